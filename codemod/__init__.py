@@ -1,0 +1,1 @@
+"""Migrate Terraform configuration for MongoDB Atlas."""

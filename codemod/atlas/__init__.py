@@ -1,0 +1,1 @@
+"""The rules for the MongoDB Atlas provider. No I/O."""

@@ -1,0 +1,53 @@
+"""What a run has to tell a person."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Lines and columns start at 1, and the end is exclusive. Line 0 means the whole file."""
+
+    path: Path
+    line: int = 0
+    column: int = 0
+    end_line: int = 0
+    end_column: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """What all findings of one name share. Names are stable across releases."""
+
+    name: str
+    severity: Severity
+    summary: str
+    remedy: str
+    risks_plan: bool = False  # The plan may hold more than moves: verify it before applying.
+    fatal: bool = False  # The job could not be done: exit status 2.
+
+    def at(self, location: Location, message: str, excerpt: str = "") -> "Finding":
+        return Finding(self, location, message, excerpt)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    location: Location  # In the text as it was read, before any rewrite.
+    message: str  # The cause, in this place.
+    excerpt: str = ""  # The source line, for a syntax error.
+
+    @property
+    def name(self) -> str:
+        return self.kind.name
+
+    @property
+    def severity(self) -> Severity:
+        return self.kind.severity

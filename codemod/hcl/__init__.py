@@ -1,0 +1,1 @@
+"""HCL's native syntax as a lossless tree. Knows no Terraform."""

@@ -1,0 +1,34 @@
+"""A parsed file."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
+
+from .nodes import Body, Comment, Node
+
+
+@dataclass(eq=False, repr=False)
+class Document:
+    text: str  # Exactly as read, with any BOM and carriage returns.
+    body: Body
+    comments: list[Comment]  # In source order, including those inside interpolations.
+
+    def source(self, node: Node) -> str:
+        return self.text[node.start : node.end]
+
+    def comments_between(self, start: int, end: int) -> list[Comment]:
+        first = bisect_left(self.comments, start, key=attrgetter("start"))
+        last = bisect_left(self.comments, end, first, key=attrgetter("start"))
+        return self.comments[first:last]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, both from 1. Columns count code points, and a BOM is not one."""
+        line = bisect_right(self._line_starts, offset)
+        bom = line == 1 and offset > 0 and self.text.startswith("\ufeff")
+        return line, offset - self._line_starts[line - 1] + 1 - bom
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]

@@ -1,0 +1,292 @@
+"""The syntax tree. A node holds a span of the source text, and never a copy of its layout."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Node:
+    """Covers `text[start:end]`, with no space or comment at either edge."""
+
+    start: int
+    end: int
+
+    def children(self) -> Sequence["Node"]:
+        return ()
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in source order."""
+        pending: list[Node] = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children()))
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Comment(Node):
+    """With its markers, and without the line ending."""
+
+    text: str
+
+    @property
+    def ends_line(self) -> bool:
+        return not self.text.startswith("/*")
+
+
+class Expression(Node):
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Number(Expression):
+    text: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Keyword(Expression):
+    """`true`, `false` or `null`."""
+
+    value: bool | None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Variable(Expression):
+    name: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class BareKey(Expression):
+    """An identifier that is a whole object key, and so names no variable."""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Text(Node):
+    """Literal template text, with escapes decoded. Strip markers and indents are not applied."""
+
+    value: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Interpolation(Node):
+    value: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.value,)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class IfDirective(Node):
+    condition: Expression
+    then: list[Node]
+    otherwise: list[Node]
+
+    def children(self) -> Sequence[Node]:
+        return (self.condition, *self.then, *self.otherwise)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class ForDirective(Node):
+    key_name: str | None
+    value_name: str
+    collection: Expression
+    parts: list[Node]
+
+    def children(self) -> Sequence[Node]:
+        return (self.collection, *self.parts)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Template(Expression):
+    """A quoted string, or a heredoc up to the line ending after its closing marker."""
+
+    parts: list[Node]
+    heredoc: bool
+
+    def children(self) -> Sequence[Node]:
+        return self.parts
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class GetAttr(Node):
+    """`.name`"""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Index(Node):
+    """`[key]`, or the legacy `.0`."""
+
+    key: Expression
+    legacy: bool
+
+    def children(self) -> Sequence[Node]:
+        return (self.key,)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Splat(Node):
+    """`[*]` takes in every later step. The legacy `.*` stops at the first bracket."""
+
+    legacy: bool
+
+
+Step = GetAttr | Index | Splat
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Traversal(Expression):
+    """A value and all the steps after it. The base is never itself a traversal."""
+
+    base: Expression
+    steps: list[Step]
+
+    def children(self) -> Sequence[Node]:
+        return (self.base, *self.steps)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Call(Expression):
+    name: str
+    arguments: list[Expression]
+    expands: bool
+
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Unary(Expression):
+    operator: str
+    operand: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.operand,)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Operation(Expression):
+    """A whole chain of operators of one precedence, so that long chains stay shallow."""
+
+    operands: list[Expression]
+    operators: list[str]
+
+    def children(self) -> Sequence[Node]:
+        return self.operands
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Conditional(Expression):
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.condition, self.then, self.otherwise)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Parentheses(Expression):
+    inner: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.inner,)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Tuple(Expression):
+    items: list[Expression]
+
+    def children(self) -> Sequence[Node]:
+        return self.items
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class ObjectItem(Node):
+    key: Expression
+    value: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.key, self.value)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Object(Expression):
+    items: list[ObjectItem]
+
+    def children(self) -> Sequence[Node]:
+        return self.items
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class For(Expression):
+    """Makes an object if it has a `key`, and otherwise a tuple."""
+
+    key_name: str | None
+    value_name: str
+    collection: Expression
+    key: Expression | None
+    value: Expression
+    condition: Expression | None
+    grouping: bool
+
+    def children(self) -> Sequence[Node]:
+        parts = (self.collection, self.key, self.value, self.condition)
+        return [part for part in parts if part is not None]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Attribute(Node):
+    """The name stands at `start`."""
+
+    name: str
+    value: Expression
+
+    def children(self) -> Sequence[Node]:
+        return (self.value,)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Label(Node):
+    """The span includes any quotes; the value does not."""
+
+    value: str
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Body(Node):
+    """Spans from `{` to `}`, or the whole file."""
+
+    items: list["Attribute | Block"]
+
+    def children(self) -> Sequence[Node]:
+        return self.items
+
+    def attributes(self) -> list[Attribute]:
+        return [item for item in self.items if isinstance(item, Attribute)]
+
+    def attribute(self, name: str) -> Attribute | None:
+        return next((item for item in self.attributes() if item.name == name), None)
+
+    def blocks(self, *names: str) -> list["Block"]:
+        """The blocks of these types, or of every type if none is given."""
+        blocks = (item for item in self.items if isinstance(item, Block))
+        return [block for block in blocks if not names or block.name in names]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Block(Node):
+    """The name, which HCL calls the block's type, stands at `start`."""
+
+    name: str
+    labels: list[Label]
+    body: Body
+
+    def children(self) -> Sequence[Node]:
+        return (self.body,)
+
+
+Item = Attribute | Block

@@ -1,0 +1,18 @@
+"""The choices that shape a rewrite."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    target: Literal[1, 2] = 2
+    shards: Literal["dynamic", "repeat"] = "dynamic"
+    select: tuple[str, ...] = ()  # Rule names. Empty selects every rule.
+    ignore: tuple[str, ...] = ()  # Names of rules to skip, or of warnings and notes to hide.
+    exclude: tuple[str, ...] = ()
+    keep_versions: bool = False
+    assume_root: bool = False
+
+    def runs(self, rule: str) -> bool:
+        return rule not in self.ignore and (not self.select or rule in self.select)

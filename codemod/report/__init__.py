@@ -1,0 +1,1 @@
+"""One result, printed in each output format."""

@@ -1,0 +1,41 @@
+"""The outcome of a command, in memory. Every report and every write starts from it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .findings import Finding, Location, Severity
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    path: Path
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One thing that was rewritten, such as a resource with all its readers."""
+
+    rule: str
+    location: Location
+    message: str
+
+
+@dataclass
+class Result:
+    files: list[FileChange] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.kind.fatal for finding in self.findings)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.severity is Severity.ERROR for finding in self.findings)
+
+    @property
+    def risks_plan(self) -> bool:
+        return any(finding.kind.risks_plan for finding in self.findings)

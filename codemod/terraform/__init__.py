@@ -1,0 +1,1 @@
+"""What HCL means to Terraform. Knows no Atlas."""

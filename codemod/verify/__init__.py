@@ -1,0 +1,1 @@
+"""Explains a plan, and says whether it is safe to apply."""

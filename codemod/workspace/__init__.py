@@ -1,0 +1,1 @@
+"""Finds, reads and writes modules on disk."""
