@@ -1,1 +1,16 @@
 """One result, printed in each output format."""
+
+from importlib import import_module
+
+from ..result import Result
+from .framing import Framing, rewrite_framing
+
+__all__ = ["FORMATS", "Framing", "render", "rewrite_framing"]
+
+FORMATS = ("text", "json", "github", "sarif", "markdown")
+
+
+def render(result: Result, format: str, framing: Framing) -> str:
+    """The whole report. Each format is the module of its name, imported only when chosen."""
+    report: str = import_module(f".{format}", __name__).render(result, framing)
+    return report

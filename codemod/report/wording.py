@@ -1,0 +1,81 @@
+"""Sentences and orderings that the formats share."""
+
+import re
+from collections import Counter
+
+from ..findings import Finding, Kind, Location, Severity
+from ..result import Change, Result
+from .differences import split_lines
+from .paths import local_path
+
+DO_NOT_APPLY = "The plan may hold more than moves: do not apply before `tf-migrate verify`."
+FOLLOWING_EDITS = "following-edits"
+
+# Controls but for tab, line separators, text direction overrides, the surrogates that stand for
+# undecodable bytes in a file name, and the bracket that makes `##[` a command in a CI log.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\["
+)
+
+
+def printable(text: str) -> str:
+    """The text on one line, with anything that a terminal or a log would act on spelt out."""
+    return _UNPRINTABLE.sub(_spell_out, text)
+
+
+def _spell_out(match: re.Match[str]) -> str:
+    return "\\[" if match[0] == "[" else match[0].encode("unicode_escape").decode()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def place(location: Location, path: str) -> str:
+    """`path:line:column`, as far as they are known."""
+    numbers = (location.line, location.column) if location.line else ()
+    return ":".join([path, *(str(number) for number in numbers if number)])
+
+
+def local_place(location: Location) -> str:
+    return place(location, local_path(location.path))
+
+
+def files_headline(result: Result, written: bool) -> str:
+    return f"{'Rewrote' if written else 'Would rewrite'} {counted(len(result.files), 'file')}"
+
+
+def findings_headline(result: Result) -> str:
+    counts = Counter(finding.severity for finding in result.findings)
+    tally = ", ".join(counted(counts[level], level) for level in Severity if counts[level])
+    return f"{'Left for you' if needs_a_person(result) else 'For your information'}: {tally}."
+
+
+def needs_a_person(result: Result) -> bool:
+    return any(finding.severity is not Severity.NOTE for finding in result.findings)
+
+
+def by_kind(result: Result) -> dict[Kind, list[Finding]]:
+    """The gravest kinds first, and otherwise in the order in which they were found."""
+    levels = list(Severity)
+    groups: dict[Kind, list[Finding]] = {}
+    for finding in sorted(result.findings, key=lambda finding: levels.index(finding.severity)):
+        groups.setdefault(finding.kind, []).append(finding)
+    return groups
+
+
+def changes_in_every_file(result: Result) -> list[Change]:
+    """The result's changes, and one for each file that only follows changes made elsewhere."""
+    explained = {change.location.path for change in result.changes}
+    changes = list(result.changes)
+    for file in result.files:
+        if file.path not in explained:
+            pairs = zip(split_lines(file.before), split_lines(file.after), strict=False)
+            line = next((number for number, (old, new) in enumerate(pairs, 1) if old != new), 1)
+            message = "This file changes together with the rest of its module."
+            changes.append(Change(FOLLOWING_EDITS, Location(file.path, line), message))
+    return changes
+
+
+def change_message(change: Change, written: bool) -> str:
+    return f"{'Rewritten' if written else 'Pending'}: {change.message}"
