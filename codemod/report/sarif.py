@@ -16,8 +16,6 @@ from .wording import by_kind, change_message, changes_in_every_file
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-# In a SARIF message, braces are placeholders and brackets are links.
-_MESSAGE_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 
 Object = dict[str, object]
 
@@ -77,9 +75,14 @@ def _result(
     return {
         "ruleId": name,
         "level": level,
-        "message": {"text": message.translate(_MESSAGE_ESCAPES)},
+        "message": {"text": _plain(message)},
         "locations": [{"physicalLocation": physical}],
     }
+
+
+def _plain(message: str) -> str:
+    """In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link."""
+    return message.replace("{", "{{").replace("}", "}}").replace("](", "] (")
 
 
 def _fix(files: list[FileChange], uris: dict[Path, str]) -> Object:
