@@ -1,0 +1,49 @@
+"""Checks numbers, and decodes the escapes in template text."""
+
+import re
+
+from .errors import Refusal
+
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]*)?)(?:[eE][+-]?0*([0-9]+))?")
+_MAX_EXPONENT = 2**31 - 1
+
+_ESCAPE = re.compile(r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
+_MEANINGS = {
+    "$${": "${",
+    "%%{": "%{",
+    r"\n": "\n",
+    r"\r": "\r",
+    r"\t": "\t",
+    r"\"": '"',
+    r"\\": "\\",
+}
+
+
+def check_number(source: str, start: int) -> None:
+    match = _NUMBER.fullmatch(source)
+    if not match:
+        raise Refusal(start, "this is not a valid number; a version or address needs quotes")
+    if match[2] and int(match[2][:11]) > _MAX_EXPONENT and match[1].strip("0."):
+        raise Refusal(start, "the exponent of this number is too large")
+
+
+def decode_heredoc(source: str) -> str:
+    return source.replace("$${", "${").replace("%%{", "%{")
+
+
+def decode_quoted(source: str, start: int) -> str:
+    return _ESCAPE.sub(lambda match: _meaning(match[0], start + match.start()), source)
+
+
+def _meaning(escape: str, offset: int) -> str:
+    if escape in _MEANINGS:
+        return _MEANINGS[escape]
+    if escape in (r"\u", r"\U"):
+        digits = 4 if escape == r"\u" else 8
+        raise Refusal(offset, f"`{escape}` must be followed by {digits} hexadecimal digits")
+    if len(escape) == 2:
+        raise Refusal(offset, f"`{escape}` is not an escape; write `\\\\` for a backslash")
+    code = int(escape[2:], 16)
+    if code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+        raise Refusal(offset, f"`{escape}` is not a Unicode character")
+    return chr(code)

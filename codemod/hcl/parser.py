@@ -1,0 +1,118 @@
+"""Parses HCL by running the grammar's LALR table over the lexer's tokens."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+from . import build
+from .diagnose import unexpected
+from .document import Document
+from .errors import Refusal, located
+from .lexer import tokenize
+from .limits import MAX_DEPTH, MAX_FILE_SIZE, TOO_DEEP, TOO_LARGE, check_depth
+from .nodes import Body, Comment, Expression
+from .table import Table, load_table, read_grammar
+from .tokens import END, START, TEXT, Token
+
+_Rule = tuple[str, int, Callable[..., object] | None]
+
+_KEYWORDS = frozenset({"for", "in", "if", "else", "endif", "endfor"})
+# No rule has ten children, so a longer stack can only belong to a tree that is too deep.
+_MAX_STACK = 10 * MAX_DEPTH
+
+
+def parse(text: str) -> Document:
+    """Raises `HclSyntaxError`, also for a text beyond the limits."""
+    comments: list[Comment] = []
+    with located(text), _collector_paused():
+        if len(text) > MAX_FILE_SIZE:
+            raise Refusal(0, TOO_LARGE)
+        body = Body(0, len(text), _run("file", tokenize(text), len(text), comments))
+        check_depth(body)
+    return Document(text, body, comments)
+
+
+def parse_expression(text: str) -> Expression:
+    """Line breaks count as they do inside parentheses, and a heredoc may end the text."""
+    with located(text):
+        tokens = tokenize(text + "\n", expression=True)
+        expression: Expression = _run("expression", tokens, len(text), [])
+        check_depth(expression)
+    return expression
+
+
+@cache
+def _machine() -> tuple[Table, list[_Rule]]:
+    table = load_table(read_grammar())
+    rules = [(name, size, maker and getattr(build, maker)) for name, size, maker in table.rules]
+    return table, rules
+
+
+def _run(goal: str, tokens: Iterable[Token], end: int, comments: list[Comment]) -> Any:
+    table, rules = _machine()
+    states = table.states
+    accepted = states[table.ends[goal]]
+    state = states[table.starts[goal]]
+    below: list[dict[str, int]] = []  # The state that each of the values was read in.
+    values: list[object] = []
+    for token in chain(tokens, [("$END", "", end, end)]):
+        kind = token[0]
+        if kind == "NAME":
+            if token[1] in _KEYWORDS and token[1] in state:
+                kind = token[1]
+                token = kind, kind, token[START], token[END]
+        elif kind == "BREAK":
+            continue
+        elif kind == "COMMENT":
+            comments.append(Comment(token[START], token[END], token[TEXT]))
+            continue
+        action = state.get(kind)
+        while action is not None and action < 0:
+            name, size, make = rules[~action]
+            if make is None:
+                pass
+            elif size == 1:
+                values[-1] = make(values[-1])
+            elif size:
+                values[-size:] = (make(*values[-size:]),)
+                del below[1 - size :]
+            else:
+                values.append(make())
+                below.append(state)
+            state = states[below[-1][name]]
+            action = state.get(kind)
+        if action is None:
+            if state is accepted and kind == "$END":
+                break
+            raise unexpected(token, partial(_accepts, [*below, state]), values)
+        below.append(state)
+        values.append(token)
+        state = states[action]
+        if len(values) > _MAX_STACK:
+            raise Refusal(token[START], TOO_DEEP)
+    return values[0]
+
+
+def _accepts(stack: list[dict[str, int]], kind: str) -> bool:
+    """Tries the token out, since an LALR state also lists tokens that fail a few steps on."""
+    table, rules = _machine()
+    while (action := stack[-1].get(kind)) is not None and action < 0:
+        name, size, _ = rules[~action]
+        stack = stack[: len(stack) - size]
+        stack.append(table.states[stack[-1][name]])
+    return action is not None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree has no cycles, and searching it for them as it grows makes large files slow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
