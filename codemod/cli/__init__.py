@@ -1,1 +1,82 @@
-"""The command line."""
+"""The command line. Each command is the module of its name, imported only when chosen."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from ..errors import UsageError, describe_crash
+
+COMMANDS = {
+    "rewrite": "migrate Terraform files to advanced clusters and provider 2.x",
+    "verify": "check that a plan holds nothing but the migration",
+    "breaking": "list the breaking changes between two schemas of any provider",
+    "explain": "list the rules and findings, or describe one",
+    "lsp": "run the language server on standard input and output",
+}
+FAILED = 2
+INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        return _dispatch(sys.argv[1:] if argv is None else argv)
+    except UsageError as error:
+        _complain(f"error: {error}")
+    except KeyboardInterrupt:
+        _complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _complain(f"error: {error}")
+    except MemoryError:
+        _complain("error: out of memory")
+    except Exception as error:
+        _complain(f"internal error, please report it: {describe_crash(error)}")
+    return FAILED
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        return _without_command(argv)
+    name = argv[0]
+    command = import_module(f".{name}", __name__)
+    parser = _parser(f"tf-migrate {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(argv[1:]))
+    return status
+
+
+def _without_command(argv: list[str]) -> int:
+    parser = _parser("tf-migrate", "Migrate Terraform for MongoDB Atlas, and check the plan.")
+    parser.epilog = "Start with `tf-migrate rewrite --diff`, which writes nothing."
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if not parser.parse_args(argv).version:
+        parser.print_help(sys.stderr)
+        return FAILED
+    from importlib.metadata import version
+
+    print(f"tf-migrate {version('tf-migrate')}")
+    return 0
+
+
+def _parser(program: str, description: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        program,
+        description=description,
+        # An abbreviation would stop working as soon as a new flag shared its start.
+        allow_abbrev=False,
+        # Asking for the terminal's width imports more than the on-save filter can afford.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, max_help_position=28, width=80),
+    )
+
+
+def _complain(message: str) -> None:
+    from ..report.wording import printable
+
+    print(f"tf-migrate: {printable(message)}", file=sys.stderr)

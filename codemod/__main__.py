@@ -1,0 +1,5 @@
+"""`python -m tf_migrate`"""
+
+from .cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,45 @@
+"""Flags that several commands share."""
+
+from argparse import ArgumentParser
+
+FORMATS = ("text", "json", "github", "sarif", "markdown")
+
+
+def add_format(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        default="text",
+        metavar="FORMAT",
+        help=f"one of {', '.join(FORMATS)} (default: text)",
+    )
+
+
+def add_diff(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--diff",
+        "--dry-run",
+        action="store_true",
+        help="write nothing; print a patch that git apply takes",
+    )
+
+
+def add_exclude(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="never change the files or folders that match; may be repeated",
+    )
+
+
+def add_names(parser: ArgumentParser, flag: str, metavar: str, help: str) -> None:
+    parser.add_argument(
+        flag,
+        action="extend",
+        type=lambda names: [name.strip() for name in names.split(",")],
+        default=[],
+        metavar=metavar,
+        help=f"{help}; repeat it or use commas",
+    )

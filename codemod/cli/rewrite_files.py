@@ -1,0 +1,122 @@
+"""What `tf-migrate rewrite` does with files on disk, and with an editor's buffer."""
+
+import os
+import shlex
+import sys
+from argparse import Namespace
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import engine
+from ..errors import UsageError
+from ..findings import Finding
+from ..options import Options
+from ..report import Framing, rewrite_framing
+from ..result import Result
+from ..workspace import files
+from ..workspace.kinds import NOT_UTF8, SYNTAX_ERROR
+from .output import exit_status, show
+from .progress import ProgressBar
+
+if TYPE_CHECKING:
+    from ..terraform.state import State
+
+
+def rewrite_files(arguments: Namespace) -> int:
+    if "" in arguments.paths:
+        raise UsageError("a PATH is empty")
+    paths = [Path(path) for path in arguments.paths or ["."]]
+    settings = engine.Settings(**_given_options(arguments))
+    state = _read_state(arguments.state)
+    writes = not (arguments.diff or arguments.check)
+    if isinstance(state, Finding):
+        result = Result(findings=[state])
+    else:
+        rewrite = engine.rewrite_in_place if writes else engine.rewrite
+        with ProgressBar() as bar:
+            result = rewrite(paths, settings, state=state, progress=bar.update)
+    return _report(result, arguments, arguments.paths, written=writes)
+
+
+def report_on_buffer(arguments: Namespace, buffer: bytes) -> int:
+    result = _rewrite_buffer(arguments, buffer)
+    return _report(result, arguments, [arguments.stdin_filename], written=False)
+
+
+def filter_buffer(arguments: Namespace, buffer: bytes) -> int:
+    """Prints a whole buffer whatever happens, since an editor takes the output for the file."""
+    try:
+        result = _rewrite_buffer(arguments, buffer)
+        if result.files:
+            buffer = result.files[0].after.encode()
+    finally:
+        sys.stdout.buffer.write(buffer)
+        sys.stdout.buffer.flush()
+    if result.files or result.findings:
+        framing = rewrite_framing(result, written=True) if result.files else Framing(title="")
+        show(result, "text", framing)
+    path = os.path.realpath(arguments.stdin_filename)
+    is_unreadable = any(
+        finding.kind in (SYNTAX_ERROR, NOT_UTF8) and os.path.realpath(finding.location.path) == path
+        for finding in result.findings
+    )
+    return 2 if is_unreadable else 0
+
+
+def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
+    path = Path(arguments.stdin_filename)
+    settings = engine.Settings(**_given_options(arguments))
+    text = files.decode(buffer, str(path))
+    if isinstance(text, Finding):
+        return Result(findings=[text])
+    if not files.has_suffix(path.name, files.SUFFIXES):
+        return Result()  # Editors send .tfvars files to the same formatter.
+    state = _read_state(arguments.state)
+    if isinstance(state, Finding):
+        raise UsageError(f"{arguments.state}: {state.message}")
+    return engine.rewrite([path], settings, state=state, buffers={path: text}, on_save=path)
+
+
+def _report(result: Result, arguments: Namespace, paths: list[str], *, written: bool) -> int:
+    framing = rewrite_framing(result, written=written, command=_writing_command(arguments, paths))
+    show(result, arguments.format, framing, diff=arguments.diff)
+    return exit_status(result, check=arguments.check)
+
+
+def _given_options(arguments: Namespace) -> dict[str, Any]:
+    given = {field.name: getattr(arguments, field.name, []) for field in fields(Options)}
+    return {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in given.items()
+        if value != []
+    }
+
+
+def _writing_command(arguments: Namespace, paths: list[str]) -> str:
+    """The command that writes what this one only showed."""
+    words = ["tf-migrate", "rewrite"]
+    for name, value in _given_options(arguments).items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            for item in value if isinstance(value, tuple) else [value]:
+                words += [f"--{flag}", str(item)]
+    if arguments.state:
+        words += ["--state", arguments.state]
+    return shlex.join(words + paths)
+
+
+def _read_state(name: str | None) -> "State | Finding | None":
+    if name is None:
+        return None
+    from ..terraform.dumps import DumpError
+    from ..terraform.state import read_state
+
+    try:
+        return read_state(Path(name).read_bytes())
+    except OSError as error:
+        raise UsageError(f"--state {name}: {error.strerror}") from None
+    except DumpError as error:
+        return error.finding(Path(name))

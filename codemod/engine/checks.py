@@ -1,0 +1,96 @@
+"""What must hold before an outcome is written or shown."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..findings import Finding, Location, Severity
+from ..hcl.document import Document
+from ..hcl.errors import HclSyntaxError
+from ..hcl.nodes import Block, GetAttr, Node, Traversal, Variable
+from ..hcl.parser import parse
+from ..result import FileChange, Result
+from ..terraform.module import Module, Outcome, SourceFile
+from .kinds import INTERNAL_ERROR, LINKED_FILE_CONFLICT
+
+# These arguments name where something used to be.
+_HISTORY = {"moved": ("from", "to"), "removed": ("from",)}
+
+
+def accept(modules: list[Module], outcome: Outcome) -> Result:
+    """The outcome as a result that is safe to write, or else a result that says why it is not."""
+    if fault := _first_fault(modules, outcome):
+        return Result(findings=[fault])
+
+    # One change for each file on disk, however many modules link to it.
+    wanted: dict[Path, tuple[Path, FileChange]] = {}
+    for file in (file for module in modules for file in module.files):
+        before = file.document.text
+        change = FileChange(file.path.resolve(), before, outcome.texts.get(file, before))
+        first_path, first_change = wanted.setdefault(change.path, (file.path, change))
+        if change != first_change:
+            other = os.path.relpath(first_path, file.path.parent)
+            message = f"this is the same file as {other}, which needs other text"
+            conflict = LINKED_FILE_CONFLICT.at(Location(file.path), message)
+            errors = [found for found in outcome.findings if found.severity is Severity.ERROR]
+            return Result(findings=[conflict, *errors])
+    changed = [change for _, change in wanted.values() if change.after != change.before]
+    return Result(changed, outcome.changes, outcome.findings)
+
+
+def _first_fault(modules: list[Module], outcome: Outcome) -> Finding | None:
+    for module in modules:
+        retired = outcome.retired.get(module, set())
+        for file in module.files:
+            if fault := _file_fault(file, outcome.texts.get(file, file.document.text), retired):
+                return fault
+    return None
+
+
+def _file_fault(file: SourceFile, text: str, retired: set[str]) -> Finding | None:
+    whole_file = Location(file.path)
+    document = file.document
+    if text != document.text:
+        if file.frozen:
+            return INTERNAL_ERROR.at(whole_file, f"the rewrite changes a file that {file.frozen}")
+        try:
+            document = parse(text)
+        except HclSyntaxError as error:
+            message = f"line {error.line} of the rewritten file does not parse: {error.cause}"
+            return INTERNAL_ERROR.at(whole_file, message)
+        kept = Counter(comment.text for comment in document.comments)
+        for comment in file.document.comments:
+            kept[comment.text] -= 1
+            if kept[comment.text] < 0:
+                return INTERNAL_ERROR.at(file.locate(comment), "the rewrite loses this comment")
+    if retired:
+        for address in _addresses(document, {name.split(".")[-2] for name in retired}):
+            if address in retired:
+                return INTERNAL_ERROR.at(whole_file, f"the rewrite leaves a reference to {address}")
+    return None
+
+
+def _addresses(document: Document, types: set[str]) -> Iterator[str]:
+    """Every reference to one of these resource types, and perhaps others."""
+    for item in _readers(document):
+        source = document.source(item)
+        if not any(name in source for name in types):
+            continue
+        for node in item.walk():
+            if isinstance(node, Traversal) and isinstance(node.base, Variable):
+                names = [node.base.name]
+                for step in node.steps[:2]:
+                    names.append(step.name if isinstance(step, GetAttr) else "")
+                address = ".".join(names if names[0] in ("data", "resource") else names[:2])
+                yield address.removeprefix("resource.")
+
+
+def _readers(document: Document) -> Iterator[Node]:
+    for item in document.body.items:
+        if not isinstance(item, Block):
+            yield item
+        # A test run with a module of its own reads that module's addresses.
+        elif item.name != "run" or not item.body.blocks("module"):
+            history = _HISTORY.get(item.name, ())
+            yield from (inner for inner in item.body.items if inner.name not in history)

@@ -1,0 +1,59 @@
+"""The options in force in a folder: the nearest .tf-migrate.toml, with the flags laid over it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+from ..findings import Severity
+from ..options import Options
+from ..workspace import config
+from ..workspace import kinds as workspace_kinds
+
+
+class Settings:
+    """Takes fields of Options. Each file is read once, so make a new one to see later edits."""
+
+    def __init__(self, **flags: Any) -> None:
+        self._flags = flags
+        self._by_folder: dict[Path, Options] = {}
+        check_names(Options(**flags))
+
+    def at(self, path: Path) -> Options:
+        """For a file or folder, which need not exist. Raises UsageError for a faulty file."""
+        return self.in_folder(Path(os.path.realpath(path if path.is_dir() else path.parent)))
+
+    def in_folder(self, folder: Path) -> Options:
+        if folder not in self._by_folder:
+            file = folder / config.NAME
+            if os.path.lexists(file):
+                options = self._merge(config.read_config(file, _valid_names()))
+            elif folder.parent == folder:
+                options = self._merge({})
+            else:
+                options = self.in_folder(folder.parent)
+            self._by_folder[folder] = options
+        return self._by_folder[folder]
+
+    def _merge(self, saved: dict[str, Any]) -> Options:
+        selected = self._flags.get("select", ())
+        saved["ignore"] = tuple(name for name in saved.get("ignore", ()) if name not in selected)
+        # One more exclusion must not expose what the file protects.
+        exclude = (*saved.get("exclude", ()), *self._flags.get("exclude", ()))
+        fields: dict[str, Any] = {**saved, **self._flags, "exclude": exclude}
+        return Options(**fields)
+
+
+def check_names(options: Options) -> None:
+    for key, given in (("select", options.select), ("ignore", options.ignore)):
+        if given and (fault := config.name_fault(key, given, _valid_names())):
+            raise UsageError(f"--{fault}")
+
+
+def _valid_names() -> dict[str, list[str]]:
+    from ..atlas import catalogue
+
+    rules = [rule.name for rule in catalogue.RULES]
+    kinds = (*catalogue.KINDS, *workspace_kinds.KINDS)
+    advice = [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
+    return {"select": rules, "ignore": rules + advice}

@@ -1,0 +1,104 @@
+"""What a run was pointed at, and so which files it may change."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from ..errors import UsageError
+from . import files, globs
+
+# The exclusion patterns in force in a folder.
+ExcludeAt = Callable[[Path], Sequence[str]]
+
+EXCLUDED = "is excluded"
+LEAVES_PATHS = "is a link that leaves the given paths"
+
+
+class Scope:
+    """All paths are absolute, with links to folders resolved."""
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        exclude_at: ExcludeAt,
+        *,
+        buffers: Mapping[Path, str] = {},
+        on_save: Path | None = None,
+        search: bool = True,
+    ) -> None:
+        self.buffers = {absolute(path): text for path, text in buffers.items()}
+        self.on_save = on_save and absolute(on_save)
+        self.trees: list[str] = []  # Searched at every depth.
+        self.named: list[str] = []  # Those, and the module of each file that was given.
+        for path in paths:
+            if absolute(path) not in self.buffers:
+                _check(path)
+            if path.is_dir():
+                self.named.append(os.path.realpath(path))
+                self.trees += self.named[-1:] if search else []
+            else:
+                self.named.append(module_folder(absolute(path)))
+        self._prefixes = tuple({os.path.join(folder, "") for folder in self.named})
+        self._exclude_at = exclude_at
+        self._patterns = cache(self._find_patterns)
+
+    def contains(self, path: str) -> bool:
+        return (path + os.sep).startswith(self._prefixes)
+
+    def excludes(self, path: str) -> bool:
+        patterns = self._patterns(os.path.dirname(path))
+        return any(globs.matches(path, pattern) for pattern in patterns)
+
+    def why_frozen(self, path: str, target: str) -> str | None:
+        """Why a file, which may be a link to another, is not to be changed."""
+        is_link = path != target
+        if self.excludes(path) or (is_link and self.excludes(target)):
+            return EXCLUDED
+        if self.on_save and path != self.on_save:
+            return "is not the file being saved"
+        if self.on_save and is_link:
+            return "is a link, which other modules may share"
+        if not self.contains(path):
+            return "is outside the given paths"
+        if not self.contains(target):
+            return LEAVES_PATHS
+        return None
+
+    def _find_patterns(self, folder: str) -> set[str]:
+        patterns = self._exclude_at(Path(folder))
+        bases = [os.getcwd(), *self.trees] if patterns else []
+        anchored = {globs.anchor(pattern, base) for pattern in patterns for base in bases}
+        # Settings further down do not bring back a folder that those above exclude.
+        parent = os.path.dirname(folder)
+        if parent != folder and self.contains(parent):
+            anchored |= self._patterns(parent)
+        return anchored
+
+
+def _check(path: Path) -> None:
+    try:
+        path.stat()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    if not path.is_dir() and not path.name.endswith(files.SUFFIXES):
+        raise UsageError(f"{path}: neither a folder nor a Terraform configuration file")
+
+
+def absolute(file: Path) -> str:
+    """A link to a file stays a link, since it belongs to the module that it stands in."""
+    return os.path.join(os.path.realpath(file.parent), file.name)
+
+
+def module_folder(file: str) -> str:
+    folder = os.path.dirname(file)
+    if file.endswith(files.TEST_SUFFIXES) and holds_tests_of_parent(folder):
+        return os.path.dirname(folder)
+    return folder
+
+
+def holds_tests_of_parent(folder: str) -> bool:
+    parent, name = os.path.split(folder)
+    return name == files.TEST_FOLDER and any(
+        files.has_suffix(file.name, files.CONFIGURATION_SUFFIXES) for file in Path(parent).glob("*")
+    )
