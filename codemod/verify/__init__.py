@@ -1,1 +1,1 @@
-"""Explains a plan, and says whether it is safe to apply."""
+"""Judges a plan: whether it is safe to apply, and otherwise why not and what to edit."""
