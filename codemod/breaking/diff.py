@@ -1,0 +1,73 @@
+"""Pairs what two schemas hold: providers by name, and their types and fields by path."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..terraform.schema import Category, Field, Provider
+
+
+@dataclass(eq=False, repr=False)
+class Pair:
+    """One type or field in both versions. A side is None where that version lacks it."""
+
+    provider: str
+    category: Category
+    path: tuple[str, ...]  # The type's name, then field names.
+    old: Field | None
+    new: Field | None
+    parent: "Pair | None" = None
+    members: dict[str, "Pair"] = field(default_factory=dict)
+
+    @property
+    def subject(self) -> str:
+        """Spelled like a reference, without the label: `data.some_type.field.member`."""
+        path = ".".join(self.path)
+        if self.category is Category.FUNCTION:
+            return f"provider::{self.provider}::{path}"
+        return path if self.category is Category.RESOURCE else f"{self.category}.{path}"
+
+    def walk(self) -> Iterator["Pair"]:
+        yield self
+        for member in self.members.values():
+            yield from member.walk()
+
+
+@dataclass
+class Diff:
+    # By provider name, category and type name. Only the types that the old version has.
+    types: dict[tuple[str, Category, str], Pair] = field(default_factory=dict)
+    lost_providers: list[Provider] = field(default_factory=list)
+
+
+def diff_schemas(old: list[Provider], new: list[Provider]) -> Diff:
+    diff = Diff()
+    for before in old:
+        after = _successor(before, new)
+        if after is None:
+            diff.lost_providers.append(before)
+            continue
+        for category, name in sorted(before.types, key=lambda key: key[::-1]):
+            sides = before.types[category, name], after.types.get((category, name))
+            pair = Pair(before.name, category, (name,), *sides)
+            diff.types[before.name, category, name] = _with_members(pair)
+    return diff
+
+
+def _successor(provider: Provider, candidates: list[Provider]) -> Provider | None:
+    """The one of the same name. Among several, the one of the same namespace."""
+    namespace = provider.address.split("/")[-2:-1]
+    return max(
+        (candidate for candidate in candidates if candidate.name == provider.name),
+        key=lambda candidate: candidate.address.split("/")[-2:-1] == namespace,
+        default=None,
+    )
+
+
+def _with_members(pair: Pair) -> Pair:
+    old, new = pair.old, pair.new
+    if old and new and old.element == new.element:
+        for name in sorted({*old.members, *new.members}):
+            sides = old.members.get(name), new.members.get(name)
+            member = Pair(pair.provider, pair.category, (*pair.path, name), *sides, parent=pair)
+            pair.members[name] = _with_members(member)
+    return pair

@@ -1,0 +1,126 @@
+"""Decides which differences between two schemas can break a configuration."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ..findings import Kind
+from ..terraform.schema import Category, Field
+from . import kinds
+from .diff import Pair
+
+
+@dataclass(frozen=True, slots=True)
+class Break:
+    kind: Kind
+    pair: Pair
+    change: str  # Follows the subject: "was removed".
+
+    @property
+    def sentence(self) -> str:
+        return f"`{self.pair.subject}` {self.change}"
+
+
+def judge(pair: Pair) -> Iterator[Break]:
+    """The breaks of this type or field itself, without those of its members."""
+    old, new = pair.old, pair.new
+    if old and new:
+        for kind, rule in _RULES:
+            if change := rule(pair, old, new):
+                yield Break(kind, pair, change)
+    elif old:
+        yield Break(kinds.FIELD_REMOVED if pair.parent else kinds.TYPE_REMOVED, pair, "was removed")
+    elif new and new.required and _parent_was_settable(pair):
+        yield Break(kinds.FIELD_REQUIRED, pair, "was added as required")
+
+
+def _parent_was_settable(pair: Pair) -> bool:
+    return bool(pair.parent and pair.parent.old and pair.parent.old.settable)
+
+
+def _required(pair: Pair, old: Field, new: Field) -> str | None:
+    if new.required and not old.required and _parent_was_settable(pair):
+        return "is now required"
+    return None
+
+
+def _read_only(pair: Pair, old: Field, new: Field) -> str | None:
+    with_parent = pair.parent and pair.parent.new and not pair.parent.new.settable
+    return "is now read-only" if old.settable and not new.settable and not with_parent else None
+
+
+def _not_computed(pair: Pair, old: Field, new: Field) -> str | None:
+    if old.computed and new.computed is False and new.optional and _parent_was_settable(pair):
+        return "is no longer computed"
+    return None
+
+
+def _hidden(pair: Pair, old: Field, new: Field) -> str | None:
+    if pair.category is Category.PROVIDER:
+        return None  # Nothing can read a provider's arguments.
+    if new.write_only and not old.write_only:
+        return "is now write-only"
+    return "is now sensitive" if new.sensitive and not old.sensitive else None
+
+
+def _type(pair: Pair, old: Field, new: Field) -> str | None:
+    return f"changed from {old.type} to {new.type}" if old.element != new.element else None
+
+
+def _nesting(pair: Pair, old: Field, new: Field) -> str | None:
+    if old.element == new.element and old.collections != new.collections:
+        return f"changed from {old.type} to {new.type}"
+    return None
+
+
+def _limits(pair: Pair, old: Field, new: Field) -> str | None:
+    if not (old.settable and new.settable and old.collections and old.element == new.element):
+        return None
+    limits = []
+    if new.min_items > max(old.min_items, 1):  # A minimum of one only makes it required.
+        limits.append(f"at least {new.min_items}")
+    if new.max_items is not None and (old.max_items is None or new.max_items < old.max_items):
+        limits.append(f"at most {new.max_items}")
+    return f"now takes {' and '.join(limits)}" if limits else None
+
+
+def _block_to_attribute(pair: Pair, old: Field, new: Field) -> str | None:
+    if old.as_block and not new.as_block and new.settable:
+        return f"was a block, and is now an attribute of type {new.type}"
+    return None
+
+
+def _attribute_to_block(pair: Pair, old: Field, new: Field) -> str | None:
+    if old.as_attribute and not new.as_attribute and old.settable:
+        return "was an attribute, and is now a block"
+    return None
+
+
+def _omitted_block(pair: Pair, old: Field, new: Field) -> str | None:
+    # Only resources are planned, and no provider fills in `timeouts`.
+    if pair.category is not Category.RESOURCE or pair.path[1:] == ("timeouts",):
+        return None
+    if old.optional and not old.as_attribute and new.optional and new.computed is False:
+        return "is now planned as null when left out"
+    return None
+
+
+def _deprecated(pair: Pair, old: Field, new: Field) -> str | None:
+    if old.deprecation is not None or new.deprecation is None:
+        return None
+    advice = new.deprecation.rstrip(".")
+    return f"is now deprecated ({advice})" if advice else "is now deprecated"
+
+
+_RULES: tuple[tuple[Kind, Callable[[Pair, Field, Field], str | None]], ...] = (
+    (kinds.FIELD_REQUIRED, _required),
+    (kinds.FIELD_READ_ONLY, _read_only),
+    (kinds.FIELD_NOT_COMPUTED, _not_computed),
+    (kinds.FIELD_HIDDEN, _hidden),
+    (kinds.TYPE_CHANGED, _type),
+    (kinds.NESTING_CHANGED, _nesting),
+    (kinds.ITEM_LIMITS, _limits),
+    (kinds.BLOCK_TO_ATTRIBUTE, _block_to_attribute),
+    (kinds.ATTRIBUTE_TO_BLOCK, _attribute_to_block),
+    (kinds.OMITTED_BLOCK, _omitted_block),
+    (kinds.NEWLY_DEPRECATED, _deprecated),
+)
