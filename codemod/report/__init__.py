@@ -5,9 +5,7 @@ from importlib import import_module
 from ..result import Result
 from .framing import Framing, rewrite_framing
 
-__all__ = ["FORMATS", "Framing", "render", "rewrite_framing"]
-
-FORMATS = ("text", "json", "github", "sarif", "markdown")
+__all__ = ["Framing", "render", "rewrite_framing"]
 
 
 def render(result: Result, format: str, framing: Framing) -> str:

@@ -30,7 +30,8 @@ def _repository_path(path: Path) -> str:
 
 def root_of(paths: Iterable[Path]) -> Path:
     """The repository that holds the files, else the working directory, else their own folder."""
-    shared = Path(os.path.commonpath([path.resolve().parent for path in paths]))
+    real = [path.resolve() for path in paths]
+    shared = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in real]))
     start = Path.cwd() if shared.is_relative_to(Path.cwd()) else shared
     # A checkout below the working directory is the repository only if there is no other.
     for folder in (start, *start.parents, shared, *shared.parents):

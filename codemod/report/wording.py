@@ -5,7 +5,6 @@ from collections import Counter
 
 from ..findings import Finding, Kind, Location, Severity
 from ..result import Change, Result
-from .differences import split_lines
 from .paths import local_path
 
 DO_NOT_APPLY = "The plan may hold more than moves: do not apply before `tf-migrate verify`."
@@ -70,7 +69,7 @@ def changes_in_every_file(result: Result) -> list[Change]:
     changes = list(result.changes)
     for file in result.files:
         if file.path not in explained:
-            pairs = zip(split_lines(file.before), split_lines(file.after), strict=False)
+            pairs = zip(file.before.split("\n"), file.after.split("\n"), strict=False)
             line = next((number for number, (old, new) in enumerate(pairs, 1) if old != new), 1)
             message = "This file changes together with the rest of its module."
             changes.append(Change(FOLLOWING_EDITS, Location(file.path, line), message))

@@ -61,3 +61,8 @@ def test_the_log_says_when_github_will_hide_annotations(count, is_told):
     report = bare(Result(findings=[BROKEN.at(Location(MAIN, 1), "why")] * count), "github")
     assert report.count("::error ") == count
     assert ("GitHub shows 10" in report) is is_told
+
+
+def test_a_finding_about_the_whole_repository_is_at_its_root(tmp_path):
+    (tmp_path / ".git").mkdir()
+    assert "file=.," in bare(Result(findings=[BROKEN.at(Location(tmp_path), "why")]), "github")

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tf_migrate.cli.flags import FORMATS
 from tf_migrate.findings import Kind, Location, Severity
 from tf_migrate.result import Result
 
@@ -94,7 +95,7 @@ def test_colour_is_added_only_when_asked_and_changes_no_word():
     assert re.sub("\x1b\\[[0-9;]*m", "", coloured) == plain
 
 
-@pytest.mark.parametrize("format", ["text", "github", "markdown", "json", "sarif"])
+@pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("text", [*AWKWARD, "latin-1 name \udce9"])
 def test_no_format_prints_a_control_character(text, format):
     assert all(line.isprintable() for line in pending(saying_everywhere(text), format).split("\n"))
