@@ -1,0 +1,165 @@
+"""The protocol's side of the language server. It never writes a file: the editor does."""
+
+import asyncio
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+from pygls.workspace import TextDocument
+
+from ..errors import UsageError
+from ..report.framing import CHECK_THE_PLAN
+from ..report.wording import DO_NOT_APPLY, counted
+from ..result import FileChange, Result
+from ..workspace.files import SUFFIXES, has_suffix
+from ..workspace.scope import absolute
+from .analysis import Analyses
+from .diagnostics import diagnose
+from .positions import EditorText
+
+FIX_ALL = "source.fixAll.tf-migrate"
+MIGRATE_MODULE = "refactor.rewrite.tf-migrate"
+SHOW_NEXT_STEPS = "tf-migrate.showNextSteps"
+
+_TYPING_PAUSE = 0.15  # Seconds
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # pygls applies partial changes with str.splitlines, which also splits at a form feed.
+        super().__init__("tf-migrate", version("tf-migrate"), types.TextDocumentSyncKind.Full)
+        self._analyses = Analyses()
+        self._pause: asyncio.TimerHandle | None = None
+
+    def diagnose_soon(self) -> None:
+        if self._pause:
+            self._pause.cancel()
+        self._pause = asyncio.get_running_loop().call_later(_TYPING_PAUSE, self._diagnose)
+
+    def safe_edits(self, uri: str) -> list[types.TextEdit]:
+        result = self._result(uri, on_save=True)
+        return [edit for file in result.files for edit in self._edits(file.before, file.after)]
+
+    def fix_all(self, uri: str) -> types.CodeAction | None:
+        result = self._result(uri, on_save=True)
+        if not result.files:
+            return None
+        title = "tf-migrate: make the safe rewrites in this file"
+        return types.CodeAction(title, FIX_ALL, edit=self._workspace_edit(result.files))
+
+    def migrate_module(self, uri: str) -> types.CodeAction | None:
+        result = self._result(uri, on_save=False)
+        if not result.files:
+            return None
+        return types.CodeAction(
+            f"tf-migrate: migrate this module ({counted(len(result.files), 'file')})",
+            MIGRATE_MODULE,
+            edit=self._workspace_edit(result.files),
+            command=types.Command(
+                "Show the next steps", SHOW_NEXT_STEPS, arguments=[_advice(result)]
+            ),
+        )
+
+    def _diagnose(self) -> None:
+        """Every open file, since an edit to one can change what holds for another."""
+        buffers = self._buffers()
+        self._analyses.keep_only(list(buffers))
+        for path, document in self._documents().items():
+            text = EditorText(document.source, self.workspace.position_codec)
+            found = list(diagnose(path, text, self._analyses, buffers))
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(document.uri, found, document.version)
+            )
+
+    def _result(self, uri: str, *, on_save: bool) -> Result:
+        path, buffers = _terraform_path(uri), self._buffers()
+        if path is None or path not in buffers:
+            return Result()
+        analyse = self._analyses.on_save if on_save else self._analyses.of_module
+        try:
+            return analyse(path, buffers)
+        except UsageError:
+            return Result()  # A diagnostic says why. An error here would interrupt the save.
+
+    def _documents(self) -> dict[Path, TextDocument]:
+        documents = self.workspace.text_documents.values()
+        return {path: each for each in documents if (path := _terraform_path(each.uri))}
+
+    def _buffers(self) -> dict[Path, str]:
+        return {path: document.source for path, document in self._documents().items()}
+
+    def _edits(self, before: str, after: str) -> list[types.TextEdit]:
+        return EditorText(before, self.workspace.position_codec).edits_to(after)
+
+    def _workspace_edit(self, files: list[FileChange]) -> types.WorkspaceEdit:
+        documents = {path.resolve(): document for path, document in self._documents().items()}
+        changes = []
+        for file in files:
+            if document := documents.get(file.path):
+                name = types.OptionalVersionedTextDocumentIdentifier(document.uri, document.version)
+                edits = self._edits(file.before, file.after)
+            else:
+                name = types.OptionalVersionedTextDocumentIdentifier(file.path.as_uri())
+                # An editor takes the BOM off a file that it opens, and puts it back on saving.
+                edits = self._edits(*(t.removeprefix("\ufeff") for t in (file.before, file.after)))
+            changes.append((name, edits))
+        # With versions, an editor can refuse an edit to a buffer that has changed since.
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
+            versioned = [types.TextDocumentEdit(name, edits) for name, edits in changes]
+            return types.WorkspaceEdit(document_changes=versioned)
+        return types.WorkspaceEdit(changes={name.uri: edits for name, edits in changes})
+
+
+def _terraform_path(uri: str) -> Path | None:
+    name = to_fs_path(uri)
+    return Path(absolute(Path(name))) if name and has_suffix(Path(name).name, SUFFIXES) else None
+
+
+def _advice(result: Result) -> str:
+    """Warnings about the plan vanish with the code that they point to, so repeat them."""
+    lines = [finding.message for finding in result.findings if finding.kind.risks_plan]
+    if lines:
+        lines.append(DO_NOT_APPLY)
+    return "\n".join([*lines, f"Save every changed file, then run: {' && '.join(CHECK_THE_PLAN)}"])
+
+
+server = Server()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def _changed(params: object) -> None:
+    server.diagnose_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def _closed(params: types.DidCloseTextDocumentParams) -> None:
+    cleared = types.PublishDiagnosticsParams(params.text_document.uri, [])
+    server.text_document_publish_diagnostics(cleared)
+    server.diagnose_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_FORMATTING)
+def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    return server.safe_edits(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([FIX_ALL, MIGRATE_MODULE]))
+def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    only = params.context.only
+    actions = [
+        build(params.text_document.uri)
+        for kind, build in ((FIX_ALL, server.fix_all), (MIGRATE_MODULE, server.migrate_module))
+        if not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
+    ]
+    return [action for action in actions if action]
+
+
+@server.command(SHOW_NEXT_STEPS)
+def _show_next_steps(advice: str) -> None:
+    level = types.MessageType.Warning if DO_NOT_APPLY in advice else types.MessageType.Info
+    server.window_show_message(types.ShowMessageParams(level, advice))
