@@ -1,0 +1,42 @@
+"""Deploys all shapes at once, because the provider sleeps three minutes after each creation."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from .workspace import Workspace
+
+
+class Deployments:
+    """Deployed shapes are kept in `cache`, so only the first run of a shape has to wait."""
+
+    def __init__(self, shapes, toolchain, cache, scratch):
+        self.cli_settings = toolchain.install(scratch)
+        self._toolchain = toolchain
+        self._cache = cache
+        self._scratch = scratch
+        wanted = [(name, program) for name, shape in shapes.items() for program in shape.programs]
+        self._pool = ThreadPoolExecutor(len(wanted))
+        self._deployed = {
+            (name, program): self._pool.submit(self._deploy, shapes[name], program)
+            for name, program in wanted
+        }
+
+    def copy(self, name, folder, program="terraform"):
+        """A private copy of a deployed shape in `folder`, once that shape is ready."""
+        return self._deployed[name, program].result().copy_to(folder)
+
+    def close(self):
+        self._pool.shutdown()
+
+    def _deploy(self, shape, program):
+        versions = self._toolchain.program_versions[program], self._toolchain.provider_versions[1]
+        label = "-".join([shape.folder.name, program, *versions, shape.fingerprint()])
+        kept = Workspace(self._cache / label, self.cli_settings, program)
+        if not kept.folder.exists():
+            fresh = replace(kept, folder=self._scratch / label)
+            shape.deploy(fresh)
+            # Renamed last, so that an interrupted copy is never taken for a deployment.
+            fresh.copy_to(self._cache / f"{label}.{self._scratch.parent.name}").folder.rename(
+                kept.folder
+            )
+        return kept

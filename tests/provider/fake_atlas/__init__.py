@@ -1,0 +1,1 @@
+"""A small stand-in for the Atlas Admin API. It shares no code with the product."""

@@ -1,0 +1,8 @@
+"""A refusal, as the Admin API words it."""
+
+
+class ApiError(Exception):
+    def __init__(self, status, code):
+        super().__init__(code)
+        self.status = status
+        self.body = {"error": status, "errorCode": code, "detail": code}

@@ -1,0 +1,166 @@
+"""One Atlas project: its clusters, and the API operations on them."""
+
+from dataclasses import dataclass, field
+
+from . import clusters, older_apis
+from .errors import ApiError
+
+V1 = "v1.0"
+FIRST_PER_SHARD_VERSION = "2024-08-05"
+TLS_DEFAULTS = {
+    "customOpensslCipherConfigTls12": [],
+    "minimumEnabledTlsProtocol": "TLS1_2",
+    "tlsCipherConfigMode": "DEFAULT",
+}
+PROCESS_DEFAULTS = TLS_DEFAULTS | {"javascriptEnabled": True, "noTableScan": False}
+
+
+@dataclass
+class Request:
+    project_id: str
+    version: str
+    query: dict
+    body: dict
+
+    @property
+    def groups_shards(self):
+        return self.version == V1 or self.version < FIRST_PER_SHARD_VERSION
+
+
+@dataclass
+class Project:
+    """Each field maps a cluster's name to plain JSON, so a project can be saved and compared."""
+
+    clusters: dict = field(default_factory=dict)
+    flex_clusters: dict = field(default_factory=dict)
+    process_args: dict = field(default_factory=dict)
+    backup_schedules: dict = field(default_factory=dict)
+
+    def create_cluster(self, request):
+        name = request.body["name"]
+        if name in self.clusters:
+            raise ApiError(400, "DUPLICATE_CLUSTER_NAME")
+        self.process_args[name] = dict(PROCESS_DEFAULTS)
+        self.clusters[name] = clusters.create(request.project_id, self._changes(request, name))
+        return self.get_cluster(request, name)
+
+    def update_cluster(self, request, name):
+        self.clusters[name] = clusters.update(self._cluster(name), self._changes(request, name))
+        return self.get_cluster(request, name)
+
+    def get_cluster(self, request, name):
+        cluster = self._cluster(name)
+        if not clusters.is_tenant(cluster):
+            tls = {key: self.process_args[name][key] for key in TLS_DEFAULTS}
+            cluster = cluster | {"advancedConfiguration": tls}
+        if request.version == V1:
+            return older_apis.as_v1(cluster)
+        return older_apis.as_grouped(cluster) if request.groups_shards else cluster
+
+    def list_clusters(self, request):
+        return _page([self.get_cluster(request, name) for name in sorted(self.clusters)])
+
+    def pin_version(self, request, name):
+        expiry = request.body["expirationDate"]
+        self._cluster(name)["featureCompatibilityVersionExpirationDate"] = expiry
+        return {}
+
+    def get_process_args(self, request, name):
+        return self.process_args[name]
+
+    def update_process_args(self, request, name):
+        self.process_args[name] |= request.body
+        return self.process_args[name]
+
+    def list_containers(self, request):
+        provider = request.query["providerName"]
+        region_key = "region" if provider == "AZURE" else "regionName"
+        region_names = {
+            region["regionName"]: None
+            for cluster in self.clusters.values()
+            for region in clusters.regions_of(cluster)
+            if region["providerName"] == provider
+        }
+        if provider == "GCP":  # One network spans all regions.
+            return _page([{"id": clusters.object_id(provider), "providerName": provider}])
+        return _page(
+            [
+                {
+                    "id": clusters.object_id(provider, name),
+                    "providerName": provider,
+                    region_key: name,
+                }
+                for name in region_names
+            ]
+        )
+
+    def get_backup_schedule(self, request, name):
+        cluster = self._cluster(name)
+        if name not in self.backup_schedules:
+            raise ApiError(404, "BACKUP_CONFIG_NOT_FOUND")
+        schedule = self.backup_schedules[name]
+        spec_ids = _spec_ids_by_zone_id(cluster)
+        copies = [
+            (
+                copy | {"replicationSpecId": spec_ids[copy["zoneId"]]}
+                if request.groups_shards
+                else copy
+            )
+            for copy in schedule["copySettings"]
+        ]
+        return schedule | {"clusterId": cluster["id"], "clusterName": name, "copySettings": copies}
+
+    def update_backup_schedule(self, request, name):
+        zone_ids = {spec: zone for zone, spec in _spec_ids_by_zone_id(self._cluster(name)).items()}
+        for copy in request.body.get("copySettings", []):
+            if request.groups_shards:
+                copy["zoneId"] = zone_ids.get(copy.pop("replicationSpecId"))
+            if copy["zoneId"] not in zone_ids.values():
+                raise ApiError(400, "INVALID_ZONE_ID")
+        self.backup_schedules[name] |= request.body
+        return self.get_backup_schedule(request, name)
+
+    def clear_backup_schedule(self, request, name):
+        policy = {"id": clusters.object_id(name, "policy"), "policyItems": []}
+        self.backup_schedules[name] = {"policies": [policy], "copySettings": []}
+        return self.get_backup_schedule(request, name)
+
+    def create_flex_cluster(self, request):
+        name = request.body["name"]
+        self.flex_clusters[name] = clusters.create_flex(request.project_id, request.body)
+        return self.flex_clusters[name]
+
+    def get_flex_cluster(self, request, name):
+        return self.flex_clusters[name]
+
+    def list_flex_clusters(self, request):
+        return _page(list(self.flex_clusters.values()))
+
+    def _cluster(self, name):
+        if name in self.flex_clusters:
+            raise ApiError(400, "CANNOT_USE_FLEX_CLUSTER_IN_CLUSTER_API")
+        if name not in self.clusters:
+            raise ApiError(404, "CLUSTER_NOT_FOUND")
+        return self.clusters[name]
+
+    def _changes(self, request, name):
+        """The request in per-shard form. Its TLS settings are stored with the process options."""
+        if request.version == V1:
+            changes = older_apis.from_v1(request.body)
+        elif request.groups_shards:
+            raise ApiError(400, f"NOT_SIMULATED: a write in version {request.version}")
+        else:
+            changes = dict(request.body)
+        self.process_args[name] |= changes.pop("advancedConfiguration", {})
+        return changes
+
+
+def _page(results):
+    return {"results": results, "totalCount": len(results)}
+
+
+def _spec_ids_by_zone_id(cluster):
+    return {
+        shard["zoneId"]: clusters.zone_spec_id(cluster, shard["zoneName"])
+        for shard in cluster["replicationSpecs"]
+    }

@@ -1,0 +1,83 @@
+"""Serves a project over HTTP on loopback."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from .errors import ApiError
+from .project import V1, Project, Request
+
+PROJECT_PATH = r"/api/atlas/(v1\.0|v2)/groups/(\w+)/"
+NAME = r"([\w-]+)"
+ROUTES = {
+    "POST clusters": Project.create_cluster,
+    "GET clusters": Project.list_clusters,
+    f"GET clusters/{NAME}": Project.get_cluster,
+    f"PATCH clusters/{NAME}": Project.update_cluster,
+    f"POST clusters/{NAME}:pinFeatureCompatibilityVersion": Project.pin_version,
+    f"GET clusters/{NAME}/processArgs": Project.get_process_args,
+    f"PATCH clusters/{NAME}/processArgs": Project.update_process_args,
+    f"GET clusters/{NAME}/backup/schedule": Project.get_backup_schedule,
+    f"PATCH clusters/{NAME}/backup/schedule": Project.update_backup_schedule,
+    f"DELETE clusters/{NAME}/backup/schedule": Project.clear_backup_schedule,
+    "GET containers": Project.list_containers,
+    "POST flexClusters": Project.create_flex_cluster,
+    "GET flexClusters": Project.list_flex_clusters,
+    f"GET flexClusters/{NAME}": Project.get_flex_cluster,
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def respond(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        with self.server.lock:
+            try:
+                status, answer = 200, self.route(json.loads(body or "{}"))
+            except ApiError as error:
+                status, answer = error.status, error.body
+            payload = json.dumps(answer).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(payload)))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    do_GET = do_POST = do_PATCH = do_DELETE = respond
+
+    def route(self, body):
+        url = urlsplit(self.path)
+        if scope := re.match(PROJECT_PATH, url.path):
+            api, project_id = scope.groups()
+            version = V1 if api == V1 else re.search(r"[\d-]{10}", self.headers["Accept"])[0]
+            request = Request(project_id, version, dict(parse_qsl(url.query)), body)
+            for pattern, operation in ROUTES.items():
+                if match := re.fullmatch(pattern, f"{self.command} {url.path[scope.end() :]}"):
+                    return operation(self.server.project, request, *match.groups())
+        # Not 404, which the provider would take for a deleted resource.
+        raise ApiError(400, f"NOT_SIMULATED: {self.command} {url.path}")
+
+    def log_message(self, *arguments):
+        """Terraform already reports every failed request."""
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self, project):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.project = project
+        self.lock = threading.Lock()
+
+
+@contextmanager
+def serving(project):
+    """Yields the base URL at which `project` answers."""
+    with Server(project) as server:
+        threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
