@@ -20,6 +20,8 @@ class Splice(NamedTuple):
 class Draft:
     def __init__(self, old_text: str, splices: Iterable[Splice]) -> None:
         self.old_text = old_text
+        if old_text.startswith("\ufeff"):
+            splices = (Splice(start or 1, end or 1, text) for start, end, text in splices)
         self.splices = sorted(splices, key=lambda splice: (splice.start, splice.end))
         self._starts: list[int] = []  # The span of each splice's text in the draft.
         self._ends: list[int] = []
@@ -55,6 +57,11 @@ class Draft:
             first = indentation.end()
             self._new_lines[start] = self.is_new_gap(start, first + 1) or self._was_mid_line(start)
         return self._new_lines[start]
+
+    def breaks_old_line(self, offset: int) -> bool:
+        """Whether this line ending is new, and stands where the old line went on."""
+        old = self.old_offset(offset)
+        return self.is_new(offset) and self.old_text[old : old + 1] not in "\r\n"
 
     def old_offset(self, offset: int) -> int:
         """Where a character came from. New text comes from the start of its splice."""

@@ -1,8 +1,9 @@
 """Lays out whitespace as `terraform fmt` does. Only the spaces before tokens ever change."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .errors import located
 from .lexer import tokenize
@@ -17,7 +18,9 @@ _TEMPLATE_LEFT = {"QUOTE", "HEREDOC", *_TEXTS}
 _TEMPLATE_RIGHT = {"END_QUOTE", "END_HEREDOC", *_TEXTS}
 _SEQUENCES = {"INTERPOLATE", "DIRECTIVE"}
 _INDEXABLE = {"NAME", "NUMBER", *CLOSERS}
-_BEFORE_NEGATION = {"", *["(", "[", "{", "=", ":", ",", "?", "+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"]}
+_OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"}
+_BEFORE_NEGATION = {"", "(", "[", "{", "=", ":", ",", "?", *_OPERATORS}
+_CONTINUES_NUMBER = re.compile(r"(?:[eE]-?)?[0-9]")
 
 
 @dataclass(slots=True)
@@ -39,21 +42,21 @@ def format_text(text: str) -> str:
     position = int(text.startswith("\ufeff"))
     pieces = [text[:position]]
     with located(text):
-        for paragraph in lay_out(tokenize(text)):
-            for line in paragraph:
-                pairs = zip(line.spaces, line.tokens, strict=True)
-                pieces.append("".join(" " * spaces + token[TEXT] for spaces, token in pairs))
-                position = line.tokens[-1][END]
+        for line in lay_out(tokenize(text)):
+            pairs = zip(line.spaces, line.tokens, strict=True)
+            pieces.append("".join(" " * spaces + token[TEXT] for spaces, token in pairs))
+            position = line.tokens[-1][END]
     return "".join(pieces) + " " * (len(text) - position)
 
 
-def lay_out(tokens: Iterable[Token]) -> Iterator[list[Line]]:
-    """Each paragraph, and each run of blank lines between them."""
-    for _, group in groupby(_indented_lines(tokens), key=lambda line: line.is_blank):
-        lines = list(group)
-        _align(lines, lambda line: line.equals)
-        _align(lines, lambda line: line.comment)
-        yield lines
+def lay_out(tokens: Iterable[Token]) -> Iterator[Line]:
+    run: list[Line] = []  # Lines that may align with each other.
+    for line in _indented_lines(tokens):
+        run.append(line)
+        if line.equals is None and line.comment is None:
+            yield from _aligned(run)
+            run = []
+    yield from _aligned(run)
 
 
 def _indented_lines(tokens: Iterable[Token]) -> Iterator[Line]:
@@ -97,8 +100,11 @@ def _spaced_line(tokens: list[Token]) -> Line:
     kinds = [token[KIND] for token in tokens]
     spaces = [0]
     before = ""
-    for token, right in zip(tokens, kinds[1:], strict=False):
-        spaces.append(_is_spaced(before, token, right))
+    for token, right in pairwise(tokens):
+        spaces.append(_is_spaced(before, token, right[KIND]))
+        # Terraform would close up `a.0 .1`, and so turn two indexes into one number.
+        if before == "NUMBER" and token[KIND] == "." and _CONTINUES_NUMBER.match(right[TEXT]):
+            spaces[-2] = 1
         before = token[KIND]
 
     equals = kinds.index("=", 1) if "=" in kinds[1:] else None
@@ -136,6 +142,12 @@ def _is_spaced(before: str, token: Token, right: str) -> bool:
     if left == "END_SEQUENCE" and right in _SEQUENCES:
         return False
     return left not in OPENERS and right not in CLOSERS
+
+
+def _aligned(lines: list[Line]) -> list[Line]:
+    _align(lines, lambda line: line.equals)
+    _align(lines, lambda line: line.comment)
+    return lines
 
 
 def _align(lines: list[Line], cell_of: Callable[[Line], int | None]) -> None:

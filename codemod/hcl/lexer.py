@@ -20,7 +20,7 @@ _CODE = re.compile(
     | (?P<opener>[(\[{{"] | <<-?{_NAME}\r?\n)
     | (?P<closer>[)\]}}] | ~\}})
     | (?P<mark>[=!<>]= | => | && | \|\| | :: | \.\.\. | /(?!\*) | <(?!<) | [-=.,:?!+*%>])
-    | (?P<NUMBER>[0-9](?:\.*(?:[eE][+-]?)?[0-9]+)*+)
+    | (?P<NUMBER>[0-9](?:\.*(?:[eE][+-]?)?[0-9]+)*)
     | (?P<other>.|\Z)
     )""",
     re.VERBOSE,
@@ -34,6 +34,7 @@ _IN_QUOTES = re.compile(rf'\\[^\r\n]|{_SEQUENCE}|(?P<end>")|(?P<fault>[\r\n]|\Z)
 _PADDING = r"[^\S\r\n\x1c-\x1f]*"
 _IN_HEREDOC = re.compile(
     rf"{_SEQUENCE}|(?P<end>^{_PADDING}(?P<marker>[^\s$%]+){_PADDING}(?=\r?\n))"
+    r"|[$%]\r\r\n"  # The one place where Terraform lets a lone carriage return pass.
     r"|(?P<fault>\r(?!\n)|\Z)",
     re.MULTILINE,
 )
@@ -145,13 +146,14 @@ def _template_text(
     """Yields literal text and the token that ends it. Returns the offset where code goes on."""
     opener = modes[-1].opener
     quoted = opener[TEXT] == '"'
+    marker = _marker(opener)
     for match in (_IN_QUOTES if quoted else _IN_HEREDOC).finditer(text, start, end):
         found = match.lastgroup
         if found == "fault":
             if match[0] == "\r" and not quoted:
                 raise _stray("\r", match.start())
             break
-        if found is None or (found == "end" and not quoted and match["marker"] != _marker(opener)):
+        if found is None or (found == "end" and not quoted and match["marker"] != marker):
             continue
         if match.start() > start:
             kind = "QUOTED_TEXT" if quoted else "HEREDOC_TEXT"

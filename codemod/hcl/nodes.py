@@ -100,7 +100,7 @@ class ForDirective(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Template(Expression):
-    """A quoted string, or a heredoc up to the line ending after its closing marker."""
+    """A quoted string, or a heredoc without the line ending after its closing marker."""
 
     parts: list[Node]
     heredoc: bool

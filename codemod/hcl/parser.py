@@ -1,18 +1,17 @@
 """Parses HCL by running the grammar's LALR table over the lexer's tokens."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
-from . import build
+from . import build, limits
 from .diagnose import unexpected
 from .document import Document
 from .errors import Refusal, located
 from .lexer import tokenize
-from .limits import MAX_DEPTH, MAX_FILE_SIZE, TOO_DEEP, TOO_LARGE, check_depth
 from .nodes import Body, Comment, Expression
 from .table import Table, load_table, read_grammar
 from .tokens import END, START, TEXT, Token
@@ -21,17 +20,17 @@ _Rule = tuple[str, int, Callable[..., object] | None]
 
 _KEYWORDS = frozenset({"for", "in", "if", "else", "endif", "endfor"})
 # No rule has ten children, so a longer stack can only belong to a tree that is too deep.
-_MAX_STACK = 10 * MAX_DEPTH
+_MAX_STACK = 10 * limits.MAX_DEPTH
 
 
 def parse(text: str) -> Document:
     """Raises `HclSyntaxError`, also for a text beyond the limits."""
     comments: list[Comment] = []
     with located(text), _collector_paused():
-        if len(text) > MAX_FILE_SIZE:
-            raise Refusal(0, TOO_LARGE)
+        if len(text) > limits.MAX_FILE_SIZE:
+            raise Refusal(0, limits.TOO_LARGE)
         body = Body(0, len(text), _run("file", tokenize(text), len(text), comments))
-        check_depth(body)
+        limits.check_depth(body)
     return Document(text, body, comments)
 
 
@@ -40,25 +39,26 @@ def parse_expression(text: str) -> Expression:
     with located(text):
         tokens = tokenize(text + "\n", expression=True)
         expression: Expression = _run("expression", tokens, len(text), [])
-        check_depth(expression)
+        limits.check_depth(expression)
     return expression
 
 
 @cache
 def _machine() -> tuple[Table, list[_Rule]]:
     table = load_table(read_grammar())
-    rules = [(name, size, maker and getattr(build, maker)) for name, size, maker in table.rules]
-    return table, rules
+    return table, [
+        (name, size, getattr(build, maker) if maker else None) for name, size, maker in table.rules
+    ]
 
 
-def _run(goal: str, tokens: Iterable[Token], end: int, comments: list[Comment]) -> Any:
+def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) -> Any:
     table, rules = _machine()
     states = table.states
     accepted = states[table.ends[goal]]
     state = states[table.starts[goal]]
     below: list[dict[str, int]] = []  # The state that each of the values was read in.
     values: list[object] = []
-    for token in chain(tokens, [("$END", "", end, end)]):
+    for token in chain(islice(tokens, limits.MAX_TOKENS), _last_token(tokens, end)):
         kind = token[0]
         if kind == "NAME":
             if token[1] in _KEYWORDS and token[1] in state:
@@ -92,8 +92,14 @@ def _run(goal: str, tokens: Iterable[Token], end: int, comments: list[Comment]) 
         values.append(token)
         state = states[action]
         if len(values) > _MAX_STACK:
-            raise Refusal(token[START], TOO_DEEP)
+            raise Refusal(token[START], limits.TOO_DEEP)
     return values[0]
+
+
+def _last_token(rest: Iterator[Token], end: int) -> Iterator[Token]:
+    if surplus := next(rest, None):
+        raise Refusal(surplus[START], limits.TOO_DENSE)
+    yield "$END", "", end, end
 
 
 def _accepts(stack: list[dict[str, int]], kind: str) -> bool:

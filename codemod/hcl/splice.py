@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, groupby, pairwise
 
 from .document import Document
 from .draft import Draft, Splice
@@ -28,7 +29,7 @@ def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
     unpaired within the top-level items they touch.
     """
     draft = Draft(document.text, splices)
-    pieces = []
+    pieces: list[str] = []
     position = 0
     with located(draft.text):
         for section in _touched_sections(document, draft):
@@ -52,78 +53,92 @@ class _Section:
     def corrections(self) -> Iterator[Splice]:
         """What to change in the draft, in order."""
         draft = self.draft
+        position, section_end = self.new
         new_heredocs = 0  # Quoted from elsewhere, so their bodies are not ours to lay out.
-        for lines in lay_out(tokenize(draft.text, *self.new)):
-            for (kind, source, start, end), gap_start, spaces in _gaps(draft.text, lines):
+        for line in lay_out(tokenize(draft.text, *self.new)):
+            for token, gap_start, gap in _gaps(draft.text, line):
+                kind, _, start, position = token
                 if not new_heredocs:
-                    gap = draft.text[gap_start:start]
-                    if gap != " " * spaces and self._may_respace(gap_start, start):
-                        yield Splice(gap_start, start, " " * spaces)
-                    if (kind in LINE_ENDINGS or kind == "HEREDOC") and not source.endswith("\r\n"):
-                        if draft.wants_carriage_return(end - 1):
-                            yield Splice(end - 1, end, "\r\n")
+                    yield from self._corrections_at(token, gap_start, gap)
                 if kind == "HEREDOC" and (new_heredocs or draft.is_new(start)):
                     new_heredocs += 1
                 elif kind == "END_HEREDOC" and new_heredocs:
                     new_heredocs -= 1
+        if draft.is_new_gap(position, section_end):
+            yield Splice(position, section_end, "")
 
-    def _may_respace(self, start: int, end: int) -> bool:
-        if self.draft.is_new_gap(start, end) or self.draft.is_on_new_line(start):
+    def _corrections_at(self, token: Token, gap_start: int, gap: str) -> Iterator[Splice]:
+        kind, source, start, end = token
+        if self.draft.text[gap_start:start] != gap and self._may_respace(gap_start, token):
+            yield Splice(gap_start, start, gap)
+        breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
+        if breaks_line and "\r" not in source and self.draft.wants_carriage_return(end - 1):
+            yield Splice(end - 1, end, "\r\n")
+
+    def _may_respace(self, gap_start: int, token: Token) -> bool:
+        draft = self.draft
+        if draft.is_new_gap(gap_start, token[START]) or draft.is_on_new_line(gap_start):
+            return True
+        if token[KIND] in LINE_ENDINGS and draft.breaks_old_line(token[START]):
             return True
         starts, formatted = self._old_paragraphs
-        return bool(starts) and formatted[bisect_right(starts, self.draft.old_offset(start)) - 1]
+        return bool(starts) and formatted[bisect_right(starts, draft.old_offset(gap_start)) - 1]
 
     @cached_property
     def _old_paragraphs(self) -> tuple[list[int], list[bool]]:
         """Where each started, and whether it was formatted."""
         text = self.draft.old_text
         starts, formatted = [], []
-        position = self.old[0]
-        for lines in lay_out(tokenize(text, *self.old)):
-            gaps = _gaps(text, lines)
-            starts.append(position)
-            formatted.append(all(text[at : token[START]] == " " * n for token, at, n in gaps))
-            position = lines[-1].tokens[-1][END]
+        for _, lines in groupby(lay_out(tokenize(text, *self.old)), lambda line: line.is_blank):
+            first = next(lines)
+            gaps = (gap for line in chain([first], lines) for gap in _gaps(text, line))
+            starts.append(_line_start(text, first))
+            formatted.append(all(text[start : token[START]] == gap for token, start, gap in gaps))
         return starts, formatted
 
 
-def _gaps(text: str, lines: list[Line]) -> Iterator[tuple[Token, int, int]]:
-    """Each token, where the space before it starts, and how wide that should be."""
-    position = lines[0].tokens[0][START]
+def _gaps(text: str, line: Line) -> Iterator[tuple[Token, int, str]]:
+    """Each token, where the space before it starts, and what that space should be."""
+    position = _line_start(text, line)
+    for token, spaces in zip(line.tokens, line.spaces, strict=True):
+        yield token, position, " " * spaces
+        position = token[END]
+
+
+def _line_start(text: str, line: Line) -> int:
+    position = line.tokens[0][START]
     while position and text[position - 1] in " \t":
         position -= 1
-    for line in lines:
-        for token, spaces in zip(line.tokens, line.spaces, strict=True):
-            yield token, position, spaces
-            position = token[END]
+    return position
 
 
 def _touched_sections(document: Document, draft: Draft) -> Iterator[_Section]:
-    cuts = _cuts(document)
-    ranges: list[list[int]] = []  # Old start and end, and the growth of the text up to each.
+    starts, ends = _section_bounds(document)
+    section = None
     growth = 0
     for splice in draft.splices:
-        # One character more on each side, since an edit at a cut may remove its blank line.
-        start = cuts[max(bisect_right(cuts, splice.start - 1) - 1, 0)]
-        end = cuts[min(bisect_right(cuts, splice.end), len(cuts) - 1)]
-        if not ranges or start >= ranges[-1][1]:
-            ranges.append([start, end, growth, growth])
+        start = starts[bisect_right(starts, splice.start) - 1]
+        end = ends[min(bisect_right(ends, splice.end), len(ends) - 1)]
+        if section and start > section.old[1]:
+            yield section
+            section = None
+        section = section or _Section(draft, (start, end), (start + growth, end + growth))
         growth += len(splice.text) - (splice.end - splice.start)
-        ranges[-1][1], ranges[-1][3] = end, growth
-    for start, end, before, after in ranges:
-        yield _Section(draft, (start, end), (start + before, end + after))
+        section = _Section(draft, (section.old[0], end), (section.new[0], end + growth))
+    if section:
+        yield section
 
 
-def _cuts(document: Document) -> list[int]:
-    """Both ends of the text, and the start of a blank line between items wherever there is one."""
-    text, items = document.text, document.body.items
-    cuts = [0]
-    for item, following in zip(items, items[1:], strict=False):
-        blank = _BLANK_LINE.search(text, item.end, following.start)
+def _section_bounds(document: Document) -> tuple[list[int], list[int]]:
+    """Splits the text at one blank line between each two items, and leaves that line out."""
+    starts, ends = [0], []
+    for item, following in pairwise(document.body.items):
+        blank = _BLANK_LINE.search(document.text, item.end, following.start)
         comments = document.comments_between(item.end, blank.start()) if blank else []
         if blank and all(comment.end <= blank.start() for comment in comments):
-            cuts.append(blank.start() + 1)
-    return [*cuts, len(text)]
+            ends.append(blank.start() + 1)
+            starts.append(blank.end())
+    return starts, [*ends, len(document.text)]
 
 
 def _ends_in_heredoc(text: str) -> bool:
