@@ -37,12 +37,10 @@ def _listing() -> list[str]:
     for title, kinds in SECTIONS.items():
         sections[title] = [(kind.name, f"{kind.severity}: {kind.summary}") for kind in kinds]
     column = max(len(name) for rows in sections.values() for name, _ in rows) + 4
-    paragraphs = [
-        "\n".join(
-            [f"{title}:", *(_wrapped(text, f"  {name}".ljust(column)) for name, text in rows)]
-        )
-        for title, rows in sections.items()
-    ]
+    paragraphs = []
+    for title, rows in sections.items():
+        lines = [_wrapped(text, f"  {name}".ljust(column)) for name, text in rows]
+        paragraphs.append("\n".join([f"{title}:", *lines]))
     return [*paragraphs, "For more on one of them: tf-migrate explain NAME"]
 
 

@@ -1,14 +1,16 @@
 """The options in force in a folder: the nearest .tf-migrate.toml, with the flags laid over it."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError
+from ..errors import UsageError, unknown
 from ..findings import Severity
 from ..options import Options
 from ..workspace import config
 from ..workspace import kinds as workspace_kinds
+from .kinds import KINDS
 
 
 class Settings:
@@ -27,7 +29,7 @@ class Settings:
         if folder not in self._by_folder:
             file = folder / config.NAME
             if os.path.lexists(file):
-                options = self._merge(config.read_config(file, _valid_names()))
+                options = self._merge(config.read_config(file, _name_fault))
             elif folder.parent == folder:
                 options = self._merge({})
             else:
@@ -45,15 +47,23 @@ class Settings:
 
 
 def check_names(options: Options) -> None:
-    for key, given in (("select", options.select), ("ignore", options.ignore)):
-        if given and (fault := config.name_fault(key, given, _valid_names())):
+    for key, names in (("select", options.select), ("ignore", options.ignore)):
+        if fault := _name_fault(key, names):
             raise UsageError(f"--{fault}")
 
 
-def _valid_names() -> dict[str, list[str]]:
+def _name_fault(key: str, names: Sequence[str]) -> str | None:
+    if key == "exclude" or not names:
+        return None
     from ..atlas import catalogue
 
-    rules = [rule.name for rule in catalogue.RULES]
-    kinds = (*catalogue.KINDS, *workspace_kinds.KINDS)
-    advice = [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
-    return {"select": rules, "ignore": rules + advice}
+    valid = [rule.name for rule in catalogue.RULES]
+    kinds = (*catalogue.KINDS, *workspace_kinds.KINDS, *KINDS) if key == "ignore" else ()
+    valid += [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
+    for name in names:
+        if name in valid:
+            continue
+        if any(kind.name == name for kind in kinds):
+            return f"{key}: {name!r} is an error, and errors cannot be hidden"
+        return f"{key}: {unknown('name', name, valid)}"
+    return None

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,9 @@ from ..findings import Finding
 from . import files, globs
 
 NAME = ".tf-migrate.toml"
+
+# What is wrong with the names that a key lists, if anything.
+NameFault = Callable[[str, Sequence[str]], str | None]
 
 _CHOICES: dict[str, tuple[object, ...]] = {
     "version": (1,),
@@ -23,8 +26,8 @@ _CHOICES: dict[str, tuple[object, ...]] = {
 _LISTS = ("select", "ignore", "exclude")
 
 
-def read_config(path: Path, names: Mapping[str, list[str]]) -> dict[str, Any]:
-    """The file's settings as fields of Options. `names` has what each list may hold."""
+def read_config(path: Path, name_fault: NameFault) -> dict[str, Any]:
+    """The file's settings as fields of Options. Raises UsageError."""
     import tomllib
 
     text = files.read_text(str(path))
@@ -38,7 +41,7 @@ def read_config(path: Path, names: Mapping[str, list[str]]) -> dict[str, Any]:
 
     # A newer format explains any other fault, so its version is looked at first.
     for key in sorted(table, key=lambda key: key != "version"):
-        if fault := _fault(key, table[key], names):
+        if fault := _fault(key, table[key], name_fault):
             raise _error(path, _line_of(key, text), fault)
 
     table.pop("version", None)
@@ -50,7 +53,7 @@ def read_config(path: Path, names: Mapping[str, list[str]]) -> dict[str, Any]:
     }
 
 
-def _fault(key: str, value: object, names: Mapping[str, list[str]]) -> str | None:
+def _fault(key: str, value: object, name_fault: NameFault) -> str | None:
     if key in _CHOICES:
         choices = _CHOICES[key]
         if type(value) is type(choices[0]) and value in choices:
@@ -62,14 +65,7 @@ def _fault(key: str, value: object, names: Mapping[str, list[str]]) -> str | Non
         return unknown("key", key, [*_CHOICES, *_LISTS])
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         return f"{key} must be a list of strings"
-    return name_fault(key, value, names)
-
-
-def name_fault(key: str, given: Sequence[str], names: Mapping[str, list[str]]) -> str | None:
-    for name in given:
-        if key in names and name not in names[key]:
-            return f"{key}: {unknown('name', name, names[key])}"
-    return None
+    return name_fault(key, value)
 
 
 def _line_of(key: str, text: str) -> int:

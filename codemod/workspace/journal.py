@@ -65,24 +65,28 @@ class Journal:
                 self.undo()
                 self.clear(file)
                 raise
-            self.clear(file)
+            try:
+                self.clear(file)
+            except KeyboardInterrupt:
+                self.clear(file)
+                raise
 
     def undo(self) -> None:
         for entry in self.entries:
-            if self._owns(entry) and entry.is_swapped():
+            if entry.is_swapped() and self._holds(entry.path.parent):
                 os.replace(entry.old, entry.path)
 
     def clear(self, file: IO[bytes]) -> None:
-        for entry in filter(self._owns, self.entries):
+        for entry in self.entries:
             for copy in (entry.old, entry.new):
-                if os.path.lexists(copy):
+                if os.path.lexists(copy) and self._holds(copy.parent):
                     copy.unlink()
         for pointer in self._pointers():
-            if _follow(pointer) == self.path or not _record(pointer):
-                pointer.unlink(missing_ok=True)
+            if os.path.lexists(pointer) and self._holds(pointer.parent):
+                pointer.unlink()
         if sys.platform == "win32":
             file.close()  # An open file cannot be removed there.
-        self.path.unlink()
+        self.path.unlink(missing_ok=True)
 
     def is_partial(self) -> bool:
         return any(os.path.exists(entry.new) for entry in self.entries) and any(
@@ -94,9 +98,11 @@ class Journal:
         waiting = [self._name(entry.path) for entry in self.entries if not entry.is_swapped()]
         return f"migrated: {', '.join(migrated)}; not migrated: {', '.join(waiting)}"
 
-    def _owns(self, entry: Entry) -> bool:
+    def _holds(self, folder: Path) -> bool:
         """False where another run got to the folder first."""
-        return _follow(entry.path.with_name(NAME)) == self.path
+        if folder == self.path.parent:
+            return True
+        return _follow(folder / NAME) == self.path or not _record(folder / NAME)
 
     def _pointers(self) -> list[Path]:
         return sorted({entry.path.with_name(NAME) for entry in self.entries} - {self.path})
@@ -117,10 +123,15 @@ def recover(found: Path) -> Finding:
     """Makes the files of a killed run all old, unless they are all new already."""
     journal = _read(found)
     location = Location(journal.path)
+    message = "removed its temporary files"
+    if not os.path.lexists(found):  # Cleared together with another folder's.
+        return WRITE_UNDONE.at(location, message)
+    if (missing := _follow(found)) != journal.path:
+        message = f"the record in {missing.parent} is gone; delete this file once all is restored"
+        return INCONSISTENT_FILES.at(location, message)
     try:
         with journal.path.open("r+b") as file:
             _lock(file)
-            message = "removed its temporary files"
             if journal.is_partial():
                 swapped = [entry for entry in journal.entries if entry.is_swapped()]
                 if edited := [entry.path.name for entry in swapped if entry.is_edited()]:

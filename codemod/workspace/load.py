@@ -45,6 +45,7 @@ def load_groups(
         part = load_batch(batch)
         loaded.groups += part.groups
         loaded.findings += part.findings
+    loaded.findings = list(dict.fromkeys(loaded.findings))
     return loaded
 
 

@@ -1,0 +1,126 @@
+"""Prints the speed and memory table. Name benchmarks as arguments to run only those."""
+
+import os
+import platform
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import hcl2
+
+from tf_migrate.hcl.parser import parse
+
+from . import inputs
+from .editor import editing
+from .timing import medians, peak_mib, run, seconds
+
+COMMAND = str(Path(sys.executable).with_name("tf-migrate"))
+TERRAFORM = shutil.which("terraform") or shutil.which("tofu")
+
+
+def rewrite(folder, files):
+    """Times a real rewrite in place, of freshly written files."""
+    inputs.write(folder, files)
+    taken = seconds(run, COMMAND, "rewrite", folder)
+    assert not any(b'"mongodbatlas_cluster"' in (folder / name).read_bytes() for name in files)
+    return taken
+
+
+def fmt(folder, files, *flags):
+    inputs.write(folder, files)
+    return seconds(run, TERRAFORM, "fmt", *flags, folder)
+
+
+def monorepo(folder):
+    files = inputs.monorepo()
+    theirs = partial(fmt, folder, files, "-check", "-recursive")
+    times = medians(3, partial(rewrite, folder, files), theirs)
+    work = f"Rewrite {len(files):,} files ({megabytes(files):.0f} MB), 250 with a cluster"
+    yield compare(work, *times, "`terraform fmt -check -recursive`", 0.15)
+
+
+def one_file(folder):
+    files = {"main.tf": inputs.one_file()}
+    times = medians(21, partial(rewrite, folder, files), partial(fmt, folder, files))
+    yield compare("Rewrite one file, cold process", *times, "`terraform fmt`", 2.5)
+
+
+def on_save(folder):
+    command = (COMMAND, "rewrite", "-", "--stdin-filename", folder / "main.tf")
+    ours = partial(run, *command, stdin=inputs.filler(inputs.FILE_SIZE).encode())
+    times = medians(41, partial(seconds, ours), partial(seconds, run, sys.executable, "-c", "pass"))
+    yield compare("On-save filter, nothing to migrate", *times, "`python -c pass`", 3)
+
+
+def language_server(folder):
+    files = {"main.tf": inputs.one_file()}
+    inputs.write(folder, files)
+    with editing(COMMAND, folder / "main.tf") as editor:
+        times = medians(21, partial(seconds, editor.type_and_fix_all), partial(fmt, folder, files))
+    yield compare("Fix-all through the running language server", *times, "`terraform fmt`", 0.25)
+
+
+def parsing(folder):
+    texts = [inputs.one_file()] * 25
+    hcl2.loads(texts[0])  # Neither side is charged for loading its grammar.
+    parse(texts[0])
+    readers = (lambda read=read: [read(text) for text in texts] for read in (parse, hcl2.loads))
+    ours, theirs = medians(5, *(partial(seconds, reader) for reader in readers))
+    size = sum(map(len, texts)) / 1e6
+    measured = f"{size / ours:.2f} and {size / theirs:.2f} MB/s"
+    ratio = theirs / ours
+    yield "Parsing", measured, f"{ratio:.1f} times python-hcl2", "at least 6", ratio >= 6
+
+
+def scaling(folder):
+    shapes = {
+        "clusters": inputs.many_clusters,
+        "readers": inputs.many_readers,
+        "modules": inputs.many_modules,
+        "file size": inputs.large_file,
+    }
+    for name, shape in shapes.items():
+        large, small = shape(10), shape(1)
+        here = folder / name
+        times = medians(
+            3, partial(rewrite, here / "10", large), partial(rewrite, here / "1", small)
+        )
+        yield compare(f"Ten times the {name}", *times, "the time", 12)
+
+        inputs.write(here / "10", large)
+        peak, size = peak_mib(COMMAND, "rewrite", here / "10"), megabytes(large)
+        inputs.write(here / "1", small)
+        growth = peak - peak_mib(COMMAND, "rewrite", here / "1")
+        rate = growth / (size - megabytes(small))
+        measured = f"{peak:.0f} MiB at its peak on {size:.2f} MB"
+        yield "Its memory", measured, f"{rate:.0f} MiB per added MB", "under 60", rate < 60
+
+
+def compare(work, ours, theirs, baseline, limit):
+    measured = f"{ours * 1000:,.0f} and {theirs * 1000:,.0f} ms"
+    ratio = ours / theirs
+    return work, measured, f"{ratio:.2f} times {baseline}", f"at most {limit}", ratio <= limit
+
+
+def megabytes(files):
+    return sum(map(len, files.values())) / 1e6
+
+
+def main(names):
+    if not TERRAFORM:
+        sys.exit("The benchmark compares with `terraform fmt`: put terraform or tofu on PATH.")
+    baseline = run(TERRAFORM, "version").decode().splitlines()[0]
+    machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}"
+    print(f"Python {platform.python_version()}, {baseline}, {machine}. Medians of wall time.\n")
+    print("| Work | Measured | Ratio | Goal | Met |\n|---|---|---|---|---|")
+    with TemporaryDirectory() as scratch:
+        rewrite(Path(scratch), {"main.tf": inputs.one_file()})  # Caches the grammar.
+        for benchmark in (monorepo, one_file, on_save, language_server, parsing, scaling):
+            if not names or benchmark.__name__ in names:
+                for *cells, met in benchmark(Path(scratch, benchmark.__name__)):
+                    print("|", " | ".join([*cells, "yes" if met else "no"]), "|", flush=True)
+
+
+main(sys.argv[1:])

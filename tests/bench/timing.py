@@ -1,0 +1,42 @@
+"""Times whole processes and calls."""
+
+import os
+import subprocess
+import sys
+from statistics import median
+from time import perf_counter
+
+# A child starts with its parent's peak memory, so the parent must be a small, fresh process.
+_PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def seconds(call, *arguments):
+    start = perf_counter()
+    call(*arguments)
+    return perf_counter() - start
+
+
+def run(*command, stdin=b""):
+    done = subprocess.run(command, input=stdin, capture_output=True, env=_environment())
+    if done.returncode:
+        sys.exit(f"{command} exited with {done.returncode}:\n{done.stderr.decode()}")
+    return done.stdout
+
+
+def peak_mib(*command):
+    peak = int(run(sys.executable, "-c", _PEAK_OF_CHILD, *command))
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def medians(rounds, *timers):
+    """The timers take turns, so that a change in the machine's load falls on all alike."""
+    samples = [[timer() for timer in timers] for _ in range(rounds)]
+    return [median(column) for column in zip(*samples, strict=True)]
+
+
+def _environment():
+    return {**os.environ, "CHECKPOINT_DISABLE": "1"}

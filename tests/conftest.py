@@ -1,0 +1,65 @@
+import io
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from tf_migrate.cli import main
+
+
+class Tree:
+    """The working directory of one test."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, files):
+        """Text and bytes are written exactly. A Path makes a link to it."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                path.symlink_to(content)
+            else:
+                path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def contents(self):
+        """Every file, hidden ones included."""
+        files = (path for path in self.root.rglob("*") if path.is_file())
+        return {self.name(path): path.read_bytes() for path in files}
+
+    def name(self, path):
+        return path.relative_to(self.root).as_posix()
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Tree(tmp_path.resolve())
+
+
+@pytest.fixture
+def cli(capsysbinary, monkeypatch):
+    """Runs the command in this process."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        try:
+            status = main(list(arguments))
+        except SystemExit as exit:
+            status = exit.code
+        out, err = capsysbinary.readouterr()
+        return Run(status, out.decode(errors="surrogateescape"), err.decode())
+
+    return run
