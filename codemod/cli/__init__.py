@@ -1,6 +1,8 @@
 """The command line. Each command is the module of its name, imported only when chosen."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -19,6 +21,9 @@ INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Searching for garbage while modules load, and again on exit, is a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         return _dispatch(sys.argv[1:] if argv is None else argv)
     except UsageError as error:

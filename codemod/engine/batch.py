@@ -1,9 +1,7 @@
 """One batch of folders, from text to checked changes."""
 
-import gc
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import describe_crash
 from ..findings import Location
+from ..hcl.collector import collector_paused
 from ..options import Options
 from ..result import Result
 from ..terraform.module import Module
@@ -36,7 +35,7 @@ class Batch:
         return sum(len(file.text) for folder in self.folders for file in folder.files)
 
     def rewrite(self) -> Result:
-        with _collector_paused():
+        with collector_paused():
             return _contained(Path(self.folders[0].path), self._rewrite_groups)
 
     def _rewrite_groups(self) -> Result:
@@ -76,15 +75,3 @@ def _contained(folder: Path, work: Callable[[], Result]) -> Result:
     except Exception as error:
         return Result(findings=[INTERNAL_ERROR.at(Location(folder), describe_crash(error))])
     return Result(findings=[OUT_OF_MEMORY.at(Location(folder), "these files need more memory")])
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsing makes many objects and no garbage, so searching for it is wasted time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

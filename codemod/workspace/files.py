@@ -2,6 +2,7 @@
 
 import os
 import stat
+from glob import glob
 from pathlib import Path
 
 from ..findings import Finding, Location
@@ -23,6 +24,11 @@ def has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
 
 def is_searched(folder_name: str) -> bool:
     return not folder_name.startswith(".") and folder_name != "node_modules"
+
+
+def variable_files(folder: Path) -> list[Path]:
+    names = glob("*.tfvars", root_dir=folder) + glob("*/*.tfvars", root_dir=folder)
+    return [folder / name for name in sorted(names)]
 
 
 def read_text(path: str) -> str | Finding:

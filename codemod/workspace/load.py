@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from glob import glob
 from pathlib import Path
 
 from ..findings import Finding, Location
@@ -134,8 +133,8 @@ class _ParsedFolder:
         folder = self.module.folder
         lock = files.read_text(str(folder / files.LOCK_FILE))
         self.module.lock_file = lock if isinstance(lock, str) else None
-        for name in sorted(glob("*.tfvars", root_dir=folder) + glob("*/*.tfvars", root_dir=folder)):
-            if isinstance(text := files.read_text(str(folder / name)), str):
+        for path in files.variable_files(folder):
+            if isinstance(text := files.read_text(str(path)), str):
                 self.module.variable_files.append(text)
 
 
