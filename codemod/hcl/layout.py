@@ -162,4 +162,10 @@ def _align(lines: list[Line], cell_of: Callable[[Line], int | None]) -> None:
 
 
 def _width_before(line: Line, index: int) -> int:
-    return sum(line.spaces[:index]) + sum(width(token[TEXT]) for token in line.tokens[:index])
+    return sum(line.spaces[:index]) + sum(map(_token_width, line.tokens[:index]))
+
+
+def _token_width(token: Token) -> int:
+    kind, source, _, _ = token
+    # A combining mark does not join the quote before it.
+    return 2 + width(source[1:-1]) if kind == "STRING" else width(source)

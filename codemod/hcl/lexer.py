@@ -34,7 +34,7 @@ _IN_QUOTES = re.compile(rf'\\[^\r\n]|{_SEQUENCE}|(?P<end>")|(?P<fault>[\r\n]|\Z)
 _PADDING = r"[^\S\r\n\x1c-\x1f]*"
 _IN_HEREDOC = re.compile(
     rf"{_SEQUENCE}|(?P<end>^{_PADDING}(?P<marker>[^\s$%]+){_PADDING}(?=\r?\n))"
-    r"|[$%]\r\r\n"  # The one place where Terraform lets a lone carriage return pass.
+    r"|(?<![$%])[$%]\r\r\n"  # The one place where Terraform lets a lone carriage return pass.
     r"|(?P<fault>\r(?!\n)|\Z)",
     re.MULTILINE,
 )

@@ -1,13 +1,12 @@
 """Parses HCL by running the grammar's LALR table over the lexer's tokens."""
 
-import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache, partial
 from itertools import chain, islice
 from typing import Any
 
 from . import build, limits
+from .collector import collector_paused
 from .diagnose import unexpected
 from .document import Document
 from .errors import Refusal, located
@@ -26,7 +25,7 @@ _MAX_STACK = 10 * limits.MAX_DEPTH
 def parse(text: str) -> Document:
     """Raises `HclSyntaxError`, also for a text beyond the limits."""
     comments: list[Comment] = []
-    with located(text), _collector_paused():
+    with located(text), collector_paused():
         if len(text) > limits.MAX_FILE_SIZE:
             raise Refusal(0, limits.TOO_LARGE)
         body = Body(0, len(text), _run("file", tokenize(text), len(text), comments))
@@ -110,15 +109,3 @@ def _accepts(stack: list[dict[str, int]], kind: str) -> bool:
         stack = stack[: len(stack) - size]
         stack.append(table.states[stack[-1][name]])
     return action is not None
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A tree has no cycles, and searching it for them as it grows makes large files slow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -19,7 +19,7 @@ _RANGES = (
     (0x2194, 0x2BFF, "P"),  # Pictographs
     (0x1F000, 0x1FAFF, "P"),
 )
-_CLUSTER = r"C|(?:L*(?:V+|SV*|Z)T*|L+|T+|FF|P(?:M*JP)*|.)[MJ]*"
+_CLUSTER = r"C|(?:L*(?:V+|SV*|Z)T*|L+|T+|FF|P(?:[MJ]*JP)*|.)[MJ]*"
 
 
 def width(text: str) -> int:

@@ -97,5 +97,6 @@ INVALID = [
     ('zone "a${b}" {}\n', 1, 8, "label is plain text"),
     ("n = <<A x\nA\n", 1, 5, "a heredoc starts with"),
     ("n = <<A\nx\nA", 1, 5, "`A` must stand alone"),
+    ("n = <<A\n%%\r\r\nA\n", 2, 3, "carriage return"),
     ("n = <<A\nx\ry\nA\n", 2, 2, "carriage return"),
 ]

@@ -25,7 +25,7 @@ def test_invalid_text_is_refused_with_place_and_cause(text, line, column, cause)
     error = raised.value
     assert cause in error.cause
     assert (error.line, error.column) == (line, column)
-    assert error.source_line == text.removeprefix("\ufeff").split("\n")[line - 1].rstrip("\r")
+    assert error.source_line == text.removeprefix("\ufeff").split("\n")[line - 1].removesuffix("\r")
     assert gc.isenabled()
 
 
