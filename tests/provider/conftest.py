@@ -17,9 +17,15 @@ def toolchain(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def deployments(toolchain, pytestconfig, tmp_path_factory):
+def cli_settings(toolchain, tmp_path_factory):
+    return toolchain.install(tmp_path_factory.mktemp("providers"))
+
+
+@pytest.fixture(scope="session")
+def deployments(toolchain, cli_settings, pytestconfig, tmp_path_factory):
     cache = pytestconfig.cache.mkdir("provider-deployments")
-    deployments = Deployments(SHAPES, toolchain, cache, tmp_path_factory.mktemp("deployments"))
+    scratch = tmp_path_factory.mktemp("deployments")
+    deployments = Deployments(SHAPES, toolchain, cli_settings, cache, scratch)
     yield deployments
     deployments.close()
 

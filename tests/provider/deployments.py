@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .workspace import Workspace
 
@@ -9,8 +11,8 @@ from .workspace import Workspace
 class Deployments:
     """Deployed shapes are kept in `cache`, so only the first run of a shape has to wait."""
 
-    def __init__(self, shapes, toolchain, cache, scratch):
-        self.cli_settings = toolchain.install(scratch)
+    def __init__(self, shapes, toolchain, cli_settings, cache, scratch):
+        self._cli_settings = cli_settings
         self._toolchain = toolchain
         self._cache = cache
         self._scratch = scratch
@@ -31,12 +33,11 @@ class Deployments:
     def _deploy(self, shape, program):
         versions = self._toolchain.program_versions[program], self._toolchain.provider_versions[1]
         label = "-".join([shape.folder.name, program, *versions, shape.fingerprint()])
-        kept = Workspace(self._cache / label, self.cli_settings, program)
+        kept = Workspace(self._cache / label, self._cli_settings, program)
         if not kept.folder.exists():
             fresh = replace(kept, folder=self._scratch / label)
             shape.deploy(fresh)
             # Renamed last, so that an interrupted copy is never taken for a deployment.
-            fresh.copy_to(self._cache / f"{label}.{self._scratch.parent.name}").folder.rename(
-                kept.folder
-            )
+            with TemporaryDirectory(dir=self._cache) as staging:
+                fresh.copy_to(Path(staging) / label).folder.rename(kept.folder)
         return kept

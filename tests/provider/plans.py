@@ -53,7 +53,7 @@ class Plan:
     def differences(self, address):
         """The values before and after, by path, of what an update is known to change."""
         change = self.resources[address]
-        return dict(_compare("", change["before"], change["after"], change["after_unknown"]))
+        return compare(change["before"], change["after"], change["after_unknown"])
 
     def summary(self):
         """Everything that the plan would change, one line each. Empty for an empty plan."""
@@ -61,11 +61,16 @@ class Plan:
         for address, action in self.actions.items():
             lines.append(f"{action} {address}")
             if action == "update":
-                lines += _describe("  ", self.differences(address))
-        return lines + _describe("output ", self.changed_outputs)
+                lines += describe("  ", self.differences(address))
+        return lines + describe("output ", self.changed_outputs)
 
 
-def _describe(prefix, differences):
+def compare(before, after, unknown=None):
+    """The pairs of values that differ, by dotted path. Values marked `unknown` are left out."""
+    return dict(_compare("", before, after, unknown))
+
+
+def describe(prefix, differences):
     return [f"{prefix}{path}: {old!r} -> {new!r}" for path, (old, new) in differences.items()]
 
 

@@ -1,0 +1,76 @@
+"""Takes a deployed shape through a rewrite, and lists where the outcome breaks the promise."""
+
+import json
+from dataclasses import dataclass
+
+from .plans import compare, describe
+
+OLD_TYPE = "mongodbatlas_cluster"
+NEW_TYPE = "mongodbatlas_advanced_cluster"
+LOST_ON_IMPORT = ("retain_backups_enabled", "timeouts")
+
+
+@dataclass(frozen=True)
+class Migration:
+    findings: list
+    surprises: list
+
+
+def migrate(workspace, target, *flags):
+    findings = workspace.rewrite(target, *flags)
+    workspace.init(provider=target)
+    check = surprises_on_target_1 if target == 1 else surprises_on_target_2
+    return Migration(findings, check(workspace))
+
+
+def surprises_on_target_2(workspace):
+    """The first plan holds moves and nothing else, and no output changes."""
+    plan = workspace.plan()
+    return plan.summary() + _unconverted(plan)
+
+
+def surprises_on_target_1(workspace):
+    """The first plan is harmless, applying it changes neither Atlas nor an output, and it ends."""
+    plan = workspace.plan()
+    if not all(_is_harmless(plan, address) for address in plan.actions):
+        return plan.summary()
+    before = _observe(workspace)
+    workspace.apply()
+    changes = compare(before, _observe(workspace))
+    second_plan = workspace.plan()
+    return (
+        describe("applied ", changes)
+        + [f"second plan: {line}" for line in second_plan.summary()]
+        + _unconverted(second_plan)
+    )
+
+
+def _is_harmless(plan, address):
+    if plan.actions[address] == "forget":
+        return address.replace(OLD_TYPE, NEW_TYPE) in plan.imports
+    if plan.actions[address] != "update":
+        return False
+    arguments = {path.partition(".")[0] for path in plan.differences(address)}
+    if address in plan.imports:
+        return arguments <= set(LOST_ON_IMPORT)
+    return _groups_shards(plan.resources[address]["before"]) and arguments == {"replication_specs"}
+
+
+def _groups_shards(cluster):
+    return any(spec.get("num_shards", 1) > 1 for spec in cluster.get("replication_specs", []))
+
+
+def _unconverted(plan):
+    """Leaving a cluster alone would give an empty plan too."""
+    return [
+        f"not converted: {address}"
+        for address, change in plan.resources.items()
+        if OLD_TYPE in address.split(".") or _groups_shards(change["after"] or {})
+    ]
+
+
+def _observe(workspace):
+    state = json.loads((workspace.folder / "terraform.tfstate").read_text())
+    outputs = {name: output["value"] for name, output in state["outputs"].items()}
+    with workspace.atlas() as project:
+        return {"output": outputs, "atlas": vars(project)}
