@@ -1,0 +1,98 @@
+"""What `verify` knows of the shape of a cluster in a plan."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from ..terraform.plan import ResourceChange, ValuePath, members, value_at
+
+LEGACY = "mongodbatlas_cluster"
+ADVANCED = "mongodbatlas_advanced_cluster"
+TYPES = (LEGACY, ADVANCED, "mongodbatlas_flex_cluster", "mongodbatlas_serverless_instance")
+
+SHARDS = "replication_specs"
+REGIONS = ("region_configs", "regions_config")
+TAGS = ("tags", "labels")
+SPECS = ("electable_specs", "read_only_specs", "analytics_specs")
+SCALING = ("auto_scaling", "analytics_auto_scaling")
+DEFAULT_ZONE = "ZoneName managed by Terraform"
+
+# The attribute that tells the items of a list apart.
+NAMED_BY = {
+    SHARDS: "zone_name",
+    **dict.fromkeys(REGIONS, "region_name"),
+    **dict.fromkeys(TAGS, "key"),
+}
+
+_READ_ONLY = {
+    "cluster_id",
+    "config_server_type",
+    "connection_strings",
+    "container_id",
+    "create_date",
+    "disk_throughput",
+    "external_id",
+    "id",
+    "mongo_db_version",
+    "mongo_uri",
+    "mongo_uri_updated",
+    "mongo_uri_with_options",
+    "snapshot_backup_policy",
+    "srv_address",
+    "state_name",
+    "version",
+    "zone_id",
+}
+
+
+def is_cluster(change: ResourceChange) -> bool:
+    return change.mode == "managed" and change.type in TYPES
+
+
+def is_read_only(path: ValuePath) -> bool:
+    return bool(path) and path[0] not in TAGS and path[-1] in _READ_ONLY
+
+
+def is_set(change: ResourceChange, name: str | int) -> bool:
+    """Whether this list is a set to Terraform, so that its order in the plan means nothing."""
+    return name in TAGS or change.type == LEGACY
+
+
+def items(value: Any, *names: str) -> list[Any]:
+    """The items of the lists of these names."""
+    return [item for name in names for _, item in members(value_at(value, (name,)))]
+
+
+def field(value: Any, name: str) -> Any:
+    """A member of an object, or of the one object in a list, as provider 1.x has them."""
+    return value_at(value, (0, name) if isinstance(value, list) else (name,))
+
+
+def has_blocks(change: ResourceChange) -> bool:
+    """Whether the provider is one with nested blocks, to which null, "", 0 and false are alike."""
+    shards = items(change.before, SHARDS) + items(change.after, SHARDS)
+    regions = [region for shard in shards for region in items(shard, *REGIONS)]
+    specs = [value_at(region, (name,)) for region in regions for name in SPECS]
+    return change.type == LEGACY or any(isinstance(spec, list) for spec in specs)
+
+
+def has_no_nodes(spec: Any) -> bool:
+    return not spec or field(spec, "node_count") == 0
+
+
+def identity(value: Any) -> Hashable | None:
+    """What names a cluster in Atlas, whatever its address."""
+    names = (field(value, "project_id"), field(value, "name"))
+    return names if all(isinstance(name, str) for name in names) else None
+
+
+def settable(value: Any, path: ValuePath) -> Any:
+    """The part of a value from the state that a configuration could hold."""
+    if isinstance(value, list):
+        return [settable(item, (*path, index)) for index, item in enumerate(value)]
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: settable(member, (*path, name))
+        for name, member in value.items()
+        if not is_read_only((*path, name)) and (path[0] in TAGS or member not in (None, "", []))
+    }

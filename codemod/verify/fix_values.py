@@ -1,0 +1,104 @@
+"""Makes a literal in the configuration equal to the live value."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from ..hcl import nodes
+from ..hcl.code import NULL, Code, join, key, lines, object_of, string, tuple_of
+from ..hcl.comments import arrange
+from ..terraform.literals import literal_string, unwrapped
+from ..terraform.plan import ValuePath
+from .causes import is_unset
+from .clusters import TAGS, has_blocks, settable
+from .differences import Difference
+from .edits import Add, Declined, Edit, Remove, Replace
+from .instances import Instance, served_by
+from .trace import Holder, Trace
+from .values import same
+
+STALE = "the file does not say what the plan does, so plan again"
+NOT_LITERAL = "the value is not a literal"
+
+
+def fix_value(instance: Instance, difference: Difference, instances: list[Instance]) -> list[Edit]:
+    path = difference.path
+    found = instance.tracer.trace(path)
+    if found.holder is None or found.rest[found.is_omitted :]:
+        raise Declined(NOT_LITERAL if not found.is_omitted else "its whole block is omitted")
+    if not all(map(_is_written_out, found.members)):
+        raise Declined(NOT_LITERAL)
+    wanted = settable(difference.live, path)
+    if _is_stale(found, difference.planned, wanted):
+        raise Declined(STALE)
+    for other, place in served_by(found, path, instances):
+        live = settable(other.live(place), place)
+        if not same(live, wanted) and not (is_unset(live) and is_unset(wanted)):
+            sharer = "another shard or region" if other is instance else other.change.address
+            raise Declined(f"{sharer} shares this code, and needs another value")
+
+    if is_unset(wanted):
+        return _removal(found, found.holder, path)
+    if found.value is not None:
+        return [Replace(found.file, found.value, _code(wanted))]
+    if found.members:
+        raise Declined("it would take rewriting whole blocks")
+    blocks = isinstance(found.holder, nodes.Body) and has_blocks(instance.change)
+    return [Add(found.file, found.holder, _member(str(path[-1]), wanted, blocks))]
+
+
+def _removal(found: Trace, holder: Holder, path: ValuePath) -> list[Edit]:
+    entries = arrange(found.file.document, holder, holder.children()).entries
+    is_described = any(entry.node in found.members and entry.comments.all for entry in entries)
+    # Null keeps a comment beside what it describes, but is a value of its own in a map.
+    if is_described and found.value is not None and not (path[0] in TAGS and path[1:]):
+        return [Replace(found.file, found.value, NULL)]
+    return [Remove(found.file, holder, member) for member in found.members]
+
+
+def _is_written_out(member: nodes.Node) -> bool:
+    computing = (nodes.Variable, nodes.Call, nodes.For, nodes.Conditional, nodes.Operation)
+    return not any(isinstance(node, computing) for node in member.walk())
+
+
+def _is_stale(found: Trace, planned: Any, wanted: Any) -> bool:
+    """Whether the plan cannot have come from this text."""
+    node = found.value and unwrapped(found.value)
+    if node is None:
+        return found.is_omitted and is_unset(wanted)
+    if isinstance(node, nodes.Object | nodes.Tuple):
+        return not isinstance(planned, dict | list)
+    written = literal_string(node)
+    if written is None:
+        written = found.file.document.source(node)
+    if written == "null":  # The provider plans its default.
+        return is_unset(wanted) and planned is not None
+    return _plain(written) != _plain(
+        _code(planned).text if not isinstance(planned, str) else planned
+    )
+
+
+def _plain(text: str) -> str | Decimal:
+    """Terraform converts between numbers and their text."""
+    return Decimal(text) if re.fullmatch(r"-?\d+(\.\d+)?([eE][+-]?\d{1,6})?", text) else text
+
+
+def _member(name: str, value: Any, as_blocks: bool) -> Code:
+    objects = [value] if isinstance(value, dict) else value
+    if not (as_blocks and isinstance(objects, list) and isinstance(objects[0], dict)):
+        return join(key(name), " = ", _code(value))
+    blocks = []
+    for members in objects:
+        names = sorted(members, key=lambda inner: isinstance(members[inner], list))
+        blocks.append(lines(f"{name} {{", *(_member(n, members[n], True) for n in names), "}"))
+    return lines(*blocks)
+
+
+def _code(value: Any) -> Code:
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, dict):
+        return object_of({name: _code(member) for name, member in value.items()})
+    if isinstance(value, list):
+        return tuple_of(*map(_code, value))
+    return NULL if value is None else join(str(value).lower())

@@ -1,0 +1,95 @@
+"""The one way by which a value from the plan reaches a message."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from ..terraform.plan import Pending, Plan, Transition, ValuePath, members, value_at
+from .values import leaves, spell_path, without_indexes
+
+HIDDEN = "(sensitive value)"
+_SHOWN_LENGTH = 160  # Of a string, list or object. Numbers are always whole.
+_TELLING_LENGTH = 6  # A shorter secret turns up inside other strings by chance.
+
+
+@dataclass(frozen=True, repr=False)
+class Secrets:
+    """What may not be printed of one resource or output.
+
+    Terraform's own marks are not enough. A move across types drops those of the old value, a
+    reordered list holds the same secret at another index, and a provider may copy one elsewhere.
+    So a mark on either side hides every attribute of that name in the resource, and the text of
+    any marked string is hidden throughout the plan.
+    """
+
+    texts: frozenset[str]
+    attributes: frozenset[tuple[str, ...]] = frozenset()
+
+    @classmethod
+    def of_plan(cls, plan: Plan) -> "Secrets":
+        found = (leaf for value in _marked_values(plan) for _, leaf in leaves(value))
+        return cls(frozenset(leaf for leaf in found if isinstance(leaf, str) and leaf))
+
+    def within(self, change: Transition) -> "Secrets":
+        marks = change.sensitive_before | change.sensitive_after
+        return Secrets(self.texts, frozenset(map(without_indexes, marks)))
+
+    def public_part(self, path: ValuePath) -> ValuePath:
+        """The keys and the length of a sensitive collection are secret too."""
+        for length in range(len(path)):
+            step = path[length]
+            if without_indexes(path[:length]) in self.attributes or self._tells(step):
+                return path[:length]
+        return path
+
+    def hides(self, path: ValuePath, value: Any) -> bool:
+        name = without_indexes(path)[-1:]
+        marked = any(attribute[-1:] == name for attribute in self.attributes)
+        return marked or self.public_part(path) != path or self._tells(value)
+
+    def hides_any(self, path: ValuePath, value: Any) -> bool:
+        inner = (self.hides_any((*path, step), member) for step, member in members(value))
+        return self.hides(path, value) or any(inner)
+
+    def show(self, path: ValuePath, value: Any) -> str:
+        text = self._spell(path, value)
+        is_long = len(text) > _SHOWN_LENGTH and isinstance(value, str | list | dict)
+        return f"{text[:_SHOWN_LENGTH]}..." if is_long else text
+
+    def show_change(self, path: ValuePath, before: Any, after: Any) -> str:
+        """`path: before -> after`, as Terraform would write it."""
+        values = f"{self.show(path, before)} -> {self.show(path, after)}"
+        public = self.public_part(path)
+        return f"`{spell_path(public)}`: {values}" if public else values
+
+    def _spell(self, path: ValuePath, value: Any) -> str:
+        if self.hides(path, value):
+            return HIDDEN
+        if isinstance(value, Pending):
+            return value.value
+        if isinstance(value, list):
+            return f"[{', '.join(self._spell((*path, i), item) for i, item in enumerate(value))}]"
+        if isinstance(value, dict):
+            pairs = [
+                f"{HIDDEN if self._tells(key) else key} = {self._spell((*path, key), member)}"
+                for key, member in value.items()
+            ]
+            return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
+        return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
+
+    def _tells(self, value: Any) -> bool:
+        return isinstance(value, str) and (
+            value in self.texts
+            or any(len(text) >= _TELLING_LENGTH and text in value for text in self.texts)
+        )
+
+
+def _marked_values(plan: Plan) -> Iterator[Any]:
+    yield from (plan.variables.get(name) for name in plan.sensitive_variables)
+    # Not outputs: one that hands out a whole cluster as sensitive makes none of its settings so.
+    for change in (*plan.resources, *plan.drift):
+        for path in change.sensitive_before | change.sensitive_after:
+            yield value_at(change.before, path)
+            yield value_at(change.after, path)

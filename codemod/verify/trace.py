@@ -1,0 +1,151 @@
+"""Follows the path of a planned value into the source, as far as the source spells it out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Object, ObjectItem
+from ..terraform.literals import literal_string
+from ..terraform.module import SourceFile
+from ..terraform.plan import ResourceChange, ValuePath, members, value_at
+from .clusters import NAMED_BY, field, is_set
+from .configuration import Site
+from .segments import Segment, as_object, block_segments, segments
+
+Holder = Body | Object
+Member = Attribute | ObjectItem | Block
+
+
+@dataclass(frozen=True)
+class Trace:
+    file: SourceFile
+    anchor: Node  # The nearest thing that encloses the value.
+    rest: ValuePath  # The steps that could not be followed.
+    holder: Holder | None = None  # Where the last name was looked up, if nothing came after.
+    members: tuple[Member, ...] = ()  # What it has of that name: an argument, or blocks.
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.members) and not self.rest
+
+    @property
+    def is_omitted(self) -> bool:
+        return self.holder is not None and not self.members
+
+    @property
+    def value(self) -> Expression | None:
+        return next((each.value for each in self.members if not isinstance(each, Block)), None)
+
+    @property
+    def segments(self) -> list[Segment]:
+        if self.value is not None:
+            return segments(self.value)
+        blocks = [member for member in self.members if isinstance(member, Block)]
+        return block_segments(self.holder, blocks) if isinstance(self.holder, Body) else []
+
+
+class Tracer:
+    """For one instance of a resource, whose planned value tells how long each list is."""
+
+    def __init__(self, site: Site, change: ResourceChange) -> None:
+        self.site = site
+        self._change = change
+        self._sources: dict[ValuePath, list[Segment | None]] = {}
+        self.trace = cache(self._trace)
+
+    def _trace(self, path: ValuePath) -> Trace:
+        definitions = self.site.resource.definitions
+        defining = [each for each in definitions if path and lookup(each.block.body, str(path[0]))]
+        start = defining[-1] if defining else definitions[0]
+        found = Trace(start.file, start.block, path)
+        inside: Expression | Body | None = start.block.body
+        for depth, step in enumerate(path):
+            rest = path[depth + 1 :]
+            if isinstance(step, int):
+                segment = self.sources(path[:depth], found)[step : step + 1]
+                if not segment or segment[0] is None:
+                    return found
+                found, inside = Trace(found.file, segment[0].node, rest), segment[0].item
+                continue
+            holder = as_holder(inside)
+            named = lookup(holder, step) if holder else None
+            if named is None:
+                return found
+            if not named:
+                return Trace(found.file, found.anchor, path[depth:], holder)
+            found = Trace(found.file, named[0], rest, holder, named)
+            # A block of which there can be only one may be planned as an object.
+            inside = found.value or found.segments[0].item
+        return found
+
+    def sources(self, path: ValuePath, found: Trace) -> list[Segment | None]:
+        """The segment that yields each planned item of a list."""
+        if path not in self._sources:
+            self._sources[path] = self.assign(path, found.file, found.segments)
+        return self._sources[path]
+
+    def assign(
+        self, path: ValuePath, file: SourceFile, parts: Sequence[Segment]
+    ) -> list[Segment | None]:
+        planned = [item for _, item in members(value_at(self._change.after, path))]
+        if len(parts) == 1:
+            return [parts[0]] * len(planned)
+        key = NAMED_BY.get(str(path[-1]), "")
+        names = [field(item, key) for item in planned]
+        labels = [self.label(file, part, key) for part in parts]
+        named = [parts[labels.index(n)] if n and labels.count(n) == 1 else None for n in names]
+        if is_set(self._change, path[-1]) or any(part.is_sorted for part in parts):
+            return named
+        counts = _settled([self._count(file, part) for part in parts], names, parts)
+        if counts is None:
+            return named
+        return [part for part, count in zip(parts, counts, strict=True) for _ in range(count)]
+
+    def label(self, file: SourceFile, part: Segment, name: str) -> str | None:
+        """The text of one argument of a segment's items, if it is plain to see."""
+        holder = as_holder(part.item)
+        found = Trace(file, part.node, (), holder, holder and lookup(holder, name) or ())
+        return self.site.scalar(file, found.value) if found.value else None
+
+    def _count(self, file: SourceFile, part: Segment) -> int | None:
+        text = "1" if part.is_single else part.counter and self.site.scalar(file, part.counter)
+        return int(text) if text and text.isdecimal() else None
+
+
+def _settled(
+    counts: list[int | None], names: list[Any], parts: Sequence[Segment]
+) -> list[int] | None:
+    """How many items each segment yields, if the planned list leaves only one answer."""
+    spare = len(names) - sum(count or 0 for count in counts)
+    unknown = counts.count(None)
+    if spare == 0 or (spare > 0 and unknown == 1):
+        return [spare if count is None else count for count in counts]
+    # One loop for each zone: its shards are a run of equal names.
+    runs = [len(list(run)) for _, run in groupby(names)]
+    if len(runs) == len(parts) and all(
+        count == run or (count is None and part.counter)
+        for count, run, part in zip(counts, runs, parts, strict=True)
+    ):
+        return runs
+    return None
+
+
+def as_holder(node: Expression | Body | None) -> Holder | None:
+    return as_object(node) if isinstance(node, Expression) else node
+
+
+def lookup(holder: Holder, name: str) -> tuple[Member, ...] | None:
+    """None if a computed key may or may not be the name."""
+    if isinstance(holder, Body):
+        return tuple(item for item in holder.items if _name(item) == name)
+    keys = [literal_string(item.key) for item in holder.items]
+    named = [item for item, key in zip(holder.items, keys, strict=True) if key == name]
+    return None if None in keys and not named else tuple(named[-1:])
+
+
+def _name(item: Attribute | Block) -> str:
+    if isinstance(item, Block) and item.name == "dynamic" and item.labels:
+        return item.labels[0].value
+    return item.name
