@@ -125,15 +125,19 @@ def _transition(change: dict[str, Any]) -> dict[str, Any]:
 def _with_unknowns(value: Any, marks: Any) -> Any:
     if marks is True:
         return Pending.UNKNOWN
-    if not any(True for _ in _marked(marks)):
+    if not _has_marks(marks):
         return value
     if isinstance(marks, dict):
         known = value or {}
-        unknown = {name: _with_unknowns(known.get(name), mark) for name, mark in marks.items()}
-        return {**known, **unknown}
+        marked = (name for name, mark in marks.items() if _has_marks(mark))
+        return {**known, **{name: _with_unknowns(known.get(name), marks[name]) for name in marked}}
     items = list(value or [])
     items += [None] * (len(marks) - len(items))
     return [*map(_with_unknowns, items, marks), *items[len(marks) :]]
+
+
+def _has_marks(marks: Any) -> bool:
+    return next(_marked(marks), None) is not None
 
 
 def _marked(marks: Any, path: ValuePath = ()) -> Iterator[ValuePath]:

@@ -85,7 +85,7 @@ def _plain(text: str) -> str | Decimal:
 
 def _member(name: str, value: Any, as_blocks: bool) -> Code:
     objects = [value] if isinstance(value, dict) else value
-    if not (as_blocks and isinstance(objects, list) and isinstance(objects[0], dict)):
+    if not (as_blocks and isinstance(objects, list) and set(map(type, objects)) == {dict}):
         return join(key(name), " = ", _code(value))
     blocks = []
     for members in objects:
