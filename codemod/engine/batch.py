@@ -20,6 +20,9 @@ from .kinds import INTERNAL_ERROR, OUT_OF_MEMORY, SETTINGS_CONFLICT
 if TYPE_CHECKING:
     from ..terraform.state import State
 
+# Told the size of each piece of text that has been dealt with.
+Advance = Callable[[int], None]
+
 
 @dataclass
 class Batch:
@@ -32,14 +35,14 @@ class Batch:
 
     @property
     def size(self) -> int:
-        return sum(len(file.text) for folder in self.folders for file in folder.files)
+        return sum(folder.size for folder in self.folders)
 
-    def rewrite(self) -> Result:
+    def rewrite(self, advance: Advance | None = None) -> Result:
         with collector_paused():
-            return _contained(Path(self.folders[0].path), self._rewrite_groups)
+            return _contained(Path(self.folders[0].path), partial(self._rewrite_groups, advance))
 
-    def _rewrite_groups(self) -> Result:
-        loaded = load_batch(self.folders)
+    def _rewrite_groups(self, advance: Advance | None) -> Result:
+        loaded = load_batch(self.folders, advance)
         result = Result(findings=loaded.findings)
         for modules in loaded.groups:
             extend(result, _contained(modules[0].folder, partial(self._rewrite_group, modules)))

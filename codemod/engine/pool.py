@@ -5,33 +5,50 @@ import sys
 from collections.abc import Iterator
 
 from ..result import Result
-from .batch import Batch
+from .batch import Advance, Batch
 
 _CHARACTERS_PER_WORKER = 250_000
 _MAX_WORKERS = 8
 _CHUNKS_PER_WORKER = 16
 
 
-def rewrite_batches(batches: list[Batch]) -> Iterator[Result]:
+def rewrite_batches(batches: list[Batch], advance: Advance) -> Iterator[Result]:
     """The results, in the order of the batches."""
     workers = _worker_count(batches)
     if workers < 2:
-        yield from map(Batch.rewrite, batches)
+        yield from (batch.rewrite(advance) for batch in batches)
         return
 
-    import signal
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     # The first batch loads the parser and the rules, which every worker then inherits.
-    yield batches[0].rewrite()
-    ignore_interrupt = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(workers, get_context("fork"), signal.signal, ignore_interrupt)
+    first, *others = batches
+    yield first.rewrite(advance)
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _follow_parent)
     try:
-        chunk = 1 + len(batches) // (workers * _CHUNKS_PER_WORKER)
-        yield from pool.map(Batch.rewrite, batches[1:], chunksize=chunk)
+        chunk = 1 + len(others) // (workers * _CHUNKS_PER_WORKER)
+        results = pool.map(Batch.rewrite, others, chunksize=chunk)
+        for batch, result in zip(others, results, strict=True):
+            advance(batch.size)
+            yield result
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it, even if that was killed."""
+    import signal
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _worker_count(batches: list[Batch]) -> int:

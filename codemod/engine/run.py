@@ -57,11 +57,15 @@ def rewrite(
 
     result = Result(findings=findings)
     done, total = 0, sum(batch.size for batch in batches)
-    for batch, part in zip(batches, rewrite_batches(batches), strict=True):
-        extend(result, part)
-        done += batch.size
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
         if progress:
             progress(done, total)
+
+    for part in rewrite_batches(batches, advance):
+        extend(result, part)
 
     def is_shown(finding: Finding) -> bool:
         if on_save and finding.kind == OUTSIDE_PATHS:

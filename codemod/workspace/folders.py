@@ -28,6 +28,10 @@ class Folder:
     is_relevant: bool = False  # It mentions a needle, or cannot be read and so might.
     interruption: Finding | None = None
 
+    @property
+    def size(self) -> int:
+        return sum(len(file.text) for file in self.files)
+
 
 def join(folders: list[Folder], calls: Callable[[Folder], Iterable[str]]) -> list[list[Folder]]:
     """The sets of folders that calls or shared files connect, each in the order given."""

@@ -1,7 +1,7 @@
 """Parses folders into groups of joined modules."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,9 +48,14 @@ def load_groups(
     return loaded
 
 
-def load_batch(batch: list[Folder]) -> Loaded:
+def load_batch(batch: list[Folder], advance: Callable[[int], None] | None = None) -> Loaded:
+    """`advance` is told the size of each folder once it is parsed."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    parsed = {folder.path: _ParsedFolder(folder) for folder in batch}
+    parsed = {}
+    for folder in batch:
+        parsed[folder.path] = _ParsedFolder(folder)
+        if advance:
+            advance(folder.size)
     loaded = Loaded()
     for group in join(batch, lambda folder: [call.folder for call in parsed[folder.path].calls]):
         members = [parsed[folder.path] for folder in group]
