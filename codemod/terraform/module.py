@@ -25,8 +25,10 @@ class SourceFile:
         return self.path.stem == "override" or self.path.stem.endswith("_override")
 
     def locate(self, node: Node) -> Location:
-        position = self.document.position
-        return Location(self.path, *position(node.start), *position(node.end))
+        return self.locate_span(node.start, node.end)
+
+    def locate_span(self, start: int, end: int) -> Location:
+        return Location(self.path, *self.document.position(start), *self.document.position(end))
 
 
 @dataclass(eq=False, repr=False)

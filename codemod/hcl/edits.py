@@ -1,0 +1,176 @@
+"""The editing vocabulary. No edit loses a comment: one that new text leaves out stays in place."""
+
+import re
+from bisect import bisect_left, insort
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .code import Code, Piece, Precedence, join, lines, precedence_of, separated
+from .comments import Comments, arrange
+from .document import Document
+from .nodes import Body, Comment, Expression, Item, Label, Node, Traversal, Variable
+from .splice import Splice, apply_splices
+
+_REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+
+
+class _Edit(NamedTuple):
+    """Sorts outermost first and, among edits of one span, newest first."""
+
+    start: int
+    minus_end: int
+    minus_age: int
+    code: Code
+    within: Body | None = None  # Set for an edit of whole items.
+
+    @property
+    def end(self) -> int:
+        return -self.minus_end
+
+
+class Editor:
+    """Collects edits to one document. Edits nest: quoted source includes the edits inside it."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._edits: list[_Edit] = []
+        self._insertions: list[tuple[int, Code]] = []
+        self._owners: dict[Body, dict[Node | None, Comments]] = {}
+
+    def quote(self, node: Expression) -> Code:
+        return Code(self.quote_span(node.start, node.end).parts, precedence_of(node))
+
+    def quote_span(self, start: int, end: int) -> Code:
+        pieces: list[Piece] = []
+        for edit in self._outermost(start, end):
+            pieces += [*self._original(start, edit.start), edit.code]
+            start = edit.end
+        return join(*pieces, *self._original(start, end))
+
+    def replace(self, node: Expression, code: Code) -> None:
+        """Replace an expression, wherever it stands, with one that binds as tightly."""
+        is_reference = isinstance(node, Traversal | Variable)  # No step can follow one.
+        needed = Precedence.SPLAT if is_reference else precedence_of(node)
+        self.replace_span(node.start, node.end, code.at_least(needed))
+
+    def replace_span(self, start: int, end: int, code: Code) -> None:
+        kept = set(code.comments)
+        if lost := [c for c in self.document.comments_between(start, end) if c not in kept]:
+            if any(comment.ends_line for comment in lost):
+                code = lines("(", *lost, code, ")")
+            else:
+                code = separated(" ", [*lost, code])
+        self._add(start, end, code)
+
+    def rename(self, item: Item, name: str) -> None:
+        self._add(item.start, item.start + len(item.name), join(name))
+
+    def relabel(self, label: Label, value: str) -> None:
+        quote = '"' if self.document.text[label.start] == '"' else ""
+        self._add(label.start, label.end, join(quote + value + quote))
+
+    def replace_item(self, body: Body, item: Item, code: Code) -> None:
+        """Replace an item and the comments that it owns."""
+        nodes = [item, *self.comments_of(body, item).all]
+        self._add(min(node.start for node in nodes), max(node.end for node in nodes), code, body)
+
+    def remove_item(self, body: Body, item: Item) -> None:
+        self.replace_item(body, item, join())
+
+    def insert_after(self, body: Body, item: Item, code: Code, *, spaced: bool = False) -> None:
+        end = max(node.end for node in (item, *self.comments_of(body, item).beside))
+        if rest := _REST_OF_LINE.match(self.document.text, end):
+            end += len(rest[0].rstrip("\r\n"))
+        self._insertions.append((end, join("\n\n" if spaced else "\n", code)))
+        if self._is_one_line(body):
+            self._insertions += [(item.start, join("\n")), (end, join("\n"))]
+
+    def append(self, body: Body, code: Code, *, spaced: bool = False) -> None:
+        """Add an item on the last line of a block."""
+        if not self._is_one_line(body):
+            line_start = self.document.text.rfind("\n", 0, body.end) + 1
+            self._insertions.append((line_start, join("\n" if spaced else "", code, "\n")))
+        elif body.items:
+            self.insert_after(body, body.items[0], code, spaced=spaced)
+        else:
+            self._insertions.append((body.end - 1, join("\n", code, "\n")))
+
+    def comments_of(self, body: Body, item: Item) -> Comments:
+        if body not in self._owners:
+            entries = arrange(self.document, body, body.items).entries
+            self._owners[body] = {entry.node: entry.comments for entry in entries}
+        return self._owners[body][item]
+
+    def result(self) -> str:
+        text = self.document.text
+        edits = list(self._outermost(0, len(text)))
+        written = [edit.code for edit in edits] + [code for _, code in self._insertions]
+        kept = {comment for code in written for comment in code.comments}
+        insertions = {offset for offset, _ in self._insertions}
+        splices = [Splice(offset, offset, code.text) for offset, code in self._insertions]
+        removals: list[tuple[int, int]] = []
+        for edit in edits:
+            code = edit.code
+            if edit.within:
+                inside = self.document.comments_between(edit.start, edit.end)
+                code = lines(*[c for c in inside if c not in kept], *([code] if code.parts else []))
+            span = self._whole_lines(edit) if edit.within and not code.parts else None
+            if span and edit.end not in insertions:
+                self._add_removal(removals, *span, edit.within or self.document.body, insertions)
+            elif code.text != text[edit.start : edit.end]:
+                splices.append(Splice(edit.start, edit.end, self._fitted(code, edit).text))
+        splices += [Splice(start, end, "") for start, end in removals]
+        splices.sort(key=lambda splice: (splice.start, splice.end))
+        return apply_splices(self.document, splices) if splices else text
+
+    def _add(self, start: int, end: int, code: Code, within: Body | None = None) -> None:
+        insort(self._edits, _Edit(start, -end, -len(self._edits), code, within))
+
+    def _outermost(self, start: int, end: int) -> Iterator[_Edit]:
+        position = bisect_left(self._edits, (start, -end))
+        while position < len(self._edits) and (edit := self._edits[position]).start < end:
+            if edit.start >= start and edit.end <= end:
+                yield edit
+                start = edit.end
+            position += 1
+
+    def _original(self, start: int, end: int) -> Iterator[str | Comment]:
+        for comment in self.document.comments_between(start, end):
+            yield from (self.document.text[start : comment.start], comment)
+            start = comment.end
+        yield self.document.text[start:end]
+
+    def _is_one_line(self, body: Body) -> bool:
+        if body is self.document.body:
+            return False
+        line_start = self.document.text.rfind("\n", 0, body.end) + 1
+        return bool(self.document.text[line_start : body.end - 1].strip())
+
+    def _fitted(self, code: Code, edit: _Edit) -> Code:
+        if edit.within and code.parts and self._is_one_line(edit.within):
+            return join("\n", code, "\n")
+        return code
+
+    def _whole_lines(self, edit: _Edit) -> tuple[int, int] | None:
+        text = self.document.text
+        start = text.rfind("\n", 0, edit.start) + 1
+        rest = _REST_OF_LINE.match(text, edit.end)
+        return (start, rest.end()) if rest and not text[start : edit.start].strip() else None
+
+    def _add_removal(
+        self, removals: list[tuple[int, int]], start: int, end: int, body: Body, kept: set[int]
+    ) -> None:
+        """Remove lines, and the blank ones that would be left doubled or at a body's edge."""
+        text = self.document.text
+        if removals and removals[-1][1] == start:
+            start = removals.pop()[0]
+        previous = text.rfind("\n", 0, max(start - 1, 0)) + 1
+        after_blank = not text[previous:start].strip()
+        if after_blank or previous <= body.start:
+            blanks = _BLANK_LINES.match(text, end)
+            end = blanks.end() if blanks else end
+        closes = body.end - end < 80 and text[end : body.end].strip() in ("}", "")
+        if after_blank and closes and end not in kept:
+            start = max(previous, removals[-1][1] if removals else 0)
+        removals.append((start, end))

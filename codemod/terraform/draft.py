@@ -1,0 +1,79 @@
+"""One attempt at rewriting a group of modules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from ..findings import Finding, Location
+from ..hcl.edits import Editor
+from .declarations import Declaration, Definition
+from .evaluate import Evaluator
+from .module import SourceFile
+from .read_members import MemberReader
+from .refusal import FROZEN_FILE
+from .scope import Scope
+from .views import View
+
+
+class Conversion(ABC):
+    """The change to one resource or data source. It is made with all its readers, or not at all."""
+
+    rule: str
+    summary: str  # What was done, for the report.
+    view: View | None = None  # How its readers must change.
+
+    def __init__(self, declaration: Declaration) -> None:
+        self.declaration = declaration
+        self.new_type, self.new_name = declaration.type, declaration.name
+
+    @property
+    def is_renamed(self) -> bool:
+        return (self.new_type, self.new_name) != (self.declaration.type, self.declaration.name)
+
+    @abstractmethod
+    def edit(self, draft: "Draft") -> None:
+        """Edit the blocks of the declaration itself, or raise `Refusal`."""
+
+
+class Draft:
+    def __init__(self, conversions: Mapping[Declaration, Conversion], evaluator: Evaluator) -> None:
+        self.conversions, self.evaluator = conversions, evaluator
+        self.editors: dict[SourceFile, Editor] = {}
+        self.refusals: dict[Declaration, list[Finding]] = {}
+        self.findings: dict[Declaration, list[Finding]] = {}
+        self.notes: dict[Declaration, list[tuple[Location, object]]] = {}  # Left by views.
+        self.changed: set[Declaration] = set()
+        self.renamed_arguments: set[Location] = set()
+        self.readers: dict[Definition, MemberReader] = {}
+        for declaration in conversions:
+            for found in declaration.definitions:
+                scope = Scope(declaration.module, found.file, declaration)
+                editor = self.editor(found.file)
+                self.readers[found] = MemberReader(found.block.body, scope, editor, evaluator)
+
+    def editor(self, file: SourceFile) -> Editor:
+        if file not in self.editors:
+            self.editors[file] = Editor(file.document)
+        return self.editors[file]
+
+    def edit(self, cause: Declaration, file: SourceFile, where: Location) -> Editor:
+        """The editor of a file that a conversion has to change."""
+        self.changed.add(cause)
+        if file.frozen:
+            message = f"{cause.address} needs an edit in {file.path.name}, which {file.frozen}"
+            self.refuse(cause, FROZEN_FILE.at(where, message))
+        return self.editor(file)
+
+    def refuse(self, cause: Declaration, finding: Finding) -> None:
+        _add(self.refusals.setdefault(cause, []), finding)
+
+    def report(self, cause: Declaration, finding: Finding) -> None:
+        _add(self.findings.setdefault(cause, []), finding)
+
+    def texts(self) -> dict[SourceFile, str]:
+        results = ((file, editor.result()) for file, editor in self.editors.items())
+        return {file: text for file, text in results if text != file.document.text}
+
+
+def _add(findings: list[Finding], finding: Finding) -> None:
+    if finding not in findings:
+        findings.append(finding)

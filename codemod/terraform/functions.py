@@ -1,0 +1,62 @@
+"""What is known about the results of Terraform's functions."""
+
+from dataclasses import replace
+
+from ..hcl.nodes import Call
+from .known import Known, computed_from, constant, either
+from .literals import literal_string
+
+_CONVERSIONS = {"tolist": "list", "toset": "set", "tomap": "map", "distinct": "list"}
+
+
+def result_of(call: Call, arguments: list[Known]) -> Known:
+    unknown = computed_from(arguments)
+    if call.expands or not arguments:
+        return unknown
+    first = arguments[0]
+    match call.name:
+        case "tonumber" | "tostring" | "tobool":
+            return replace(first, kind=call.name.removeprefix("to"))
+        case "sensitive" | "nonsensitive":
+            return replace(first, sensitive=call.name == "sensitive")
+        case "upper":
+            seen = frozenset(text.upper() for text in first.strings)
+            return replace(unknown, seen=seen, open=first.open or not seen, kind="string")
+        case "try":
+            return either(arguments)
+        case "coalesce":
+            return either(arguments).without(None).without("")
+        case "lookup" if len(arguments) > 1:
+            name = literal_string(call.arguments[1])
+            found = first.each() if name is None else first.member(name)
+            return either([replace(found, late=unknown.late or found.late), *arguments[2:]])
+        case "element":
+            return replace(first.each(), late=unknown.late)
+        case "one":
+            return either([first.each(), constant(None)])
+        case "tolist" | "toset" | "tomap" | "distinct":
+            # Duplicates may go, so a length of two or more is only a bound.
+            shrinks = call.name in ("toset", "distinct") and max(first.lengths, default=0) > 1
+            return replace(first, kind=_CONVERSIONS[call.name], open=first.open or shrinks)
+        case "values" | "reverse":
+            return replace(first, kind="tuple", members={})
+        case "range" if len(arguments) == 1:
+            lengths = frozenset(max(int(number), 0) for number in first.numbers)
+            return replace(unknown, kind="range", lengths=lengths, open=first.open)
+        case "concat" | "merge" | "setunion":
+            return _combined(call.name, arguments, unknown)
+    return unknown
+
+
+def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
+    mixed = either(arguments)
+    longest = sum(max(argument.lengths, default=0) for argument in arguments)
+    exact = function == "concat" and all(argument.length is not None for argument in arguments)
+    may_be_empty = all(0 in argument.lengths for argument in arguments)
+    return replace(
+        unknown,
+        kind={"concat": "tuple", "merge": "mapping", "setunion": "set"}[function],
+        lengths=frozenset([*([longest] if longest else []), *([0] if may_be_empty else [])]),
+        open=not exact,
+        element=mixed.element,
+    )
