@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..hcl import code
 from ..hcl.nodes import Expression, GetAttr, Index, Node, Traversal, Variable
-from .declarations import Declarations, Definition
+from .declarations import Declaration, Declarations, Definition
 from .draft import Conversion, Draft
 from .literals import step_key
 from .module import SourceFile
@@ -17,6 +17,10 @@ class Address(NamedTuple):
     type: str
     name: str
     parts: Sequence[Node]  # Those that spell the type and the name.
+
+    @property
+    def declaration(self) -> Declaration | None:
+        return self.module.find(self.keyword, self.type, self.name)
 
 
 def address_of(node: Expression, module: Declarations) -> Address | None:

@@ -1,11 +1,12 @@
 """Puts changed members back where the old ones stood, leaving the rest of a block as it is."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from ..hcl.code import Code
 from ..hcl.edits import Editor
-from ..hcl.nodes import Attribute, Body
-from .members import Field, Member, Remark
+from ..hcl.nodes import Attribute, Block, Body
+from .members import Field, Member, Nested, Remark
 
 
 class BodyEditor:
@@ -37,3 +38,20 @@ class BodyEditor:
 
     def remove(self, old: Iterable[Member]) -> None:
         self.replace(old, Code(()))
+
+    def remove_inside(self, block: Nested, name: str) -> None:
+        """Remove an argument of one of this body's blocks, and touch nothing else in that."""
+        item = block.origin.item
+        if isinstance(item, Block) and item in self.body.items:
+            inner = item.body.blocks("content")[0].body if block.loops else item.body
+            if argument := inner.attribute(name):
+                self.editor.remove_item(inner, argument)
+
+    def add_after_arguments(self, new: Code) -> None:
+        """Add a paragraph after the last argument that comes before any block."""
+        leading = takewhile(lambda item: isinstance(item, Attribute), self.body.items)
+        arguments = [item for item in leading if item.name != "depends_on"]
+        if arguments:
+            self.editor.insert_after(self.body, arguments[-1], new, spaced=True)
+        else:
+            self.editor.append(self.body, new, spaced=True)

@@ -42,7 +42,7 @@ class Draft:
         self.findings: dict[Declaration, list[Finding]] = {}
         self.notes: dict[Declaration, list[tuple[Location, object]]] = {}  # Left by views.
         self.changed: set[Declaration] = set()
-        self.renamed_arguments: set[Location] = set()
+        self.settled_arguments: set[Location] = set()  # Old arguments that have been dealt with.
         self.readers: dict[Definition, MemberReader] = {}
         for declaration in conversions:
             for found in declaration.definitions:
@@ -65,6 +65,10 @@ class Draft:
 
     def refuse(self, cause: Declaration, finding: Finding) -> None:
         _add(self.refusals.setdefault(cause, []), finding)
+
+    def withdraw(self, cause: Declaration, findings: list[Finding]) -> None:
+        """Drop a conversion that turns out not to be called for, with whatever it has found."""
+        self.refusals[cause] = findings
 
     def report(self, cause: Declaration, finding: Finding) -> None:
         _add(self.findings.setdefault(cause, []), finding)

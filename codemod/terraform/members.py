@@ -61,8 +61,7 @@ class Nested:
         return find_field(self.members, name)
 
     def term(self, name: str) -> Term | None:
-        found = self.field(name)
-        return found.term if found else None
+        return find_term(self.members, name)
 
     def blocks(self, name: str) -> list["Nested"]:
         return find_blocks(self.members, name)
@@ -103,6 +102,11 @@ def find_field(members: Iterable[Member], name: str) -> Field | None:
     return next((field for field in fields if not field.term.is_null), None)
 
 
+def find_term(members: Iterable[Member], name: str) -> Term | None:
+    found = find_field(members, name)
+    return found.term if found else None
+
+
 def find_blocks(members: Iterable[Member], name: str) -> list[Nested]:
     return [member for member in members if isinstance(member, Nested) and member.name == name]
 
@@ -137,18 +141,3 @@ def uncommented(member: Member) -> Member:
         return replace(member, comments=Comments())
     loops = tuple(replace(loop, comments=Comments()) for loop in member.loops)
     return replace(member.changed(uncommented), comments=Comments(), opening=(), loops=loops)
-
-
-def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
-    """Blocks that formed a set, in which one that is written twice counts once."""
-    first: dict[object, Nested] = {}
-    for block in blocks:
-        first.setdefault(block if block.loops else _content(block), block)
-    return list(first.values())
-
-
-def _content(member: Field | Nested) -> object:
-    if isinstance(member, Field):
-        return member.name, member.term.code.text
-    inner = (_content(each) for each in member.members if not isinstance(each, Remark))
-    return member.name, frozenset(inner), tuple(loop.collection.code.text for loop in member.loops)

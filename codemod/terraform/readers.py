@@ -107,13 +107,13 @@ class Readers:
                 continue  # It arrives through the loop's variable, if at all.
             if name := trace.view.argument_name(owner_type, place[1:]):
                 self._draft.edit(trace.source, scope.file, where).rename(attribute, name)
-                self._draft.renamed_arguments.add(where)
+                self._draft.settled_arguments.add(where)
             elif caveat := trace.view.caveat_elsewhere():
                 self._draft.report(trace.source, caveat.kind.at(where, caveat.message))
 
     def _address(self, node: Expression, scope: Scope) -> None:
         address = address_of(node, scope.module)
-        found = address and address.module.find(address.keyword, address.type, address.name)
+        found = address and address.declaration
         if address and found and (conversion := self._draft.conversions.get(found)):
             rename_reference(self._draft, conversion, node, address.parts, scope.file)
 
@@ -134,7 +134,7 @@ class Readers:
             return
         chain.write(value)
         address = address_of(node, scope.module)
-        found = address and address.module.find(address.keyword, address.type, address.name)
+        found = address and address.declaration
         if found and "(" in value.code.text and "(" not in scope.file.document.source(node):
             message = f"this attribute of {found.address} now needs an expression, not a reference"
             self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))

@@ -7,6 +7,8 @@ from typing import Any
 
 from .dumps import SCHEMA
 
+PRIMITIVES = ("string", "number", "bool")
+
 
 class Category(StrEnum):
     """What a provider offers. The value is the keyword that declares it, if one does."""
@@ -41,6 +43,11 @@ class Field:
         return self.required or self.optional
 
     @property
+    def is_typed_only(self) -> bool:
+        """A member of a plain object type. To require it is only to ask for the key."""
+        return self.as_attribute and self.computed is None
+
+    @property
     def type(self) -> str:
         opening = "".join(f"{collection}(" for collection in self.collections)
         return opening + self.element + ")" * len(self.collections)
@@ -68,7 +75,6 @@ _SECTIONS = {
     Category.EPHEMERAL: "ephemeral_resource_schemas",
 }
 _NESTINGS = {"single": (), "group": (), "list": ("list",), "set": ("set",), "map": ("map",)}
-_PRIMITIVES = ("string", "number", "bool")
 
 
 def read_schemas(data: bytes) -> list[Provider]:
@@ -190,7 +196,7 @@ def _could_be_legacy(attribute: dict[str, Any]) -> bool:
         return False
     collections, element = _unwrap(attribute["type"])
     if len(collections) > 1:
-        return len(collections) == 2 and element in _PRIMITIVES
+        return len(collections) == 2 and element in PRIMITIVES
     return isinstance(element, str) or collections in (("list",), ("set",))
 
 

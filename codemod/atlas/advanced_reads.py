@@ -1,0 +1,127 @@
+"""What each attribute of a 1.x advanced cluster is read as afterwards."""
+
+from collections.abc import Mapping
+
+from ..hcl import code
+from ..hcl.code import Code
+from ..hcl.loops import LoopVariables
+from ..terraform.views import (
+    Caveat,
+    Evidence,
+    Leaving,
+    Listed,
+    NullWhenEmpty,
+    Pairs,
+    Read,
+    Reading,
+    Record,
+    Single,
+    Traced,
+    View,
+    gone,
+    noted,
+    same,
+)
+from . import kinds
+from .schema import OPTIONS_GONE_IN_2, REGION, SCALINGS, SPECS
+from .zone_views import Zone
+
+_ZONE_ATTRIBUTES = ("container_id", "external_id", "zone_id", "zone_name")
+
+
+class EncodedId(Traced):
+    """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
+
+    def __init__(self, cluster: Code, more: Mapping[str, Code]) -> None:
+        names = {"cluster_id": "cluster_id", "cluster_name": "name", "project_id": "project_id"}
+        parts = code.object_of({**{key: cluster.attr(n) for key, n in names.items()}, **more})
+        part = LoopVariables("value", "key")
+        key, value = (code.call("base64encode", each) for each in (part.key, part.value))
+        encoded = part.to_list(parts, code.string(key, ":", value))
+        super().__init__(code.call("join", code.string("-"), encoded))
+
+    def carried(self, value: Code) -> Reading:
+        message = "the old id encoded several names, and cluster_id is Atlas's own id"
+        return Reading(noted(value, Caveat(kinds.VALUE_CHANGES, message)), self)
+
+
+class ZoneId(Traced):
+    """A zone's id, read where the id of a replication spec was."""
+
+    def restored(self, value: Code, names: object) -> Code:
+        return noted(value, self.caveat_elsewhere())
+
+    def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
+        is_copy_setting = path == ("copy_settings", "replication_spec_id")
+        is_schedule = owner_type == "mongodbatlas_cloud_backup_schedule"
+        return "zone_id" if is_schedule and is_copy_setting else None
+
+    def caveat_elsewhere(self) -> Caveat:
+        return Caveat(kinds.VALUE_CHANGES, "this was a replication spec's id, and is now a zone_id")
+
+
+ZONE_ID = ZoneId()
+
+
+def zone_id(zone: Code) -> Reading:
+    return Reading(noted(zone.attr("zone_id"), Evidence.OLD), ZONE_ID)
+
+
+def first_region(cluster: Code) -> Code:
+    return cluster.attr("replication_specs").index(0).attr("region_configs").index(0)
+
+
+def block_reads(target: int) -> dict[str, Read]:
+    """The blocks outside replication_specs, which both cluster types have."""
+    links = {
+        name: gone(f"{name} has no equivalent: read private_endpoint")
+        for name in ("aws_private_link", "aws_private_link_srv")
+    }
+    if target == 1:
+        return {"connection_strings": same("connection_strings", Listed(_record(links)))}
+    strings = _record({**links, "private_endpoint": same("private_endpoint", NullWhenEmpty())})
+    options = _record({name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2})
+    return {
+        "connection_strings": same("connection_strings", Single(strings)),
+        "advanced_configuration": same("advanced_configuration", Single(options)),
+        "bi_connector_config": same("bi_connector_config", Single()),
+        "pinned_fcv": same("pinned_fcv", Single(optional=True)),
+        "tags": same("tags", Pairs()),
+        "labels": same("labels", Pairs()),
+    }
+
+
+def advanced_zone(target: int, in_blocks: bool = True) -> Zone:
+    if target == 1:
+        return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
+    if not in_blocks:
+        return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
+    reads = {name: same(name, Single(optional=True)) for name in (*SPECS, *SCALINGS)}
+    regions = Listed(Record(reads, REGION.arguments, Leaving.RESTORE), "region")
+    return Zone(
+        {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES
+    )
+
+
+def advanced_view(zones: View, target: int, *, is_data: bool, in_blocks: bool = True) -> Record:
+    reads: dict[str, Read] = {"replication_specs": same("replication_specs", zones)}
+    if target == 1:
+        return Record(reads, None, Leaving.WARN)
+
+    def identity(cluster: Code) -> Reading:
+        cluster_id = noted(cluster.attr("cluster_id"), Evidence.OLD)
+        return Reading(cluster_id, None if is_data else EncodedId(cluster, {}))
+
+    def disk(cluster: Code) -> Reading:
+        size = first_region(cluster).attr("electable_specs", "disk_size_gb")
+        return Reading(noted(size, Evidence.OLD))
+
+    reads |= {"id": identity, "disk_size_gb": disk}
+    if in_blocks:
+        reads |= block_reads(2)
+        reads["bi_connector"] = reads["bi_connector_config"]
+    return Record(reads, None, Leaving.WARN)
+
+
+def _record(reads: Mapping[str, Read]) -> Record:
+    return Record(reads, None, Leaving.PASS)

@@ -1,0 +1,96 @@
+"""What every rule may consult."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count
+from typing import TYPE_CHECKING
+
+from ..hcl.edits import Editor
+from ..options import Options
+from ..terraform.addresses import state_addresses
+from ..terraform.declarations import Declaration, Declarations
+from ..terraform.evaluate import Evaluator
+from ..terraform.members import Member, find_field
+from ..terraform.overrides import overridden
+from ..terraform.read_members import MemberReader
+from ..terraform.refusal import Refusal
+from ..terraform.scope import Scope
+from ..terraform.versions import Constraint, Range, provider_constraints
+from .live import LiveCluster, live_clusters
+from .schema import ADVANCED
+
+if TYPE_CHECKING:
+    from ..terraform.state import State
+
+PROVIDER = "mongodbatlas"
+VERSION_2 = Range((2, 0, 0))
+
+
+@dataclass
+class Context:
+    modules: Sequence[Declarations]
+    options: Options
+    state: "State | None"
+    evaluator: Evaluator = field(default_factory=Evaluator)
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        return [each for module in self.modules for each in provider_constraints(module, PROVIDER)]
+
+    @property
+    def requires_1(self) -> bool:
+        return any(not each.admits.overlaps(VERSION_2) for each in self.constraints)
+
+    @property
+    def requires_2(self) -> bool:
+        return any(each.admits.within(VERSION_2) for each in self.constraints)
+
+    @cached_property
+    def has_block_syntax(self) -> bool:
+        resources = (found for module in self.modules for found in module.all("resource"))
+        return any(found.type == ADVANCED and is_in_blocks(found) for found in resources)
+
+    def preview(self, declaration: Declaration, *as_blocks: str) -> list[Member]:
+        """The members in force, for planning. Faults are left for the edit to report."""
+        members: list[Member] = []
+        for found in declaration.definitions:
+            scope, editor = Scope(declaration.module, found.file, declaration), Editor(
+                found.file.document
+            )
+            reader = MemberReader(found.block.body, scope, editor, self.evaluator)
+            try:
+                members = overridden(members, reader.members(*as_blocks))
+            except Refusal:
+                return []
+        return members
+
+    def live(self, resource: Declaration, members: Sequence[Member]) -> list[LiveCluster]:
+        """A state that names another cluster belongs to another root module."""
+        written = find_field(members, "name")
+        name = written.term.known.string if written else None
+        return [each for each in live_clusters(self.state, resource) if name in (None, each.name)]
+
+    def free_name(self, old: Declaration, new_type: str) -> str:
+        """A name that nothing declares or remembers for the new type."""
+        module = old.module
+        json = "".join(text for text in module.source.json_files.values() if new_type in text)
+
+        def is_free(name: str) -> bool:
+            is_remembered = (module, old.keyword, new_type, name) in self._remembered
+            is_declared = module.find(old.keyword, new_type, name) or f'"{name}"' in json
+            is_wanted = name != old.name and module.find(old.keyword, old.type, name)
+            return not (is_remembered or is_declared or is_wanted)
+
+        numbered = (f"{old.name}_migrated_{number}" for number in count(2))
+        return next(filter(is_free, chain([old.name, f"{old.name}_migrated"], numbered)))
+
+    @cached_property
+    def _remembered(self) -> set[tuple[Declarations, str, str, str]]:
+        found = (address for module in self.modules for _, _, address in state_addresses(module))
+        return {(each.module, each.keyword, each.type, each.name) for each in found}
+
+
+def is_in_blocks(resource: Declaration) -> bool:
+    """Whether an advanced cluster is written for 1.x, as opposed to 2.x or its preview."""
+    return not resource.argument("replication_specs")

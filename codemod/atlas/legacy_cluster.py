@@ -1,0 +1,200 @@
+"""mongodbatlas_cluster becomes mongodbatlas_advanced_cluster.
+
+Guide: "Migration Guide: Cluster to Advanced Cluster" in the provider's documentation.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ..hcl import code
+from ..terraform.body_edits import BodyEditor
+from ..terraform.declarations import Declaration, Definition
+from ..terraform.draft import Draft
+from ..terraform.ignore_changes import EVERYTHING, ignored_paths, rewrite_ignored
+from ..terraform.members import (
+    Field,
+    Member,
+    Nested,
+    Origin,
+    dropped,
+    find_blocks,
+    find_field,
+    terms_in,
+    with_term,
+)
+from ..terraform.overrides import layers
+from ..terraform.refusal import Refusal
+from ..terraform.shapes import check, require
+from ..terraform.terms import Term, literal, or_else
+from ..terraform.write_attributes import AttributeWriter
+from ..terraform.write_blocks import write_blocks
+from . import catalogue, kinds
+from .context import Context
+from .destinations import LEGACY_CLUSTER, Place, destinations
+from .handover import import_blocks, is_root, moved_block
+from .ignored import IgnoredPaths
+from .layout import Layout, fixed_type, span_of
+from .legacy_reads import LegacyReads
+from .legacy_specs import LegacySpecs, legacy_cloud
+from .legacy_warnings import warn_of_arguments
+from .plan_risks import Scaling, fields_in, may_have_several_zones, warn_of_zone_order
+from .retype import Retype
+from .schema import ADVANCED, LEGACY, ZONE
+from .settings import Report, convert_blocks, setting_for_2
+from .shards import expand_shards, is_sharded, shard_count
+
+# The oldest releases took these as a map or an object.
+_AS_BLOCKS = ("advanced_configuration", "bi_connector")
+_SCALED = {"provider_instance_size_name": "instance_size", "disk_size_gb": "disk_size_gb"}
+
+
+class LegacyCluster(Retype):
+    rule = catalogue.CLUSTER.name
+
+    def __init__(self, declaration: Declaration, context: Context) -> None:
+        super().__init__(declaration, ADVANCED, context)
+        self._target = context.options.target
+        self._destinations = destinations(self._target)
+        members = context.preview(declaration, *_AS_BLOCKS)
+        self._live = context.live(declaration, members)
+        zones = find_blocks(members, "replication_specs")
+        regions = [span_of(zone.blocks("regions_config")) for zone in zones]
+        self.view = LegacyReads(
+            self._target,
+            is_data=False,
+            has_one_zone=not zones or not may_have_several_zones(zones, fixed_type(members)),
+            has_one_region=all(span.is_limit and span.most <= 1 for span in regions),
+            may_be_tenant=legacy_cloud(members).is_shared is not False,
+            has_scaling=any(member.name.startswith("auto_scaling") for member in members),
+        ).view()
+
+    def edit(self, draft: Draft) -> None:
+        self._check_route()
+        report = partial(draft.report, self.declaration)
+        found = list(layers(self.declaration, draft, *_AS_BLOCKS))
+        _, _, final = found[-1]
+        for definition, own, in_force in found:
+            check(own, LEGACY_CLUSTER, LEGACY)
+            require(Nested(LEGACY, in_force, _origin(definition)), LEGACY_CLUSTER.required)
+            self._edit_block(draft, definition, own, in_force, report)
+        zones = LegacySpecs(final, _origin(found[-1][0]), self._target, report).zones()
+        layout = Layout(zones, fixed_type(final), self._live)
+        for definition, _, _ in found:
+            editor = draft.editor(definition.file)
+            paths = IgnoredPaths(layout, self._target, definition.file, report)
+            rewrite_ignored(editor, definition.block.body, paths.of_legacy)
+            if not definition.file.is_override:
+                for block in self._handover(final, draft):
+                    editor.insert_after(definition.parent, definition.block, block, spaced=True)
+        warn_of_arguments(final, self._target, self._live, report)
+        warn_of_zone_order(
+            find_blocks(final, "replication_specs"), fixed_type(final), self._live, report
+        )
+        if self._target == 2 and any(term.known.sensitive for term in terms_in(final)):
+            message = f"{self.declaration.address} holds a sensitive value"
+            report(kinds.SENSITIVE_MOVE.at(self.declaration.location, message))
+        super().edit(draft)
+
+    def _check_route(self) -> None:
+        context, module, where = self.context, self.declaration.module, self.declaration.location
+        if self._target == 2:
+            return
+        if context.requires_2:
+            raise Refusal(
+                kinds.ALREADY_ON_2.at(where, f"{self.declaration.address} stays as it is")
+            )
+        if module.source.is_called:
+            raise Refusal(kinds.NEEDS_ROOT_MODULE.at(where, "another module calls this folder"))
+        if not (context.options.assume_root or context.state or is_root(module)):
+            message = "there is no backend, provider block or lock file to show that this is one"
+            raise Refusal(kinds.NEEDS_ROOT_MODULE.at(where, message))
+
+    def _handover(self, members: Sequence[Member], draft: Draft) -> list[code.Code]:
+        if self._target == 2:
+            return [moved_block(self)]
+        return import_blocks(self, members, self._live, draft)
+
+    def _edit_block(
+        self,
+        draft: Draft,
+        definition: Definition,
+        own: Sequence[Member],
+        written: Sequence[Member],
+        report: Report,
+    ) -> None:
+        body = BodyEditor(draft.editor(definition.file), definition.block.body)
+        in_force = self._with_live_sizes(written, report)
+        zones = LegacySpecs(in_force, _origin(definition), self._target, report).zones()
+        folded = [member for member in own if self._is_folded(member)]
+        for old, new in zip(written, in_force, strict=True):
+            if isinstance(old, Field) and isinstance(new, Field) and not self._is_folded(old):
+                body.update(old, self._setting(new, in_force, zones))
+        convert_blocks(body, own, in_force, self._target, report)
+        name = find_field(own, "name")
+        if name and name.origin.item and not any(m.name == "cluster_type" for m in in_force):
+            cluster_type = code.join("cluster_type = ", _implied_type(zones).code)
+            body.editor.insert_after(body.body, name.origin.item, cluster_type)
+        if not folded:
+            return
+        shards = expand_shards(zones, self.context.options.shards)
+        specs = write_blocks(shards)
+        if self._target == 2:
+            specs = AttributeWriter().assignment(shards, ZONE)
+        if blocks := find_blocks(own, "replication_specs"):
+            body.replace(blocks, specs)
+            body.remove(member for member in folded if isinstance(member, Field))
+        else:
+            body.remove(folded)
+            body.add_after_arguments(specs)
+
+    def _is_folded(self, member: Member) -> bool:
+        """Whether it goes into replication_specs."""
+        found = self._destinations.get(member.name)
+        is_moved = found is not None and found.place not in (Place.ROOT, Place.NOWHERE)
+        return is_moved or member.name == "replication_specs"
+
+    def _setting(self, field: Field, members: Sequence[Member], zones: list[Nested]) -> Member:
+        if field.name == "cluster_type":
+            # Atlas chose it when there were no replication_specs, and the provider demanded it otherwise.
+            is_optional = field.term.is_null or not find_blocks(members, "replication_specs")
+            return (
+                replace(field, term=or_else(field.term, _implied_type(zones)))
+                if is_optional
+                else field
+            )
+        if field.name not in self._destinations:
+            return setting_for_2(field) if self._target == 2 else field
+        place, name = self._destinations[field.name]
+        is_superseded = field.name == "provider_backup_enabled" and any(
+            member.name == "cloud_backup" for member in members
+        )
+        if place is Place.NOWHERE or is_superseded:
+            return dropped(field)
+        if name == "disk_size_gb":
+            return with_term(field, legacy_cloud(members).dedicated(field.term))
+        return replace(field, name=name)
+
+    def _with_live_sizes(self, members: Sequence[Member], report: Report) -> list[Member]:
+        paths = [p for each in self.declaration.definitions for p in ignored_paths(each.block.body)]
+        ignored = {new for old, new in _SCALED.items() if {(old,), EVERYTHING} & set(paths)}
+        scaling = Scaling(list(fields_in(members)), ignored, False, self._live, report)
+        return [
+            scaling.settled(m, _SCALED[m.name]) if isinstance(m, Field) and m.name in _SCALED else m
+            for m in members
+        ]
+
+
+def _origin(definition: Definition) -> Origin:
+    return Origin(definition.file, definition.block.start, definition.block.body.start + 1)
+
+
+def _implied_type(zones: list[Nested]) -> Term:
+    count = shard_count(zones[0])
+    if len(zones) > 1 and not any(zone.loops for zone in zones):
+        return literal("GEOSHARDED")
+    if count.is_literal or zones[0].loops:
+        return literal("SHARDED" if is_sharded(zones[0]) and count.is_literal else "REPLICASET")
+    is_many = code.binary(count.code, ">", code.number(1))
+    choice = code.conditional(is_many, code.string("SHARDED"), code.string("REPLICASET"))
+    return Term(choice, count.known)

@@ -1,0 +1,130 @@
+"""Runs the Atlas rules over one group of joined modules."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ..findings import Finding, Severity
+from ..options import Options
+from ..result import Change
+from ..terraform.converge import converge
+from ..terraform.declarations import Declaration, declare
+from ..terraform.draft import Conversion, Draft
+from ..terraform.module import Module, Outcome
+from ..terraform.suppressions import Suppressions
+from . import catalogue
+from .advanced_cluster import AdvancedCluster
+from .context import Context
+from .conversions import find_conversions
+from .obstacles import frozen_constraints, json_clusters, unreadable_leftovers
+from .provider_version import advise_on_versions, check_terraform_version, update_constraints
+from .removals import find_export_changes, find_removals
+from .schema import LEGACY
+
+if TYPE_CHECKING:
+    from ..terraform.state import State
+
+
+def migrate(
+    modules: list[Module], options: Options, *, state: "State | None" = None, on_save: bool = False
+) -> Outcome:
+    """`on_save` leaves alone whatever a person should look at before it changes."""
+    context = Context(declare(modules), options, state)
+    suppressions = Suppressions(file for module in modules for file in module.files)
+    outcome = _Migration(context, suppressions, on_save).run()
+    findings = (finding for finding in outcome.findings if not suppressions.cover(finding.location))
+    outcome.findings = list(dict.fromkeys(findings))
+    return outcome
+
+
+class _Migration:
+    def __init__(self, context: Context, suppressions: Suppressions, on_save: bool) -> None:
+        self._context, self._suppressions, self._on_save = context, suppressions, on_save
+        self._options = context.options
+        self._edits_versions = not self._options.keep_versions and self._options.runs(
+            catalogue.PROVIDER_VERSION.name
+        )
+
+    def run(self) -> Outcome:
+        context = self._context
+        found = list(find_conversions(context))
+        chosen = [conversion for conversion in found if self._is_chosen(conversion)]
+        review = self._refuse_risks if self._on_save else None
+        draft, refused = converge(context.modules, chosen, context.evaluator, review)
+        findings = [finding for reasons in refused.values() for finding in reasons]
+        if self._options.runs(catalogue.REMOVALS.name):
+            findings += find_removals(context, draft)
+        in_json = list(json_clusters(context))
+        findings += [finding for finding, _ in in_json]
+
+        left = [each.declaration for each in found if not self._is_chosen(each)]
+        left += [key for key, reasons in refused.items() if self._is_blocked(key, reasons)]
+        obstacles = list(unreadable_leftovers(context, left))
+        if draft.changed and (self._edits_versions or self._on_save):
+            obstacles += frozen_constraints(context)
+        if obstacles or any(is_unreadable for _, is_unreadable in in_json):
+            return Outcome(findings=findings + (obstacles if draft.changed else []))
+
+        converted = [each for each in chosen if each.declaration in draft.changed]
+        outcome = Outcome(findings=findings)
+        self._record(outcome, draft, converted)
+        is_stuck = not converted and (left or _has_errors(findings))
+        if self._edits_versions and not is_stuck and not self._is_premature(converted):
+            for note in update_constraints(context, draft):
+                if isinstance(note, Change):
+                    outcome.changes.append(note)
+                else:
+                    outcome.findings.append(note)
+        if outcome.changes and self._options.target == 2 and not context.requires_2:
+            outcome.findings += find_export_changes(context)
+        outcome.texts = draft.texts()
+        return outcome
+
+    def _is_chosen(self, conversion: Conversion) -> bool:
+        rules = [conversion.rule]
+        if isinstance(conversion, AdvancedCluster) and conversion.is_expanded:
+            rules.append(catalogue.SHARDS.name)
+        definitions = conversion.declaration.definitions
+        is_suppressed = any(self._suppressions.cover(each.location) for each in definitions)
+        return all(map(self._options.runs, rules)) and not is_suppressed
+
+    def _is_blocked(self, declaration: Declaration, reasons: list[Finding]) -> bool:
+        """As opposed to a data source that turned out to need no change."""
+        return _has_errors(reasons) or (declaration.keyword == "resource" and bool(reasons))
+
+    def _is_premature(self, converted: list[Conversion]) -> bool:
+        """On save, a constraint changes only along with something that needs it to."""
+        return self._on_save and not converted
+
+    def _refuse_risks(self, draft: Draft) -> None:
+        handovers = [each for each in draft.changed if _is_handed_over(each)]
+        too_old = list(check_terraform_version(self._context, True)) if handovers else []
+        for declaration in draft.changed:
+            risks = [each for each in draft.findings.get(declaration, ()) if each.kind.risks_plan]
+            for finding in risks + (too_old if declaration in handovers else []):
+                draft.refuse(declaration, finding)
+
+    def _record(self, outcome: Outcome, draft: Draft, converted: list[Conversion]) -> None:
+        first_in_module = {each.declaration.module: each.declaration for each in converted[::-1]}
+        for conversion in converted:
+            declaration = conversion.declaration
+            outcome.changes.append(
+                Change(conversion.rule, declaration.location, conversion.summary)
+            )
+            outcome.findings += draft.findings.get(declaration, ())
+            if conversion.is_renamed:
+                retired = outcome.retired.setdefault(declaration.module.source, set())
+                retired.add(declaration.address)
+        for module, declaration in first_in_module.items():
+            outcome.findings += advise_on_versions(
+                module, declaration.location, self._options.target
+            )
+        has_handover = any(_is_handed_over(each.declaration) for each in converted)
+        outcome.findings += check_terraform_version(self._context, has_handover)
+
+
+def _is_handed_over(declaration: Declaration) -> bool:
+    return (declaration.keyword, declaration.type) == ("resource", LEGACY)
+
+
+def _has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity is Severity.ERROR for finding in findings)

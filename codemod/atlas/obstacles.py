@@ -1,0 +1,51 @@
+"""What keeps a whole group of modules on its old provider, because it cannot change."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..findings import Finding, Location
+from ..terraform.declarations import Declaration
+from ..terraform.refusal import JSON_FILE
+from . import kinds
+from .context import Context
+from .provider_version import READS_RESULT, outdated_constraints
+from .schema import ADVANCED, LEGACY
+
+_JSON_CLUSTER = re.compile(rf'"({LEGACY}|{ADVANCED})s?"\s*:')
+_REMOVED_IN_1_12 = ("provider_backup_enabled", "bi_connector")
+
+
+def json_clusters(context: Context) -> Iterator[tuple[Finding, bool]]:
+    """Each cluster in JSON that has to change, and whether the target cannot read it."""
+    target = context.options.target
+    for module in context.modules:
+        for path, text in module.source.json_files.items():
+            for found in _JSON_CLUSTER.finditer(text):
+                is_advanced = found[1] == ADVANCED
+                is_old = '"num_shards"' in text or (target == 2 and not context.requires_2)
+                if is_old or not is_advanced:
+                    where = Location(path, text.count("\n", 0, found.start()) + 1)
+                    finding = JSON_FILE.at(where, f"{path.name} declares a {found[1]}")
+                    yield finding, is_advanced and target == 2
+
+
+def unreadable_leftovers(context: Context, left: Iterable[Declaration]) -> Iterator[Finding]:
+    """Clusters that stay as they are, in a form that the target provider does not read."""
+    for declaration in left:
+        bodies = [definition.block.body for definition in declaration.definitions]
+        is_ancient = any(item.name in _REMOVED_IN_1_12 for body in bodies for item in body.items)
+        is_advanced = declaration.type in (ADVANCED, ADVANCED + "s")
+        if (is_advanced and context.options.target == 2) or is_ancient:
+            message = f"{declaration.address} stays in a form that the new provider does not read"
+            yield kinds.HELD_BACK.at(declaration.location, message)
+
+
+def frozen_constraints(context: Context) -> Iterator[Finding]:
+    wanted = READS_RESULT[context.options.target]
+    for constraint in outdated_constraints(context):
+        file = constraint.file
+        if file.frozen and not constraint.admits.overlaps(wanted):
+            message = (
+                f'"{constraint.text}" rules out the target, and {file.path.name} {file.frozen}'
+            )
+            yield kinds.HELD_BACK.at(file.locate(constraint.node), message)

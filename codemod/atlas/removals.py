@@ -1,0 +1,105 @@
+"""Reports each resource, argument and attribute that the target provider no longer has."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..hcl.nodes import Block, Body, Item
+from ..terraform.declarations import Declaration, Declarations
+from ..terraform.draft import Draft
+from ..terraform.ignore_changes import ignored_paths
+from ..terraform.literals import step_key
+from ..terraform.scope import Scope, references
+from . import kinds, removed
+from .context import PROVIDER, Context
+
+
+def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
+    target = context.options.target
+    for module in context.modules:
+        watched = False
+        for declaration in module.all("resource", "data"):
+            conversion = draft.conversions.get(declaration)
+            if declaration.type.startswith(PROVIDER) and not (conversion and conversion.is_renamed):
+                yield from _in_declaration(declaration, target, draft)
+                watched |= bool(_fields(declaration, target)) or _is_role(declaration, target)
+        if watched:
+            yield from _in_reads(module, target)
+
+
+def find_export_changes(context: Context) -> Iterator[Finding]:
+    for module in context.modules:
+        for schedule in module.all("resource"):
+            is_schedule = _short(schedule) == "cloud_backup_schedule"
+            if is_schedule and not schedule.argument("auto_export_enabled"):
+                message = "if snapshots are exported, 2.x stops that unless export is configured"
+                yield kinds.NOW_APPLIED.at(schedule.location, message)
+
+
+def _short(declaration: Declaration) -> str:
+    return declaration.type.removeprefix(PROVIDER + "_")
+
+
+def _is_role(declaration: Declaration, target: int) -> bool:
+    is_resource = declaration.keyword == "resource"
+    return target == 2 and is_resource and _short(declaration) == "custom_db_role"
+
+
+def _fields(declaration: Declaration, target: int) -> dict[str, str]:
+    name, is_data = _short(declaration), declaration.keyword == "data"
+    return {
+        path: removal.remedy
+        for path, removal in removed.FIELDS.get(name, {}).items()
+        if removal.target <= target
+        and not (is_data and (name, path) in removed.STILL_IN_DATA_SOURCE)
+    }
+
+
+def _in_declaration(declaration: Declaration, target: int, draft: Draft) -> Iterator[Finding]:
+    name, where = _short(declaration), declaration.location
+    if (removal := removed.TYPES.get(name)) and removal.target <= target:
+        yield kinds.REMOVED_TYPE.at(where, f"{declaration.type} is gone: {removal.remedy}")
+    fields = _fields(declaration, target)
+    if declaration.keyword == "resource":
+        read_only = removed.READ_ONLY.get(name, {}).items()
+        fields |= {path: each.remedy for path, each in read_only if each.target <= target}
+        for argument, needed in removed.REQUIRED.get(name, {}).items():
+            if needed.target <= target and not declaration.argument(argument):
+                yield kinds.REMOVED_ARGUMENT.at(where, f"{argument} is required: {needed.remedy}")
+    for definition in declaration.definitions:
+        for path, item in _items(definition.block.body) if fields else ():
+            at = definition.file.locate(item)
+            if path in fields and at not in draft.settled_arguments:
+                yield kinds.REMOVED_ARGUMENT.at(at, f"{path} cannot be set: {fields[path]}")
+        paths = ignored_paths(definition.block.body) if _is_role(declaration, target) else ()
+        if any(path[:1] == ("actions",) and len(path) > 1 for path in paths):
+            message = "actions is a set now, so ignore_changes cannot index it: ignore all of it"
+            yield kinds.REMOVED_ARGUMENT.at(definition.location, message)
+
+
+def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:
+    for item in body.items:
+        name, bodies = item.name, [item.body] if isinstance(item, Block) else []
+        if isinstance(item, Block) and name == "dynamic" and item.labels:
+            name, bodies = item.labels[0].value, [each.body for each in item.body.blocks("content")]
+        yield prefix + name, item
+        for inner in bodies:
+            yield from _items(inner, f"{prefix}{name}.")
+
+
+def _in_reads(module: Declarations, target: int) -> Iterator[Finding]:
+    for file in module.source.files:
+        if PROVIDER not in file.document.text:
+            continue
+        for attribute, scope, _ in Scope(module, file).attributes(file.document.body):
+            for node, reference in references(attribute.value, scope):
+                is_object = reference.kind in ("resource", "data")
+                if not is_object or not (declaration := reference.declaration(scope)):
+                    continue
+                keys = [step_key(step) for step in reference.rest[declaration.is_repeated :]]
+                name = keys[0] if keys and isinstance(keys[0], str) else ""
+                if remedy := _fields(declaration, target).get(name):
+                    yield kinds.REMOVED_ARGUMENT.at(file.locate(node), f"{name} is gone: {remedy}")
+                is_indexed = name == "actions" and len(keys) > 1 and isinstance(keys[1], int)
+                if is_indexed and _is_role(declaration, target):
+                    message = "actions is a set now, and has no index: pick with a `for` instead"
+                    yield kinds.REMOVED_ARGUMENT.at(file.locate(node), message)

@@ -1,0 +1,28 @@
+"""A conversion that gives a resource or data source another type."""
+
+from ..terraform.declarations import Declaration
+from ..terraform.draft import Conversion, Draft
+from . import kinds
+from .context import Context
+from .mocks import convert_mocks
+
+
+class Retype(Conversion):
+    def __init__(self, declaration: Declaration, new_type: str, context: Context) -> None:
+        super().__init__(declaration)
+        self.context = context
+        self.new_type, self.new_name = new_type, context.free_name(declaration, new_type)
+        prefix = "data." if declaration.keyword == "data" else ""
+        self.summary = f"{declaration.address} is now {prefix}{new_type}.{self.new_name}"
+
+    def edit(self, draft: Draft) -> None:
+        declaration = self.declaration
+        for definition in declaration.definitions:
+            editor = draft.edit(declaration, definition.file, definition.location)
+            editor.relabel(definition.block.labels[0], self.new_type)
+            if self.new_name != declaration.name:
+                editor.relabel(definition.block.labels[1], self.new_name)
+        if self.new_name != declaration.name:
+            message = f"{self.new_type}.{declaration.name} is taken, so this is {self.new_name}"
+            draft.report(declaration, kinds.NAME_TAKEN.at(declaration.location, message))
+        convert_mocks(draft, self, self.context.modules)
