@@ -48,8 +48,7 @@ def _write_files(changes: Sequence[FileChange]) -> Finding | None:
 
 
 def _check_writable(path: Path) -> None:
-    # A rename would succeed all the same, and so would anything that root does.
-    if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
+    if not os.access(path, os.W_OK):  # A rename would succeed all the same.
         raise OSError(errno.EACCES, "the file is read-only")
 
 
