@@ -140,7 +140,7 @@ class AdvancedCluster(Conversion):
         )
 
     def _newly_ignored(self, own: Sequence[Member]) -> list[Path]:
-        """The state upgrade loses this argument, and 2.x refuses to set it on an existing cluster."""
+        """The state upgrade loses this argument, and 2.x refuses to set it after creation."""
         field = find_field(own, _CREATE_ONLY) if self._target == 2 else None
         return [(_CREATE_ONLY,)] if field and not isinstance(self._setting(field), Remark) else []
 

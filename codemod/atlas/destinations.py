@@ -1,4 +1,4 @@
-"""Where each argument of mongodbatlas_cluster goes. Arguments, reads and ignore_changes share it."""
+"""Where each argument of mongodbatlas_cluster goes. Reads and ignore_changes go by it too."""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -53,9 +53,7 @@ class Layout:
         self._zones, self._live = zones, [cluster for cluster in live if cluster.shards]
         self._shards = expand_shards(zones, "dynamic")
         self._is_replica_set = cluster_type == "REPLICASET"
-        self.padding: dict[str, int] = (
-            {}
-        )  # The bounds that have been relied on, by what they count.
+        self.padding: dict[str, int] = {}  # The bounds relied on, by what they count.
 
     def shards(self) -> list[list[Region]]:
         """The regions of each shard. Where positions are not fixed, each has all that it may."""
@@ -64,7 +62,7 @@ class Layout:
         return [self._regions(self._shards)] * self._shard_bound()
 
     def shards_of(self, position: int) -> tuple[range, bool]:
-        """The shards that an old spec may have become, and whether those of others are among them."""
+        """The shards that an old spec may have become, and whether others are among them."""
         if len(self._live) == 1 and position < len(counts := self._live[0].shards):
             return range(sum(counts[:position]), sum(counts[: position + 1])), False
         if any(zone.loops for zone in self._zones[: position + 1]):

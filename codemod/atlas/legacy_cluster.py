@@ -156,7 +156,7 @@ class LegacyCluster(Retype):
 
     def _setting(self, field: Field, members: Sequence[Member], zones: list[Nested]) -> Member:
         if field.name == "cluster_type":
-            # Atlas chose it when there were no replication_specs, and the provider demanded it otherwise.
+            # Atlas chose it for a cluster without replication_specs. Others had to have one.
             is_optional = field.term.is_null or not find_blocks(members, "replication_specs")
             return (
                 replace(field, term=or_else(field.term, _implied_type(zones)))

@@ -111,7 +111,7 @@ class LegacySpecs:
                 *written,
                 replace(self._implied_region(zone.origin), loops=(once_if(is_empty),)),
             ]
-        ordered = in_atlas_order(sources)
+        ordered = in_atlas_order(sources, self._target)
         is_only = len(ordered) == 1 and ordered[0].repetitions == 1
         regions = [self._region(region, is_only) for region in ordered]
         members: list[Member] = []

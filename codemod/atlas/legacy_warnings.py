@@ -20,7 +20,7 @@ def warn_of_arguments(
     provider = find_field(members, "provider_name")
     is_tenant = provider and provider.term.known.string == "TENANT"
     if backup and backup.term.known.truth is not True and not is_proved and not is_tenant:
-        report(kinds.BACKUP_DRIFT.at(backup.origin.location, f"{backup.name} may be false"))
+        report(kinds.BACKUP_DRIFT.at(backup.origin.location, f"{backup.name} is not always true"))
     continuous = find_field(members, "backup_enabled")
     if continuous and continuous.term.known.truth is not False:
         message = "backup_enabled meant the retired continuous backup, and not cloud backup"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..hcl import code
-from ..hcl.code import Code, join, lines
+from ..hcl.code import Code, join
 from ..hcl.loops import LoopVariables
 from ..terraform.known import Known, either
 from ..terraform.members import Field, Loop, Nested
@@ -33,15 +33,19 @@ def name_of(region: Nested) -> Term:
     return Term(replaced, replace(name.known, seen=seen))
 
 
-def in_atlas_order(written: Sequence[Nested]) -> list[Nested]:
+def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:
     regions = deduplicated(written)
     if len(regions) == 1 and _is_at_most_one(regions[0]):
         return regions
     if not any(region.loops for region in regions) and (ordered := _sorted_now(regions)):
         return ordered
-    if len(regions) == 1 and regions[0].roles(regions[0].loops[0].variables) <= {"value"}:
-        return [_sorted_later(regions[0])]
-    return [_sorted_later(_gathered(regions))]
+    # A dynamic block would lose the keys of a collection that has been sorted.
+    is_one_loop = len(regions) == 1 and (target == 2 or not _uses_keys(regions[0]))
+    return [_sorted_later(regions[0] if is_one_loop else _gathered(regions))]
+
+
+def _uses_keys(region: Nested) -> bool:
+    return bool(region.roles(region.loops[0].variables) - {"value"})
 
 
 def _is_at_most_one(region: Nested) -> bool:
@@ -62,15 +66,14 @@ def _sorted_now(regions: list[Nested]) -> list[Nested] | None:
 
 
 def _sorted_later(region: Nested) -> Nested:
-    """A map sorts its keys as text, which suits priorities of one digit."""
+    """Sorting text suits priorities of one digit."""
     (loop,) = region.loops
-    source = loop.collection.code
-    if loop.collection.known.kind == "list":
-        source = code.call("distinct", source)
+    collection = loop.collection
+    if collection.known.kind == "list" and not _uses_keys(region):
+        collection = replace(collection, code=code.call("distinct", collection.code))
     key = code.string(priority_of(region).code, ":", name_of(region).code)
-    entry = loop.variables.clause(source, key, " => ", loop.variables.value)
-    ordered = Term(lines("reverse(values({", entry, "}))"), loop.collection.known)
-    return replace(region, loops=(replace(loop, collection=ordered, toggle=None),))
+    ordered = replace(loop, collection=collection, toggle=None, descending_by=key)
+    return replace(region, loops=(ordered,))
 
 
 def _gathered(regions: list[Nested]) -> Nested:

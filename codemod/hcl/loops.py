@@ -28,7 +28,8 @@ class LoopVariables:
         key, value = unused_name(self.key_name, body), unused_name(self.value_name, body)
         names = f"{key}, {value}" if body.roles(self) - {"value"} else value
         named = self.filled(body, join(key), join(value))
-        return join(f"for {names} in ", collection.inline(), " : ", named)
+        colon = " :" if named.text.startswith("\n") else " : "
+        return join(f"for {names} in ", collection.inline(), colon, named)
 
     def to_list(self, collection: Code, element: Code, condition: Code | None = None) -> Code:
         return join("[", self.clause(collection, element.inline(), _filter(condition)), "]")

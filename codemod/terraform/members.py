@@ -42,6 +42,7 @@ class Loop:
     comments: Comments = Comments()
     iterator: str | None = None  # The name that a dynamic block chose for itself.
     toggle: tuple[Code, Code] | None = None  # The test and the element of `test ? [element] : []`.
+    descending_by: Code | None = None  # Text made of each element, which decides their order.
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,8 +51,10 @@ class MemberReader:
     def _mark_iterators(self) -> None:
         for attribute, scope, _ in self._scope.attributes(self._body):
             for node, reference in references(attribute.value, scope):
-                if reference.binding and (block := reference.binding.dynamic):
-                    loop, role = self._loop_variables(block), reference.names[0]
+                if (binding := reference.binding) and binding.dynamic:
+                    kind = self._evaluator.known(binding.collection, binding.scope).kind
+                    loop, role = self._loop_variables(binding.dynamic, kind), reference.names[0]
+                    role = "value" if (kind, role) == ("set", "key") else role
                 elif reference.kind == "count":
                     loop, role = self.instance, "value"
                 else:
@@ -62,11 +64,12 @@ class MemberReader:
                 slot = Slot(loop, role, self._document.text[node.start : end])
                 self._editor.replace_span(node.start, end, code.join(slot))
 
-    def _loop_variables(self, dynamic: Block) -> LoopVariables:
+    def _loop_variables(self, dynamic: Block, kind: str | None) -> LoopVariables:
         if dynamic not in self._variables:
             name = iterator_name(dynamic)
-            chosen = name != dynamic.labels[0].value
-            self._variables[dynamic] = LoopVariables(name if chosen else _singular(name))
+            name = _singular(name) if name == dynamic.labels[0].value else name
+            key = "index" if kind in ("list", "tuple", "range") else "key"
+            self._variables[dynamic] = LoopVariables(name, f"{name}_{key}")
         return self._variables[dynamic]
 
     def _inside(self, body: Body, scope: Scope, as_blocks: tuple[str, ...]) -> "_Inside":
@@ -115,7 +118,7 @@ class MemberReader:
         wrapper = self._document.comments_between(item.body.start, item.body.end)
         others = tuple(c for c in wrapper if c not in elsewhere and c not in own)
         loop = Loop(
-            self._loop_variables(item),
+            self._loop_variables(item, collection.known.kind),
             collection,
             Comments(others, own),
             iterator_name(item) if item.body.attribute("iterator") else None,
@@ -186,9 +189,11 @@ class MemberReader:
         return arranged.opening, members
 
     def _tidied(self, node: Expression) -> Expression:
-        """Drop the `"${...}"` around a lone expression, as `terraform fmt` would."""
+        """Drop the parentheses or the `"${...}"` around a lone expression."""
         match node:
-            case nodes.Template(parts=[nodes.Interpolation(value=inner)], heredoc=False):
+            case nodes.Parentheses(inner=inner) | nodes.Template(
+                parts=[nodes.Interpolation(value=inner)], heredoc=False
+            ):
                 has_comments = self._document.comments_between(node.start, node.end)
                 if not has_comments and "\n" not in self._document.source(node):
                     return self._tidied(inner)

@@ -10,7 +10,7 @@ from ..hcl.comments import Comments, opened
 from .members import Field, Loop, Member, Nested, Remark
 from .shapes import Shape
 from .terms import Test, all_of
-from .write_blocks import write_assignment, write_body
+from .write_blocks import descending, write_assignment, write_body
 from .write_maps import write_map
 
 # Lets a rule wrap the finished list of blocks of one type.
@@ -73,8 +73,15 @@ class AttributeWriter:
         opening = inner.comments.beside + block.opening
         element = self._object(replace(block, opening=opening), shape)
         test = join(" if ", block.condition) if block.condition else join()
-        clause = inner.variables.clause(inner.collection.code, element, test)
-        clause = lines(*inner.comments.above, clause)
+        collection = inner.collection.code
+        if inner.descending_by:
+            entry = inner.variables.clause(collection, inner.descending_by, " => ", element, test)
+            return descending(block.comments.around(lines(*inner.comments.above, entry)))
+        # `terraform fmt` would align the first members with an equals sign in the collection.
+        gap = "\n" if " = " in collection.text.rpartition("\n")[2] else ""
+        clause = lines(
+            *inner.comments.above, inner.variables.clause(collection, gap, element, test)
+        )
         for loop in reversed(outer):
             listed = lines(opened("[", loop.comments.beside), clause, "]")
             clause = lines(

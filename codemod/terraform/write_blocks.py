@@ -26,6 +26,11 @@ def write_assignment(name: Code, value: Code, comments: Comments) -> Code:
     return comments.around(join(name, " = ", value, precedence=value.precedence))
 
 
+def descending(entries: Code) -> Code:
+    """A map sorts its entries by key, which is the only way to sort objects."""
+    return lines("reverse(values({", entries, "}))")
+
+
 def write_blocks(members: Iterable[Member]) -> Code:
     return lines(*write_body(members, _write))
 
@@ -57,6 +62,9 @@ def _single_loop(block: Nested, iterator: Code, content: Code) -> tuple[Code, Co
     """A dynamic block has one loop, so inner loops become repeats of the outer one's elements."""
     outer, *repeats = block.loops
     variables, collection = outer.variables, outer.collection.code
+    if outer.descending_by:
+        entry = variables.clause(collection, outer.descending_by, " => ", variables.value)
+        collection = descending(entry)
     if repeats:
         element = variables.value
         if content.roles(variables) - {"value"} or _may_be_list(outer, block):
