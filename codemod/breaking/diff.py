@@ -26,6 +26,10 @@ class Pair:
             return f"provider::{self.provider}::{path}"
         return path if self.category is Category.RESOURCE else f"{self.category}.{path}"
 
+    @property
+    def field_path(self) -> str:
+        return ".".join(self.path[1:])
+
     def walk(self) -> Iterator["Pair"]:
         yield self
         for member in self.members.values():

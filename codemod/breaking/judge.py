@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..findings import Kind
+from ..findings import Finding, Kind, Location
 from ..terraform.schema import Category, Field
 from . import kinds
 from .diff import Pair
@@ -19,6 +19,9 @@ class Break:
     def sentence(self) -> str:
         return f"`{self.pair.subject}` {self.change}"
 
+    def at(self, location: Location) -> Finding:
+        return Finding(self.kind, location, self.sentence, subject=self.pair.subject)
+
 
 def judge(pair: Pair) -> Iterator[Break]:
     """The breaks of this type or field itself, without those of its members."""
@@ -29,8 +32,20 @@ def judge(pair: Pair) -> Iterator[Break]:
                 yield Break(kind, pair, change)
     elif old:
         yield Break(kinds.FIELD_REMOVED if pair.parent else kinds.TYPE_REMOVED, pair, "was removed")
-    elif new and new.required and _parent_was_settable(pair):
+    elif new and _needs_a_value(pair, new):
         yield Break(kinds.FIELD_REQUIRED, pair, "was added as required")
+
+
+def leaves_blocks(pair: Pair) -> bool:
+    """Whether what could be written as blocks must now be written with `=`."""
+    old, new = pair.old, pair.new
+    return bool(old and new and old.as_block and not new.as_block and new.settable)
+
+
+def _needs_a_value(pair: Pair, new: Field) -> bool:
+    # A null for each missing key is part of turning a block into a plain object.
+    takes_null = new.is_typed_only and pair.parent is not None and leaves_blocks(pair.parent)
+    return new.required and not takes_null and _parent_was_settable(pair)
 
 
 def _parent_was_settable(pair: Pair) -> bool:
@@ -38,7 +53,7 @@ def _parent_was_settable(pair: Pair) -> bool:
 
 
 def _required(pair: Pair, old: Field, new: Field) -> str | None:
-    if new.required and not old.required and _parent_was_settable(pair):
+    if _needs_a_value(pair, new) and not old.required:
         return "is now required"
     return None
 
@@ -84,9 +99,8 @@ def _limits(pair: Pair, old: Field, new: Field) -> str | None:
 
 
 def _block_to_attribute(pair: Pair, old: Field, new: Field) -> str | None:
-    if old.as_block and not new.as_block and new.settable:
-        return f"was a block, and is now an attribute of type {new.type}"
-    return None
+    was = "could be written as blocks" if old.as_attribute else "was a block"
+    return f"{was}, and is now an attribute of type {new.type}" if leaves_blocks(pair) else None
 
 
 def _attribute_to_block(pair: Pair, old: Field, new: Field) -> str | None:

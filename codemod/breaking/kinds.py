@@ -39,7 +39,6 @@ FIELD_NOT_COMPUTED = Kind(
     Severity.ERROR,
     "The provider no longer fills in a field that is left out.",
     "Set it to the value that the live object has, or the plan may clear it.",
-    risks_plan=True,
 )
 FIELD_HIDDEN = Kind(
     "field-hidden",
@@ -66,7 +65,6 @@ ORDER_MATTERS = Kind(
     "A set with several items became a list.",
     "The state may hold the items in another order. If the next plan only moves them about, "
     "write them in the order that it shows.",
-    risks_plan=True,
 )
 ITEM_LIMITS = Kind(
     "item-limits",
@@ -93,7 +91,6 @@ OMITTED_BLOCK = Kind(
     "An optional block became an attribute that the provider does not fill in.",
     "A dump does not show whether the old block was filled in when left out. If it was, the next "
     "plan removes those values: copy them from the plan into the configuration.",
-    risks_plan=True,
 )
 NEWLY_DEPRECATED = Kind(
     "newly-deprecated",

@@ -132,7 +132,7 @@ server = Server()
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-def _changed(params: object) -> None:
+def _changed(*_: object) -> None:
     server.diagnose_soon()
 
 

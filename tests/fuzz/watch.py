@@ -1,5 +1,6 @@
 """How the fuzzers notice and describe a fault."""
 
+import re
 import signal
 import traceback
 from contextlib import contextmanager
@@ -20,7 +21,8 @@ class Fault(NamedTuple):
 def signature(error):
     """Tells one kind of fault from another."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return type(error), frame.filename, frame.lineno
+    claim = re.sub(r"\d+|mongodbatlas\S*", "", str(error)) if type(error) is AssertionError else ""
+    return type(error), frame.filename, frame.lineno, claim[:80]
 
 
 @contextmanager

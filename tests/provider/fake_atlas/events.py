@@ -18,6 +18,11 @@ def enable_backups(project):
         cluster["backupEnabled"] = True
 
 
+def add_tag(project, key, value):
+    for cluster in project.clusters.values():
+        cluster["tags"] = [*cluster["tags"], {"key": key, "value": value}]
+
+
 def order_zones(project, names):
     """The old resource sends zones in the order of a hash, which tests should not depend on."""
     for cluster in project.clusters.values():

@@ -1,0 +1,96 @@
+import pytest
+import yaml
+
+from .project import (
+    CHECKOUT,
+    CLUSTER,
+    MIGRATED_READER,
+    SCRIPTS,
+    documented,
+    lay_out,
+    needs,
+    read,
+    run,
+    shell,
+)
+
+ACTION_TEXT = read(CHECKOUT / "action.yml")
+ACTION = yaml.safe_load(ACTION_TEXT)
+
+
+@pytest.fixture
+def check(repository, tmp_path):
+    """Runs the action's last step, with this installation in place of the one it would make."""
+    (tmp_path / "tf-migrate").mkdir()
+    (tmp_path / "tf-migrate/bin").symlink_to(SCRIPTS)
+    summary = tmp_path / "summary.md"
+    step = ACTION["runs"]["steps"][-1]
+
+    def run_step(**given):
+        values = {
+            f"${{{{ inputs.{name} }}}}": given.get(name, declared["default"])
+            for name, declared in ACTION["inputs"].items()
+        }
+        variables = {name: values[expression] for name, expression in step["env"].items()}
+        summary.write_text("")
+        variables |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(summary)}
+        return shell(step["run"], repository, **variables), read(summary)
+
+    return run_step
+
+
+def test_a_failing_check_passes_once_the_patch_is_applied(check, repository):
+    done, summary = check()
+    assert done.returncode == 1
+    assert "::warning file=infra/main.tf,line=1," in done.stdout
+    assert "::warning file=infra/outputs.tf,line=2," in done.stdout
+    assert "Would rewrite 2 files." in summary
+    assert '+resource "mongodbatlas_advanced_cluster" "orders" {' in summary
+    assert shell("git status --porcelain", repository).stdout == ""
+
+    assert shell("tf-migrate rewrite --diff | git apply", repository).returncode == 0
+    assert read(repository / "infra/outputs.tf") == MIGRATED_READER
+
+    done, summary = check()
+    assert (done.returncode, done.stdout) == (0, "Nothing to migrate.\n")
+    assert "Nothing to migrate." in summary
+
+
+def test_paths_are_lines_that_the_shell_does_not_expand(check, repository):
+    lay_out(repository, {"my $(db)/a.tf": CLUSTER, "-x/a.tf": CLUSTER, "in*/a.tf": CLUSTER})
+    done, summary = check(paths="my $(db)\n\n-x\r\nin*\n")
+    assert done.returncode == 1
+    assert "Would rewrite 3 files." in summary
+    assert "file=my $(db)/a.tf," in done.stdout and "infra" not in done.stdout
+
+
+def test_arguments_reach_the_command(check):
+    done, _ = check(arguments="--target 2\n--exclude infra*")
+    assert (done.returncode, done.stdout) == (0, "Nothing to migrate.\n")
+
+
+def test_a_missing_path_fails_the_step_with_one_message(check):
+    done, _ = check(paths="nowhere")
+    assert done.returncode == 2
+    assert done.stderr.count("nowhere") == 1
+
+
+def test_no_expression_is_pasted_into_a_script():
+    assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
+
+
+@needs("actionlint")
+def test_actionlint_accepts_the_documented_workflow_and_the_steps(repository):
+    workflow = documented("pull-requests.md", "GitHub Actions")
+    # actionlint reads an action's inputs, but checks steps only where they are in a workflow.
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
+    steps = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
+    files = {
+        "action.yml": ACTION_TEXT,
+        ".github/workflows/check.yml": workflow.replace("OWNER/tf-migrate@REVISION", "./"),
+        ".github/workflows/steps.yml": yaml.safe_dump(steps),
+    }
+    lay_out(repository, files)
+    done = run(["actionlint"], repository)
+    assert (done.returncode, done.stdout) == (0, "")

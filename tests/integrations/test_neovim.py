@@ -1,0 +1,49 @@
+import pytest
+
+from .project import CLUSTER, READER, documented, lay_out, needs, read, rewritten, run
+
+pytestmark = needs("nvim")
+
+WAIT_FOR_DIAGNOSTICS = """
+assert(vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end), "no diagnostics")
+"""
+MIGRATE_THE_MODULE = """
+local shown = false
+vim.lsp.handlers["window/showMessage"] = function() shown = true end
+vim.lsp.buf.code_action({ context = { only = { "refactor" } }, apply = true })
+assert(vim.wait(60000, function() return shown end), "no next steps")
+vim.cmd.wall()
+"""
+
+
+def edit(files, keys, tmp_path):
+    """Opens main.tf with the documented settings, and returns the files as Neovim leaves them."""
+    settings = documented("editors.md", "Neovim")
+    script = f'vim.cmd.edit("main.tf") {WAIT_FOR_DIAGNOSTICS} {keys}'
+    lay_out(tmp_path, {"init.lua": settings, "script.lua": script})
+    lay_out(tmp_path / "my infra", files)
+    homes = {f"XDG_{name}_HOME": str(tmp_path) for name in ("CONFIG", "DATA", "STATE", "CACHE")}
+    command = ["nvim", "--headless", "-u", "../init.lua", "-l", "../script.lua"]
+    done = run(command, tmp_path / "my infra", **homes)
+    assert done.returncode == 0, done.stderr
+    return {name: read(tmp_path / "my infra" / name) for name in files}
+
+
+def as_on_windows(text):
+    return "\ufeff" + text.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize("saved", [str, as_on_windows])
+def test_saving_migrates_the_file(saved, tmp_path):
+    files = {"main.tf": saved(f"{CLUSTER}\n{READER}")}
+    assert edit(files, "vim.cmd.write()", tmp_path) == rewritten(files, tmp_path / "cli") != files
+
+
+def test_saving_leaves_a_cluster_that_another_file_reads(tmp_path):
+    files = {"main.tf": CLUSTER, "outputs.tf": READER}
+    assert edit(files, "vim.cmd.write()", tmp_path) == files
+
+
+def test_the_module_action_edits_a_file_that_was_not_open(tmp_path):
+    files = {"main.tf": CLUSTER, "outputs.tf": as_on_windows(READER)}
+    assert edit(files, MIGRATE_THE_MODULE, tmp_path) == rewritten(files, tmp_path / "cli") != files

@@ -1,0 +1,47 @@
+import re
+import shutil
+
+import pytest
+import yaml
+
+from .project import CHECKOUT, CLUSTER, MIGRATED_READER, commit_all, documented, lay_out, read, run
+
+HOOKS = yaml.safe_load(read(CHECKOUT / ".pre-commit-hooks.yaml"))
+
+
+@pytest.fixture
+def hook_repository(tmp_path):
+    """The checkout as it is now, whether or not it is committed."""
+    folder = tmp_path / "hooks"
+    for name in ("codemod", "grammar"):
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
+    for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(CHECKOUT / name, folder)
+    commit_all(folder)
+    return folder
+
+
+def test_given_one_file_both_hooks_work_on_its_module(repository, hook_repository, tmp_path):
+    lay_out(repository, {"other/main.tf": CLUSTER})
+    command = ["pre-commit", "try-repo", hook_repository, "--files", "infra/outputs.tf"]
+    done = run(command, repository, PRE_COMMIT_HOME=str(tmp_path / "cache"))
+
+    assert done.returncode == 1, done.stdout
+    _, check, rewrite = re.split(r"- hook id: \S+\n", done.stdout)
+    assert check.startswith("- exit code: 1\n") and "Would rewrite 2 files" in check
+    assert rewrite.startswith("- files were modified") and "Rewrote 2 files" in rewrite
+    assert "mongodbatlas_advanced_cluster" in read(repository / "infra/main.tf")
+    assert read(repository / "infra/outputs.tf") == MIGRATED_READER
+    assert read(repository / "other/main.tf") == CLUSTER
+
+
+@pytest.mark.parametrize("hook", HOOKS, ids=lambda hook: hook["id"])
+def test_hooks_get_only_files_that_the_command_reads(hook):
+    wanted = ["a.tf", "x/a.tofu", "a.tf.json", "tests/a.tftest.hcl", "a.tofutest.hcl"]
+    others = ["a.tfvars", ".terraform.lock.hcl", "terragrunt.hcl", "a.tf.bak", "x/.a.tf", ".a.tf"]
+    assert [name for name in wanted + others if re.search(hook["files"], name)] == wanted
+
+
+def test_the_documented_hook_exists():
+    (source,) = yaml.safe_load(documented("pull-requests.md", "pre-commit"))["repos"]
+    assert {hook["id"] for hook in source["hooks"]} <= {hook["id"] for hook in HOOKS}
