@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +47,17 @@ class Run(NamedTuple):
 def tree(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Tree(tmp_path.resolve())
+
+
+@pytest.fixture
+def read_only(monkeypatch):
+    """Takes away the right to write a file. Root has it regardless, so is told what others are."""
+
+    def access(path, mode, real=os.access):
+        return real(path, mode) and (mode != os.W_OK or bool(os.stat(path).st_mode & 0o200))
+
+    monkeypatch.setattr(os, "access", access)
+    return lambda path: os.chmod(path, 0o444)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..findings import Finding, Location
 from ..terraform.declarations import Declaration
-from ..terraform.refusal import JSON_FILE
+from ..terraform.refusal import FROZEN_FILE, JSON_FILE
 from . import kinds
 from .context import Context
 from .provider_version import READS_RESULT, outdated_constraints
@@ -48,4 +48,4 @@ def frozen_constraints(context: Context) -> Iterator[Finding]:
             message = (
                 f'"{constraint.text}" rules out the target, and {file.path.name} {file.frozen}'
             )
-            yield kinds.HELD_BACK.at(file.locate(constraint.node), message)
+            yield FROZEN_FILE.at(file.locate(constraint.node), message)

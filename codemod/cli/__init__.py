@@ -50,7 +50,9 @@ def _dispatch(argv: list[str]) -> int:
     command = import_module(f".{name}", __name__)
     parser = _parser(f"tf-migrate {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(argv[1:]))
+    # Intermixed parsing loses the `--` that ends the flags.
+    parse = parser.parse_args if "--" in argv else parser.parse_intermixed_args
+    status: int = command.run(parse(argv[1:]))
     return status
 
 

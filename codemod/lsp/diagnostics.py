@@ -9,6 +9,7 @@ from lsprotocol.types import Diagnostic, DiagnosticSeverity
 from ..errors import UsageError
 from ..findings import Location, Severity
 from ..report.wording import change_message, changes_in_every_file, place
+from ..terraform.refusal import FROZEN_FILE
 from ..workspace.kinds import OUTSIDE_PATHS
 from .analysis import Analyses, Buffers
 from .positions import EditorText
@@ -44,7 +45,9 @@ def diagnose(
             # Calling a module elsewhere matters only to a migration that is under way.
             if finding.kind != OUTSIDE_PATHS or result.files:
                 yield diagnostic(finding.location, finding.severity, finding.name, message)
-        elif finding.kind.fatal and (finding.location.path not in buffers):
+        elif finding.kind == FROZEN_FILE or (
+            finding.kind.fatal and finding.location.path not in buffers
+        ):
             # It stops this file too, and no other buffer shows it.
             where = place(finding.location, os.path.relpath(finding.location.path, path.parent))
             yield diagnostic(top, finding.severity, finding.name, f"{where}: {message}")

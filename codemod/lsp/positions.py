@@ -37,13 +37,13 @@ class EditorText:
             # Not every editor counts that as a line's end, but all agree on the whole text.
             return [TextEdit(self._range(0, len(self._text)), after)]
         new = split_lines(after)
-        return [
-            TextEdit(
-                self._range(self._starts[gone.start], self._starts[gone.stop]),
-                "".join(new[come.start : come.stop]),
-            )
-            for gone, come in differences(self._lines, new)
-        ]
+        edits = []
+        for gone, come in differences(self._lines, new):
+            # Neovim adds a blank line to text that starts past the last line, so start on it.
+            back = int(0 < gone.start == len(self._lines))
+            replaced = self._range(self._starts[gone.start - back], self._starts[gone.stop])
+            edits.append(TextEdit(replaced, "".join(new[come.start - back : come.stop])))
+        return edits
 
     def _range(self, start: int, end: int) -> Range:
         return Range(self._position(start), self._position(end))

@@ -72,9 +72,9 @@ def test_a_syntax_error_exits_2_and_other_modules_are_still_rewritten(tree, cli)
     assert tree.read("a/main.tf") == CLUSTER != tree.read("b/main.tf")
 
 
-def test_a_failed_write_exits_2_and_claims_no_change(tree, cli):
+def test_a_failed_write_exits_2_and_claims_no_change(tree, cli, read_only):
     tree.write(MODULE)
-    (tree.root / "out.tf").chmod(0o444)
+    read_only("out.tf")
     run = cli("rewrite")
     assert run.status == 2 and "out.tf: error[write-failed]" in run.err
     assert "Rewrote" not in run.err and tree.read("main.tf") == CLUSTER

@@ -33,9 +33,11 @@ def as_on_windows(text):
     return "\ufeff" + text.replace("\n", "\r\n")
 
 
-@pytest.mark.parametrize("saved", [str, as_on_windows])
-def test_saving_migrates_the_file(saved, tmp_path):
-    files = {"main.tf": saved(f"{CLUSTER}\n{READER}")}
+@pytest.mark.parametrize(
+    "text", [CLUSTER, as_on_windows(f"{CLUSTER}\n{READER}")], ids=["plain", "windows"]
+)
+def test_saving_migrates_the_file(text, tmp_path):
+    files = {"main.tf": text}
     assert edit(files, "vim.cmd.write()", tmp_path) == rewritten(files, tmp_path / "cli") != files
 
 

@@ -23,13 +23,16 @@ def hook_repository(tmp_path):
 
 def test_given_one_file_both_hooks_work_on_its_module(repository, hook_repository, tmp_path):
     lay_out(repository, {"other/main.tf": CLUSTER})
-    command = ["pre-commit", "try-repo", hook_repository, "--files", "infra/outputs.tf"]
-    done = run(command, repository, PRE_COMMIT_HOME=str(tmp_path / "cache"))
 
-    assert done.returncode == 1, done.stdout
-    _, check, rewrite = re.split(r"- hook id: \S+\n", done.stdout)
-    assert check.startswith("- exit code: 1\n") and "Would rewrite 2 files" in check
-    assert rewrite.startswith("- files were modified") and "Rewrote 2 files" in rewrite
+    def failure_of(hook):
+        command = ["pre-commit", "try-repo", hook_repository, hook, "--files", "infra/outputs.tf"]
+        done = run(command, repository, PRE_COMMIT_HOME=str(tmp_path / "cache"))
+        assert done.returncode == 1, done.stdout
+        return done.stdout
+
+    check, rewrite = failure_of("tf-migrate-check"), failure_of("tf-migrate")
+    assert "- exit code: 1\n" in check and "Would rewrite 2 files" in check
+    assert "- files were modified" in rewrite and "Rewrote 2 files" in rewrite
     assert "mongodbatlas_advanced_cluster" in read(repository / "infra/main.tf")
     assert read(repository / "infra/outputs.tf") == MIGRATED_READER
     assert read(repository / "other/main.tf") == CLUSTER

@@ -31,6 +31,12 @@ class Editor:
     def __init__(self, capabilities):
         self._runner = asyncio.Runner()
         self._client = LanguageClient("editor", "1")
+        # lsprotocol takes any action that has a command for a bare command, and loses its edit.
+        converter = self._client.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction,
+            lambda value, _: converter.structure(value, types.CodeAction),
+        )
         self._versions = {}
         self._published = {}
         self.messages = []

@@ -54,9 +54,9 @@ def test_a_preview_writes_nothing_and_a_fix_still_fails(cli, tree, planned):
     assert tree.contents() == {**before, "infra/main.tf": old.replace(b'"7"', b'"7.0"')}
 
 
-def test_a_failed_write_keeps_the_verdict(cli, tree, planned):
+def test_a_failed_write_keeps_the_verdict(cli, planned, read_only):
     planned("short-version")
-    (tree.root / "infra" / "main.tf").chmod(0o444)
+    read_only("infra/main.tf")
     run = cli("verify", "infra/plan.json", "infra", "--fix", "--format=json")
     names = {finding["name"] for finding in json.loads(run.out)["findings"]}
     assert run.status == 2

@@ -92,8 +92,8 @@ def test_a_link_stays_a_link(tree):
     assert Path("link.tf").is_symlink() and tree.read("real.tf") == "new"
 
 
-def test_a_read_only_file_stops_the_whole_write(tree, result):
-    os.chmod("db/main.tf", 0o444)
+def test_a_read_only_file_stops_the_whole_write(tree, result, read_only):
+    read_only("db/main.tf")
     written = write(result)
     [finding] = written.findings
     assert (tree.name(finding.location.path), written.files) == ("db/main.tf", [])
