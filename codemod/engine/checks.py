@@ -8,7 +8,7 @@ from pathlib import Path
 from ..findings import Finding, Location, Severity
 from ..hcl.document import Document
 from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Block, GetAttr, Node, Traversal, Variable
+from ..hcl.nodes import Block, For, ForDirective, GetAttr, Node, Traversal, Variable
 from ..hcl.parser import parse
 from ..result import FileChange, Result
 from ..terraform.module import Module, Outcome, SourceFile
@@ -77,13 +77,21 @@ def _addresses(document: Document, types: set[str]) -> Iterator[str]:
         source = document.source(item)
         if not any(name in source for name in types):
             continue
+        loops = [node for node in item.walk() if isinstance(node, For | ForDirective)]
         for node in item.walk():
             if isinstance(node, Traversal) and isinstance(node.base, Variable):
+                if any(_binds(loop, node.base) for loop in loops):
+                    continue
                 names = [node.base.name]
                 for step in node.steps[:2]:
                     names.append(step.name if isinstance(step, GetAttr) else "")
                 address = ".".join(names if names[0] in ("data", "resource") else names[:2])
                 yield address.removeprefix("resource.")
+
+
+def _binds(loop: For | ForDirective, variable: Variable) -> bool:
+    is_named = variable.name in (loop.key_name, loop.value_name)
+    return is_named and loop.collection.end <= variable.start < loop.end
 
 
 def _readers(document: Document) -> Iterator[Node]:

@@ -13,6 +13,7 @@ from .splice import Splice, apply_splices
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_GAP = re.compile(r"\n[ \t]*\r?\n")
 
 
 class _Edit(NamedTuple):
@@ -36,6 +37,7 @@ class Editor:
         self.document = document
         self._edits: list[_Edit] = []
         self._insertions: list[tuple[int, Code]] = []
+        self.removed: set[Item] = set()
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
 
     def quote(self, node: Expression) -> Code:
@@ -73,6 +75,8 @@ class Editor:
     def replace_item(self, body: Body, item: Item, code: Code) -> None:
         """Replace an item and the comments that it owns."""
         nodes = [item, *self.comments_of(body, item).all]
+        if not code.parts:
+            self.removed.add(item)
         self._add(min(node.start for node in nodes), max(node.end for node in nodes), code, body)
 
     def remove_item(self, body: Body, item: Item) -> None:
@@ -114,7 +118,10 @@ class Editor:
             code = edit.code
             if edit.within:
                 inside = self.document.comments_between(edit.start, edit.end)
-                code = lines(*[c for c in inside if c not in kept], *([code] if code.parts else []))
+                left = [comment for comment in inside if comment not in kept]
+                # A blank line keeps them from seeming to describe the next item.
+                gap = [""] if left and self._touches_next(edit.within, edit.end) else []
+                code = lines(*left, *([code] if code.parts else gap))
             span = self._whole_lines(edit) if edit.within and not code.parts else None
             if span and edit.end not in insertions:
                 self._add_removal(removals, *span, edit.within or self.document.body, insertions)
@@ -140,6 +147,11 @@ class Editor:
             yield from (self.document.text[start : comment.start], comment)
             start = comment.end
         yield self.document.text[start:end]
+
+    def _touches_next(self, body: Body, end: int) -> bool:
+        kept = (item for item in body.items if item.start >= end and item not in self.removed)
+        following = next(kept, None)
+        return bool(following and not _GAP.search(self.document.text, end, following.start))
 
     def _is_one_line(self, body: Body) -> bool:
         if body is self.document.body:

@@ -48,9 +48,10 @@ class BodyEditor:
                 self.editor.remove_item(inner, argument)
 
     def add_after_arguments(self, new: Code) -> None:
-        """Add a paragraph after the last argument that comes before any block."""
+        """Add a paragraph after the last argument that stays and comes before any block."""
         leading = takewhile(lambda item: isinstance(item, Attribute), self.body.items)
-        arguments = [item for item in leading if item.name != "depends_on"]
+        kept = (item for item in leading if item not in self.editor.removed)
+        arguments = [item for item in kept if item.name != "depends_on"]
         if arguments:
             self.editor.insert_after(self.body, arguments[-1], new, spaced=True)
         else:

@@ -13,6 +13,7 @@ class Term:
     known: Known
     is_literal: bool = False
     null_unless: str | None = None  # The test, if the term is `test ? value : null`.
+    guard: tuple[Code, Code] | None = None  # Such a test and value that a rule has written.
 
     @property
     def is_null(self) -> bool:
@@ -80,7 +81,10 @@ def only_if(test: Test, term: Term) -> Term:
     if term.is_null or term.null_unless == test.text:
         return term
     known = either([term.known, constant(None)])
-    return Term(code.conditional(test, term.code, NULL), known, null_unless=test.text)
+    both, value = test, term.code
+    if term.guard:
+        both, value = code.binary(test, "&&", term.guard[0]), term.guard[1]
+    return Term(code.conditional(both, value, NULL), known, null_unless=test.text)
 
 
 def null_for(unset: str | int, term: Term) -> Term:
@@ -96,7 +100,8 @@ def null_for(unset: str | int, term: Term) -> Term:
     compared = code.call("tonumber", term.code) if is_text else term.code
     guarded = code.conditional(code.binary(compared, "==", marker.code), NULL, term.code)
     (value,) = marker.known.seen
-    return Term(guarded, either([term.known.without(value), constant(None)]))
+    known = either([term.known.without(value), constant(None)])
+    return Term(guarded, known, guard=(code.binary(compared, "!=", marker.code), term.code))
 
 
 def mapped(term: Term, result: Code) -> Term:

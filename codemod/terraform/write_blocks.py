@@ -18,7 +18,7 @@ def write_body(members: Iterable[Member], write: Callable[[Field | Nested], Code
         text = lines(*member.comments.all) if isinstance(member, Remark) else write(member)
         if text.parts:
             written += ["", text] if blank and written else [text]
-            blank = False
+            blank = isinstance(member, Remark)  # Or it would seem to describe what follows.
     return written
 
 

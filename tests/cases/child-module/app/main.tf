@@ -1,0 +1,5 @@
+variable "cluster" {}
+
+output "uri" {
+  value = "${var.cluster.srv_address}/${var.cluster.name}"
+}

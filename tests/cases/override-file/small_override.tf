@@ -1,0 +1,4 @@
+resource "mongodbatlas_cluster" "stage" {
+  provider_instance_size_name = "M10" # cheaper overnight
+  cloud_backup                = true
+}
