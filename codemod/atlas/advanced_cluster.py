@@ -25,7 +25,14 @@ from .context import Context, is_in_blocks
 from .ignored import IgnoredPaths
 from .layout import Layout, fixed_type
 from .mocks import convert_mocks
-from .plan_risks import Scaling, fields_in, warn_of_retired_tier, warn_of_zone_order
+from .plan_risks import (
+    Scaling,
+    fields_in,
+    may_have_several_zones,
+    warn_of_retired_tier,
+    warn_of_shifted_zones,
+    warn_of_zone_order,
+)
 from .schema import ADVANCED, ADVANCED_CLUSTER, SCALINGS, SPECS, ZONE
 from .settings import Report, convert_blocks, setting_for_2
 from .shards import expand_shards, is_sharded, shard_count
@@ -173,6 +180,8 @@ class AdvancedCluster(Conversion):
         if self._target == 2:
             warn_of_retired_tier(zones, report)
         if self._adds_shards():
+            if may_have_several_zones(zones, fixed_type(members)):
+                warn_of_shifted_zones(zones, report)
             count = next(found for zone in zones if (found := zone.field("num_shards")))
             message = "the state still groups these shards, so the plan shows them being added"
             report(kinds.FIRST_PLAN.at(count.origin.location, message))

@@ -80,6 +80,8 @@ def block_reads(target: int) -> dict[str, Read]:
     if target == 1:
         return {"connection_strings": same("connection_strings", Listed(_record(links)))}
     strings = _record({**links, "private_endpoint": same("private_endpoint", NullWhenEmpty())})
+    message = "in this value, private_endpoint is now null where it was an empty list"
+    strings.detail = Caveat(kinds.VALUE_CHANGES, message)
     options = _record({name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2})
     return {
         "connection_strings": same("connection_strings", Single(strings)),

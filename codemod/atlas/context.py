@@ -51,13 +51,18 @@ class Context:
         resources = (found for module in self.modules for found in module.all("resource"))
         return any(found.type == ADVANCED and is_in_blocks(found) for found in resources)
 
+    @cached_property
+    def uses_opentofu(self) -> bool:
+        sources = [module.source for module in self.modules]
+        has_lock = any("opentofu" in (source.lock_file or "") for source in sources)
+        return has_lock or any(file.path.suffix == ".tofu" for s in sources for file in s.files)
+
     def preview(self, declaration: Declaration, *as_blocks: str) -> list[Member]:
         """The members in force, for planning. Faults are left for the edit to report."""
         members: list[Member] = []
         for found in declaration.definitions:
-            scope, editor = Scope(declaration.module, found.file, declaration), Editor(
-                found.file.document
-            )
+            scope = Scope(declaration.module, found.file, declaration)
+            editor = Editor(found.file.document)
             reader = MemberReader(found.block.body, scope, editor, self.evaluator)
             try:
                 members = overridden(members, reader.members(*as_blocks))

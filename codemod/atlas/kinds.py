@@ -35,7 +35,7 @@ TERRAFORM_VERSION = Kind(
     _ERROR,
     "required_version rules out every Terraform that can hand a cluster to its new type.",
     "Upgrade Terraform and widen required_version: 1.8 or later for `moved`, 1.7 for `removed`"
-    " and `import`. With OpenTofu, 1.10 for either.",
+    " and `import`.",
 )
 REMOVED_TYPE = Kind(
     "removed-type",
@@ -56,6 +56,14 @@ ZONE_ORDER = Kind(
     "Zones are now matched to Atlas by position, and only Atlas knows their order. Applying the"
     " wrong order would rewrite shards.",
     "Run `tf-migrate verify --fix` on the plan, which puts the zones in Atlas's order.",
+    risks_plan=True,
+)
+SHIFTED_ZONES = Kind(
+    "shifted-zones",
+    _WARNING,
+    "On provider 1.x, a shard keeps whatever the state has at its position for each block that it"
+    " leaves out. Here that comes from another zone.",
+    "Use --target 2, or write the same blocks in every zone, with node_count = 0 where needed.",
     risks_plan=True,
 )
 AUTO_SCALED = Kind(
@@ -160,6 +168,13 @@ UPGRADE_IN_STEPS = Kind(
     "This is a long jump between provider versions. 2.x cannot read the state of an advanced"
     " cluster from before 1.8, and 1.16 to 1.20 made breaking changes of their own.",
     "First apply the old configuration on provider 1.41 until its plan is empty.",
+)
+OPENTOFU_VERSION = Kind(
+    "opentofu-version",
+    _WARNING,
+    "Older OpenTofu gives the provider a wrong address, and the plan fails with Unable to Move"
+    " Resource State.",
+    "Upgrade OpenTofu, or migrate to --target 1 and apply before you go on to target 2.",
 )
 PROVIDER_ADDRESS = Kind(
     "provider-address",

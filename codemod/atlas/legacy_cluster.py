@@ -94,6 +94,9 @@ class LegacyCluster(Retype):
         if self._target == 2 and any(term.known.sensitive for term in terms_in(final)):
             message = f"{self.declaration.address} holds a sensitive value"
             report(kinds.SENSITIVE_MOVE.at(self.declaration.location, message))
+        if self._target == 2 and self.context.uses_opentofu:
+            message = "this move needs OpenTofu 1.11.12, or 1.12.4 or later"
+            report(kinds.OPENTOFU_VERSION.at(self.declaration.location, message))
         super().edit(draft)
 
     def _check_route(self) -> None:

@@ -93,9 +93,8 @@ class LegacyReads:
         return Reading(code.call("split", code.string("/?"), standard).index(0))
 
     def _container_id(self, cluster: Code) -> Reading:
-        ids, region = cluster.attr("replication_specs").index(0).attr("container_id"), first_region(
-            cluster
-        )
+        ids = cluster.attr("replication_specs").index(0).attr("container_id")
+        region = first_region(cluster)
         found = code.call("one", code.call("values", ids))
         if not self.has_one_region:
             found = ids.index(
@@ -106,11 +105,11 @@ class LegacyReads:
         return Reading(found)
 
     def _nodes(self, region: Code, spec: str) -> Code:
-        count = self._inside(region, spec, "node_count")
-        if self.may_be_tenant:  # It has three nodes, and does not say so.
-            known = code.call("coalesce", count)
-            return code.call("try", known, code.number(3 if spec == "electable_specs" else 0))
-        return code.call("try", count, code.number(0))
+        count = code.call("try", self._inside(region, spec, "node_count"), code.number(0))
+        if self.may_be_tenant and spec == "electable_specs":  # It has three, and does not say so.
+            is_tenant = code.binary(region.attr("provider_name"), "==", code.string("TENANT"))
+            return code.conditional(is_tenant, code.number(3), count)
+        return count
 
     def _replication_factor(self, cluster: Code) -> Reading:
         if self.has_one_region and not self.may_be_tenant:

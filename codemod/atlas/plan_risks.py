@@ -12,6 +12,7 @@ from . import kinds
 from .layout import span_of
 from .live import LiveCluster
 from .settings import Report
+from .shards import is_sharded
 
 _SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabled"}
 
@@ -35,6 +36,36 @@ def warn_of_zone_order(
     if may_have_several_zones(zones, cluster_type) and not is_disproved:
         message = "the zones are kept in the order in which they are written"
         report(kinds.ZONE_ORDER.at(zones[0].origin.location, message))
+
+
+def warn_of_shifted_zones(zones: Sequence[Nested], report: Report) -> None:
+    """For target 1, where added shards take the positions that later zones have in the state."""
+    is_shifted = False
+    for position, zone in enumerate(zones):
+        is_shifted |= is_sharded(zone)
+        others = zones[position + 1 :] if is_shifted else ()
+        later = {block for other in others for block in _blocks_of(other)}
+        regions = len(_regions(zone))
+        if missing := sorted(block for block in later - _blocks_of(zone) if block[0] < regions):
+            message = f"a shard of this zone may get the {missing[0][1]} of a later one"
+            report(kinds.SHIFTED_ZONES.at(zone.origin.location, message))
+        elif zone.loops and is_shifted and any(map(_has_optional_blocks, _regions(zone))):
+            message = "these zones may differ in their blocks, and take each other's positions"
+            report(kinds.SHIFTED_ZONES.at(zone.origin.location, message))
+
+
+def _regions(zone: Nested) -> list[Nested]:
+    return zone.blocks("region_configs")
+
+
+def _blocks_of(zone: Nested) -> set[tuple[int, str]]:
+    """By the position of their region."""
+    regions = enumerate(_regions(zone))
+    return {(at, m.name) for at, region in regions for m in region.members if isinstance(m, Nested)}
+
+
+def _has_optional_blocks(region: Nested) -> bool:
+    return any(isinstance(member, Nested) and member.loops for member in region.members)
 
 
 def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:

@@ -2,6 +2,7 @@
 
 from ..terraform.declarations import Declaration
 from ..terraform.draft import Conversion, Draft
+from ..terraform.refusal import INVALID_INPUT, Refusal
 from . import kinds
 from .context import Context
 from .mocks import convert_mocks
@@ -17,6 +18,8 @@ class Retype(Conversion):
 
     def edit(self, draft: Draft) -> None:
         declaration = self.declaration
+        if not declaration.name.replace("-", "_").isidentifier():
+            raise Refusal(INVALID_INPUT.at(declaration.location, "the name is not an identifier"))
         for definition in declaration.definitions:
             editor = draft.edit(declaration, definition.file, definition.location)
             editor.relabel(definition.block.labels[0], self.new_type)

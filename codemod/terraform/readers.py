@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from ..findings import Location
 from ..hcl import code
-from ..hcl.nodes import Attribute, Block, Expression, Node, Traversal, Tuple
+from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Traversal, Tuple
 from .addresses import address_of, rename_reference
 from .declarations import Declaration, Declarations
 from .draft import Draft
 from .flow import Flow, restore_all
 from .literals import literal_string
-from .refusal import JSON_FILE, UNSUPPORTED_READ, VALUE_LEAVES
-from .scope import Scope
-from .traces import Site, Traces
+from .refusal import INVALID_INPUT, JSON_FILE, UNSUPPORTED_READ, VALUE_LEAVES
+from .scope import Scope, references
+from .traces import Site, Traces, unlisted
 from .views import Leaving, Traced
 
 # These hold bare references, and must go on doing so.
@@ -26,6 +26,7 @@ _NOT_EXPRESSIONS = {
     ("data", "provider"),
     ("module", "providers"),
 }
+_HISTORY = {("moved", "from"), ("moved", "to"), ("removed", "from")}
 _ADDRESSES = {("import", "to"), ("override_resource", "target"), ("override_data", "target")}
 _JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w-]+)")
 
@@ -33,6 +34,7 @@ _JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w
 class Readers:
     def __init__(self, draft: Draft, sites: dict[Node, Site]) -> None:
         self._draft, self._flow = draft, Flow(draft, sites)
+        self._followed: set[Attribute] = set()
 
     def rewrite(self, modules: Iterable[Declarations]) -> None:
         for module in modules:
@@ -40,12 +42,13 @@ class Readers:
             for file in module.source.files:
                 for block in file.document.body.blocks():
                     self._block(block, Scope(module, file, owners.get(block)), owners)
+                self._strays(file.document.body, Scope(module, file))
             self._json_files(module)
         for node, scope, traces in self._flow.encoded:
             self._leave(traces, node, scope, "is encoded as text, which changes with it")
 
     def _block(self, block: Block, scope: Scope, owners: dict[Block, Declaration]) -> None:
-        if block.name in ("moved", "terraform"):
+        if block.name == "terraform":
             return
         body = block.body
         if block.name == "check":
@@ -56,7 +59,10 @@ class Readers:
             scope = replace(scope, module=module_under_test(block, scope.module))
         for attribute, inner, path in scope.attributes(body):
             place = (block.name, *path, attribute.name)
-            if place in _NOT_EXPRESSIONS or place == ("removed", "from"):
+            if place in _NOT_EXPRESSIONS:
+                continue
+            self._followed.add(attribute)
+            if place in _HISTORY:
                 continue
             if place[-2:] in _ADDRESSES:
                 self._address(attribute.value, scope)
@@ -65,6 +71,20 @@ class Readers:
                     self._static(item, inner)
             else:
                 self._argument(attribute, inner, place)
+
+    def _strays(self, body: Body, scope: Scope) -> None:
+        """References in places that take none, such as a `terraform` block."""
+        for item in body.items:
+            if isinstance(item, Block):
+                self._strays(item.body, scope)
+            elif item not in self._followed:
+                for node, reference in references(item.value, scope):
+                    found = reference.declaration(scope)
+                    if found and found in self._draft.conversions:
+                        message = f"{item.name} cannot refer to {found.address}"
+                        self._draft.refuse(
+                            found, INVALID_INPUT.at(scope.file.locate(node), message)
+                        )
 
     def _argument(self, attribute: Attribute, scope: Scope, place: tuple[str, ...]) -> None:
         node, owner = attribute.value, scope.owner
@@ -93,6 +113,9 @@ class Readers:
             if trace.source and trace.view.leaving is Leaving.WARN:
                 message = f"the whole of {trace.source.address} {how}"
                 self._draft.report(trace.source, VALUE_LEAVES.at(scope.file.locate(node), message))
+            elif trace.source and (detail := unlisted(trace).view.detail):
+                finding = detail.kind.at(scope.file.locate(node), detail.message)
+                self._draft.report(trace.source, finding)
 
     def _arrive(
         self, traces: Traces, attribute: Attribute, scope: Scope, place: tuple[str, ...]

@@ -57,6 +57,7 @@ def noted(value: Code, note: object) -> Code:
 
 class View:
     leaving = Leaving.PASS
+    detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
 
     def attribute(self, value: Code, name: str) -> Reading:
         return Reading(noted(value.attr(name), Evidence.NEW))

@@ -39,11 +39,14 @@ class AttributeWriter:
 
     def list_of(self, blocks: Sequence[Nested], shape: Shape) -> Code:
         lists: list[Code] = []
+        # Beside copies of one block, each block gets its own list, so that they can be reordered.
+        apart = any(loop.collection.known.kind == "range" for b in blocks for loop in b.loops)
         for is_plain, group in groupby(blocks, lambda b: not b.loops and b.condition is None):
-            if is_plain:
-                lists.append(lines("[", *write_body(group, lambda b: self._element(b, shape)), "]"))
-            else:
+            if not is_plain:
                 lists += [self._repeated(block, shape) for block in group]
+                continue
+            for run in [[block] for block in group] if apart else [list(group)]:
+                lists.append(lines("[", *write_body(run, lambda b: self._element(b, shape)), "]"))
         value = lists[0]
         if len(lists) > 1:
             value = lines("concat(", *(join(each, ",") for each in lists), ")")

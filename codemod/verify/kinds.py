@@ -119,7 +119,7 @@ REGROUPING = Kind(
 SENSITIVITY = Kind(
     "harmless-sensitivity",
     Severity.NOTE,
-    "Only the marking of values as sensitive changes.",
+    "Only the marking of values as sensitive changes, or the type of an output.",
     "Terraform shows an update, and sends nothing to the provider.",
 )
 READ = Kind(

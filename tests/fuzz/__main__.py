@@ -6,10 +6,11 @@ import time
 from collections import Counter
 from random import Random
 
+from .rules import fuzz_rules
 from .syntax import fuzz_syntax
 from .watch import Fault, signature
 
-FUZZERS = {"syntax": fuzz_syntax}
+FUZZERS = {"syntax": fuzz_syntax, "rules": fuzz_rules}
 
 
 def main():

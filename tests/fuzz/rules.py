@@ -106,6 +106,9 @@ def _smallest(files, options, fault):
     def fails_with(name, text):
         try:
             parse(text)
+        except HclSyntaxError:
+            return False
+        try:
             check(files | {name: text}, options)
         except Exception as error:
             return signature(error) == fault

@@ -36,7 +36,8 @@ def surprises_on_target_1(workspace):
         return plan.summary()
     before = _observe(workspace)
     workspace.apply()
-    changes = compare(before, _observe(workspace))
+    after = _observe(workspace)
+    changes = compare(_without_empty_specs(before), _without_empty_specs(after))
     second_plan = workspace.plan()
     return (
         describe("applied ", changes)
@@ -67,6 +68,17 @@ def _unconverted(plan):
         for address, change in plan.resources.items()
         if OLD_TYPE in address.split(".") or _groups_shards(change["after"] or {})
     ]
+
+
+def _without_empty_specs(value):
+    """A spec with no nodes has no hardware that could change."""
+    if isinstance(value, list):
+        return [_without_empty_specs(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.get("nodeCount") == 0:
+        return {"nodeCount": 0}
+    return {key: _without_empty_specs(item) for key, item in value.items()}
 
 
 def _observe(workspace):

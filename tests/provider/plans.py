@@ -41,13 +41,14 @@ class Plan:
 
     @property
     def changed_outputs(self):
+        """Terraform also calls it an update when a list becomes a tuple of the same values."""
         return {
             name: (
                 change["before"],
                 UNKNOWN if change["after_unknown"] is True else change["after"],
             )
             for name, change in self.document.get("output_changes", {}).items()
-            if change["actions"] != ["no-op"]
+            if change["before"] != change.get("after") or change["after_unknown"] is True
         }
 
     def differences(self, address):

@@ -24,6 +24,7 @@ ROUTES = [
     for name, shape in SHAPES.items()
     for target in shape.targets
     for program in shape.programs
+    if (program, target) != ("tofu", 2) or name.startswith("advanced")  # See test_opentofu.py.
 ] + [
     Route(name, target, shards="repeat")
     for name in ("advanced-two-shards", "advanced-zones", "auto-scaled")

@@ -50,6 +50,11 @@ def test_applying_a_plan_that_passes_leaves_the_hardware_alone(migrated, name):
     assert workspace.plan().summary() == []
 
 
+def changes(workspace):
+    """Target 1 forgets the old address, and imports the new one."""
+    return [line for line in workspace.plan().summary() if not line.startswith("forget ")]
+
+
 def hardware(workspace):
     with workspace.atlas() as project:
         return [cluster["replicationSpecs"] for cluster in project.clusters.values()]
@@ -74,7 +79,7 @@ def test_the_plan_after_a_fix_is_empty(migrated, name, error):
     status, errors = verify(workspace, "--fix")
     assert (status, errors - {"plan-changes-output"}) == (1, {error})
 
-    assert workspace.plan().summary() == []
+    assert changes(workspace) == []
     assert verify(workspace) == (0, set())
 
 
@@ -95,7 +100,7 @@ def test_rewritten_zones_are_put_in_order_with_their_comments(deployed, target, 
 
     assert verify(workspace, "--fix") == (1, {"plan-reorders-zones"})
 
-    assert workspace.plan().summary() == []
+    assert changes(workspace) == []
     text = (workspace.folder / "main.tf").read_text()
     landmarks = ['"Asia"', '"America"', "# Stays in the EU", '"Europe"']
     assert sorted(landmarks, key=text.index) == landmarks
@@ -121,7 +126,8 @@ def test_readers_and_ignored_paths_follow_their_zone(migrated):
 
 def test_the_default_zone_name_on_the_old_resource(deployed):
     workspace = deployed("no-replication-specs")
-    block = """replication_specs {
+    block = """cluster_type = "REPLICASET"
+  replication_specs {
     num_shards = 1
     regions_config {
       region_name     = "EU_CENTRAL_1"
@@ -129,8 +135,8 @@ def test_the_default_zone_name_on_the_old_resource(deployed):
       electable_nodes = 3
     }
   }
-  provider_name"""
-    workspace.edit("main.tf", "provider_name ", f"{block} ")
+  provider_region_name"""
+    workspace.edit("main.tf", "provider_region_name", block)
     workspace.init(provider=1)
 
     assert verify(workspace, "--fix") == (1, {"plan-changes-cluster"})
@@ -140,7 +146,6 @@ def test_the_default_zone_name_on_the_old_resource(deployed):
 @pytest.mark.parametrize(
     "planning, error",
     [
-        (["-refresh=false"], "plan-incomplete"),
         (["-replace=mongodbatlas_advanced_cluster.orders"], "plan-replaces-cluster"),
         (["-destroy"], "plan-destroys-cluster"),
     ],

@@ -1,9 +1,4 @@
 # The old resource reads 0 and "" as "not set".
-variable "disk_gb" {
-  type    = number
-  default = 0
-}
-
 variable "iops" {
   type    = number
   default = 0
@@ -32,7 +27,6 @@ resource "mongodbatlas_cluster" "blank" {
   provider_name               = "GCP"
   provider_region_name        = "CENTRAL_US"
   provider_instance_size_name = "M10"
-  disk_size_gb                = var.disk_gb
   provider_disk_iops          = var.iops
   provider_volume_type        = var.volume_type
 }
