@@ -54,3 +54,12 @@ BROKEN = "locals {\n  size = = 3\n}\n"
 
 def call(source, name="child"):
     return f'module "{name}" {{\n  source = "{source}"\n}}\n'
+
+
+def adding(resource, *lines):
+    """The resource with more lines just before its closing brace."""
+    return resource.removesuffix("}\n") + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def output(value):
+    return f'output "value" {{\n  value = {value}\n}}\n'

@@ -1,5 +1,6 @@
 # main.tf:69: value-changes: shards are grouped by zone_name, so specs that shared one now count as one
 # main.tf:31: zone-order: the zones are kept in the order in which they are written
+# main.tf:31: shifted-zones: these zones may differ in their blocks, and take each other's positions
 # main.tf:36: first-plan: the state still groups these shards, so the plan shows them being added
 
 # ==> main.tf

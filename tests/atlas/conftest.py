@@ -1,0 +1,24 @@
+from typing import NamedTuple
+
+import pytest
+
+from tf_migrate import Options, rewrite
+
+
+class Migrated(NamedTuple):
+    changed: dict[str, str]
+    findings: list[tuple[str, str, int]]  # Name, file and line.
+
+    def names(self):
+        return [name for name, _, _ in self.findings]
+
+
+@pytest.fixture
+def migrate(tree):
+    def run(files, **options):
+        tree.write(files if isinstance(files, dict) else {"main.tf": files})
+        result = rewrite(".", options=Options(ignore=("no-provider-constraint",), **options))
+        places = [(f.name, tree.name(f.location.path), f.location.line) for f in result.findings]
+        return Migrated({tree.name(file.path): file.after for file in result.files}, places)
+
+    return run

@@ -1,0 +1,46 @@
+import pytest
+
+from ..samples import output
+
+
+def resource(name, *lines):
+    return "\n".join([f'resource "mongodbatlas_{name}" "a" {{', *lines, "}\n"])
+
+
+WINDOW = ("maintenance_window", "  day_of_week = 1", "  hour_of_day = 2")
+COPY = ("cloud_backup_schedule", "copy_settings {", "replication_spec_id = var.id", "}")
+ACTION = "mongodbatlas_custom_db_role.a.actions[0]"
+
+
+@pytest.mark.parametrize(
+    "text, name, line",
+    [
+        (resource("project_ip_whitelist"), "removed-type", 1),
+        (resource("teams"), "removed-type", 1),
+        (resource("data_lake_pipeline"), "removed-type", 1),
+        (resource(*WINDOW[:2]), "removed-argument", 1),
+        (resource(*WINDOW, "start_asap = true"), "removed-argument", 4),
+        (resource(*COPY), "removed-argument", 3),
+        (resource("custom_db_role") + output(ACTION), "removed-argument", 4),
+    ],
+)
+def test_what_provider_2_lacks_is_an_error(migrate, text, name, line):
+    assert migrate(text) == ({}, [(name, "main.tf", line)])
+
+
+def test_target_1_still_has_what_only_provider_2_removed(migrate):
+    assert migrate(resource("teams") + resource(*COPY), target=1) == ({}, [])
+
+
+def test_start_asap_goes_when_it_is_false(migrate):
+    assert migrate(resource(*WINDOW, "  start_asap  = false")) == (
+        {"main.tf": resource(*WINDOW)},
+        [],
+    )
+
+
+def test_the_zone_mapping_is_read_by_its_new_name(migrate):
+    read = "mongodbatlas_global_cluster_config.a.custom_zone_mapping"
+    changed, findings = migrate(resource("global_cluster_config") + output(read))
+    assert changed["main.tf"].endswith(output(f"{read}_zone_id"))
+    assert findings == [("value-changes", "main.tf", 4)]

@@ -1,0 +1,61 @@
+"""What converts, but needs a person's attention."""
+
+import pytest
+
+from ..samples import CLUSTER, SHARDED, adding, output
+
+MAIN = "mongodbatlas_cluster.main"
+SECRET = 'variable "secret" {\n  sensitive = true\n}\n'
+SCALING = adding(CLUSTER, "auto_scaling_compute_enabled = true")
+IGNORING = "lifecycle { ignore_changes = [%s] }"
+SPEC = ' { instance_size = "M30" }\nelectable_specs {'
+
+
+@pytest.mark.parametrize(
+    "text, name, line",
+    [
+        (SCALING, "auto-scaled-size", 6),
+        (adding(CLUSTER, "cloud_backup = false"), "backup-drift", 7),
+        (adding(CLUSTER, "backup_enabled = true"), "dropped-argument", 7),
+        (adding(CLUSTER, "advanced_configuration { default_max_time_ms = 9 }"), "now-applied", 7),
+        (adding(CLUSTER, IGNORING % "num_shards"), "ignore-changes-meaning", 7),
+        (CLUSTER.replace("M10", "M5").replace("AWS", "TENANT"), "retired-tier", 6),
+        (CLUSTER.replace('"ledger"', "var.secret") + SECRET, "sensitive-move", 1),
+        (CLUSTER + output(f"{MAIN}.id"), "value-changes", 9),
+        (CLUSTER + output(f"{MAIN}.connection_strings"), "value-changes", 9),
+        (CLUSTER + output(f"{MAIN}.connection_strings[0]"), "value-changes", 9),
+        (CLUSTER + output(MAIN), "whole-value-leaves", 9),
+    ],
+)
+def test_it_is_converted_with_a_warning_on_the_line(migrate, text, name, line):
+    changed, findings = migrate(text)
+    assert (list(changed), findings) == (["main.tf"], [(name, "main.tf", line)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        adding(SCALING, IGNORING % "provider_instance_size_name"),
+        adding(CLUSTER, "cloud_backup = true", "backup_enabled = false"),
+        adding(CLUSTER, "cloud_backup = false # tf-migrate-ignore: checked in Atlas"),
+        CLUSTER + output(f"{MAIN}.connection_strings[0].standard"),
+    ],
+)
+def test_near_misses_get_no_warning(migrate, text):
+    changed, findings = migrate(text)
+    assert (list(changed), findings) == (["main.tf"], [])
+
+
+def test_opentofu_users_are_told_which_release_can_move(migrate):
+    changed, findings = migrate({"main.tofu": CLUSTER})
+    assert "moved {" in changed["main.tofu"] and findings == [("opentofu-version", "main.tofu", 1)]
+
+
+@pytest.mark.parametrize("block, is_at_risk", [("read_only_specs", True), (None, False)])
+def test_target_1_shards_may_inherit_from_the_zone_that_they_displace(migrate, block, is_at_risk):
+    zone = SHARDED[SHARDED.index("  replication_specs") : -2]
+    later = zone.replace("num_shards = 2", 'zone_name = "B"')
+    if block:
+        later = later.replace("electable_specs {", block + SPEC)
+    result = migrate(adding(SHARDED, later).replace("SHARDED", "GEOSHARDED"), target=1)
+    assert (("shifted-zones", "main.tf", 6) in result.findings) == is_at_risk
