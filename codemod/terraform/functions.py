@@ -45,7 +45,19 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
             return replace(unknown, kind="range", lengths=lengths, open=first.open)
         case "concat" | "merge" | "setunion":
             return _combined(call.name, arguments, unknown)
+        case "flatten":
+            return _flattened(first, unknown)
     return unknown
+
+
+def _flattened(nested: Known, unknown: Known) -> Known:
+    longest = 1
+    while nested.kind in ("list", "set", "tuple", "range") and nested.element:
+        longest *= max(nested.lengths, default=1)
+        nested = nested.each()
+    if nested.kind != "object":  # Anything else might hold more lists.
+        return unknown
+    return replace(unknown, kind="tuple", lengths=frozenset([longest]), element=nested)
 
 
 def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
