@@ -179,6 +179,9 @@ class AdvancedCluster(Conversion):
             warn_of_zone_order(zones, fixed_type(members), self._live, report)
         if self._target == 2:
             warn_of_retired_tier(zones, report)
+            for field in (field for field in fields_in(zones) if field.name in ZONE.read_only):
+                message = f"{field.name} is read-only, so it can only have been null"
+                report(kinds.DROPPED_ARGUMENT.at(field.origin.location, message))
         if self._adds_shards():
             if may_have_several_zones(zones, fixed_type(members)):
                 warn_of_shifted_zones(zones, report)

@@ -14,7 +14,7 @@ from ..terraform.known import either
 from ..terraform.members import Field, Member, Nested, dropped, with_term
 from ..terraform.terms import Term, literal, null_for
 from .hardware import Cloud, without_idle_limits
-from .schema import SCALINGS, SPECS
+from .schema import SCALINGS, SPECS, ZONE
 
 
 class AdvancedSpecs:
@@ -24,6 +24,8 @@ class AdvancedSpecs:
 
     def zone(self, zone: Nested) -> Nested:
         def member(old: Member) -> Member:
+            if old.name in ZONE.read_only:
+                return dropped(old)
             if isinstance(old, Field) and old.name == "zone_name":
                 return with_term(old, null_for("", old.term))
             return self._region(old) if isinstance(old, Nested) else old
@@ -40,7 +42,9 @@ class AdvancedSpecs:
             if not isinstance(old, Nested):
                 return old
             if old.name in SCALINGS:
-                return cloud.dedicated_block(without_idle_limits(old))
+                is_optional = old.loops and cloud.is_shared is not True
+                scaling = without_idle_limits(old)
+                return scaling if is_optional else cloud.dedicated_block(scaling)
             return self._spec(old, cloud) if old.name in SPECS else old
 
         return region.changed(member)
@@ -50,7 +54,10 @@ class AdvancedSpecs:
             if not isinstance(old, Field) or old.name == "instance_size":
                 return old
             if old.name != "node_count":
-                return with_term(old, cloud.disk_setting(old.name, old.term))
+                # Callers who can leave it out had to do so for a tenant, or see a difference.
+                is_optional = None in old.term.known.seen and cloud.is_shared is not True
+                where = cloud.once_dedicated() if is_optional else cloud
+                return with_term(old, where.disk_setting(old.name, old.term))
             return old if cloud.is_shared is False else with_term(old, null_for(0, old.term))
 
         return self._with_root_disk(spec, cloud).changed(member)

@@ -40,7 +40,11 @@ REGION = Shape(
     required=("provider_name", "region_name", "priority"),
 )
 ZONE = Shape(
-    "list", _names("num_shards zone_name"), {"region_configs": REGION}, ("region_configs",)
+    "list",
+    _names("num_shards zone_name"),
+    {"region_configs": REGION},
+    required=("region_configs",),
+    read_only=_names("container_id external_id id zone_id"),
 )
 LEGACY_REGION = Shape(
     "list", frozenset(("region_name", "priority", *NODE_SPECS)), required=("region_name",)
@@ -81,5 +85,6 @@ ADVANCED_CLUSTER = Shape(
     ),
     {**SHARED_BLOCKS, "replication_specs": ZONE},
     required=("project_id", "name", "cluster_type", "replication_specs"),
+    read_only=_names("cluster_id config_server_type create_date mongo_db_version state_name"),
 )
 LEGACY_BLOCKS = {**SHARED_BLOCKS, "replication_specs": _LEGACY_ZONE}

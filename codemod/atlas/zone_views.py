@@ -51,6 +51,7 @@ class Zones(View):
     """Groups shards by their zone name, which needs to know nothing of the configuration."""
 
     leaving = Leaving.RESTORE
+    is_regrouped = True
 
     def __init__(self, zone: Zone, caveat: Caveat | None = None) -> None:
         self.zone, self._caveat = zone, caveat

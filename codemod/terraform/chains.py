@@ -56,9 +56,16 @@ class Chain:
             if isinstance(step, Splat):
                 covered = _covered(step, steps[position + 1 :])
                 taken += len(covered)
-                value = self._splat(value, step, spelled, covered)
-                if position + taken < len(steps) and _ends_in_splat(value.code, spelled):
-                    value = Value(Code(value.code.parts), value.traces)
+                after = next(iter(steps[position + taken :]), None)
+                if isinstance(after, Index) and _is_rebuilt(value):
+                    # `x.*.a[0]` is `x[0].a`, which needs no new list.
+                    spelled = self._editor.quote_span(after.start, after.end)
+                    value = self.follow(self._step(value, after, spelled, False), covered, step.end)
+                    taken += 1
+                else:
+                    value = self._splat(value, step, spelled, covered)
+                    if after and _ends_in_splat(value.code, spelled):
+                        value = Value(Code(value.code.parts), value.traces)
             else:
                 value = self._step(value, step, spelled, is_last=step is steps[-1])
             position += taken
@@ -219,6 +226,10 @@ class Chain:
 def _now(trace: Trace, view: View | None, site: Site | None = None) -> Traces:
     """What a trace has become after a step."""
     return (Trace(view, trace.source, site=site),) if view else ()
+
+
+def _is_rebuilt(value: Value) -> bool:
+    return bool(value.viewed) and all(trace.view.is_regrouped for trace in value.viewed)
 
 
 def _covered(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:

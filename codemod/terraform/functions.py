@@ -23,13 +23,13 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
             seen = frozenset(text.upper() for text in first.strings)
             return replace(unknown, seen=seen, open=first.open or not seen, kind="string")
         case "try":
-            return either(arguments)
+            return _with_fallback(arguments)
         case "coalesce":
             return either(arguments).without(None).without("")
         case "lookup" if len(arguments) > 1:
             name = literal_string(call.arguments[1])
             found = first.each() if name is None else first.member(name)
-            return either([replace(found, late=unknown.late or found.late), *arguments[2:]])
+            return _with_fallback([replace(found, late=unknown.late or found.late), *arguments[2:]])
         case "element":
             return replace(first.each(), late=unknown.late)
         case "one":
@@ -48,6 +48,12 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
         case "flatten":
             return _flattened(first, unknown)
     return unknown
+
+
+def _with_fallback(options: list[Known]) -> Known:
+    """Where an untyped value has a fallback, "not set" means absent, so null is not expected."""
+    *tried, fallback = options
+    return either([*(replace(o, nullable=False) if o.kind is None else o for o in tried), fallback])
 
 
 def _flattened(nested: Known, unknown: Known) -> Known:

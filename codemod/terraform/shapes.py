@@ -15,13 +15,18 @@ class Shape:
     arguments: frozenset[str] = frozenset()
     blocks: Mapping[str, "Shape"] = field(default_factory=dict)
     required: tuple[str, ...] = ()
+    read_only: frozenset[str] = frozenset()  # Terraform lets these be set, but only to null.
 
 
 def check(members: Iterable[Member], shape: Shape, where: str) -> None:
     """Refuse what has no place. Inside an object, Terraform would discard it without a word."""
     seen: set[str] = set()
     for member in members:
-        if isinstance(member, Field) and member.name not in shape.arguments:
+        if isinstance(member, Field) and member.name in shape.read_only:
+            if not member.term.known.could_be(None):
+                message = f"{member.name} is read-only in {where}"
+                raise Refusal(INVALID_INPUT.at(member.origin.location, message))
+        elif isinstance(member, Field) and member.name not in shape.arguments:
             problem = "is a block" if member.name in shape.blocks else "is not a known argument"
             message = f"{member.name} {problem} of {where}"
             raise Refusal(UNKNOWN_ARGUMENT.at(member.origin.location, message))

@@ -57,6 +57,7 @@ def noted(value: Code, note: object) -> Code:
 
 class View:
     leaving = Leaving.PASS
+    is_regrouped = False  # A list whose old items now stand at other positions.
     detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
 
     def attribute(self, value: Code, name: str) -> Reading:
