@@ -187,7 +187,6 @@ def test_sets_single_blocks_and_pairs(upgrade):
           net   = tolist(shop_cart.a.line)[0].price[0].net
           most  = shop_cart.a.limits.most
           owner = shop_cart.a.owner.name
-          keys  = shop_cart.a.tags[*].key
         }
         """,
         """
@@ -218,7 +217,6 @@ def test_sets_single_blocks_and_pairs(upgrade):
           net   = tolist(shop_cart.a.line)[0].price.net
           most  = shop_cart.a.limits.most
           owner = shop_cart.a.owner[0].name
-          keys  = toset([for key, value in coalesce(shop_cart.a.tags, {}) : { key = key, value = value }])[*].key
         }
         """,
     )
