@@ -20,6 +20,7 @@ _Rule = tuple[str, int, Callable[..., object] | None]
 _KEYWORDS = frozenset({"for", "in", "if", "else", "endif", "endfor"})
 # No rule has ten children, so a longer stack can only belong to a tree that is too deep.
 _MAX_STACK = 10 * limits.MAX_DEPTH
+_CLIMBS: dict[tuple[int, int, str], dict[str, int]] = {}
 
 
 def parse(text: str) -> Document:
@@ -72,8 +73,12 @@ def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) 
         while action is not None and action < 0:
             name, size, make = rules[~action]
             if make is None:
-                pass
-            elif size == 1:
+                # Every term climbs through all the operator rules unchanged, so remember where to.
+                step = id(below[-1]), action, kind
+                state = _CLIMBS.get(step) or _CLIMBS.setdefault(step, _climb(below[-1], name, kind))
+                action = state.get(kind)
+                continue
+            if size == 1:
                 values[-1] = make(values[-1])
             elif size:
                 values[-size:] = (make(*values[-size:]),)
@@ -93,6 +98,15 @@ def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) 
         if len(values) > _MAX_STACK:
             raise Refusal(token[START], limits.TOO_DEEP)
     return values[0]
+
+
+def _climb(parent: dict[str, int], name: str, kind: str) -> dict[str, int]:
+    """The state after every reduction that only passes its value on."""
+    table, rules = _machine()
+    state = table.states[parent[name]]
+    while (action := state.get(kind, 0)) < 0 and rules[~action][2] is None:
+        state = table.states[parent[rules[~action][0]]]
+    return state
 
 
 def _last_token(rest: Iterator[Token], end: int) -> Iterator[Token]:

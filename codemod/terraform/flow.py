@@ -186,7 +186,7 @@ class Flow:
             case "local":
                 return self.local(scope.module, reference.names[0])
             case "var" if declaration:
-                return self._variable(declaration)
+                return self.variable(declaration)
             case "module" if declaration:
                 return self._outputs(declaration, reference.rest)
             case "output" if declaration:
@@ -218,7 +218,7 @@ class Flow:
             outputs = [output] if (output := callee.find("output", name)) else []
         return _repeated(call, unique(t for o in outputs for t in inside(o.name, self.output(o))))
 
-    def _variable(self, variable: Declaration) -> Traces:
+    def variable(self, variable: Declaration) -> Traces:
         given = [
             (attribute.value, self.passed(attribute, Scope(call.module, each.file, call), variable))
             for call in variable.module.callers

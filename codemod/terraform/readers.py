@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..findings import Location
 from ..hcl import code
-from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Traversal, Tuple
+from ..hcl.nodes import Attribute, Block, Expression, Item, Node, Traversal, Tuple
 from .addresses import address_of, rename_reference
 from .declarations import Declaration, Declarations
 from .draft import Draft
@@ -28,6 +28,7 @@ _NOT_EXPRESSIONS = {
 }
 _HISTORY = {("moved", "from"), ("moved", "to"), ("removed", "from")}
 _ADDRESSES = {("import", "to"), ("override_resource", "target"), ("override_data", "target")}
+_NAMED_VALUE = re.compile(r"\b(local|var)\b(?:\.([\w-]+))?")
 _JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w-]+)")
 
 
@@ -35,17 +36,36 @@ class Readers:
     def __init__(self, draft: Draft, sites: dict[Node, Site]) -> None:
         self._draft, self._flow = draft, Flow(draft, sites)
         self._followed: set[Attribute] = set()
+        types = {declaration.type for declaration in draft.conversions}
+        self._origins = {*types, "module", "output", "terraform_data"}
 
     def rewrite(self, modules: Iterable[Declarations]) -> None:
         for module in modules:
             owners = {d.block: owner for owner in module.all() for d in owner.definitions}
             for file in module.source.files:
                 for block in file.document.body.blocks():
-                    self._block(block, Scope(module, file, owners.get(block)), owners)
-                self._strays(file.document.body, Scope(module, file))
+                    scope = Scope(module, file, owners.get(block))
+                    # Such files also take names from other blocks, or from another module.
+                    is_partial = file.is_override or file.is_test
+                    if is_partial or self._may_read(file.document.source(block), module):
+                        self._block(block, scope, owners)
+                        self._strays(block.body.items, scope)
+                self._strays(file.document.body.attributes(), Scope(module, file))
             self._json_files(module)
         for node, scope, traces in self._flow.encoded:
             self._leave(traces, node, scope, "is encoded as text, which changes with it")
+
+    def _may_read(self, source: str, module: Declarations) -> bool:
+        """A quick look at the text, since most blocks have nothing to do with any conversion."""
+        if any(name in source for name in self._origins):
+            return True
+        for keyword, name in _NAMED_VALUE.findall(source):
+            variable = module.find("variable", name)
+            if not name or (keyword == "local" and self._flow.local(module, name)):
+                return True
+            if keyword == "var" and variable and self._flow.variable(variable):
+                return True
+        return False
 
     def _block(self, block: Block, scope: Scope, owners: dict[Block, Declaration]) -> None:
         if block.name == "terraform":
@@ -72,11 +92,11 @@ class Readers:
             else:
                 self._argument(attribute, inner, place)
 
-    def _strays(self, body: Body, scope: Scope) -> None:
+    def _strays(self, items: Iterable[Item], scope: Scope) -> None:
         """References in places that take none, such as a `terraform` block."""
-        for item in body.items:
+        for item in items:
             if isinstance(item, Block):
-                self._strays(item.body, scope)
+                self._strays(item.body.items, scope)
             elif item not in self._followed:
                 for node, reference in references(item.value, scope):
                     found = reference.declaration(scope)
