@@ -22,6 +22,7 @@ def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
             if declaration.type.startswith(PROVIDER) and not (conversion and conversion.is_renamed):
                 yield from _in_declaration(declaration, target, draft)
                 watched |= bool(_fields(declaration, target)) or _is_role(declaration, target)
+        yield from _in_providers(module, target)
         if watched:
             yield from _in_reads(module, target)
 
@@ -74,6 +75,15 @@ def _in_declaration(declaration: Declaration, target: int, draft: Draft) -> Iter
         if any(path[:1] == ("actions",) and len(path) > 1 for path in paths):
             message = "actions is a set now, so ignore_changes cannot index it: ignore all of it"
             yield kinds.REMOVED_ARGUMENT.at(definition.location, message)
+
+
+def _in_providers(module: Declarations, target: int) -> Iterator[Finding]:
+    for found in module.definitions("provider"):
+        is_atlas = [label.value for label in found.block.labels] == [PROVIDER]
+        for path, item in _items(found.block.body) if is_atlas else ():
+            if (removal := removed.PROVIDER_FIELDS.get(path)) and removal.target <= target:
+                message = f"{path} cannot be set: {removal.remedy}"
+                yield kinds.REMOVED_ARGUMENT.at(found.file.locate(item), message)
 
 
 def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:

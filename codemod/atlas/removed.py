@@ -91,7 +91,19 @@ FIELDS = {
     ),
 }
 # The data source still has these, or the resource does as a read-only attribute.
-STILL_IN_DATA_SOURCE = {("cloud_provider_access_setup", "aws"), ("project_api_key", "project_id")}
+STILL_IN_DATA_SOURCE = {
+    ("cloud_backup_snapshot_restore_job", "delivery_type"),
+    ("cloud_provider_access_setup", "aws"),
+    ("project_api_key", "project_id"),
+    ("third_party_integration", "account_id"),
+}
+PROVIDER_FIELDS = {
+    f"assume_role.{name}": Removal(2, "assume_role now takes only role_arn")
+    for name in (
+        "duration external_id policy policy_arns session_name source_identity tags"
+        " transitive_tag_keys"
+    ).split()
+}
 READ_ONLY = {"maintenance_window": {"start_asap": Removal(2, "it is read-only: remove it")}}
 
 REQUIRED = {

@@ -21,6 +21,7 @@ ACTION = "mongodbatlas_custom_db_role.a.actions[0]"
         (resource(*WINDOW[:2]), "removed-argument", 1),
         (resource(*WINDOW, "start_asap = true"), "removed-argument", 4),
         (resource(*COPY), "removed-argument", 3),
+        ('provider "mongodbatlas" {\nassume_role { duration = "1h" }\n}\n', "removed-argument", 2),
         (resource("custom_db_role") + output(ACTION), "removed-argument", 4),
     ],
 )
