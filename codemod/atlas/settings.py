@@ -91,4 +91,4 @@ def _major_version(term: Term) -> Term:
         return term
     if term.is_literal:
         return literal(f"{known.numbers[0]:.1f}") if known.numbers else term
-    return mapped(term, code.call("format", code.string("%.1f"), term.code))
+    return mapped(term, lambda version: code.call("format", code.string("%.1f"), version))

@@ -6,6 +6,7 @@ from .errors import Refusal
 
 _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]*)?)(?:[eE][+-]?0*([0-9]+))?")
 _MAX_EXPONENT = 2**31 - 1
+_MAX_EXPONENT_OF_ZERO = 2**63 - 1
 
 _ESCAPE = re.compile(r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
 _MEANINGS = {
@@ -23,7 +24,8 @@ def check_number(source: str, start: int) -> None:
     match = _NUMBER.fullmatch(source)
     if not match:
         raise Refusal(start, "this is not a valid number; a version or address needs quotes")
-    if match[2] and int(match[2][:11]) > _MAX_EXPONENT and match[1].strip("0."):
+    limit = _MAX_EXPONENT if match[1].strip("0.") else _MAX_EXPONENT_OF_ZERO
+    if match[2] and int(match[2][:20]) > limit:
         raise Refusal(start, "the exponent of this number is too large")
 
 

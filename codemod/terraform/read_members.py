@@ -13,7 +13,7 @@ from .literals import is_literal, literal_string, unwrapped
 from .members import Field, Loop, Member, Nested, Origin, Remark
 from .refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, Refusal
 from .scope import Scope, iterator_name, references, resolve
-from .terms import Term
+from .terms import Choice, Term
 
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
@@ -46,7 +46,17 @@ class MemberReader:
     def term(self, node: Expression, scope: Scope) -> Term:
         plain = self._tidied(node)
         known = self._evaluator.known(node, scope)
-        return Term(self._editor.quote(plain), known, is_literal(node), self._test_of(plain, scope))
+        quoted, test = self._editor.quote(plain), self._test_of(plain, scope)
+        return Term(quoted, known, is_literal(node), test, self._choice(plain, scope))
+
+    def _choice(self, node: Expression, scope: Scope) -> Choice | None:
+        if not isinstance(node, nodes.Conditional) or "\n" in self._document.source(node):
+            return None
+        then, otherwise = self.term(node.then, scope), self.term(node.otherwise, scope)
+        is_simple = then.is_literal or otherwise.is_literal
+        if not is_simple or self._document.comments_between(node.start, node.end):
+            return None
+        return Choice(self._editor.quote(node.condition), then, otherwise)
 
     def _mark_iterators(self) -> None:
         for attribute, scope, _ in self._scope.attributes(self._body):

@@ -1,10 +1,20 @@
 """Expressions together with what is known about them, and guards that appear only when needed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..hcl import code
-from ..hcl.code import NULL, Code
+from ..hcl.code import NULL, Code, Precedence
 from .known import Known, constant, either
+
+
+class Choice(NamedTuple):
+    """`test ? then : otherwise`, where one branch is a literal."""
+
+    test: Code
+    then: "Term"
+    otherwise: "Term"
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +23,7 @@ class Term:
     known: Known
     is_literal: bool = False
     null_unless: str | None = None  # The test, if the term is `test ? value : null`.
+    choice: Choice | None = None
     guard: tuple[Code, Code] | None = None  # Such a test and value that a rule has written.
 
     @property
@@ -71,6 +82,8 @@ def or_else(term: Term | None, default: Term) -> Term:
         return default
     if not term.known.may_be_null and "" not in term.known.seen:
         return term
+    if branched := _in_branches(term, lambda branch: or_else(branch, default)):
+        return branched
     known = either([term.known.without(None).without(""), default.known])
     return Term(code.call("coalesce", term.code, default.code), known)
 
@@ -84,6 +97,10 @@ def only_if(test: Test, term: Term) -> Term:
     both, value = test, term.code
     if term.guard:
         both, value = code.binary(test, "&&", term.guard[0]), term.guard[1]
+    elif term.choice and term.choice.otherwise.is_null:
+        is_implied = f"{test.text} ".startswith(f"{term.choice.test.text} && ")
+        if is_implied and test.precedence is Precedence.AND:
+            value = term.choice.then.code
     return Term(code.conditional(both, value, NULL), known, null_unless=test.text)
 
 
@@ -95,6 +112,8 @@ def null_for(unset: str | int, term: Term) -> Term:
         return term
     if term.is_literal:
         return literal(None)
+    if branched := _in_branches(term, lambda branch: null_for(unset, branch)):
+        return branched
     # `"0" == 0` is false, so text is converted first.
     is_text = isinstance(unset, int) and term.known.kind != "number" and term.known.strings
     compared = code.call("tonumber", term.code) if is_text else term.code
@@ -104,8 +123,27 @@ def null_for(unset: str | int, term: Term) -> Term:
     return Term(guarded, known, guard=(code.binary(compared, "!=", marker.code), term.code))
 
 
-def mapped(term: Term, result: Code) -> Term:
+def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
     """A function of the term, which leaves null as it is."""
+    if term.is_null:
+        return term
+    if branched := _in_branches(term, lambda branch: mapped(branch, function)):
+        return branched
+    result = function(term.code)
     if term.known.may_be_null:
         result = code.conditional(code.binary(term.code, "==", NULL), NULL, result)
     return Term(result, replace(term.known, seen=term.known.seen & {None}, open=True))
+
+
+def _in_branches(term: Term, change: Callable[[Term], Term]) -> Term | None:
+    """Changes each branch of a conditional, where a guard around it would have to repeat it."""
+    if term.choice is None:
+        return None
+    test, then, otherwise = term.choice
+    if any(each.code.text in test.text for each in (then, otherwise) if not each.is_literal):
+        return None  # The test tells more about that branch than is known of it alone.
+    then, otherwise = change(then), change(otherwise)
+    known = either([then.known, otherwise.known])
+    known = replace(known, late=term.known.late, sensitive=term.known.sensitive)
+    result = code.conditional(test, then.code, otherwise.code)
+    return Term(result, known, choice=Choice(test, then, otherwise))

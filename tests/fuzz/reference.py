@@ -22,8 +22,10 @@ BATCH = 400
 CRASHED = object()
 # Terraform turns the BOM of an empty file into spaces. It also measures a few joiners and
 # combining marks that follow no letter or emoji differently, which shifts an aligned comment.
+# And it closes up `a.0 .1`, which no longer parses.
 _KNOWN_DIFFERENCE = re.compile(
     r"\A\ufeff[ \t]*\Z|[$%{~\n][\u0301\u200d\U0001f3fd]|[\u1100-\u11ff]\u0301*\u200d"
+    r"|[0-9][ \t]+\.[ \t]*([eE]-?)?[0-9]"
 )
 
 

@@ -2,6 +2,7 @@
 
 VALID = [
     "",
+    "n = a<<<A\n1\nA\n",
     "\ufeff",
     "\n \t\n\r\n",
     "// no line ending",
@@ -41,6 +42,7 @@ VALID = [
 
 # The text, the line and column of the fault, and some words of its cause.
 INVALID = [
+    ("n = 0e99999999999999999999\n", 1, 5, "exponent"),
     ("zone {\n  size = 1\n", 1, 6, "`{` is never closed"),
     ("zone {}\n}\n", 2, 1, "closes nothing"),
     ("n = f([1)\n", 1, 9, "expected `]` to close the last `[`"),
