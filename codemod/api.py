@@ -1,5 +1,6 @@
 """The public API, loaded on first use."""
 
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
@@ -16,8 +17,12 @@ def rewrite(
 ) -> Result:
     """Migrates the modules under the paths: in memory, or on disk with `write`.
 
-    Without `options`, each module follows its .tf-migrate.toml. A problem in a file is a finding
-    in the result. A missing path or a faulty setting raises UsageError.
+    Each module follows its .tf-migrate.toml, unless `options` take its place. What it excludes
+    stays excluded. A problem in a file is a finding in the result. A missing path or a faulty
+    setting raises UsageError.
     """
+    if "" in paths:
+        raise UsageError("a path is empty")
+    settings = engine.Settings(**(asdict(options) if options else {}))
     run = engine.rewrite_in_place if write else engine.rewrite
-    return run([Path(path) for path in paths], options or engine.Settings())
+    return run([Path(path) for path in paths or ["."]], settings)

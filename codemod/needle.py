@@ -1,4 +1,4 @@
-"""Kept apart from the rules, so that it can be looked for without loading them."""
+"""The provider's name, kept apart from the rules so that a search need not load them."""
 
 # Nothing in a text without this word needs migrating on its own account.
 NEEDLE = "mongodbatlas"

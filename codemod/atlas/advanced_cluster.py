@@ -1,7 +1,7 @@
 """An advanced cluster gets one spec per shard and, for target 2, attributes in place of blocks.
 
-Guides: "Advanced Cluster New Sharding Configurations" and "Migrate to Advanced Cluster 2.0.0" in
-the provider's documentation.
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/advanced-cluster-new-sharding-schema.md
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/migrate-to-advanced-cluster-2.0.md
 """
 
 from collections.abc import Sequence
@@ -23,19 +23,20 @@ from .advanced_reads import advanced_view, advanced_zone
 from .advanced_specs import AdvancedSpecs, hide_unknown_priorities
 from .context import Context, is_in_blocks
 from .ignored import IgnoredPaths
-from .layout import Layout, fixed_type
 from .mocks import convert_mocks
 from .plan_risks import (
     Scaling,
     fields_in,
     may_have_several_zones,
+    warn_of_absence,
     warn_of_retired_tier,
     warn_of_shifted_zones,
     warn_of_zone_order,
 )
+from .root_settings import Report, convert_blocks, setting_for_2
 from .schema import ADVANCED, ADVANCED_CLUSTER, SCALINGS, SPECS, ZONE
-from .settings import Report, convert_blocks, setting_for_2
 from .shards import expand_shards, is_sharded, shard_count
+from .topology import Topology, fixed_type
 from .zone_views import FixedZones, SameZones, Zones
 
 # Late 1.x releases had a preview of attribute syntax, which still took the old arguments.
@@ -77,11 +78,12 @@ class AdvancedCluster(Conversion):
             )
             draft.edit(self.declaration, definition.file, definition.location)
             self._edit_block(draft, definition, own, in_force, report)
-        layout = Layout(zones, fixed_type(final), self._live)
+        topology = Topology(zones, fixed_type(final), self._live)
         for definition, own, _ in found:
-            paths = IgnoredPaths(layout, self._target, definition.file, report, self.is_expanded)
+            paths = IgnoredPaths(topology, self._target, definition.file, report, self.is_expanded)
             editor, extra = draft.editor(definition.file), self._newly_ignored(own)
             rewrite_ignored(editor, definition.block.body, paths.of_advanced, extra)
+        warn_of_absence(self.declaration, self._context, self._live, report)
         self._warn(final, zones, report)
         convert_mocks(draft, self, self._context.modules)
 

@@ -7,9 +7,9 @@ from ..terraform.ignore_changes import Path
 from ..terraform.module import SourceFile
 from . import kinds
 from .destinations import Place, destinations
-from .layout import Layout
+from .root_settings import Report
 from .schema import OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
-from .settings import Report
+from .topology import Topology
 
 _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
@@ -23,13 +23,13 @@ _LEGACY_READ_ONLY = frozenset(
 class IgnoredPaths:
     def __init__(
         self,
-        layout: Layout,
+        topology: Topology,
         target: int,
         file: SourceFile,
         report: Report,
         is_expanded: bool = True,
     ) -> None:
-        self._layout, self._target, self._file, self._report = layout, target, file, report
+        self._topology, self._target, self._file, self._report = topology, target, file, report
         self._is_expanded = is_expanded
 
     def of_legacy(self, path: Path, node: Expression) -> list[Path]:
@@ -66,14 +66,14 @@ class IgnoredPaths:
             return []
         if not self._is_expanded:
             return self._respelled(path)
-        shards, covers_others = self._layout.shards_of(path[1])
+        shards, covers_others = self._topology.shards_of(path[1])
         if covers_others:
             self._warn(node, "this zone's positions are not fixed, so other zones are ignored too")
         paths = [new for at in shards for new in self._respelled((path[0], at, *path[2:]))]
         return self._bounded(node, paths)
 
     def _everywhere(self, blocks: Collection[str] | None, name: str) -> Iterator[Path]:
-        for shard, regions in enumerate(self._layout.shards()):
+        for shard, regions in enumerate(self._topology.shards()):
             for position, present in enumerate(regions):
                 region: Path = ("replication_specs", shard, "region_configs", position)
                 if blocks is None:
@@ -94,8 +94,8 @@ class IgnoredPaths:
         return [tuple(step for before, step in steps if not (step == 0 and before in _SINGLES))]
 
     def _bounded(self, node: Expression, paths: list[Path]) -> list[Path]:
-        if paths and self._layout.padding:
-            bounds = " and ".join(f"{most} {what}" for what, most in self._layout.padding.items())
+        if paths and self._topology.padding:
+            bounds = " and ".join(f"{most} {what}" for what, most in self._topology.padding.items())
             message = f"the paths cover up to {bounds}"
             self._report(kinds.IGNORE_CHANGES_BOUND.at(self._file.locate(node), message))
         return paths

@@ -16,7 +16,7 @@ NEEDS_ROOT_MODULE = Kind(
     _ERROR,
     "Provider 1.x cannot move a cluster to another type. It takes `removed` and `import`, which"
     " are safe only in a root module.",
-    "Use --target 2, or pass --assume-root if no module calls this folder.",
+    "Use --target 2, which works in any module. For a root module, pass --assume-root.",
 )
 ALREADY_ON_2 = Kind(
     "already-on-2",
@@ -70,7 +70,7 @@ AUTO_SCALED = Kind(
     "auto-scaled-size",
     _WARNING,
     "If Atlas has scaled this cluster, the plan sets it back to the configured size.",
-    "Set the size and disk to what the cluster runs now, or run again with --state.",
+    "Run `tf-migrate verify --fix` on the plan, or rewrite the original files with --state.",
     risks_plan=True,
 )
 BACKUP_DRIFT = Kind(
@@ -85,7 +85,7 @@ IGNORE_CHANGES_BOUND = Kind(
     "ignore-changes-bound",
     _WARNING,
     "ignore_changes needs one path for each shard and region, and their number is not fixed.",
-    "Add paths if a cluster exceeds the bound, or run again with --state for the real counts.",
+    "Add paths if a cluster exceeds the bound, or rewrite the original files with --state.",
     risks_plan=True,
 )
 IGNORE_CHANGES_MEANING = Kind(
@@ -187,6 +187,18 @@ TEST_VALUES = Kind(
     _WARNING,
     "A test gives a value to an attribute that has moved.",
     "Write the value in the shape of mongodbatlas_advanced_cluster.",
+)
+NOT_IN_STATE = Kind(
+    "not-in-state",
+    _WARNING,
+    "The state holds no such cluster, so it settled nothing for it.",
+    "Check that the state belongs to this root module and workspace.",
+)
+ERROR_HIDDEN = Kind(
+    "error-hidden",
+    _WARNING,
+    "A comment hides the error that keeps this resource as it is.",
+    "Resolve that error, or move the comment above the resource to leave it for good.",
 )
 NAME_TAKEN = Kind(
     "name-taken",

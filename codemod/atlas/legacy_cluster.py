@@ -1,6 +1,6 @@
 """mongodbatlas_cluster becomes mongodbatlas_advanced_cluster.
 
-Guide: "Migration Guide: Cluster to Advanced Cluster" in the provider's documentation.
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v1.41.1/docs/guides/cluster-to-advanced-cluster-migration-guide.md
 """
 
 from collections.abc import Sequence
@@ -34,18 +34,25 @@ from .context import Context
 from .destinations import LEGACY_CLUSTER, Place, destinations
 from .handover import import_blocks, is_root, moved_block
 from .ignored import IgnoredPaths
-from .layout import Layout, fixed_type, span_of
 from .legacy_reads import LegacyReads
 from .legacy_specs import LegacySpecs, legacy_cloud
 from .legacy_warnings import warn_of_arguments
-from .plan_risks import Scaling, fields_in, may_have_several_zones, warn_of_zone_order
+from .plan_risks import (
+    Scaling,
+    fields_in,
+    may_have_several_zones,
+    warn_of_absence,
+    warn_of_zone_order,
+)
 from .retype import Retype
+from .root_settings import Report, convert_blocks, setting_for_2
 from .schema import ADVANCED, LEGACY, ZONE
-from .settings import Report, convert_blocks, setting_for_2
 from .shards import expand_shards, is_sharded, shard_count
+from .topology import Topology, fixed_type, span_of
 
 # The oldest releases took these as a map or an object.
 _AS_BLOCKS = ("advanced_configuration", "bi_connector")
+_ROOT_ONLY = "target 1 imports the cluster, which needs a root module"
 _SCALED = {"provider_instance_size_name": "instance_size", "disk_size_gb": "disk_size_gb"}
 
 
@@ -79,14 +86,15 @@ class LegacyCluster(Retype):
             require(Nested(LEGACY, in_force, _origin(definition)), LEGACY_CLUSTER.required)
             self._edit_block(draft, definition, own, in_force, report)
         zones = LegacySpecs(final, _origin(found[-1][0]), self._target, report).zones()
-        layout = Layout(zones, fixed_type(final), self._live)
+        topology = Topology(zones, fixed_type(final), self._live)
         for definition, _, _ in found:
             editor = draft.editor(definition.file)
-            paths = IgnoredPaths(layout, self._target, definition.file, report)
+            paths = IgnoredPaths(topology, self._target, definition.file, report)
             rewrite_ignored(editor, definition.block.body, paths.of_legacy)
             if not definition.file.is_override:
                 for block in self._handover(final, draft):
                     editor.insert_after(definition.parent, definition.block, block, spaced=True)
+        warn_of_absence(self.declaration, self.context, self._live, report)
         warn_of_arguments(final, self._target, self._live, report)
         warn_of_zone_order(
             find_blocks(final, "replication_specs"), fixed_type(final), self._live, report
@@ -108,9 +116,11 @@ class LegacyCluster(Retype):
                 kinds.ALREADY_ON_2.at(where, f"{self.declaration.address} stays as it is")
             )
         if module.source.is_called:
-            raise Refusal(kinds.NEEDS_ROOT_MODULE.at(where, "another module calls this folder"))
+            raise Refusal(
+                kinds.NEEDS_ROOT_MODULE.at(where, f"{_ROOT_ONLY}, and a module calls this folder")
+            )
         if not (context.options.assume_root or context.state or is_root(module)):
-            message = "there is no backend, provider block or lock file to show that this is one"
+            message = f"{_ROOT_ONLY}, and no backend, provider block or lock file shows one here"
             raise Refusal(kinds.NEEDS_ROOT_MODULE.at(where, message))
 
     def _handover(self, members: Sequence[Member], draft: Draft) -> list[code.Code]:

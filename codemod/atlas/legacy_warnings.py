@@ -7,7 +7,7 @@ from ..terraform.terms import null_for
 from . import kinds
 from .live import LiveCluster
 from .plan_risks import warn_of_retired_tier
-from .settings import Report
+from .root_settings import Report
 
 
 def warn_of_arguments(

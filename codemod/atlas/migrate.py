@@ -1,6 +1,6 @@
 """Runs the Atlas rules over one group of joined modules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..findings import Finding, Severity
@@ -11,7 +11,7 @@ from ..terraform.declarations import Declaration, declare
 from ..terraform.draft import Conversion, Draft
 from ..terraform.module import Module, Outcome
 from ..terraform.suppressions import Suppressions
-from . import catalogue
+from . import catalogue, kinds
 from .advanced_cluster import AdvancedCluster
 from .context import Context
 from .conversions import find_conversions
@@ -22,6 +22,8 @@ from .schema import LEGACY
 
 if TYPE_CHECKING:
     from ..terraform.state import State
+
+_SKIPPED = ", since its rule is not selected or a comment skips it"
 
 
 def migrate(
@@ -51,13 +53,14 @@ class _Migration:
         review = self._refuse_risks if self._on_save else None
         draft, refused = converge(context.modules, chosen, context.evaluator, review)
         findings = [finding for reasons in refused.values() for finding in reasons]
+        findings += self._hidden_refusals(refused)
         if self._options.runs(catalogue.REMOVALS.name):
             findings += find_removals(context, draft)
         in_json = list(json_clusters(context))
         findings += [finding for finding, _ in in_json]
 
-        left = [each.declaration for each in found if not self._is_chosen(each)]
-        left += [key for key, reasons in refused.items() if self._is_blocked(key, reasons)]
+        left = {each.declaration: _SKIPPED for each in found if not self._is_chosen(each)}
+        left |= {key: "" for key, reasons in refused.items() if self._is_blocked(key, reasons)}
         obstacles = list(unreadable_leftovers(context, left))
         if draft.changed and (self._edits_versions or self._on_save):
             obstacles += frozen_constraints(context)
@@ -78,6 +81,12 @@ class _Migration:
             outcome.findings += find_export_changes(context)
         outcome.texts = draft.texts()
         return outcome
+
+    def _hidden_refusals(self, refused: dict[Declaration, list[Finding]]) -> Iterator[Finding]:
+        for declaration, reasons in refused.items():
+            if reasons and all(self._suppressions.cover(each.location) for each in reasons):
+                message = f"{declaration.address} stays as it is: {reasons[0].message}"
+                yield kinds.ERROR_HIDDEN.at(declaration.location, message)
 
     def _is_chosen(self, conversion: Conversion) -> bool:
         rules = [conversion.rule]

@@ -1,7 +1,7 @@
 """What keeps a whole group of modules on its old provider, because it cannot change."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from ..findings import Finding, Location
 from ..terraform.declarations import Declaration
@@ -29,15 +29,18 @@ def json_clusters(context: Context) -> Iterator[tuple[Finding, bool]]:
                     yield finding, is_advanced and target == 2
 
 
-def unreadable_leftovers(context: Context, left: Iterable[Declaration]) -> Iterator[Finding]:
-    """Clusters that stay as they are, in a form that the target provider does not read."""
-    for declaration in left:
+def unreadable_leftovers(context: Context, left: Mapping[Declaration, str]) -> Iterator[Finding]:
+    """Clusters that stay as they are, in a form that the target provider does not read.
+
+    Each comes with words for the reason, unless an error of its own gives that.
+    """
+    for declaration, reason in left.items():
         bodies = [definition.block.body for definition in declaration.definitions]
         is_ancient = any(item.name in _REMOVED_IN_1_12 for body in bodies for item in body.items)
         is_advanced = declaration.type in (ADVANCED, ADVANCED + "s")
         if (is_advanced and context.options.target == 2) or is_ancient:
             message = f"{declaration.address} stays in a form that the new provider does not read"
-            yield kinds.HELD_BACK.at(declaration.location, message)
+            yield kinds.HELD_BACK.at(declaration.location, message + reason)
 
 
 def frozen_constraints(context: Context) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """The mechanical changes to resources other than clusters.
 
-Guide: "2.0.0 Upgrade Guide" in the provider's documentation.
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
 from ..terraform.body_edits import BodyEditor

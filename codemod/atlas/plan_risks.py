@@ -5,14 +5,16 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ..hcl import code
+from ..terraform.declarations import Declaration
 from ..terraform.known import constant
 from ..terraform.members import Field, Member, Nested
 from ..terraform.terms import Term, literal
 from . import kinds
-from .layout import span_of
+from .context import Context
 from .live import LiveCluster
-from .settings import Report
+from .root_settings import Report
 from .shards import is_sharded
+from .topology import span_of
 
 _SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabled"}
 
@@ -66,6 +68,13 @@ def _blocks_of(zone: Nested) -> set[tuple[int, str]]:
 
 def _has_optional_blocks(region: Nested) -> bool:
     return any(isinstance(member, Nested) and member.loops for member in region.members)
+
+
+def warn_of_absence(
+    resource: Declaration, context: Context, live: Sequence[LiveCluster], report: Report
+) -> None:
+    if context.state and not live:
+        report(kinds.NOT_IN_STATE.at(resource.location, f"the state has no {resource.address}"))
 
 
 def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:

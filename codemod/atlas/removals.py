@@ -9,7 +9,7 @@ from ..terraform.draft import Draft
 from ..terraform.ignore_changes import ignored_paths
 from ..terraform.literals import step_key
 from ..terraform.scope import Scope, references
-from . import kinds, removed
+from . import kinds, removal_tables
 from .context import PROVIDER, Context
 
 
@@ -49,21 +49,21 @@ def _fields(declaration: Declaration, target: int) -> dict[str, str]:
     name, is_data = _short(declaration), declaration.keyword == "data"
     return {
         path: removal.remedy
-        for path, removal in removed.FIELDS.get(name, {}).items()
+        for path, removal in removal_tables.FIELDS.get(name, {}).items()
         if removal.target <= target
-        and not (is_data and (name, path) in removed.STILL_IN_DATA_SOURCE)
+        and not (is_data and (name, path) in removal_tables.STILL_IN_DATA_SOURCE)
     }
 
 
 def _in_declaration(declaration: Declaration, target: int, draft: Draft) -> Iterator[Finding]:
     name, where = _short(declaration), declaration.location
-    if (removal := removed.TYPES.get(name)) and removal.target <= target:
+    if (removal := removal_tables.TYPES.get(name)) and removal.target <= target:
         yield kinds.REMOVED_TYPE.at(where, f"{declaration.type} is gone: {removal.remedy}")
     fields = _fields(declaration, target)
     if declaration.keyword == "resource":
-        read_only = removed.READ_ONLY.get(name, {}).items()
+        read_only = removal_tables.READ_ONLY.get(name, {}).items()
         fields |= {path: each.remedy for path, each in read_only if each.target <= target}
-        for argument, needed in removed.REQUIRED.get(name, {}).items():
+        for argument, needed in removal_tables.REQUIRED.get(name, {}).items():
             if needed.target <= target and not declaration.argument(argument):
                 yield kinds.REMOVED_ARGUMENT.at(where, f"{argument} is required: {needed.remedy}")
     for definition in declaration.definitions:
@@ -81,7 +81,7 @@ def _in_providers(module: Declarations, target: int) -> Iterator[Finding]:
     for found in module.definitions("provider"):
         is_atlas = [label.value for label in found.block.labels] == [PROVIDER]
         for path, item in _items(found.block.body) if is_atlas else ():
-            if (removal := removed.PROVIDER_FIELDS.get(path)) and removal.target <= target:
+            if (removal := removal_tables.PROVIDER_FIELDS.get(path)) and removal.target <= target:
                 message = f"{path} cannot be set: {removal.remedy}"
                 yield kinds.REMOVED_ARGUMENT.at(found.file.locate(item), message)
 

@@ -105,6 +105,8 @@ def _writing_command(arguments: Namespace, paths: list[str]) -> str:
                 words += [f"--{flag}", str(item)]
     if arguments.state:
         words += ["--state", arguments.state]
+    if any(path.startswith("-") for path in paths):
+        words.append("--")
     return shlex.join(words + paths)
 
 

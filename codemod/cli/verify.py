@@ -93,6 +93,8 @@ def _closing(result: Result, arguments: Namespace) -> str:
         return "Do not apply this plan: it was made before these edits."
     if result.failed:
         return "The plan is not verified."
+    if not errors and any(finding.kind is kinds.NO_CLUSTER for finding in result.findings):
+        return "The plan changes nothing, but it holds no cluster, so it shows nothing about one."
     if not errors:
         return "Safe to apply: the plan changes no cluster and no other resource."
     if errors <= {kinds.OTHER_CHANGED, kinds.OUTPUT_CHANGED}:

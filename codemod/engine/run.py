@@ -17,7 +17,7 @@ from ..workspace.scope import Scope
 from ..workspace.survey import survey
 from .batch import Batch, extend
 from .pool import rewrite_batches
-from .settings import Settings, check_names
+from .settings import Settings, check_options
 
 if TYPE_CHECKING:
     from ..terraform.state import State
@@ -41,7 +41,7 @@ def rewrite(
     Paths in the result are absolute, with links resolved.
     """
     if isinstance(options, Options):
-        check_names(options)
+        check_options(options)
 
     def options_at(folder: Path) -> Options:
         return options if isinstance(options, Options) else options.in_folder(folder)

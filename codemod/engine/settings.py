@@ -19,7 +19,7 @@ class Settings:
     def __init__(self, **flags: Any) -> None:
         self._flags = flags
         self._by_folder: dict[Path, Options] = {}
-        check_names(Options(**flags))
+        check_options(Options(**flags))
 
     def at(self, path: Path) -> Options:
         """For a file or folder, which need not exist. Raises UsageError for a faulty file."""
@@ -46,13 +46,20 @@ class Settings:
         return Options(**fields)
 
 
-def check_names(options: Options) -> None:
-    for key, names in (("select", options.select), ("ignore", options.ignore)):
+def check_options(options: Options) -> None:
+    if options.target not in (1, 2) or options.shards not in ("dynamic", "repeat"):
+        raise UsageError('target must be 1 or 2, and shards "dynamic" or "repeat"')
+    for key in ("select", "ignore", "exclude"):
+        names = getattr(options, key)
+        if isinstance(names, str):
+            raise UsageError(f"{key} must be a tuple of strings")
         if fault := _name_fault(key, names):
             raise UsageError(f"--{fault}")
 
 
 def _name_fault(key: str, names: Sequence[str]) -> str | None:
+    if key == "exclude" and not all(name.strip("/") for name in names):
+        return "exclude: an empty pattern would exclude everything"
     if key == "exclude" or not names:
         return None
     from ..atlas import catalogue

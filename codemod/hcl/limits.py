@@ -4,7 +4,7 @@ from .errors import Refusal
 from .nodes import Node
 
 MAX_FILE_SIZE = 10 * 2**20
-MAX_TOKENS = 4_000_000  # Only a file of nothing but tiny values gets here before the size limit.
+MAX_TOKENS = 2_500_000  # Only a file of nothing but tiny values gets here before the size limit.
 MAX_DEPTH = 200
 
 TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_SIZE // 2**20} MiB"

@@ -58,6 +58,10 @@ def _sections(files: Sequence[FileChange]) -> Iterator[tuple[list[str], Iterator
     # git refuses to patch through a symbolic link, so name the file behind it.
     paths = [file.path.resolve() for file in files]
     root = root_of(paths)
+    is_elsewhere = not Path.cwd().is_relative_to(root)
+    if is_elsewhere and any(path.relative_to(root).exists() for path in paths):
+        # Applied here, those names would patch other files.
+        root = Path(os.path.commonpath([root, Path.cwd()]))
     # Given `diff --git` lines, git silently skips files outside the working directory. That would
     # be half a migration. Without them it refuses the whole patch until it is run from the root.
     applies_here = all(path.is_relative_to(Path.cwd()) for path in paths)

@@ -41,7 +41,7 @@ def rewrite_ignored(
     entries: list[tuple[list[Code], Comments]] = []
     is_changed = False
     for entry in arranged.entries:
-        paths = [editor.quote(entry.node)] if entry.node else []
+        paths = [editor.quote(entry.node).inline()] if entry.node else []
         if entry.node and (path := _path_of(entry.node)) is not None:
             new = list(dict.fromkeys(translate(path, entry.node)))
             if new != [path]:

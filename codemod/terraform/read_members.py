@@ -233,7 +233,8 @@ _Inside = tuple[tuple[nodes.Comment, ...], list[Member]]
 
 
 def _is_plain(node: nodes.Object) -> bool:
-    return all(literal_string(item.key) is not None for item in node.items)
+    keys = {literal_string(item.key) for item in node.items}
+    return None not in keys and len(keys) == len(node.items)
 
 
 def _singular(label: str) -> str:

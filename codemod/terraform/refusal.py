@@ -30,7 +30,8 @@ FROZEN_FILE = Kind(
     "file-not-editable",
     Severity.ERROR,
     "The change needs an edit in a file that this run may not change.",
-    "Run `tf-migrate rewrite` on a folder that holds that file, without excluding it.",
+    "Run `tf-migrate rewrite FOLDER` in a terminal, on a folder that holds both files and"
+    " excludes neither.",
 )
 JSON_FILE = Kind(
     "json-configuration",

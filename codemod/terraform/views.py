@@ -119,6 +119,8 @@ class Record(View):
         return Reading(value.attr(name))
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        if self.leaving is Leaving.PASS and position is not None:
+            raise NoSuchAttribute("an object has no positions")
         if self.leaving is Leaving.PASS:
             return Reading(value.index(key))
         raise Unreadable("an attribute is chosen by an index that cannot be rewritten")

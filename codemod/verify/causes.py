@@ -86,8 +86,8 @@ def _state_only(change: ResourceChange, difference: Difference) -> Explanation |
     if name in _STATE_ONLY and change.importing:
         return Explanation(
             "It lives only in the state, and an import cannot restore it",
-            "none is advised, since the apply only records it; a `moved` block to provider 2.x "
-            "would keep it",
+            "none is needed",
+            kinds.STATE_ONLY,
         )
     return None
 

@@ -122,6 +122,12 @@ SENSITIVITY = Kind(
     "Only the marking of values as sensitive changes, or the type of an output.",
     "Terraform shows an update, and sends nothing to the provider.",
 )
+STATE_ONLY = Kind(
+    "harmless-state-only",
+    Severity.NOTE,
+    "An import cannot restore an argument that lives only in the state.",
+    "Terraform shows an update, and the apply only records the value.",
+)
 READ = Kind(
     "harmless-read",
     Severity.NOTE,

@@ -9,7 +9,7 @@ def anchor(pattern: str, folder: str) -> str:
     """The pattern as an absolute one. Without a slash it matches a name at any depth."""
     pattern = pattern.replace(os.sep, "/").rstrip("/")
     depth = "" if "/" in pattern else "**"
-    return os.path.normpath(os.path.join(escape(folder), depth, pattern))
+    return os.path.normpath(os.path.join(escape(folder), depth, pattern.lstrip("/")))
 
 
 def matches(path: str, pattern: str) -> bool:

@@ -69,6 +69,7 @@ class Scope:
         patterns = self._exclude_at(Path(folder))
         bases = [os.getcwd(), *self.trees] if patterns else []
         anchored = {globs.anchor(pattern, base) for pattern in patterns for base in bases}
+        anchored |= {os.path.normpath(pattern) for pattern in patterns if os.path.isabs(pattern)}
         # Settings further down do not bring back a folder that those above exclude.
         parent = os.path.dirname(folder)
         if parent != folder and self.contains(parent):

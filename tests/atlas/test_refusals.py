@@ -18,6 +18,12 @@ from ..samples import CLUSTER, READER, SHARDED, VERSIONS, adding, call, output
         (CLUSTER + output("mongodbatlas_cluster.main.mongo_uri_updated"), "unsupported-read", 9),
         (CLUSTER + output("mongodbatlas_cluster.main[var.key]"), "unsupported-read", 9),
         (CLUSTER + output("keys(mongodbatlas_cluster.main)"), "unsupported-read", 9),
+        (
+            CLUSTER + output("mongodbatlas_cluster.main.connection_strings[0][0]"),
+            "invalid-input",
+            9,
+        ),
+        (adding(CLUSTER, "bi_connector = { enabled = 1, enabled = 0 }"), "unknown-argument", 7),
         (SHARDED.replace("instance_size", "instance"), "unknown-argument", 13),
     ],
 )
@@ -75,3 +81,8 @@ def test_target_1_is_no_way_back_from_provider_2(migrate):
 def test_a_comment_or_a_flag_leaves_a_cluster_with_its_readers(migrate):
     assert migrate("# tf-migrate-ignore: retired in May\n" + CLUSTER + READER) == ({}, [])
     assert migrate(CLUSTER + READER, select=("teams",)) == ({}, [])
+
+
+def test_hiding_an_error_does_not_hide_that_the_cluster_stays(migrate):
+    result = migrate(adding(CLUSTER, "typo = 1 # tf-migrate-ignore: later"))
+    assert result == ({}, [("error-hidden", "main.tf", 1)])

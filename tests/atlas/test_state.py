@@ -56,8 +56,9 @@ def test_the_state_disproves_backup_drift(rewritten):
 
 
 def test_the_state_of_another_cluster_settles_nothing(rewritten):
-    without, with_state = rewritten(edits=[('= "busy"', '= "quiet"'), (IGNORED, "[]")])
-    assert without == with_state
+    edits = [('= "busy"', '= "quiet"'), (IGNORED, "[]")]
+    (text, warned), with_state = rewritten(edits=edits)
+    assert with_state == (text, warned | {"not-in-state"})
 
 
 def test_a_file_that_is_no_state_stops_the_run(tree, cli):

@@ -151,3 +151,9 @@ def test_there_is_never_a_traceback(tree, cli, monkeypatch, error, status, messa
     monkeypatch.setattr(engine, "rewrite", fail)
     run = cli("rewrite", "--check")
     assert (run.status, run.err.count("\n")) == (status, 1) and message in run.err
+
+
+def test_a_patch_for_another_folder_cannot_apply_to_this_one(tree, cli, monkeypatch):
+    tree.write({"live/main.tf": CLUSTER, "trial/main.tf": CLUSTER})
+    monkeypatch.chdir("trial")
+    assert cli("rewrite", "../live", "--diff").out.startswith("--- a/live/main.tf\n")

@@ -38,7 +38,14 @@ def migrated(deployed):
 
 
 @pytest.mark.parametrize(
-    "name", ["moves-only", "sensitive-only", "import-and-forget", "regrouping"]
+    "name",
+    [
+        "moves-only",
+        "sensitive-only",
+        "import-and-forget",
+        "import-state-only-arguments",
+        "regrouping",
+    ],
 )
 def test_applying_a_plan_that_passes_leaves_the_hardware_alone(migrated, name):
     workspace = migrated(name)

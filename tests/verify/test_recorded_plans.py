@@ -30,7 +30,11 @@ EXPECTED = {
     "limits-without-scaling": ({CHANGED}, "scaling is off", True),
     "empty-tags": ({CHANGED}, "`tags`: null -> {}", True),
     "short-version": ({CHANGED, OUTPUT}, "as text", True),
-    "import-state-only-arguments": ({CHANGED, "harmless-forget"}, "only in the state", False),
+    "import-state-only-arguments": (
+        {"harmless-state-only", "harmless-forget"},
+        "only in the state",
+        False,
+    ),
 }
 HARMLESS = [name for name, (names, *_) in EXPECTED.items() if not any("plan-" in n for n in names)]
 

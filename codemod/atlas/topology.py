@@ -44,7 +44,7 @@ def fixed_type(members: Sequence[Member]) -> str | None:
     return cluster_type.term.known.string if cluster_type else None
 
 
-class Layout:
+class Topology:
     """`zones` are the replication specs as written for 1.x, with their `num_shards`."""
 
     def __init__(

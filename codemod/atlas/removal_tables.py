@@ -97,13 +97,13 @@ STILL_IN_DATA_SOURCE = {
     ("project_api_key", "project_id"),
     ("third_party_integration", "account_id"),
 }
-PROVIDER_FIELDS = {
-    f"assume_role.{name}": Removal(2, "assume_role now takes only role_arn")
-    for name in (
-        "duration external_id policy policy_arns session_name source_identity tags"
-        " transitive_tag_keys"
-    ).split()
-}
+PROVIDER_FIELDS = _all(
+    "assume_role.duration assume_role.external_id assume_role.policy assume_role.policy_arns"
+    " assume_role.session_name assume_role.source_identity assume_role.tags"
+    " assume_role.transitive_tag_keys",
+    2,
+    "assume_role now takes only role_arn",
+)
 READ_ONLY = {"maintenance_window": {"start_asap": Removal(2, "it is read-only: remove it")}}
 
 REQUIRED = {
