@@ -102,6 +102,11 @@ class AdvancedCluster(Conversion):
         counts = [shard_count(each).integer for each in zones]
         if is_static and (len(zones) == 1 or None not in counts):
             return FixedZones(zone, [None] if len(zones) == 1 else counts)
+        seen = {number for each in zones for number in shard_count(each).known.numbers}
+        if seen == {1} and not may_have_several_zones(zones, None):
+            # One zone has several specs only where each is a single shard.
+            message = "this is one entry for each shard, even where num_shards is above 1"
+            return SameZones(zone, False, Caveat(kinds.VALUE_CHANGES, message))
         names = [name.code.text if (name := each.term("zone_name")) else "" for each in zones]
         message = "shards are grouped by zone_name, so specs that shared one now count as one"
         is_exact = is_static and len(set(names)) == len(names)

@@ -13,7 +13,7 @@ from ..hcl.loops import LoopVariables
 from ..terraform.known import either
 from ..terraform.members import Field, Member, Nested, dropped, with_term
 from ..terraform.terms import Term, literal, null_for
-from .hardware import Cloud, without_idle_limits
+from .hardware import Cloud, null_if_unset, without_idle_limits
 from .schema import SCALINGS, SPECS, ZONE
 
 
@@ -54,10 +54,11 @@ class AdvancedSpecs:
             if not isinstance(old, Field) or old.name == "instance_size":
                 return old
             if old.name != "node_count":
-                # Callers who can leave it out had to do so for a tenant, or see a difference.
-                is_optional = None in old.term.known.seen and cloud.is_shared is not True
-                where = cloud.once_dedicated() if is_optional else cloud
-                return with_term(old, where.disk_setting(old.name, old.term))
+                guarded = cloud.disk_setting(old.name, old.term)
+                plain = null_if_unset(old.name, old.term)
+                # Callers who can leave it out had to where it did not apply, or see a difference.
+                is_optional = None in plain.known.seen and not guarded.is_null
+                return with_term(old, plain if is_optional else guarded)
             return old if cloud.is_shared is False else with_term(old, null_for(0, old.term))
 
         return self._with_root_disk(spec, cloud).changed(member)

@@ -5,7 +5,7 @@ from ..terraform.draft import Conversion, Draft
 from ..terraform.read_members import META_ARGUMENTS
 from ..terraform.refusal import UNKNOWN_ARGUMENT, Refusal
 from ..terraform.scope import Scope
-from ..terraform.views import Evidence, Leaving, Listed, Record, View, gone, same
+from ..terraform.views import Caveat, Evidence, Leaving, Listed, Record, View, gone, same
 from . import catalogue, kinds
 from .advanced_reads import advanced_view, advanced_zone
 from .context import Context
@@ -50,8 +50,12 @@ class AdvancedDataSource(Conversion):
         zones: View = Zones(advanced_zone(2))
         if found := declaration.argument(_PER_SHARD):
             scope = Scope(declaration.module, found[0], declaration)
-            if context.evaluator.known(found[1], scope).truth:
+            is_per_shard = context.evaluator.known(found[1], scope).truth
+            if is_per_shard:
                 zones = SameZones(advanced_zone(2), is_single=False)
+            elif is_per_shard is None:
+                message = f"this is one entry for each zone, even where {_PER_SHARD} was true"
+                zones = Zones(advanced_zone(2), Caveat(kinds.VALUE_CHANGES, message))
         self.view = _one_or_many(declaration, advanced_view(zones, 2, is_data=True), 2)
 
     def edit(self, draft: Draft) -> None:

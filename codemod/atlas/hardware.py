@@ -42,15 +42,13 @@ class Cloud:
 
     def disk_setting(self, name: str, term: Term, providers: tuple[str, ...] | None = None) -> Term:
         """Null for "unset", and wherever the provider used to leave the setting out."""
-        term = null_for("" if name == "ebs_volume_type" else 0, term)
+        term = null_if_unset(name, term)
         providers = providers or _PROVIDERS.get(name)
         known = self._provider.known
         if not providers or (not known.open and set(known.strings) <= set(providers)):
             return self.dedicated(term)
         if known.string:
             return literal(None)
-        if None in term.known.seen:  # Its callers already leave it out where it does not apply.
-            return self.dedicated(term)
         if len(providers) == 1:
             return only_if(code.binary(self._provider.code, "==", code.string(providers[0])), term)
         return only_if(_is_among(self._provider, list(providers)), term)
@@ -60,6 +58,10 @@ class Cloud:
         if isinstance(test, bool):
             return block if test else dropped(block)
         return replace(block, condition=test)
+
+
+def null_if_unset(disk_setting: str, term: Term) -> Term:
+    return null_for("" if disk_setting == "ebs_volume_type" else 0, term)
 
 
 def without_idle_limits(scaling: Nested) -> Nested:

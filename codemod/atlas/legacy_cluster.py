@@ -12,6 +12,7 @@ from ..terraform.body_edits import BodyEditor
 from ..terraform.declarations import Declaration, Definition
 from ..terraform.draft import Draft
 from ..terraform.ignore_changes import EVERYTHING, ignored_paths, rewrite_ignored
+from ..terraform.known import Known
 from ..terraform.members import (
     Field,
     Member,
@@ -26,7 +27,7 @@ from ..terraform.members import (
 from ..terraform.overrides import layers
 from ..terraform.refusal import Refusal
 from ..terraform.shapes import check, require
-from ..terraform.terms import Term, literal, or_else
+from ..terraform.terms import Term, or_else
 from ..terraform.write_attributes import AttributeWriter
 from ..terraform.write_blocks import write_blocks
 from . import catalogue, kinds
@@ -46,8 +47,8 @@ from .plan_risks import (
 )
 from .retype import Retype
 from .root_settings import Report, convert_blocks, setting_for_2
-from .schema import ADVANCED, LEGACY, ZONE
-from .shards import expand_shards, is_sharded, shard_count
+from .schema import ADVANCED, LEGACY, SHARED_BLOCKS, ZONE
+from .shards import expand_shards
 from .topology import Topology, fixed_type, span_of
 
 # The oldest releases took these as a map or an object.
@@ -75,11 +76,15 @@ class LegacyCluster(Retype):
             may_be_tenant=legacy_cloud(members).is_shared is not False,
             has_scaling=any(member.name.startswith("auto_scaling") for member in members),
         ).view()
+        self.view.general = LegacyReads(self._target, is_data=False).view()
 
     def edit(self, draft: Draft) -> None:
         self._check_route()
         report = partial(draft.report, self.declaration)
-        found = list(layers(self.declaration, draft, *_AS_BLOCKS))
+        found = [
+            (definition, list(map(_as_block, own)), list(map(_as_block, in_force)))
+            for definition, own, in_force in layers(self.declaration, draft, *_AS_BLOCKS)
+        ]
         _, _, final = found[-1]
         for definition, own, in_force in found:
             check(own, LEGACY_CLUSTER, LEGACY)
@@ -138,15 +143,16 @@ class LegacyCluster(Retype):
     ) -> None:
         body = BodyEditor(draft.editor(definition.file), definition.block.body)
         in_force = self._with_live_sizes(written, report)
-        zones = LegacySpecs(in_force, _origin(definition), self._target, report).zones()
+        source = LegacySpecs(in_force, _origin(definition), self._target, report)
+        zones = source.zones()
         folded = [member for member in own if self._is_folded(member)]
         for old, new in zip(written, in_force, strict=True):
             if isinstance(old, Field) and isinstance(new, Field) and not self._is_folded(old):
-                body.update(old, self._setting(new, in_force, zones))
+                body.update(old, self._setting(new, in_force, source))
         convert_blocks(body, own, in_force, self._target, report)
         name = find_field(own, "name")
         if name and name.origin.item and not any(m.name == "cluster_type" for m in in_force):
-            cluster_type = code.join("cluster_type = ", _implied_type(zones).code)
+            cluster_type = code.join("cluster_type = ", source.implied_type().code)
             body.editor.insert_after(body.body, name.origin.item, cluster_type)
         if not folded:
             return
@@ -167,15 +173,12 @@ class LegacyCluster(Retype):
         is_moved = found is not None and found.place not in (Place.ROOT, Place.NOWHERE)
         return is_moved or member.name == "replication_specs"
 
-    def _setting(self, field: Field, members: Sequence[Member], zones: list[Nested]) -> Member:
+    def _setting(self, field: Field, members: Sequence[Member], source: LegacySpecs) -> Member:
         if field.name == "cluster_type":
             # Atlas chose it for a cluster without replication_specs. Others had to have one.
-            is_optional = field.term.is_null or not find_blocks(members, "replication_specs")
-            return (
-                replace(field, term=or_else(field.term, _implied_type(zones)))
-                if is_optional
-                else field
-            )
+            if field.term.is_null or source.may_be_implied:
+                return replace(field, term=or_else(field.term, source.implied_type()))
+            return field
         if field.name not in self._destinations:
             return setting_for_2(field) if self._target == 2 else field
         place, name = self._destinations[field.name]
@@ -202,12 +205,12 @@ def _origin(definition: Definition) -> Origin:
     return Origin(definition.file, definition.block.start, definition.block.body.start + 1)
 
 
-def _implied_type(zones: list[Nested]) -> Term:
-    count = shard_count(zones[0])
-    if len(zones) > 1 and not any(zone.loops for zone in zones):
-        return literal("GEOSHARDED")
-    if count.is_literal or zones[0].loops:
-        return literal("SHARDED" if is_sharded(zones[0]) and count.is_literal else "REPLICASET")
-    is_many = code.binary(count.code, ">", code.number(1))
-    choice = code.conditional(is_many, code.string("SHARDED"), code.string("REPLICASET"))
-    return Term(choice, count.known)
+def _as_block(member: Member) -> Member:
+    """bi_connector was a map, and may be given as any expression."""
+    if not isinstance(member, Field) or member.name != "bi_connector" or member.term.is_null:
+        return member
+    fields = []
+    for name in sorted(SHARED_BLOCKS[member.name].arguments):
+        entry = code.call("try", member.term.code.attr(name), code.NULL)
+        fields.append(Field(name, Term(entry, Known()), member.origin))
+    return Nested(member.name, fields, member.origin, member.comments, member.spaced)

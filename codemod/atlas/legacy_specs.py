@@ -7,7 +7,7 @@ from ..findings import Finding
 from ..hcl import code
 from ..hcl.code import Code
 from ..hcl.comments import Comments
-from ..terraform.known import either
+from ..terraform.known import computed_from, either
 from ..terraform.members import (
     Field,
     Member,
@@ -28,6 +28,7 @@ from .destinations import Place, destinations
 from .hardware import Cloud, without_idle_limits
 from .region_order import in_atlas_order, name_of, priority_of
 from .schema import NODE_SPECS
+from .shards import shard_count
 
 
 def legacy_cloud(members: Sequence[Member]) -> Cloud:
@@ -55,7 +56,7 @@ class LegacySpecs:
         written = deduplicated(find_blocks(self._members, "replication_specs"))
         if not written:
             return [self._implied_zone(self._root_shards())]
-        zones = [self._zone(without_repeats(zone)) for zone in written]
+        zones = [self._zone(without_repeats(zone, "zone_name")) for zone in written]
         if is_empty := emptiness(written):
             if self._root("provider_region_name"):
                 count = code.conditional(is_empty, self._root_shards().code, code.number(0))
@@ -65,6 +66,26 @@ class LegacySpecs:
                 message = "this dynamic block may yield nothing"
                 self._report(kinds.EMPTY_TOPOLOGY.at(written[0].origin.location, message))
         return zones
+
+    @property
+    def may_be_implied(self) -> bool:
+        """Whether the root arguments may be all that there is."""
+        written = find_blocks(self._members, "replication_specs")
+        return not written or bool(emptiness(written) and self._root("provider_region_name"))
+
+    def implied_type(self) -> Term:
+        """What Atlas chose for a cluster that had no cluster_type."""
+        written = deduplicated(find_blocks(self._members, "replication_specs"))
+        count = self._root_shards()
+        if written and not any(zone.loops for zone in written):
+            if len(written) > 1:
+                return literal("GEOSHARDED")
+            count = shard_count(written[0])
+        if count.is_literal:
+            return literal("REPLICASET" if count.integer == 1 else "SHARDED")
+        is_many = code.binary(count.code, ">", code.number(1))
+        choice = code.conditional(is_many, code.string("SHARDED"), code.string("REPLICASET"))
+        return Term(choice, computed_from([count.known], "string"))
 
     def _root(self, name: str) -> Term | None:
         return find_term(self._members, name)

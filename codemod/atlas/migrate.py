@@ -33,7 +33,12 @@ def migrate(
     context = Context(declare(modules), options, state)
     suppressions = Suppressions(file for module in modules for file in module.files)
     outcome = _Migration(context, suppressions, on_save).run()
-    findings = (finding for finding in outcome.findings if not suppressions.cover(finding.location))
+    # The comment that leaves a cluster alone must not hide that this holds back the others.
+    findings = (
+        finding
+        for finding in outcome.findings
+        if finding.kind is kinds.HELD_BACK or not suppressions.cover(finding.location)
+    )
     outcome.findings = list(dict.fromkeys(findings))
     return outcome
 

@@ -61,14 +61,14 @@ class Zones(View):
             name = value.index(0).attr("zone_name")
             return Reading(value.index(0), self.zone.knowing(num_shards=_count(value, name)))
         reading = self._named(value, _names(value).index(key))
-        return Reading(self._noted(reading.code), reading.view)
+        return Reading(_noted(reading.code, self._caveat), reading.view)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         zone = LoopVariables("zone")
         element = read(self._named(value, zone.value))
         if element.parts == zone.value.parts:
-            return self._noted(_names(value))
-        return self._noted(zone.to_list(_names(value), element))
+            return _noted(_names(value), self._caveat)
+        return _noted(zone.to_list(_names(value), element), self._caveat)
 
     def carried(self, value: Code) -> Reading:
         return Reading(self.mapped(value, lambda zone: zone.code), Listed(self.zone, "spec"))
@@ -79,9 +79,6 @@ class Zones(View):
     def _named(self, value: Code, name: Code) -> Reading:
         first = value.index(code.call("index", value.splat("zone_name"), name))
         return Reading(first, self.zone.knowing(zone_name=name, num_shards=_count(value, name)))
-
-    def _noted(self, value: Code) -> Code:
-        return noted(value, self._caveat) if self._caveat else value
 
 
 class FixedZones(Zones):
@@ -113,13 +110,26 @@ class FixedZones(Zones):
 class SameZones(Listed):
     """Entries that were one shard each already."""
 
-    def __init__(self, zone: Zone, is_single: bool) -> None:
+    def __init__(self, zone: Zone, is_single: bool, caveat: Caveat | None = None) -> None:
         one = {"num_shards": lambda _: Reading(noted(code.number(1), Evidence.OLD))}
         super().__init__(Record({**zone.reads, **one}, zone.same, Leaving.RESTORE), "spec")
-        self._is_single = is_single
+        self._is_single, self._caveat = is_single, caveat
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return super().item(value if position == 0 else _noted(value, self._caveat), key, position)
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        return _noted(super().mapped(value, read), self._caveat)
+
+    def carried(self, value: Code) -> Reading:
+        return super().carried(_noted(value, self._caveat))
 
     def only(self, value: Code) -> Reading | None:
         return Reading(value.index(0), self.element) if self._is_single else None
+
+
+def _noted(value: Code, caveat: Caveat | None) -> Code:
+    return noted(value, caveat) if caveat else value
 
 
 def _names(specs: Code) -> Code:

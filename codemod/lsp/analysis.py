@@ -6,7 +6,7 @@ from pathlib import Path
 from ..engine import Settings, rewrite
 from ..needle import NEEDLE
 from ..result import Result
-from ..workspace.files import LOCK_FILE, read_text
+from ..workspace.files import LOCK_FILE, read_text, variable_files
 from ..workspace.scope import Scope, module_folder
 from ..workspace.survey import survey
 
@@ -47,7 +47,7 @@ def _inputs(path: Path, settings: Settings, buffers: Buffers) -> list[object]:
     inputs: list[object] = [findings]
     for folder in (folder for batch in batches for folder in batch):
         here = Path(folder.path)
-        evidence = [here / LOCK_FILE, *here.glob("*.tfvars"), *here.glob("*/*.tfvars")]
+        evidence = [here / LOCK_FILE, *variable_files(here)]
         inputs += [folder.files, folder.interruption, settings.in_folder(here)]
         inputs += [read_text(str(file)) for file in evidence]
     return inputs

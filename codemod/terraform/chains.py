@@ -1,6 +1,7 @@
 """Rewrites one chain of steps, such as `.rules[0].port`, through the views of what it reads."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -80,6 +81,7 @@ class Chain:
                 trace.site.names.add(name)
             return trace.view.attribute(value.code, name)
 
+        value = _generalised(value, name)
         return self._through(value, read, name, value.code.attr(name), spelled)
 
     def only(self, value: Value) -> Value | None:
@@ -226,6 +228,18 @@ class Chain:
 def _now(trace: Trace, view: View | None, site: Site | None = None) -> Traces:
     """What a trace has become after a step."""
     return (Trace(view, trace.source, site=site),) if view else ()
+
+
+def _generalised(value: Value, name: str) -> Value:
+    """For one of several resources, whose own ways of reading an attribute differ."""
+    if len(value.traces) < 2:
+        return value
+    with suppress(Unreadable):
+        readings = {trace.view.attribute(value.code, name).code.text for trace in value.viewed}
+        if len(readings) > 1:
+            traces = (replace(t, view=t.view.general or t.view) for t in value.traces)
+            return Value(value.code, tuple(traces))
+    return value
 
 
 def _is_rebuilt(value: Value) -> bool:

@@ -1,5 +1,6 @@
 """Works out what is known about an expression, through locals, variables and callers."""
 
+import json
 import operator
 import re
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from ..hcl.nodes import Expression
 from ..hcl.parser import parse
 from .declarations import Declaration, Declarations
 from .functions import result_of
-from .known import Known, computed_from, constant, either, with_evidence
+from .known import Known, calculated, computed_from, constant, either, with_evidence
 from .literals import literal_string, step_key, unwrapped
 from .module import SourceFile
 from .scope import Reference, Scope, references, resolve
@@ -92,12 +93,12 @@ class Evaluator:
 
     def _operation(self, node: nodes.Operation, scope: Scope) -> Known:
         operands = [self.known(operand, scope) for operand in node.operands]
-        total = operands[0].integer
+        total = operands[0]
         for sign, operand in zip(node.operators, operands[1:], strict=True):
-            if total is None or operand.integer is None or sign not in _ARITHMETIC:
+            if sign not in _ARITHMETIC:
                 return computed_from(operands)
-            total = _ARITHMETIC[sign](total, operand.integer)
-        return constant(total)
+            total = calculated(_ARITHMETIC[sign], [total, operand])
+        return total
 
     def _object(self, node: nodes.Object, scope: Scope) -> Known:
         values = [self.known(item.value, scope) for item in node.items]
@@ -232,7 +233,10 @@ def _parsed_variable_files(module: Declarations) -> list[SourceFile]:
     files = []
     for text in module.source.variable_files:
         try:
+            if text.lstrip("\ufeff \t\r\n").startswith("{"):  # A JSON value is also HCL.
+                values = json.loads(text.removeprefix("\ufeff")).items()
+                text = "".join(f"{name} = {json.dumps(value)}\n" for name, value in values)
             files.append(SourceFile(module.source.folder, parse(text)))
-        except HclSyntaxError:
+        except (HclSyntaxError, ValueError):
             continue  # It is only evidence, and may be a template that a script fills in.
     return files

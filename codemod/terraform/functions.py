@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..hcl.nodes import Call
-from .known import Known, computed_from, constant, either
+from .known import Known, calculated, computed_from, constant, either
 from .literals import literal_string
 
 _CONVERSIONS = {"tolist": "list", "toset": "set", "tomap": "map", "distinct": "list"}
@@ -22,6 +22,10 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
         case "upper":
             seen = frozenset(text.upper() for text in first.strings)
             return replace(unknown, seen=seen, open=first.open or not seen, kind="string")
+        case "max" | "min" if len(arguments) > 1:
+            return calculated(max if call.name == "max" else min, arguments)
+        case "floor" | "ceil" if len(arguments) == 1:
+            return calculated(int, arguments)
         case "try":
             return _with_fallback(arguments)
         case "coalesce":

@@ -1,8 +1,9 @@
 """What the configuration shows about a value before Terraform runs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import islice, product
 
 Scalar = None | bool | Decimal | str
 
@@ -95,6 +96,15 @@ def computed_from(parts: Iterable[Known], kind: str | None = None) -> Known:
     parts = list(parts)
     late, sensitive = any(p.late for p in parts), any(p.sensitive for p in parts)
     return Known(kind=kind, late=late, sensitive=sensitive)
+
+
+def calculated(function: Callable[..., int], arguments: Sequence[Known]) -> Known:
+    """The result of arithmetic, with what it comes to for the whole numbers that are seen."""
+    choices = [sorted(int(n) for n in each.numbers if n == int(n)) for each in arguments]
+    results = (function(*numbers) for numbers in islice(product(*choices), 100))
+    seen = frozenset(Decimal(result) for result in results if abs(result) < 10**30)
+    is_exact = bool(seen) and all(each.integer is not None for each in arguments)
+    return replace(computed_from(arguments, "number"), seen=seen, open=not is_exact)
 
 
 def either(options: Iterable[Known]) -> Known:

@@ -12,6 +12,7 @@ from ..hcl.nodes import (
     Step,
     Template,
     Text,
+    Unary,
 )
 
 
@@ -43,7 +44,10 @@ def literal_integer(node: Expression) -> int | None:
 
 
 def is_literal(node: Expression) -> bool:
-    return isinstance(unwrapped(node), Number | Keyword) or literal_string(node) is not None
+    node = unwrapped(node)
+    if isinstance(node, Unary) and node.operator == "-":
+        return literal_integer(node.operand) is not None
+    return isinstance(node, Number | Keyword) or literal_string(node) is not None
 
 
 def step_key(step: Step) -> str | int | None:

@@ -1,14 +1,18 @@
 """Blocks that formed a set, computed when absent, on their way to becoming a list."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ..hcl import code
-from ..hcl.code import Code
+from ..hcl.code import Code, Slot
 from ..hcl.loops import LoopVariables
 from .known import Known
-from .members import Field, Loop, Nested, Remark
+from .members import Field, Loop, Nested, Remark, terms_in
 from .terms import Term, all_of
+
+_ATTRIBUTE = re.compile(r"\.([A-Za-z_][\w-]*)")
 
 
 def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
@@ -43,8 +47,11 @@ def once_if(test: Code) -> Loop:
     return Loop(LoopVariables("_"), Term(once, Known(lengths=frozenset([0, 1]), open=False)))
 
 
-def without_repeats(block: Nested) -> Nested:
-    """A set absorbs a block that a dynamic block repeats, and a list does not."""
+def without_repeats(block: Nested, name: str) -> Nested:
+    """A set absorbs a block that a dynamic block repeats, and a list does not.
+
+    `name` is the argument that usually tells the blocks apart.
+    """
     if not block.loops:
         return block
     (loop,) = block.loops
@@ -53,10 +60,33 @@ def without_repeats(block: Nested) -> Nested:
         length = code.call("length", collection.code)
         once = once_if(code.binary(length, ">", code.number(0))).collection
         return replace(block, loops=(replace(loop, collection=once, toggle=None),))
-    if roles != {"value"} or collection.known.kind not in ("list", "map"):
+    if roles != {"value"}:
         return block
-    values = (
-        code.call("values", collection.code) if collection.known.kind == "map" else collection.code
-    )
+    label = block.term(name)
+    is_labelled = label is not None and bool(label.code.roles(loop.variables))
+    values = None if is_labelled else _parts_read(block, loop)
+    if values is None and collection.known.kind in ("list", "map"):
+        is_map = collection.known.kind == "map"
+        values = code.call("values", collection.code) if is_map else collection.code
+    if values is None:
+        return block
     distinct = replace(collection, code=code.call("distinct", values))
     return replace(block, loops=(replace(loop, collection=distinct),))
+
+
+def _parts_read(block: Nested, loop: Loop) -> Code | None:
+    """The elements cut down to what the block reads, where several may differ only in the rest."""
+    known, element = loop.collection.known, loop.collection.known.each()
+    names = set()
+    for term in terms_in(block.members):
+        for part, following in pairwise((*term.code.parts, "")):
+            if isinstance(part, Slot) and part.owner is loop.variables:
+                step = _ATTRIBUTE.match(following) if isinstance(following, str) else None
+                names.add(step[1] if step else "")
+    if max(known.lengths, default=0) < 2 or not names < element.members.keys():
+        return None
+    if known.kind not in ("list", "map", "set") and any(element.member(n).nullable for n in names):
+        return None  # Some may lack it.
+    item = LoopVariables(loop.variables.value_name)
+    parts = code.object_of({name: item.value.attr(name) for name in sorted(names)})
+    return item.to_list(loop.collection.code, parts)

@@ -24,7 +24,7 @@ class Term:
     is_literal: bool = False
     null_unless: str | None = None  # The test, if the term is `test ? value : null`.
     choice: Choice | None = None
-    guard: tuple[Code, Code] | None = None  # Such a test and value that a rule has written.
+    guard: "tuple[Code, Term] | None" = None  # Such a test and value that a rule has written.
 
     @property
     def is_null(self) -> bool:
@@ -96,7 +96,7 @@ def only_if(test: Test, term: Term) -> Term:
     known = either([term.known, constant(None)])
     both, value = test, term.code
     if term.guard:
-        both, value = code.binary(test, "&&", term.guard[0]), term.guard[1]
+        both, value = code.binary(test, "&&", term.guard[0]), term.guard[1].code
     elif term.choice and term.choice.otherwise.is_null:
         is_implied = f"{test.text} ".startswith(f"{term.choice.test.text} && ")
         if is_implied and test.precedence is Precedence.AND:
@@ -120,7 +120,7 @@ def null_for(unset: str | int, term: Term) -> Term:
     guarded = code.conditional(code.binary(compared, "==", marker.code), NULL, term.code)
     (value,) = marker.known.seen
     known = either([term.known.without(value), constant(None)])
-    return Term(guarded, known, guard=(code.binary(compared, "!=", marker.code), term.code))
+    return Term(guarded, known, guard=(code.binary(compared, "!=", marker.code), term))
 
 
 def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
@@ -130,7 +130,12 @@ def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
     if branched := _in_branches(term, lambda branch: mapped(branch, function)):
         return branched
     result = function(term.code)
-    if term.known.may_be_null:
+    if term.guard:
+        test, value = term.guard
+        if value.known.may_be_null:
+            test = code.binary(code.binary(value.code, "!=", NULL), "&&", test)
+        result = code.conditional(test, function(value.code), NULL)
+    elif term.known.may_be_null:
         result = code.conditional(code.binary(term.code, "==", NULL), NULL, result)
     return Term(result, replace(term.known, seen=term.known.seen & {None}, open=True))
 

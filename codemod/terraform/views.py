@@ -57,6 +57,7 @@ def noted(value: Code, note: object) -> Code:
 
 class View:
     leaving = Leaving.PASS
+    general: "View | None" = None  # One that also suits other values of this sort.
     is_regrouped = False  # A list whose old items now stand at other positions.
     detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
 

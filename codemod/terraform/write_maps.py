@@ -7,6 +7,7 @@ from ..hcl import code
 from ..hcl.code import NULL, Code, Precedence, join, lines
 from ..hcl.comments import Comments
 from ..hcl.loops import LoopVariables
+from .known import Known
 from .members import Nested, Remark
 from .refusal import INVALID_INPUT, Refusal
 from .terms import Term, literal
@@ -64,13 +65,21 @@ def _repeated(block: Nested) -> Code:
     if is_verbatim and test is None and collection.known.kind in ("map", "mapping", "object"):
         return collection.code.inline()
     source = collection.code
-    if collection.known.kind == "list" and set.union(*roles) <= {"value"}:
+    if _may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
         source = code.call("distinct", source)
     entry = LoopVariables("value", "key") if is_verbatim else loop.variables
     named = [loop.variables.filled(c, entry.key, entry.value) for c in (key.code, value.code)]
     if test is not None:
         test = loop.variables.filled(test, entry.key, entry.value)
     return entry.to_map(source, named[0], named[1], test)
+
+
+def _may_repeat(collection: Known, key: Known) -> bool:
+    """`distinct` needs elements of one type, so a tuple gets it only for a reason."""
+    if collection.kind != "tuple":
+        return collection.kind == "list"
+    are_pairs = collection.each().members.keys() == {"key", "value"}
+    return (collection.open and are_pairs) or 0 < len(key.seen) < max(collection.lengths, default=0)
 
 
 def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
@@ -108,4 +117,7 @@ def _all_comments(block: Nested) -> Comments:
         comments += loop.comments
     for member in block.members:
         comments += Comments(member.comments.all) if isinstance(member, Remark) else member.comments
-    return comments + Comments(beside=block.comments.beside)
+    comments += Comments(beside=block.comments.beside)
+    if len(comments.beside) < 2:
+        return Comments(tuple(sorted(comments.above, key=lambda c: c.start)), comments.beside)
+    return Comments(tuple(sorted(comments.all, key=lambda comment: comment.start)))

@@ -27,7 +27,8 @@ def is_searched(folder_name: str) -> bool:
 
 
 def variable_files(folder: Path) -> list[Path]:
-    names = glob("*.tfvars", root_dir=folder) + glob("*/*.tfvars", root_dir=folder)
+    patterns = ("*.tfvars", "*.tfvars.json", "*/*.tfvars", "*/*.tfvars.json")
+    names = [name for pattern in patterns for name in glob(pattern, root_dir=folder)]
     return [folder / name for name in sorted(names)]
 
 

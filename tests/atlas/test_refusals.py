@@ -23,7 +23,6 @@ from ..samples import CLUSTER, READER, SHARDED, VERSIONS, adding, call, output
             "invalid-input",
             9,
         ),
-        (adding(CLUSTER, "bi_connector = { enabled = 1, enabled = 0 }"), "unknown-argument", 7),
         (SHARDED.replace("instance_size", "instance"), "unknown-argument", 13),
     ],
 )
@@ -86,3 +85,8 @@ def test_a_comment_or_a_flag_leaves_a_cluster_with_its_readers(migrate):
 def test_hiding_an_error_does_not_hide_that_the_cluster_stays(migrate):
     result = migrate(adding(CLUSTER, "typo = 1 # tf-migrate-ignore: later"))
     assert result == ({}, [("error-hidden", "main.tf", 1)])
+
+
+def test_a_comment_that_holds_back_other_clusters_does_not_hide_that(migrate):
+    result = migrate("# tf-migrate-ignore: later\n" + SHARDED + CLUSTER)
+    assert result == ({}, [("held-back", "main.tf", 2)])
