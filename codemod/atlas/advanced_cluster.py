@@ -20,7 +20,7 @@ from ..terraform.write_attributes import AttributeWriter
 from ..terraform.write_blocks import write_blocks
 from . import catalogue, kinds
 from .advanced_reads import advanced_view, advanced_zone
-from .advanced_specs import AdvancedSpecs, hide_unknown_priorities
+from .advanced_specs import AdvancedSpecs, advanced_cloud, hide_unknown_priorities
 from .context import Context, is_in_blocks
 from .ignored import IgnoredPaths
 from .mocks import convert_mocks
@@ -95,7 +95,9 @@ class AdvancedCluster(Conversion):
         return Refusal(kinds.UNSUPPORTED_VALUE.at(where, message))
 
     def _zones_view(self, zones: Sequence[Nested]) -> View:
-        zone = advanced_zone(self._target, self._in_blocks)
+        regions = (region for each in zones for region in each.blocks("region_configs"))
+        may_be_shared = any(advanced_cloud(region).is_shared is not False for region in regions)
+        zone = advanced_zone(self._target, self._in_blocks, may_be_shared)
         is_static = not any(each.loops for each in zones)
         if not self.is_expanded:
             return SameZones(zone, is_single=is_static and len(zones) == 1)

@@ -1,6 +1,7 @@
 """What each attribute of a 1.x advanced cluster is read as afterwards."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from ..hcl import code
 from ..hcl.code import Code
@@ -23,7 +24,7 @@ from ..terraform.views import (
     same,
 )
 from . import kinds
-from .schema import OPTIONS_GONE_IN_2, REGION, SCALINGS, SPECS
+from .schema import OPTIONS_GONE_IN_2, REGION, SCALING, SCALINGS, SPECS
 from .zone_views import Zone
 
 _ZONE_ATTRIBUTES = ("container_id", "external_id", "zone_id", "zone_name")
@@ -71,6 +72,12 @@ def first_region(cluster: Code) -> Code:
     return cluster.attr("replication_specs").index(0).attr("region_configs").index(0)
 
 
+def scaling_setting(name: str, scaling: Code) -> Reading:
+    """Where auto_scaling may be missing, as it is for a tenant."""
+    off = code.join("false" if name.endswith("enabled") else '""')
+    return Reading(code.call("try", scaling.attr(name), off))
+
+
 def block_reads(target: int) -> dict[str, Read]:
     """The blocks outside replication_specs, which both cluster types have."""
     links = {
@@ -93,12 +100,15 @@ def block_reads(target: int) -> dict[str, Read]:
     }
 
 
-def advanced_zone(target: int, in_blocks: bool = True) -> Zone:
+def advanced_zone(target: int, in_blocks: bool = True, may_be_shared: bool = False) -> Zone:
     if target == 1:
         return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
     if not in_blocks:
         return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
     reads = {name: same(name, Single(optional=True)) for name in (*SPECS, *SCALINGS)}
+    if may_be_shared:
+        settings = _record({name: partial(scaling_setting, name) for name in SCALING.arguments})
+        reads |= {name: same(name, Single(settings, optional=True)) for name in SCALINGS}
     regions = Listed(Record(reads, REGION.arguments, Leaving.RESTORE), "region")
     return Zone(
         {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..hcl import code
-from ..hcl.code import Code, join
+from ..hcl.code import Code
 from ..hcl.loops import LoopVariables
 from ..terraform.views import Caveat, Leaving, Listed, Read, Reading, Record, View, gone, same
 from . import kinds
-from .advanced_reads import EncodedId, block_reads, first_region, zone_id
+from .advanced_reads import EncodedId, block_reads, first_region, scaling_setting, zone_id
 from .destinations import Place, destinations
 from .schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
 from .zone_views import FixedZones, Zone, Zones
@@ -51,9 +51,11 @@ class LegacyReads:
         }
         return Record(reads, _UNCHANGED, Leaving.WARN)
 
+    def _single(self, value: Code, block: str) -> Code:
+        return value.attr(block).index(0) if self.target == 1 else value.attr(block)
+
     def _inside(self, value: Code, block: str, name: str) -> Code:
-        single = value.attr(block)
-        return (single.index(0) if self.target == 1 else single).attr(name)
+        return self._single(value, block).attr(name)
 
     def _connection(self, cluster: Code, name: str) -> Code:
         return self._inside(cluster, "connection_strings", name)
@@ -69,11 +71,10 @@ class LegacyReads:
             return first.view.attribute(first.code, "num_shards") if first.view else first
         if place is not Place.SCALING:
             return Reading(self._inside(region, "electable_specs", name))
-        setting = self._inside(region, "auto_scaling", name)
         # A tenant has no auto_scaling, and 1.x leaves out a block that is not configured.
         if self.may_be_tenant or (self.target == 1 and not self.has_scaling):
-            setting = code.call("try", setting, join("false" if "enabled" in name else '""'))
-        return Reading(setting)
+            return scaling_setting(name, self._single(region, "auto_scaling"))
+        return Reading(self._inside(region, "auto_scaling", name))
 
     def _id(self, cluster: Code) -> Reading:
         if self.is_data:

@@ -22,19 +22,15 @@ def priority_of(region: Nested) -> Term:
 
 
 def name_of(region: Nested) -> Term:
-    """The old resource turned dashes into underscores, and the new one takes only Atlas's form."""
+    """The old resource turned dashes into underscores, and the new one does not."""
     name = region.term("region_name") or literal("")
-    seen = frozenset(text.replace("-", "_").upper() for text in name.known.strings)
-    if seen == frozenset(name.known.strings):
+    if not any("-" in seen for seen in name.known.strings):
         return name
     if name.is_literal:
-        return literal(min(seen))
-    spelled = name.code
-    if any("-" in text for text in name.known.strings):
-        spelled = code.call("replace", spelled, code.string("-"), code.string("_"))
-    if any(text != text.upper() for text in name.known.strings):
-        spelled = code.call("upper", spelled)
-    return Term(spelled, replace(name.known, seen=seen))
+        return literal(name.known.strings[0].replace("-", "_"))
+    seen = frozenset(text.replace("-", "_") for text in name.known.strings)
+    replaced = code.call("replace", name.code, code.string("-"), code.string("_"))
+    return Term(replaced, replace(name.known, seen=seen))
 
 
 def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:

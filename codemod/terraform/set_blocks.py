@@ -12,6 +12,7 @@ from .known import Known
 from .members import Field, Loop, Nested, Remark, terms_in
 from .terms import Term, all_of
 
+_TOLERANT = re.compile(r"\b(try|can)\(")
 _ATTRIBUTE = re.compile(r"\.([A-Za-z_][\w-]*)")
 
 
@@ -85,8 +86,8 @@ def _parts_read(block: Nested, loop: Loop) -> Code | None:
                 names.add(step[1] if step else "")
     if max(known.lengths, default=0) < 2 or not names < element.members.keys():
         return None
-    if known.kind not in ("list", "map", "set") and any(element.member(n).nullable for n in names):
-        return None  # Some may lack it.
+    if any(_TOLERANT.search(term.code.text) for term in terms_in(block.members)):
+        return None  # Some elements may lack what is read.
     item = LoopVariables(loop.variables.value_name)
     parts = code.object_of({name: item.value.attr(name) for name in sorted(names)})
     return item.to_list(loop.collection.code, parts)
