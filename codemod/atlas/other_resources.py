@@ -94,7 +94,8 @@ class AccessList(Conversion):
         shape = Shape("single", frozenset(("read", "delete")))
         for definition, own, _ in layers(self.declaration, draft):
             if blocks := find_blocks(own, "timeouts"):
-                check(blocks, Shape("single", blocks={"timeouts": shape}), self.declaration.type)
+                written = [member for member in own if member.name == "timeouts"]
+                check(written, Shape("single", blocks={"timeouts": shape}), self.declaration.type)
                 editor = draft.edit(self.declaration, definition.file, blocks[0].origin.location)
                 body = BodyEditor(editor, definition.block.body)
                 body.replace(blocks, AttributeWriter().assignment(blocks, shape))

@@ -1,12 +1,12 @@
 # main.tf:18: dropped-argument: an advanced cluster sizes its Azure disk with disk_size_gb instead
-# main.tf:5: upgrade-in-steps: the constraint was "1.8.0"
+# main.tf:5: upgrade-in-steps: the constraint was "~> 1.8.0"
 
 # ==> main.tf
 terraform {
   required_providers {
     mongodbatlas = {
       source  = "mongodb/mongodbatlas"
-      version = "1.41.1"
+      version = "~> 1.41"
     }
   }
 }

@@ -1,13 +1,13 @@
 # main.tf:26: dropped-argument: provider 2.x has no fail_index_key_too_long
 # main.tf:18: dropped-argument: an advanced cluster sizes its Azure disk with disk_size_gb instead
-# main.tf:5: upgrade-in-steps: the constraint was "1.8.0"
+# main.tf:5: upgrade-in-steps: the constraint was "~> 1.8.0"
 
 # ==> main.tf
 terraform {
   required_providers {
     mongodbatlas = {
       source  = "mongodb/mongodbatlas"
-      version = "2.16.0"
+      version = "~> 2.0"
     }
   }
 }

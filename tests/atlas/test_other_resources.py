@@ -16,6 +16,7 @@ ACTION = "mongodbatlas_custom_db_role.a.actions[0]"
     "text, name, line",
     [
         (resource("project_ip_whitelist"), "removed-type", 1),
+        (resource("project_ip_access_list", "timeouts {}", "timeouts = {}"), "unknown-argument", 3),
         (resource("teams"), "removed-type", 1),
         (resource("data_lake_pipeline"), "removed-type", 1),
         (resource(*WINDOW[:2]), "removed-argument", 1),
@@ -25,7 +26,7 @@ ACTION = "mongodbatlas_custom_db_role.a.actions[0]"
         (resource("custom_db_role") + output(ACTION), "removed-argument", 4),
     ],
 )
-def test_what_provider_2_lacks_is_an_error(migrate, text, name, line):
+def test_what_provider_2_would_refuse_is_an_error(migrate, text, name, line):
     assert migrate(text) == ({}, [(name, "main.tf", line)])
 
 

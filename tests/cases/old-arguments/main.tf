@@ -2,7 +2,7 @@ terraform {
   required_providers {
     mongodbatlas = {
       source  = "mongodb/mongodbatlas"
-      version = "1.8.0"
+      version = "~> 1.8.0"
     }
   }
 }
