@@ -76,7 +76,6 @@ class LegacyCluster(Retype):
             may_be_tenant=legacy_cloud(members).is_shared is not False,
             has_scaling=any(member.name.startswith("auto_scaling") for member in members),
         ).view()
-        self.view.general = LegacyReads(self._target, is_data=False).view()
 
     def edit(self, draft: Draft) -> None:
         self._check_route()

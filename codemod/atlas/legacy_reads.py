@@ -1,7 +1,7 @@
 """What each attribute of a mongodbatlas_cluster is read as afterwards."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from ..hcl import code
 from ..hcl.code import Code
@@ -36,6 +36,9 @@ class LegacyReads:
     has_scaling: bool = False
 
     def view(self) -> Record:
+        return _shared_view(self)
+
+    def _build(self) -> Record:
         reads: dict[str, Read] = {
             **block_reads(self.target),
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
@@ -139,3 +142,11 @@ class LegacyReads:
             return FixedZones(zone, [None])
         order = Caveat(kinds.VALUE_CHANGES, "the zones were a set, and may come in another order")
         return Zones(zone, None if self.is_data else order)
+
+
+@cache
+def _shared_view(reads: LegacyReads) -> Record:
+    """Views are large, and there are few different ones."""
+    view = reads._build()
+    view.general = LegacyReads(reads.target, reads.is_data)._build()
+    return view

@@ -2,6 +2,7 @@
 
 from ..terraform.declarations import Declaration
 from ..terraform.draft import Conversion, Draft
+from ..terraform.literals import is_identifier
 from ..terraform.refusal import INVALID_INPUT, Refusal
 from . import kinds
 from .context import Context
@@ -18,7 +19,7 @@ class Retype(Conversion):
 
     def edit(self, draft: Draft) -> None:
         declaration = self.declaration
-        if not declaration.name.replace("-", "_").isidentifier():
+        if not is_identifier(declaration.name):
             raise Refusal(INVALID_INPUT.at(declaration.location, "the name is not an identifier"))
         for definition in declaration.definitions:
             editor = draft.edit(declaration, definition.file, definition.location)

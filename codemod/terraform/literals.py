@@ -58,3 +58,7 @@ def step_key(step: Step) -> str | int | None:
         return None
     position = literal_integer(step.key)
     return literal_string(step.key) if position is None else position
+
+
+def is_identifier(text: str) -> bool:
+    return (text[:1] + text[1:].replace("-", "_")).isidentifier()

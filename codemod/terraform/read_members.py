@@ -71,8 +71,10 @@ class MemberReader:
                     continue
                 base = node.base if isinstance(node, nodes.Traversal) else node
                 end = reference.head[-1].end if reference.head else base.end
-                slot = Slot(loop, role, self._document.text[node.start : end])
-                self._editor.replace_span(node.start, end, code.join(slot))
+                spelled = self._document.text[node.start : end]
+                for comment in self._document.comments_between(node.start, end):
+                    spelled = spelled.replace(comment.text, "")  # The editor keeps it.
+                self._editor.replace_span(node.start, end, code.join(Slot(loop, role, spelled)))
 
     def _loop_variables(self, dynamic: Block, kind: str | None) -> LoopVariables:
         if dynamic not in self._variables:

@@ -17,7 +17,7 @@ from ..hcl.nodes import (
     Variable,
 )
 from .declarations import Declaration, Declarations
-from .literals import literal_string, step_key
+from .literals import is_identifier, literal_string, step_key
 from .module import SourceFile
 
 
@@ -130,4 +130,5 @@ def iterator_name(dynamic: Block) -> str:
     if iterator is None:
         return dynamic.labels[0].value
     name = iterator.value.name if isinstance(iterator.value, Variable) else None
-    return name or literal_string(iterator.value) or dynamic.labels[0].value
+    name = name or literal_string(iterator.value) or ""
+    return name if is_identifier(name) else dynamic.labels[0].value

@@ -14,6 +14,7 @@ from ..samples import CLUSTER, READER, SHARDED, VERSIONS, adding, call, output
         (adding(CLUSTER, 'dynamic "tags" {}'), "invalid-input", 7),
         (CLUSTER.replace("provider_region_name", "#"), "invalid-input", 1),
         (CLUSTER.replace('"main"', '"my db"'), "invalid-input", 1),
+        (CLUSTER.replace('"main"', '"-db"'), "invalid-input", 1),
         (CLUSTER + "stray = mongodbatlas_cluster.main.name\n", "invalid-input", 8),
         (CLUSTER + output("mongodbatlas_cluster.main.mongo_uri_updated"), "unsupported-read", 9),
         (CLUSTER + output("mongodbatlas_cluster.main[var.key]"), "unsupported-read", 9),
