@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from .plans import Plan
+from .toolchain import full_address
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "plans"
 UNUSED_KEYS = {"planned_values", "prior_state", "relevant_attributes", "timestamp"}
@@ -34,10 +35,15 @@ PLANS = {
 STATES = {"state-auto-scaled": "auto-scaled", "state-child-module": "child-module"}
 
 
+def trimmed(document):
+    kept = {key: value for key, value in document.items() if key not in UNUSED_KEYS}
+    registry = full_address("terraform").partition("/")[0]
+    return json.dumps(kept, indent=1).replace(registry, "registry.example") + "\n"
+
+
 def recorded(path, document):
     if not path.exists():
-        trimmed = {key: value for key, value in document.items() if key not in UNUSED_KEYS}
-        path.write_text(json.dumps(trimmed, indent=1) + "\n")
+        path.write_text(trimmed(document))
     return json.loads(path.read_text())
 
 
@@ -64,7 +70,10 @@ def test_recorded_state_is_the_real_one(name, deployed):
     shown = json.loads(workspace.run("show", "-json"))
 
     assert cluster_ids(recorded(FIXTURES / name / "pull.json", pulled)) == cluster_ids(pulled)
-    assert recorded(FIXTURES / name / "show.json", shown)["values"] == shown["values"]
+    assert (
+        recorded(FIXTURES / name / "show.json", shown)["values"]
+        == json.loads(trimmed(shown))["values"]
+    )
 
 
 def cluster_ids(state):

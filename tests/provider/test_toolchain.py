@@ -10,18 +10,18 @@ from .shape import ROOT_FILE
 from .toolchain import (
     MIRROR_VARIABLE,
     PROVIDER,
-    REGISTRIES,
     VERSION_VARIABLE,
     MissingTool,
     Toolchain,
+    full_address,
 )
 from .workspace import Workspace
 
 
 def test_packed_mirror_gives_a_provider_that_runs(toolchain, cli_settings, tmp_path):
     version = toolchain.provider_versions[2]
-    release = f"mirror-{version}/{REGISTRIES[0]}/{PROVIDER}/{version}/{toolchain.platform}"
-    packages = tmp_path / "packed" / REGISTRIES[0] / PROVIDER
+    release = f"mirror-{version}/{full_address('terraform')}/{version}/{toolchain.platform}"
+    packages = tmp_path / "packed" / full_address("terraform")
     packages.mkdir(parents=True)
     name = f"terraform-provider-mongodbatlas_{version}_{toolchain.platform}.zip"
     with zipfile.ZipFile(packages / name, "w") as archive:

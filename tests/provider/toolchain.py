@@ -2,17 +2,20 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import zipfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 MIRROR_VARIABLE = "TF_MIGRATE_PROVIDER_MIRROR"
 VERSION_VARIABLE = "TF_MIGRATE_PROVIDER_2_VERSION"
 PROGRAMS = ("terraform", "tofu")
-REGISTRIES = ("registry.example", "tofu.example")
 PROVIDER = "mongodb/mongodbatlas"
+OFFLINE = os.environ | {"CHECKPOINT_DISABLE": "1"}
 
 
 class MissingTool(Exception):
@@ -50,7 +53,7 @@ class Toolchain:
 
     def package(self, version):
         """The release in the mirror: a zip file or an unpacked folder."""
-        folder = self.mirror / REGISTRIES[0] / PROVIDER
+        folder = self.mirror / full_address("terraform")
         packed = folder / f"terraform-provider-mongodbatlas_{version}_{self.platform}.zip"
         for package in (folder / version / self.platform, packed):
             if package.exists():
@@ -66,8 +69,8 @@ class Toolchain:
         for major, version in self.provider_versions.items():
             unpacked = _unpack(self.package(version), folder / f"unpacked-{version}")
             mirror = folder / f"mirror-{version}"
-            for registry in REGISTRIES:
-                release = mirror / registry / PROVIDER / version
+            for program in PROGRAMS:
+                release = mirror / full_address(program) / version
                 shutil.copytree(unpacked, release / self.platform, copy_function=os.symlink)
             settings[major] = folder / f"{version}.tfrc"
             settings[major].write_text(
@@ -76,11 +79,22 @@ class Toolchain:
         return settings
 
 
+@cache
+def full_address(program):
+    """The provider's address under this program's default registry, as a mirror spells it."""
+    requirement = {"required_providers": {"mongodbatlas": {"source": PROVIDER}}}
+    with TemporaryDirectory() as folder:
+        Path(folder, "main.tf.json").write_text(json.dumps({"terraform": requirement}))
+        listing = subprocess.check_output(
+            [program, "providers"], cwd=folder, env=OFFLINE, text=True
+        )
+    return re.search(r"provider\[(.*?)\]", listing)[1]
+
+
 def _version_report(program):
     if not shutil.which(program):
         raise MissingTool(f"`{program}` is not on PATH. These tests need both of {PROGRAMS}.")
-    environment = os.environ | {"CHECKPOINT_DISABLE": "1"}
-    return json.loads(subprocess.check_output([program, "version", "-json"], env=environment))
+    return json.loads(subprocess.check_output([program, "version", "-json"], env=OFFLINE))
 
 
 def _unpack(package, folder):
