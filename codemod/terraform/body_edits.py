@@ -54,5 +54,7 @@ class BodyEditor:
         arguments = [item for item in kept if item.name != "depends_on"]
         if arguments:
             self.editor.insert_after(self.body, arguments[-1], new, spaced=True)
+        elif gone := [item for item in self.body.items if item in self.editor.removed]:
+            self.editor.replace_item(self.body, gone[0], new)
         else:
             self.editor.append(self.body, new, spaced=True)
