@@ -1,5 +1,6 @@
 """What a run has to tell a person."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -52,3 +53,7 @@ class Finding:
     @property
     def severity(self) -> Severity:
         return self.kind.severity
+
+
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity is Severity.ERROR for finding in findings)

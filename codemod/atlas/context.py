@@ -17,6 +17,7 @@ from ..terraform.read_members import MemberReader
 from ..terraform.refusal import Refusal
 from ..terraform.scope import Scope
 from ..terraform.versions import Constraint, Range, provider_constraints
+from .catalogue import PROVIDER_VERSION
 from .live import LiveCluster, live_clusters
 from .schema import ADVANCED
 
@@ -37,6 +38,10 @@ class Context:
     @cached_property
     def constraints(self) -> list[Constraint]:
         return [each for module in self.modules for each in provider_constraints(module, PROVIDER)]
+
+    @property
+    def edits_versions(self) -> bool:
+        return not self.options.keep_versions and self.options.runs(PROVIDER_VERSION.name)
 
     @property
     def requires_1(self) -> bool:

@@ -65,8 +65,7 @@ class AdvancedDataSource(Conversion):
             Evidence.OLD in notes or declaration.argument(_PER_SHARD) or context.has_block_syntax
         )
         # A constraint is evidence only if this run then changes it.
-        updates_versions = context.options.runs(catalogue.PROVIDER_VERSION.name)
-        is_pinned = context.requires_1 and updates_versions and not context.options.keep_versions
+        is_pinned = context.requires_1 and context.edits_versions
         if not is_old and (not is_pinned or Evidence.NEW in notes):
             is_unclear = declaration in draft.changed and not (notes or context.requires_2)
             message = f"the readers of {declaration.address} could be for either version"

@@ -88,8 +88,7 @@ class LegacyCluster(Retype):
         for definition, own, in_force in found:
             check(own, LEGACY_CLUSTER, LEGACY)
             require(Nested(LEGACY, in_force, _origin(definition)), LEGACY_CLUSTER.required)
-            self._edit_block(draft, definition, own, in_force, report)
-        zones = LegacySpecs(final, _origin(found[-1][0]), self._target, report).zones()
+            zones = self._edit_block(draft, definition, own, in_force, report)
         topology = Topology(zones, fixed_type(final), self._live)
         for definition, _, _ in found:
             editor = draft.editor(definition.file)
@@ -139,7 +138,8 @@ class LegacyCluster(Retype):
         own: Sequence[Member],
         written: Sequence[Member],
         report: Report,
-    ) -> None:
+    ) -> list[Nested]:
+        """Returns the zones in force after this block. The last block's are the cluster's."""
         body = BodyEditor(draft.editor(definition.file), definition.block.body)
         in_force = self._with_live_sizes(written, report)
         source = LegacySpecs(in_force, _origin(definition), self._target, report)
@@ -154,10 +154,11 @@ class LegacyCluster(Retype):
             cluster_type = code.join("cluster_type = ", source.implied_type().code)
             body.editor.insert_after(body.body, name.origin.item, cluster_type)
         if not folded:
-            return
+            return zones
         shards = expand_shards(zones, self.context.options.shards)
-        specs = write_blocks(shards)
-        if self._target == 2:
+        if self._target == 1:
+            specs = write_blocks(shards)
+        else:
             specs = AttributeWriter().assignment(shards, ZONE)
         if blocks := find_blocks(own, "replication_specs"):
             body.replace(blocks, specs)
@@ -165,6 +166,7 @@ class LegacyCluster(Retype):
         else:
             body.remove(folded)
             body.add_after_arguments(specs)
+        return zones
 
     def _is_folded(self, member: Member) -> bool:
         """Whether it goes into replication_specs."""

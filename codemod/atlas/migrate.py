@@ -1,9 +1,9 @@
 """Runs the Atlas rules over one group of joined modules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..findings import Finding, Severity
+from ..findings import Finding, has_errors
 from ..options import Options
 from ..result import Change
 from ..terraform.converge import converge
@@ -47,9 +47,6 @@ class _Migration:
     def __init__(self, context: Context, suppressions: Suppressions, on_save: bool) -> None:
         self._context, self._suppressions, self._on_save = context, suppressions, on_save
         self._options = context.options
-        self._edits_versions = not self._options.keep_versions and self._options.runs(
-            catalogue.PROVIDER_VERSION.name
-        )
 
     def run(self) -> Outcome:
         context = self._context
@@ -67,7 +64,7 @@ class _Migration:
         left = {each.declaration: _SKIPPED for each in found if not self._is_chosen(each)}
         left |= {key: "" for key, reasons in refused.items() if self._is_blocked(key, reasons)}
         obstacles = list(unreadable_leftovers(context, left))
-        if draft.changed and (self._edits_versions or self._on_save):
+        if draft.changed and (context.edits_versions or self._on_save):
             obstacles += frozen_constraints(context)
         if obstacles or any(is_unreadable for _, is_unreadable in in_json):
             return Outcome(findings=findings + (obstacles if draft.changed else []))
@@ -75,8 +72,8 @@ class _Migration:
         converted = [each for each in chosen if each.declaration in draft.changed]
         outcome = Outcome(findings=findings)
         self._record(outcome, draft, converted)
-        is_stuck = not converted and (left or _has_errors(findings))
-        if self._edits_versions and not is_stuck and not self._is_premature(converted):
+        is_stuck = not converted and (left or has_errors(findings))
+        if context.edits_versions and not is_stuck and not self._is_premature(converted):
             for note in update_constraints(context, draft):
                 if isinstance(note, Change):
                     outcome.changes.append(note)
@@ -103,7 +100,7 @@ class _Migration:
 
     def _is_blocked(self, declaration: Declaration, reasons: list[Finding]) -> bool:
         """As opposed to a data source that turned out to need no change."""
-        return _has_errors(reasons) or (declaration.keyword == "resource" and bool(reasons))
+        return has_errors(reasons) or (declaration.keyword == "resource" and bool(reasons))
 
     def _is_premature(self, converted: list[Conversion]) -> bool:
         """On save, a constraint changes only along with something that needs it to."""
@@ -138,7 +135,3 @@ class _Migration:
 
 def _is_handed_over(declaration: Declaration) -> bool:
     return (declaration.keyword, declaration.type) == ("resource", LEGACY)
-
-
-def _has_errors(findings: Iterable[Finding]) -> bool:
-    return any(finding.severity is Severity.ERROR for finding in findings)

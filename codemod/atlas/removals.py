@@ -8,7 +8,7 @@ from ..terraform.declarations import Declaration, Declarations
 from ..terraform.draft import Draft
 from ..terraform.ignore_changes import ignored_paths
 from ..terraform.literals import step_key
-from ..terraform.scope import Scope, references
+from ..terraform.scope import Scope, contents, field_name, references
 from . import kinds, removal_tables
 from .context import PROVIDER, Context
 
@@ -88,12 +88,10 @@ def _in_providers(module: Declarations, target: int) -> Iterator[Finding]:
 
 def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:
     for item in body.items:
-        name, bodies = item.name, [item.body] if isinstance(item, Block) else []
-        if isinstance(item, Block) and name == "dynamic" and item.labels:
-            name, bodies = item.labels[0].value, [each.body for each in item.body.blocks("content")]
-        yield prefix + name, item
-        for inner in bodies:
-            yield from _items(inner, f"{prefix}{name}.")
+        path = prefix + field_name(item)
+        yield path, item
+        for content in contents(item) if isinstance(item, Block) else ():
+            yield from _items(content.body, f"{path}.")
 
 
 def _in_reads(module: Declarations, target: int) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from ..hcl.code import Code
 from ..hcl.loops import LoopVariables
 from ..terraform.views import (
     Caveat,
+    Elements,
     Evidence,
     Leaving,
     Listed,
@@ -15,10 +16,8 @@ from ..terraform.views import (
     Read,
     Reading,
     Record,
-    View,
     gone,
     noted,
-    restore,
 )
 
 
@@ -47,7 +46,7 @@ class _KnownZone(Record):
         return Reading(value, self._zone)
 
 
-class Zones(View):
+class Zones(Elements):
     """Groups shards by their zone name, which needs to know nothing of the configuration."""
 
     leaving = Leaving.RESTORE
@@ -72,9 +71,6 @@ class Zones(View):
 
     def carried(self, value: Code) -> Reading:
         return Reading(self.mapped(value, lambda zone: zone.code), Listed(self.zone, "spec"))
-
-    def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.mapped(value, lambda zone: restore(zone, names))
 
     def _named(self, value: Code, name: Code) -> Reading:
         first = value.index(code.call("index", value.splat("zone_name"), name))

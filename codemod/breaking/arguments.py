@@ -8,7 +8,7 @@ from ..hcl.nodes import Block, Body, Node, Object, ObjectItem
 from ..terraform.evaluate import Evaluator
 from ..terraform.literals import literal_string
 from ..terraform.module import SourceFile
-from ..terraform.scope import Scope
+from ..terraform.scope import Scope, contents, field_name
 from .diff import Pair
 from .fit import Fit, fit
 from .values import Value
@@ -39,15 +39,6 @@ class UnseenObjects:
 
     pair: Pair
     location: Location
-
-
-def block_type(block: Block) -> str:
-    return block.labels[0].value if block.name == "dynamic" and block.labels else block.name
-
-
-def contents(block: Block) -> list[Block]:
-    """The block that holds the arguments: itself, unless it is dynamic."""
-    return block.body.blocks("content") if block.name == "dynamic" else [block]
 
 
 def is_written_in(body: Body, name: str) -> bool:
@@ -106,7 +97,7 @@ def _in_object(
 
 
 def _blocks_of_type(body: Body, name: str) -> list[Block]:
-    return [block for block in body.blocks(name, "dynamic") if block_type(block) == name]
+    return [block for block in body.blocks(name, "dynamic") if field_name(block) == name]
 
 
 def _items_by_name(element: Value) -> dict[str, ObjectItem] | None:

@@ -11,12 +11,11 @@ from ..terraform.draft import Conversion, Draft
 from ..terraform.ignore_changes import Path, rewrite_ignored
 from ..terraform.members import Field, Member, Nested, find_blocks
 from ..terraform.refusal import Refusal
-from ..terraform.scope import iterator_name
+from ..terraform.scope import contents, iterator_name
 from ..terraform.shapes import Shape, check
 from ..terraform.terms import literal
 from ..terraform.write_attributes import AttributeWriter
 from . import kinds
-from .arguments import contents
 from .diff import Pair
 from .judge import leaves_blocks
 from .reshaping import becomes_map_of_values, translate_ignored, view_of

@@ -9,6 +9,7 @@ from ..terraform.ignore_changes import Path
 from ..terraform.schema import PRIMITIVES
 from ..terraform.views import (
     Caveat,
+    Elements,
     Leaving,
     Listed,
     Mapper,
@@ -103,7 +104,7 @@ class _Object(Record):
         return self.reads[name](value) if name in self.reads else Reading(value.attr(name))
 
 
-class _Sequence(View):
+class _Sequence(Elements):
     """A list or set whose elements have changed, or that is null where it used to be empty."""
 
     def __init__(self, pair: Pair, element: View | None, is_nullable: bool) -> None:
@@ -124,9 +125,6 @@ class _Sequence(View):
     def carried(self, value: Code) -> Reading:
         items = code.call("coalesce", value, join("[]")) if self._is_nullable else value
         return Reading(items, Listed(self._element) if self._element else None)
-
-    def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.mapped(value, lambda element: restore(element, names))
 
 
 class _Map(View):

@@ -8,7 +8,7 @@ from ..breaking import kinds
 from ..breaking.diff import diff_schemas
 from ..breaking.run import check_configuration, list_breaks
 from ..errors import UsageError, unknown
-from ..findings import Finding, Location, Severity
+from ..findings import Finding, Location
 from ..report import Framing
 from ..result import Result
 from ..terraform.dumps import UNUSABLE_JSON, DumpError
@@ -90,7 +90,7 @@ def _framing(result: Result, arguments: Namespace) -> Framing:
     if result.files:
         commands = (_fixing_command(arguments),) if arguments.diff else ()
         commands += _CHECK_THE_RESULT
-    elif all(found.severity is not Severity.ERROR for found in result.findings):
+    elif not result.has_errors:
         where = "this configuration is known to hit" if arguments.path else "the schemas show"
         closing = (f"No break that {where}.",)
     return Framing(

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from ..errors import UsageError
 from ..findings import Finding, Severity
 from ..needle import NEEDLE
-from ..options import Options
 from ..result import Result
 from ..workspace import journal
 from ..workspace.folders import Folder, is_wanted
@@ -17,7 +16,7 @@ from ..workspace.scope import Scope
 from ..workspace.survey import survey
 from .batch import Batch, extend
 from .pool import rewrite_batches
-from .settings import Settings, check_options
+from .settings import Settings
 
 if TYPE_CHECKING:
     from ..terraform.state import State
@@ -28,7 +27,7 @@ Progress = Callable[[int, int], None]
 
 def rewrite(
     paths: Sequence[Path],
-    options: Options | Settings,
+    settings: Settings,
     *,
     state: "State | None" = None,
     buffers: Mapping[Path, str] = {},
@@ -40,18 +39,16 @@ def rewrite(
     `buffers` stand in for files on disk. With `on_save`, only that file may change.
     Paths in the result are absolute, with links resolved.
     """
-    if isinstance(options, Options):
-        check_options(options)
-
-    def options_at(folder: Path) -> Options:
-        return options if isinstance(options, Options) else options.in_folder(folder)
-
-    scope = Scope(paths, lambda at: options_at(at).exclude, buffers=buffers, on_save=on_save)
+    scope = Scope(
+        paths, lambda at: settings.in_folder(at).exclude, buffers=buffers, on_save=on_save
+    )
     found, findings = survey(scope, [NEEDLE])
     owner = None if state is None else _state_owner(found)
     batches = []
     for folders in found:
-        by_folder = {path: options_at(path) for path in (Path(folder.path) for folder in folders)}
+        by_folder = {
+            path: settings.in_folder(path) for path in (Path(folder.path) for folder in folders)
+        }
         own_state = state if owner in folders else None
         batches.append(Batch(folders, by_folder, own_state, on_save is not None))
 
@@ -70,7 +67,7 @@ def rewrite(
     def is_shown(finding: Finding) -> bool:
         if on_save and finding.kind == OUTSIDE_PATHS:
             return False
-        ignored = options_at(finding.location.path).ignore
+        ignored = settings.in_folder(finding.location.path).ignore
         return finding.severity is Severity.ERROR or finding.name not in ignored
 
     result.files.sort(key=lambda change: change.path)
@@ -95,7 +92,7 @@ def _state_owner(batches: list[list[Folder]]) -> Folder | None:
 
 def rewrite_in_place(
     paths: Sequence[Path],
-    options: Options | Settings,
+    settings: Settings,
     *,
     state: "State | None" = None,
     progress: Progress | None = None,
@@ -103,10 +100,10 @@ def rewrite_in_place(
     """Rewrites and writes, after clearing up behind any run that was killed."""
     from ..workspace.write import write
 
-    result = rewrite(paths, options, state=state, progress=progress)
+    result = rewrite(paths, settings, state=state, progress=progress)
     journals = [f.location.path for f in result.findings if f.kind == INTERRUPTED_WRITE]
     if journals:
         recoveries = [journal.recover(path) for path in journals]
-        result = rewrite(paths, options, state=state, progress=progress)
+        result = rewrite(paths, settings, state=state, progress=progress)
         result.findings = recoveries + [f for f in result.findings if f.kind != INTERRUPTED_WRITE]
     return write(result)

@@ -19,7 +19,7 @@ class Settings:
     def __init__(self, **flags: Any) -> None:
         self._flags = flags
         self._by_folder: dict[Path, Options] = {}
-        check_options(Options(**flags))
+        _check(Options(**flags))
 
     def at(self, path: Path) -> Options:
         """For a file or folder, which need not exist. Raises UsageError for a faulty file."""
@@ -46,7 +46,7 @@ class Settings:
         return Options(**fields)
 
 
-def check_options(options: Options) -> None:
+def _check(options: Options) -> None:
     if options.target not in (1, 2) or options.shards not in ("dynamic", "repeat"):
         raise UsageError('target must be 1 or 2, and shards "dynamic" or "repeat"')
     for key in ("select", "ignore", "exclude"):

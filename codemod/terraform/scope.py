@@ -125,6 +125,18 @@ def references(node: Expression, scope: Scope) -> Iterator[tuple[Expression, Ref
             pending += [(child, scope) for child in found.children()]
 
 
+def field_name(item: Attribute | Block) -> str:
+    """What an item sets. A dynamic block names that in its label."""
+    if isinstance(item, Block) and item.name == "dynamic" and item.labels:
+        return item.labels[0].value
+    return item.name
+
+
+def contents(block: Block) -> list[Block]:
+    """The block that holds the arguments: itself, unless it is dynamic."""
+    return block.body.blocks("content") if block.name == "dynamic" else [block]
+
+
 def iterator_name(dynamic: Block) -> str:
     iterator = dynamic.body.attribute("iterator")
     if iterator is None:

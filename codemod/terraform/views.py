@@ -136,7 +136,14 @@ class Record(View):
         return code.object_of({name: restore(self.attribute(value, name)) for name in wanted})
 
 
-class Listed(View):
+class Elements(View):
+    """What used to be a list, and is restored element by element."""
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        return self.mapped(value, lambda element: restore(element, names))
+
+
+class Listed(Elements):
     """A list that is still a list, of elements that have changed."""
 
     def __init__(self, element: View, name: str = "item") -> None:
@@ -148,11 +155,8 @@ class Listed(View):
     def mapped(self, value: Code, read: Mapper) -> Code:
         return each(value, self.element, read, name=self._name)
 
-    def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.mapped(value, lambda element: restore(element, names))
 
-
-class Single(View):
+class Single(Elements):
     """A list of at most one object, which has become the object itself or null."""
 
     def __init__(self, element: View | None = None, *, optional: bool = False) -> None:
@@ -172,9 +176,6 @@ class Single(View):
 
     def carried(self, value: Code) -> Reading:
         return Reading(value.splat(), Listed(self.element) if self.element else None)
-
-    def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.mapped(value, lambda element: restore(element, names))
 
 
 class NullWhenEmpty(View):

@@ -10,6 +10,7 @@ from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Object, Object
 from ..terraform.literals import literal_string
 from ..terraform.module import SourceFile
 from ..terraform.plan import ResourceChange, ValuePath, members, value_at
+from ..terraform.scope import field_name
 from .clusters import NAMED_BY, field, is_set
 from .configuration import Site
 from .segments import Segment, as_object, block_segments, segments
@@ -139,13 +140,7 @@ def as_holder(node: Expression | Body | None) -> Holder | None:
 def lookup(holder: Holder, name: str) -> tuple[Member, ...] | None:
     """None if a computed key may or may not be the name."""
     if isinstance(holder, Body):
-        return tuple(item for item in holder.items if _name(item) == name)
+        return tuple(item for item in holder.items if field_name(item) == name)
     keys = [literal_string(item.key) for item in holder.items]
     named = [item for item, key in zip(holder.items, keys, strict=True) if key == name]
     return None if None in keys and not named else tuple(named[-1:])
-
-
-def _name(item: Attribute | Block) -> str:
-    if isinstance(item, Block) and item.name == "dynamic" and item.labels:
-        return item.labels[0].value
-    return item.name

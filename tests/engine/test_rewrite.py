@@ -139,7 +139,7 @@ def test_settings_below_do_not_undo_an_exclusion_above(tree):
 def test_buffers_stand_in_for_files_saved_or_not(tree):
     tree.write({"main.tf": "half typed {"})
     buffers = {Path("main.tf"): CLUSTER, Path("new.tf"): READER}
-    result = engine.rewrite([Path("new.tf")], Options(), buffers=buffers)
+    result = engine.rewrite([Path("new.tf")], engine.Settings(), buffers=buffers)
     assert [file.before for file in result.files] == [CLUSTER, READER]
 
 
@@ -157,6 +157,8 @@ def test_workers_give_the_result_of_one_process(tree, monkeypatch):
     forks, steps = [], []
     monkeypatch.setattr(pool, "_worker_count", lambda batches: 2)
     monkeypatch.setattr(os, "fork", lambda fork=os.fork: forks.append(1) or fork())
-    together = engine.rewrite([tree.root], Options(), progress=lambda *step: steps.append(step))
+    together = engine.rewrite(
+        [tree.root], engine.Settings(), progress=lambda *step: steps.append(step)
+    )
     assert (together, len(forks)) == (alone, 2)
     assert [done / total for done, total in steps] == [n / 6 for n in range(1, 7)]
