@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := codemod grammar tests
 
-.PHONY: demo test lint format bench test-provider setup
+.PHONY: demo test lint format docs bench test-provider setup
 
 demo: .venv/.installed
 	@$(BIN)/tf-migrate rewrite --diff examples/shop
@@ -20,6 +20,9 @@ lint: setup
 format: setup
 	$(BIN)/ruff check --select I --fix $(SOURCES)
 	$(BIN)/black $(SOURCES)
+
+docs: setup
+	$(BIN)/python -m tests.findings_page > docs/findings.md
 
 # An editable install slows every start of Python, which would flatter the ratios.
 bench: $(BIN)/python

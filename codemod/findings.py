@@ -45,6 +45,7 @@ class Finding:
     message: str  # The cause, in this place.
     excerpt: str = ""  # The source line, for a syntax error.
     subject: str = ""  # The type and field that it is about, such as "data.some_type.rule.id".
+    commands: tuple[str, ...] = ()  # To type before the first plan, quoted for the shell.
 
     @property
     def name(self) -> str:
@@ -53,6 +54,20 @@ class Finding:
     @property
     def severity(self) -> Severity:
         return self.kind.severity
+
+
+def kinds_in(*packages: str) -> list[Kind]:
+    """Every kind of finding that these packages of tf_migrate declare or use, by name."""
+    from importlib import import_module
+    from pkgutil import walk_packages
+
+    found: set[Kind] = set()
+    for name in packages:
+        package = import_module(f".{name}", __package__)
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            values = vars(import_module(module.name)).values()
+            found.update(value for value in values if isinstance(value, Kind))
+    return sorted(found, key=lambda kind: kind.name)
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:

@@ -22,6 +22,28 @@ class Change:
     message: str
 
 
+@dataclass(frozen=True, slots=True)
+class ClusterOutline:
+    """In words for a table. What only a plan can tell is given as its expression."""
+
+    zones: str
+    shards: str
+    regions: str
+    nodes: str
+    size: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterRow:
+    """One cluster, for the reviewer. A side that this run does not see is None."""
+
+    address: str
+    location: Location
+    before: ClusterOutline | None
+    after: ClusterOutline | None
+    to_check: tuple[str, ...] = ()
+
+
 @dataclass
 class Result:
     files: list[FileChange] = field(default_factory=list)

@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from ..terraform import refusal
-from . import kinds
-
 
 class Rule(NamedTuple):
     name: str
@@ -85,4 +82,3 @@ RULES = (
     REMOVALS,
     PROVIDER_VERSION,
 )
-KINDS = refusal.KINDS + kinds.KINDS

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 from ..hcl.edits import Editor
 from ..options import Options
-from ..terraform.addresses import state_addresses
-from ..terraform.declarations import Declaration, Declarations
-from ..terraform.evaluate import Evaluator
-from ..terraform.members import Member, find_field
-from ..terraform.overrides import overridden
-from ..terraform.read_members import MemberReader
-from ..terraform.refusal import Refusal
-from ..terraform.scope import Scope
-from ..terraform.versions import Constraint, Range, provider_constraints
+from ..terraform.blocks.members import Member, find_field
+from ..terraform.blocks.overrides import overridden
+from ..terraform.blocks.read_members import MemberReader
+from ..terraform.config.addresses import state_addresses
+from ..terraform.config.declarations import Declaration, Declarations
+from ..terraform.config.refusal import Refusal
+from ..terraform.config.scope import Scope
+from ..terraform.config.versions import Constraint, Range, provider_constraints
+from ..terraform.values.evaluate import Evaluator
 from .catalogue import PROVIDER_VERSION
-from .live import LiveCluster, live_clusters
-from .schema import ADVANCED
+from .cluster.live import LiveCluster, live_clusters
+from .cluster.schema import ADVANCED
 
 if TYPE_CHECKING:
-    from ..terraform.state import State
+    from ..terraform.dumps.state import State
 
 PROVIDER = "mongodbatlas"
 VERSION_2 = Range((2, 0, 0))

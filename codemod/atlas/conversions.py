@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..terraform.declarations import Declaration
-from ..terraform.draft import Conversion
-from .advanced_cluster import AdvancedCluster, needs_conversion
+from ..terraform.config.declarations import Declaration
+from ..terraform.readers.draft import Conversion
+from . import catalogue
+from .cluster.advanced.resource import AdvancedCluster, needs_conversion
+from .cluster.data_sources import AdvancedDataSource, LegacyDataSource
+from .cluster.legacy.resource import LegacyCluster
+from .cluster.schema import ADVANCED, LEGACY
 from .context import Context
-from .data_sources import AdvancedDataSource, LegacyDataSource
-from .legacy_cluster import LegacyCluster
-from .other_resources import (
+from .rules.other_resources import (
     AccessList,
     BackupSchedule,
     GlobalClusterConfig,
     MaintenanceWindow,
     Teams,
 )
-from .schema import ADVANCED, LEGACY
 
 
 class _Entry(NamedTuple):
@@ -39,6 +40,12 @@ _CONVERSIONS = {
     ("resource", "mongodbatlas_project_ip_access_list"): _Entry(AccessList, (1, 2)),
     ("data", "mongodbatlas_teams"): _Entry(Teams),
 }
+_RULES: dict[object, catalogue.Rule] = {
+    LegacyCluster: catalogue.CLUSTER,
+    LegacyDataSource: catalogue.DATA_SOURCES,
+    AdvancedCluster: catalogue.ATTRIBUTES,
+    AdvancedDataSource: catalogue.ATTRIBUTES,
+}
 
 
 def find_conversions(context: Context) -> Iterator[Conversion]:
@@ -48,4 +55,9 @@ def find_conversions(context: Context) -> Iterator[Conversion]:
             if entry is None or context.options.target not in entry.targets:
                 continue
             if entry.convert is not AdvancedCluster or needs_conversion(declaration, context):
-                yield entry.convert(declaration, context)
+                conversion = entry.convert(declaration, context)
+                if entry.convert is AdvancedCluster and context.options.target == 1:
+                    conversion.rule = catalogue.SHARDS.name
+                elif entry.convert in _RULES:
+                    conversion.rule = _RULES[entry.convert].name
+                yield conversion

@@ -6,22 +6,23 @@ from typing import TYPE_CHECKING
 from ..findings import Finding, has_errors
 from ..options import Options
 from ..result import Change
-from ..terraform.converge import converge
-from ..terraform.declarations import Declaration, declare
-from ..terraform.draft import Conversion, Draft
-from ..terraform.module import Module, Outcome
-from ..terraform.suppressions import Suppressions
-from . import catalogue, kinds
-from .advanced_cluster import AdvancedCluster
+from ..terraform.config.declarations import Declaration, declare
+from ..terraform.config.module import Module, Outcome
+from ..terraform.config.suppressions import Suppressions
+from ..terraform.readers.converge import converge
+from ..terraform.readers.draft import Conversion, Draft
+from . import catalogue
+from .cluster.advanced.resource import AdvancedCluster
+from .cluster.schema import LEGACY
 from .context import Context
 from .conversions import find_conversions
+from .findings import ERROR_HIDDEN, HELD_BACK
 from .obstacles import frozen_constraints, json_clusters, unreadable_leftovers
-from .provider_version import advise_on_versions, check_terraform_version, update_constraints
-from .removals import find_export_changes, find_removals
-from .schema import LEGACY
+from .rules.provider_version import advise_on_versions, check_terraform_version, update_constraints
+from .rules.removals import find_export_changes, find_removals
 
 if TYPE_CHECKING:
-    from ..terraform.state import State
+    from ..terraform.dumps.state import State
 
 _SKIPPED = ", since its rule is not selected or a comment skips it"
 
@@ -37,7 +38,7 @@ def migrate(
     findings = (
         finding
         for finding in outcome.findings
-        if finding.kind is kinds.HELD_BACK or not suppressions.cover(finding.location)
+        if finding.kind is HELD_BACK or not suppressions.cover(finding.location)
     )
     outcome.findings = list(dict.fromkeys(findings))
     return outcome
@@ -88,7 +89,7 @@ class _Migration:
         for declaration, reasons in refused.items():
             if reasons and all(self._suppressions.cover(each.location) for each in reasons):
                 message = f"{declaration.address} stays as it is: {reasons[0].message}"
-                yield kinds.ERROR_HIDDEN.at(declaration.location, message)
+                yield ERROR_HIDDEN.at(declaration.location, message)
 
     def _is_chosen(self, conversion: Conversion) -> bool:
         rules = [conversion.rule]

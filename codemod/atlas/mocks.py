@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ..hcl import code
 from ..hcl.nodes import Block, Body, Object, Tuple
-from ..terraform.addresses import address_of
-from ..terraform.declarations import Declarations
-from ..terraform.draft import Conversion, Draft
-from ..terraform.literals import literal_string
-from ..terraform.module import SourceFile
-from ..terraform.readers import module_under_test
-from ..terraform.views import Single, Unreadable
-from . import kinds
+from ..terraform.config.addresses import address_of
+from ..terraform.config.declarations import Declarations
+from ..terraform.config.literals import literal_string
+from ..terraform.config.module import SourceFile
+from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.readers.rewriter import module_under_test
+from ..terraform.readers.views import Single, Unreadable
+from .cluster.read_findings import TEST_VALUES
 
 _SUFFIXES = {"resource": "_resource", "data": "_data"}
 
@@ -59,4 +59,4 @@ def _convert_values(draft: Draft, conversion: Conversion, file: SourceFile, valu
                 editor.replace(item.value, editor.quote(item.value.items[0]))
                 continue
         message = f"{conversion.new_type} has no {name} of this shape"
-        draft.report(conversion.declaration, kinds.TEST_VALUES.at(where, message))
+        draft.report(conversion.declaration, TEST_VALUES.at(where, message))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..findings import Finding, Location
-from ..terraform.declarations import Declaration
-from ..terraform.refusal import FROZEN_FILE, JSON_FILE
-from . import kinds
+from ..terraform.config.declarations import Declaration
+from ..terraform.config.refusal import FROZEN_FILE, JSON_FILE
+from .cluster.schema import ADVANCED, LEGACY
 from .context import Context
-from .provider_version import READS_RESULT, outdated_constraints
-from .schema import ADVANCED, LEGACY
+from .findings import HELD_BACK
+from .rules.provider_version import READS_RESULT, outdated_constraints
 
 _JSON_CLUSTER = re.compile(rf'"({LEGACY}|{ADVANCED})s?"\s*:')
 _REMOVED_IN_1_12 = ("provider_backup_enabled", "bi_connector")
@@ -40,7 +40,7 @@ def unreadable_leftovers(context: Context, left: Mapping[Declaration, str]) -> I
         is_advanced = declaration.type in (ADVANCED, ADVANCED + "s")
         if (is_advanced and context.options.target == 2) or is_ancient:
             message = f"{declaration.address} stays in a form that the new provider does not read"
-            yield kinds.HELD_BACK.at(declaration.location, message + reason)
+            yield HELD_BACK.at(declaration.location, message + reason)
 
 
 def frozen_constraints(context: Context) -> Iterator[Finding]:

@@ -1,11 +1,11 @@
 """A conversion that gives a resource or data source another type."""
 
-from ..terraform.declarations import Declaration
-from ..terraform.draft import Conversion, Draft
-from ..terraform.literals import is_identifier
-from ..terraform.refusal import INVALID_INPUT, Refusal
-from . import kinds
+from ..terraform.config.declarations import Declaration
+from ..terraform.config.literals import is_identifier
+from ..terraform.config.refusal import INVALID_INPUT, Refusal
+from ..terraform.readers.draft import Conversion, Draft
 from .context import Context
+from .findings import NAME_TAKEN
 from .mocks import convert_mocks
 
 
@@ -28,5 +28,5 @@ class Retype(Conversion):
                 editor.relabel(definition.block.labels[1], self.new_name)
         if self.new_name != declaration.name:
             message = f"{self.new_type}.{declaration.name} is taken, so this is {self.new_name}"
-            draft.report(declaration, kinds.NAME_TAKEN.at(declaration.location, message))
+            draft.report(declaration, NAME_TAKEN.at(declaration.location, message))
         convert_mocks(draft, self, self.context.modules)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from ..terraform.ignore_changes import Path
-from ..terraform.schema import PRIMITIVES, Field
+from ..terraform.blocks.ignore_changes import Path
+from ..terraform.dumps.schema import PRIMITIVES, SchemaField
 from .diff import Pair
 
 
@@ -25,7 +25,7 @@ _ALLOWING = {
 }
 
 
-def allows(field: Field, access: Access) -> bool:
+def allows(field: SchemaField, access: Access) -> bool:
     outer = field.type.partition("(")[0]
     return access not in _ALLOWING or outer == "dynamic" or outer in _ALLOWING[access]
 

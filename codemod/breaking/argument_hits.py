@@ -4,9 +4,23 @@ from collections.abc import Callable
 
 from ..findings import Kind
 from ..hcl.nodes import Tuple
-from ..terraform.schema import Category, Field
-from . import kinds
+from ..terraform.dumps.schema import Category, SchemaField
 from .arguments import Argument
+from .findings import (
+    ATTRIBUTE_TO_BLOCK,
+    BLOCK_TO_ATTRIBUTE,
+    FIELD_NOT_COMPUTED,
+    FIELD_READ_ONLY,
+    FIELD_REMOVED,
+    FIELD_REQUIRED,
+    ITEM_LIMITS,
+    NESTING_CHANGED,
+    NEWLY_DEPRECATED,
+    OMITTED_BLOCK,
+    ORDER_MATTERS,
+    POSSIBLE_BREAK,
+    TYPE_CHANGED,
+)
 from .fit import Fit, fit
 from .judge import Break
 
@@ -18,12 +32,12 @@ def argument_hit(found: Break, argument: Argument) -> Kind | None:
     old, new = found.pair.old, found.pair.new
     if not (old and new and argument.is_set):
         return None
-    if found.kind is kinds.ITEM_LIMITS:
+    if found.kind is ITEM_LIMITS:
         return _as_kind(_within_limits(argument, new), found)
-    if found.kind in (kinds.TYPE_CHANGED, kinds.NESTING_CHANGED):
+    if found.kind in (TYPE_CHANGED, NESTING_CHANGED):
         verdict = _fits(argument, old, new)
         if verdict is Fit.YES and _gains_order(argument, old, new):
-            return kinds.ORDER_MATTERS
+            return ORDER_MATTERS
         return _as_kind(verdict, found)
     return None
 
@@ -37,22 +51,22 @@ def _was_filled_in(argument: Argument) -> bool:
 
 
 _WHEN: dict[Kind, Callable[[Argument], bool]] = {
-    kinds.FIELD_REMOVED: lambda argument: argument.is_written,
-    kinds.FIELD_REQUIRED: lambda argument: not argument.is_set,
-    kinds.FIELD_READ_ONLY: lambda argument: argument.is_set,
-    kinds.FIELD_NOT_COMPUTED: _was_filled_in,
-    kinds.BLOCK_TO_ATTRIBUTE: lambda argument: bool(argument.blocks),
-    kinds.ATTRIBUTE_TO_BLOCK: lambda argument: argument.value is not None,
-    kinds.OMITTED_BLOCK: _was_filled_in,
-    kinds.NEWLY_DEPRECATED: lambda argument: argument.is_set,
+    FIELD_REMOVED: lambda argument: argument.is_written,
+    FIELD_REQUIRED: lambda argument: not argument.is_set,
+    FIELD_READ_ONLY: lambda argument: argument.is_set,
+    FIELD_NOT_COMPUTED: _was_filled_in,
+    BLOCK_TO_ATTRIBUTE: lambda argument: bool(argument.blocks),
+    ATTRIBUTE_TO_BLOCK: lambda argument: argument.value is not None,
+    OMITTED_BLOCK: _was_filled_in,
+    NEWLY_DEPRECATED: lambda argument: argument.is_set,
 }
 
 
 def _as_kind(verdict: Fit, found: Break) -> Kind | None:
-    return {Fit.NO: found.kind, Fit.MAYBE: kinds.POSSIBLE_BREAK}.get(verdict)
+    return {Fit.NO: found.kind, Fit.MAYBE: POSSIBLE_BREAK}.get(verdict)
 
 
-def _fits(argument: Argument, old: Field, new: Field) -> Fit:
+def _fits(argument: Argument, old: SchemaField, new: SchemaField) -> Fit:
     if argument.value:
         return fit(argument.value, old, new) if new.as_attribute else Fit.YES
     # Blocks look the same in every nesting but a map, where they have a label.
@@ -64,14 +78,14 @@ def _fits(argument: Argument, old: Field, new: Field) -> Fit:
     return Fit.YES
 
 
-def _gains_order(argument: Argument, old: Field, new: Field) -> bool:
+def _gains_order(argument: Argument, old: SchemaField, new: SchemaField) -> bool:
     if not (_is_planned(argument) and old.collections == ("set",) and new.collections == ("list",)):
         return False
     _, most = count_items(argument)
     return new.max_items != 1 and (most is None or most > 1)
 
 
-def _within_limits(argument: Argument, new: Field) -> Fit:
+def _within_limits(argument: Argument, new: SchemaField) -> Fit:
     if argument.value and not new.collections:
         return Fit.YES  # A collection in place of an object is a matter of nesting.
     least, most = count_items(argument)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from ..findings import Location
 from ..hcl.nodes import Block, Body, Node, Object, ObjectItem
-from ..terraform.evaluate import Evaluator
-from ..terraform.literals import literal_string
-from ..terraform.module import SourceFile
-from ..terraform.scope import Scope, contents, field_name
+from ..terraform.config.literals import literal_string
+from ..terraform.config.module import SourceFile
+from ..terraform.config.scope import Scope, contents, field_name
+from ..terraform.values.evaluate import Evaluator
 from .diff import Pair
 from .fit import Fit, fit
-from .values import Value
+from .values import WrittenValue
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Argument:
     pair: Pair
     location: Location  # Where it is first set. If it is not, the head of what should hold it.
     blocks: Sequence[Block] = ()
-    value: Value | None = None
+    value: WrittenValue | None = None
     is_null: bool = False
 
     @property
@@ -56,7 +56,7 @@ def find_arguments(
     for name, member in pair.members.items():
         if attribute := block.body.attribute(name):
             key = Node(attribute.start, attribute.start + len(name))
-            yield from _in_value(member, key, Value(attribute.value, scope, evaluator))
+            yield from _in_value(member, key, WrittenValue(attribute.value, scope, evaluator))
         elif blocks := _blocks_of_type(block.body, name):
             yield Argument(member, locate_head(scope.file, blocks[0]), blocks)
             for each in blocks:
@@ -67,7 +67,7 @@ def find_arguments(
             yield Argument(member, locate_head(scope.file, block))
 
 
-def _in_value(pair: Pair, key: Node, value: Value) -> Iterator[Argument | UnseenObjects]:
+def _in_value(pair: Pair, key: Node, value: WrittenValue) -> Iterator[Argument | UnseenObjects]:
     yield Argument(pair, value.locate(key), value=value, is_null=not any(value.elements()))
     for element in _objects(pair, value):
         items = _items_by_name(element)
@@ -77,7 +77,7 @@ def _in_value(pair: Pair, key: Node, value: Value) -> Iterator[Argument | Unseen
             yield from _in_object(pair, element, items)
 
 
-def _objects(pair: Pair, value: Value) -> list[Value]:
+def _objects(pair: Pair, value: WrittenValue) -> list[WrittenValue]:
     """By the new nesting if the value is already written that way, and else by the old."""
     if not (pair.members and pair.old and pair.new):
         return []
@@ -86,7 +86,7 @@ def _objects(pair: Pair, value: Value) -> list[Value]:
 
 
 def _in_object(
-    pair: Pair, element: Value, items: dict[str, ObjectItem]
+    pair: Pair, element: WrittenValue, items: dict[str, ObjectItem]
 ) -> Iterator[Argument | UnseenObjects]:
     brace = element.locate(Node(element.node.start, element.node.start + 1))
     for name, member in pair.members.items():
@@ -100,7 +100,7 @@ def _blocks_of_type(body: Body, name: str) -> list[Block]:
     return [block for block in body.blocks(name, "dynamic") if field_name(block) == name]
 
 
-def _items_by_name(element: Value) -> dict[str, ObjectItem] | None:
+def _items_by_name(element: WrittenValue) -> dict[str, ObjectItem] | None:
     """None unless it is an object with literal keys."""
     if not isinstance(element.literal, Object):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..terraform.schema import Category, Field, Provider
+from ..terraform.dumps.schema import Category, Provider, SchemaField
 
 
 @dataclass(eq=False, repr=False)
@@ -13,8 +13,8 @@ class Pair:
     provider: str
     category: Category
     path: tuple[str, ...]  # The type's name, then field names.
-    old: Field | None
-    new: Field | None
+    old: SchemaField | None
+    new: SchemaField | None
     parent: "Pair | None" = None
     members: dict[str, "Pair"] = field(default_factory=dict)
 

@@ -4,8 +4,8 @@ import re
 from enum import IntEnum
 
 from ..hcl.nodes import Keyword, Number, Template, Text
-from ..terraform.schema import Field
-from .values import Structure, Value
+from ..terraform.dumps.schema import SchemaField
+from .values import Structure, WrittenValue
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
@@ -16,7 +16,7 @@ class Fit(IntEnum):
     YES = 2
 
 
-def fit(value: Value, old: Field, new: Field) -> Fit:
+def fit(value: WrittenValue, old: SchemaField, new: SchemaField) -> Fit:
     if new.type == "dynamic":
         return Fit.YES
     before, after = _shapes(old), _shapes(new)
@@ -33,7 +33,7 @@ def fit(value: Value, old: Field, new: Field) -> Fit:
     return min(verdicts)
 
 
-def _shapes(field: Field) -> list[Structure | None]:
+def _shapes(field: SchemaField) -> list[Structure | None]:
     """From the outside in."""
     outer = [
         Structure.MAPPING if each == "map" else Structure.SEQUENCE for each in field.collections
@@ -46,7 +46,7 @@ def _shapes(field: Field) -> list[Structure | None]:
     return [*outer, innermost]
 
 
-def _converts(value: Value, wanted: str) -> Fit:
+def _converts(value: WrittenValue, wanted: str) -> Fit:
     match value.literal:
         case Number():
             converts = wanted == "number"

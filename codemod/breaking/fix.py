@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import Literal
 
 from ..hcl.nodes import Block, Body, Expression
-from ..terraform.body_edits import BodyEditor
-from ..terraform.declarations import Definition
-from ..terraform.draft import Conversion, Draft
-from ..terraform.ignore_changes import Path, rewrite_ignored
-from ..terraform.members import Field, Member, Nested, find_blocks
-from ..terraform.refusal import Refusal
-from ..terraform.scope import contents, iterator_name
-from ..terraform.shapes import Shape, check
-from ..terraform.terms import literal
-from ..terraform.write_attributes import AttributeWriter
-from . import kinds
+from ..terraform.blocks.body_edits import BodyEditor
+from ..terraform.blocks.ignore_changes import Path, rewrite_ignored
+from ..terraform.blocks.members import Field, Member, Nested, find_blocks
+from ..terraform.blocks.shapes import Shape, check
+from ..terraform.blocks.write_attributes import AttributeWriter
+from ..terraform.config.declarations import Definition
+from ..terraform.config.refusal import Refusal
+from ..terraform.config.scope import contents, iterator_name
+from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.values.terms import literal
 from .diff import Pair
+from .findings import BLOCKS_NOT_FIXED
 from .judge import leaves_blocks
 from .reshaping import becomes_map_of_values, translate_ignored, view_of
 from .targets import Target
@@ -112,7 +112,7 @@ _FORMS: dict[tuple[str, ...], Literal["single", "list"]] = {
 
 def _refusal(pair: Pair, member: Field | Nested, reason: str) -> Refusal:
     message = f"`{pair.field_path}` {reason}"
-    return Refusal(kinds.BLOCKS_NOT_FIXED.at(member.origin.location, message))
+    return Refusal(BLOCKS_NOT_FIXED.at(member.origin.location, message))
 
 
 def _prepared(block: Nested, pair: Pair, iterators: Collection[str]) -> Nested:

@@ -4,14 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Finding, Kind, Location
-from ..terraform.declarations import Definition
-from ..terraform.evaluate import Evaluator
-from ..terraform.scope import Scope
-from ..terraform.views import Evidence
-from . import kinds
+from ..terraform.config.declarations import Definition
+from ..terraform.config.scope import Scope
+from ..terraform.readers.views import Evidence
+from ..terraform.values.evaluate import Evaluator
 from .argument_hits import argument_hit
 from .arguments import Argument, UnseenObjects, find_arguments, is_written_in, locate_head
 from .diff import Pair
+from .findings import (
+    BLOCK_TO_ATTRIBUTE,
+    FIELD_READ_ONLY,
+    FIELD_REMOVED,
+    FIELD_REQUIRED,
+    NESTING_CHANGED,
+    OMITTED_BLOCK,
+    POSSIBLE_BREAK,
+    TYPE_CHANGED,
+)
 from .judge import judge, leaves_blocks
 from .read_hits import evidence_of, read_hit
 from .reads import Read
@@ -19,8 +28,8 @@ from .reshaping import is_reshaped
 from .targets import Target
 
 # Whether these apply depends on which members an object has.
-_ABOUT_MEMBERS = (kinds.FIELD_REMOVED, kinds.FIELD_REQUIRED, kinds.FIELD_READ_ONLY)
-_ABOUT_SHAPE = (kinds.TYPE_CHANGED, kinds.NESTING_CHANGED)
+_ABOUT_MEMBERS = (FIELD_REMOVED, FIELD_REQUIRED, FIELD_READ_ONLY)
+_ABOUT_SHAPE = (TYPE_CHANGED, NESTING_CHANGED)
 
 
 @dataclass(frozen=True)
@@ -77,16 +86,16 @@ class Usage:
             pair = argument.pair
             for found in judge(pair):
                 kind = argument_hit(found, argument)
-                if kind is kinds.OMITTED_BLOCK:
+                if kind is OMITTED_BLOCK:
                     omitted[f"`{pair.field_path}`"] = None
                 elif kind:
-                    is_missing = not argument.is_set and kind is not kinds.FIELD_REMOVED
+                    is_missing = not argument.is_set and kind is not FIELD_REMOVED
                     cause = f"`{pair.field_path}` {found.change}{', and is not set' * is_missing}"
-                    is_fixable = kind is kinds.BLOCK_TO_ATTRIBUTE
+                    is_fixable = kind is BLOCK_TO_ATTRIBUTE
                     yield self._hit(kind, argument.location, pair, cause, is_fixable)
         if omitted:
             cause = f"left out, and now planned as null: {', '.join(omitted)}"
-            yield self._hit(kinds.OMITTED_BLOCK, self.head, self.target.pair, cause)
+            yield self._hit(OMITTED_BLOCK, self.head, self.target.pair, cause)
 
     def _unseen_hits(self) -> Iterator[Hit]:
         for unseen in self._unseen:
@@ -98,7 +107,7 @@ class Usage:
             ]
             if changes:
                 cause = f"this value is not written out, and {'; '.join(changes)}"
-                yield self._hit(kinds.POSSIBLE_BREAK, unseen.location, unseen.pair, cause)
+                yield self._hit(POSSIBLE_BREAK, unseen.location, unseen.pair, cause)
 
     def _read_hits(self) -> Iterator[Hit]:
         written_for = self._written_for()

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from ..findings import Finding, Location, Severity
 from ..hcl.nodes import Call, Node
-from ..terraform.declarations import Declarations
-from ..terraform.schema import Category
-from . import kinds
+from ..terraform.config.declarations import Declarations
+from ..terraform.dumps.schema import Category
 from .diff import Diff, Pair
+from .findings import JSON_NOT_CHECKED
 from .judge import judge
 from .targets import Providers
 
@@ -37,7 +37,7 @@ def json_findings(module: Declarations, diff: Diff) -> Iterator[Finding]:
         named = (root for root in diff.types.values() if root.path[0] in offsets)
         for name in dict.fromkeys(root.path[0] for root in named if _has_errors(root)):
             where = Location(path, text.count("\n", 0, offsets[name]) + 1)
-            yield kinds.JSON_NOT_CHECKED.at(where, f"`{name}` has breaks, and is named here")
+            yield JSON_NOT_CHECKED.at(where, f"`{name}` has breaks, and is named here")
 
 
 def _has_errors(root: Pair) -> bool:

@@ -1,10 +1,18 @@
 """Which breaks a reference or an `ignore_changes` path runs into."""
 
 from ..findings import Kind
-from ..terraform.schema import PRIMITIVES, Category, Field
-from ..terraform.views import Evidence
-from . import kinds
+from ..terraform.dumps.schema import PRIMITIVES, Category, SchemaField
+from ..terraform.readers.views import Evidence
 from .access import Access, allows
+from .findings import (
+    FIELD_HIDDEN,
+    FIELD_NOT_COMPUTED,
+    FIELD_REMOVED,
+    NESTING_CHANGED,
+    NEWLY_DEPRECATED,
+    POSSIBLE_BREAK,
+    TYPE_CHANGED,
+)
 from .judge import Break
 from .reads import Read
 from .reshaping import is_reshaped
@@ -15,21 +23,21 @@ def read_hit(found: Break, read: Read, written_for: Evidence | None) -> Kind | N
     old, new = found.pair.old, found.pair.new
     if read.access is Access.MENTION:
         return _mention_hit(found, read)
-    if not (old and new and found.kind in (kinds.TYPE_CHANGED, kinds.NESTING_CHANGED)):
+    if not (old and new and found.kind in (TYPE_CHANGED, NESTING_CHANGED)):
         return None
     if not allows(new, read.access):
         return found.kind
     if read.is_ignored_path or not allows(old, read.access):
         return None
-    if found.kind is kinds.NESTING_CHANGED and read.access is not Access.WHOLE:
+    if found.kind is NESTING_CHANGED and read.access is not Access.WHOLE:
         is_rekeyed = old.collections and new.collections and _keys(old) != _keys(new)
         return found.kind if is_rekeyed else None
     if _converts(old, new):
-        return kinds.POSSIBLE_BREAK
+        return POSSIBLE_BREAK
     if not is_reshaped(found.pair):
         return found.kind
     # `--fix` writes such reads too, so only the rest of the code shows which shape is meant.
-    return {Evidence.OLD: found.kind, None: kinds.POSSIBLE_BREAK}.get(written_for)
+    return {Evidence.OLD: found.kind, None: POSSIBLE_BREAK}.get(written_for)
 
 
 def evidence_of(read: Read) -> Evidence | None:
@@ -42,23 +50,23 @@ def evidence_of(read: Read) -> Evidence | None:
 
 
 def _mention_hit(found: Break, read: Read) -> Kind | None:
-    if found.kind is kinds.FIELD_REMOVED:
+    if found.kind is FIELD_REMOVED:
         return found.kind
     if read.is_ignored_path:
         return None
-    if found.kind is kinds.FIELD_NOT_COMPUTED:
+    if found.kind is FIELD_NOT_COMPUTED:
         # Where a resource could set the field, leaving it out is what is reported.
         could_be_set = found.pair.old is not None and found.pair.old.settable
         is_covered = could_be_set and found.pair.category is Category.RESOURCE
-        return None if is_covered else kinds.POSSIBLE_BREAK
-    return found.kind if found.kind in (kinds.FIELD_HIDDEN, kinds.NEWLY_DEPRECATED) else None
+        return None if is_covered else POSSIBLE_BREAK
+    return found.kind if found.kind in (FIELD_HIDDEN, NEWLY_DEPRECATED) else None
 
 
-def _keys(field: Field) -> list[bool]:
+def _keys(field: SchemaField) -> list[bool]:
     return [collection == "map" for collection in field.collections]
 
 
-def _converts(old: Field, new: Field) -> bool:
+def _converts(old: SchemaField, new: SchemaField) -> bool:
     """Terraform converts between lists and sets, and between primitives, in most places."""
     if "dynamic" in (old.element, new.element):
         return True

@@ -7,13 +7,13 @@ from ..findings import Location
 from ..hcl.code import Code, join
 from ..hcl.edits import Editor
 from ..hcl.nodes import Attribute, Call, Expression, For, ForDirective, Traversal
-from ..terraform.declarations import Declarations
-from ..terraform.draft import Conversion, Draft
-from ..terraform.evaluate import Evaluator
-from ..terraform.ignore_changes import Path, rewrite_ignored
-from ..terraform.module import SourceFile
-from ..terraform.readers import Readers
-from ..terraform.views import Listed, Mapper, Reading, View, each, noted
+from ..terraform.blocks.ignore_changes import Path, rewrite_ignored
+from ..terraform.config.declarations import Declarations
+from ..terraform.config.module import SourceFile
+from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.readers.rewriter import Readers
+from ..terraform.readers.views import Listed, Mapper, Reading, View, each, noted
+from ..terraform.values.evaluate import Evaluator
 from .access import Access, along
 from .diff import Pair
 from .targets import Target

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from ..hcl import code
 from ..hcl.code import Code, join
 from ..hcl.loops import LoopVariables
-from ..terraform.ignore_changes import Path
-from ..terraform.schema import PRIMITIVES
-from ..terraform.views import (
+from ..terraform.blocks.ignore_changes import Path
+from ..terraform.dumps.schema import PRIMITIVES
+from ..terraform.readers.views import (
     Caveat,
     Elements,
     Leaving,
@@ -23,9 +23,9 @@ from ..terraform.views import (
     restore,
     same,
 )
-from . import kinds
 from .access import Access, along
 from .diff import Pair
+from .findings import POSSIBLE_BREAK
 
 _SEQUENCES = (("list",), ("set",))
 
@@ -74,7 +74,7 @@ def view_of(pair: Pair, left_out: Collection[Pair]) -> View | None:
     if not reads:
         return None
     kept = [name for name, member in pair.members.items() if member.old and member.new]
-    return _Object(reads, kept, Leaving.RESTORE if pair.parent else Leaving.WARN)
+    return _WrittenObject(reads, kept, Leaving.RESTORE if pair.parent else Leaving.WARN)
 
 
 def _field_view(pair: Pair, left_out: Collection[Pair]) -> View | None:
@@ -98,7 +98,7 @@ def _field_view(pair: Pair, left_out: Collection[Pair]) -> View | None:
     return _Map(element, is_nullable) if old == new == ("map",) else None
 
 
-class _Object(Record):
+class _WrittenObject(Record):
     def attribute(self, value: Code, name: str) -> Reading:
         """A removed attribute is a break of its own, and holds nothing back."""
         return self.reads[name](value) if name in self.reads else Reading(value.attr(name))
@@ -116,7 +116,7 @@ class _Sequence(Elements):
             value = code.call("tolist", value)
             if self._pair.old and self._pair.old.collections == ("list",):
                 message = f"`{self._pair.subject}` is now a set, so this may be another item"
-                value = noted(value, Caveat(kinds.POSSIBLE_BREAK, message))
+                value = noted(value, Caveat(POSSIBLE_BREAK, message))
         return Reading(value.index(key), self._element)
 
     def mapped(self, value: Code, read: Mapper) -> Code:

@@ -8,16 +8,16 @@ from ..engine.batch import extend
 from ..engine.checks import accept
 from ..findings import Finding, Location
 from ..result import Change, Result
-from ..terraform.converge import converge
-from ..terraform.declarations import Declarations, declare
-from ..terraform.evaluate import Evaluator
-from ..terraform.module import Module, Outcome
-from ..terraform.schema import Category
-from ..terraform.suppressions import Suppressions
+from ..terraform.config.declarations import Declarations, declare
+from ..terraform.config.module import Module, Outcome
+from ..terraform.config.suppressions import Suppressions
+from ..terraform.dumps.schema import Category
+from ..terraform.readers.converge import converge
+from ..terraform.values.evaluate import Evaluator
 from ..workspace.load import load_groups
 from ..workspace.scope import EXCLUDED
-from . import kinds
 from .diff import Diff
+from .findings import BLOCKS_NOT_FIXED, FIELD_READ_ONLY, PROVIDER_REMOVED
 from .fix import BlocksToAttributes
 from .judge import Break, judge
 from .locate import Hit, Usage
@@ -29,7 +29,7 @@ from .targets import Target, find_targets
 def list_breaks(diff: Diff, dump: Path) -> Result:
     where = Location(dump)
     findings = [
-        kinds.PROVIDER_REMOVED.at(where, f"`{provider.address}` is not in this dump")
+        PROVIDER_REMOVED.at(where, f"`{provider.address}` is not in this dump")
         for provider in diff.lost_providers
     ]
     for root in diff.types.values():
@@ -42,7 +42,7 @@ def _is_implicit_id(found: Break) -> bool:
     """The old SDK lists an optional `id` on every type, and refuses it when it is set."""
     old = found.pair.old
     is_id = found.pair.path[1:] == ("id",) and old is not None and old.optional and old.computed
-    return found.kind is kinds.FIELD_READ_ONLY and bool(is_id)
+    return found.kind is FIELD_READ_ONLY and bool(is_id)
 
 
 def check_configuration(
@@ -84,7 +84,7 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Result:
     outcome.findings = [
         finding
         for finding in outcome.findings
-        if finding.kind is kinds.BLOCKS_NOT_FIXED
+        if finding.kind is BLOCKS_NOT_FIXED
         or not (suppressions.cover(finding.location) or finding.location.path in excluded)
     ]
     return accept(group, outcome)
@@ -123,7 +123,7 @@ def _fixed(
     for usage, conversion in conversions.items():
         for cause in refused.get(conversion.declaration, ()):
             message = f"{usage.target.address} was left as it is: {cause.message}"
-            outcome.findings.append(kinds.BLOCKS_NOT_FIXED.at(cause.location, message))
+            outcome.findings.append(BLOCKS_NOT_FIXED.at(cause.location, message))
         if conversion.declaration in draft.changed:
             outcome.changes.append(Change(conversion.rule, usage.head, conversion.summary))
             outcome.findings += draft.findings.get(conversion.declaration, ())

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..hcl.nodes import Expression, Object, Text, Variable
-from ..terraform.declarations import Declaration, Declarations, Definition
-from ..terraform.literals import literal_string
-from ..terraform.schema import Category, provider_name
+from ..terraform.config.declarations import Declaration, Declarations, Definition
+from ..terraform.config.literals import literal_string
+from ..terraform.dumps.schema import Category, provider_name
 from .diff import Diff, Pair
 
 

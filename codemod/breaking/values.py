@@ -7,10 +7,10 @@ from enum import Enum, auto
 from ..findings import Location
 from ..hcl import nodes
 from ..hcl.nodes import Call, Expression, For, Node, Object, Tuple
-from ..terraform.evaluate import Evaluator
-from ..terraform.known import Known
-from ..terraform.literals import unwrapped
-from ..terraform.scope import Scope, resolve
+from ..terraform.config.literals import unwrapped
+from ..terraform.config.scope import Scope, resolve
+from ..terraform.values.evaluate import Evaluator
+from ..terraform.values.known import Known
 
 
 class Structure(Enum):
@@ -33,7 +33,7 @@ _OF_FUNCTIONS = {
 
 
 @dataclass(frozen=True)
-class Value:
+class WrittenValue:
     node: Expression
     scope: Scope
     evaluator: Evaluator
@@ -59,14 +59,14 @@ class Value:
     def locate(self, part: Node | None = None) -> Location:
         return self.scope.file.locate(part or self.node)
 
-    def at(self, node: Expression, scope: Scope | None = None) -> "Value":
-        return Value(node, scope or self.scope, self.evaluator)
+    def at(self, node: Expression, scope: Scope | None = None) -> "WrittenValue":
+        return WrittenValue(node, scope or self.scope, self.evaluator)
 
-    def elements(self, depth: int = 0) -> Iterator["Value"]:
+    def elements(self, depth: int = 0) -> Iterator["WrittenValue"]:
         """Each expression, other than null, that may lie inside this many collections."""
         return self._elements(depth, frozenset())
 
-    def _elements(self, depth: int, around: frozenset[Expression]) -> Iterator["Value"]:
+    def _elements(self, depth: int, around: frozenset[Expression]) -> Iterator["WrittenValue"]:
         """`around` has the expressions that are being looked through, which ends a cycle."""
         if self.is_part:
             yield self
@@ -77,7 +77,7 @@ class Value:
                 else:
                     yield from value._elements(levels, around | {self.node})
 
-    def _steps(self, depth: int) -> Sequence[tuple["Value", int | None]]:
+    def _steps(self, depth: int) -> Sequence[tuple["WrittenValue", int | None]]:
         """Where to look next, and how many collections deep. None marks an answer."""
         if (alternatives := self._alternatives()) is not None:
             return [(value, depth) for value in alternatives]
@@ -94,7 +94,7 @@ class Value:
                 return [(self.at(argument), depth) for argument in arguments]
         return [(replace(self, is_part=True), None)]
 
-    def _alternatives(self) -> list["Value"] | None:
+    def _alternatives(self) -> list["WrittenValue"] | None:
         """The expressions that this one only chooses between or names."""
         match node := unwrapped(self.node):
             case nodes.Keyword(value=None):

@@ -4,15 +4,14 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..breaking import kinds
 from ..breaking.diff import diff_schemas
 from ..breaking.run import check_configuration, list_breaks
 from ..errors import UsageError, unknown
-from ..findings import Finding, Location
+from ..findings import Finding, Location, kinds_in
 from ..report import Framing
 from ..result import Result
-from ..terraform.dumps import UNUSABLE_JSON, DumpError
-from ..terraform.schema import Provider, read_schemas
+from ..terraform.dumps.documents import UNUSABLE_JSON, DumpError
+from ..terraform.dumps.schema import Provider, read_schemas
 from ..workspace.write import write
 from . import flags
 from .output import exit_status, show
@@ -50,7 +49,7 @@ def _check_usage(arguments: Namespace) -> None:
         raise UsageError("PATH is empty")
     if (arguments.fix or arguments.diff) and not arguments.path:
         raise UsageError("give the PATH to fix, such as . for this folder")
-    names = [kind.name for kind in kinds.KINDS]
+    names = [kind.name for kind in kinds_in("breaking")]
     for name in arguments.ignore:
         if name not in names:
             raise UsageError(f"--ignore: {unknown('name', name, names)}")

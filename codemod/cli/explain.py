@@ -4,20 +4,22 @@ from argparse import ArgumentParser, Namespace
 from textwrap import fill
 
 from ..atlas import catalogue
-from ..breaking import kinds as breaking_kinds
-from ..engine import kinds as engine_kinds
+from ..engine.settings import REWRITE_PACKAGES
 from ..errors import UsageError, unknown
-from ..findings import Kind
-from ..terraform import dumps
-from ..verify import kinds as verify_kinds
-from ..workspace import kinds as workspace_kinds
+from ..findings import Kind, kinds_in
 from .output import put
 
-SECTIONS: dict[str, tuple[Kind, ...]] = {
-    "Findings of rewrite": catalogue.KINDS,
-    "Findings about files": (*workspace_kinds.KINDS, *engine_kinds.KINDS, *dumps.KINDS),
-    "Findings of verify": verify_kinds.KINDS,
-    "Findings of breaking": breaking_kinds.KINDS,
+_OF_REWRITE = kinds_in(*REWRITE_PACKAGES)
+
+
+def _only_in(*packages: str) -> list[Kind]:
+    return [kind for kind in kinds_in(*packages) if kind not in _OF_REWRITE]
+
+
+SECTIONS = {
+    "Findings of rewrite": _OF_REWRITE,
+    "Findings of verify": _only_in("verify"),
+    "Findings of breaking": _only_in("breaking"),
 }
 _WIDTH = 100
 

@@ -15,12 +15,12 @@ from ..options import Options
 from ..report import Framing, rewrite_framing
 from ..result import Result
 from ..workspace import files
-from ..workspace.kinds import NOT_UTF8, SYNTAX_ERROR
+from ..workspace.findings import NOT_UTF8, SYNTAX_ERROR
 from .output import exit_status, show
 from .progress import ProgressBar
 
 if TYPE_CHECKING:
-    from ..terraform.state import State
+    from ..terraform.dumps.state import State
 
 
 def rewrite_files(arguments: Namespace) -> int:
@@ -113,8 +113,8 @@ def _writing_command(arguments: Namespace, paths: list[str]) -> str:
 def _read_state(name: str | None) -> "State | Finding | None":
     if name is None:
         return None
-    from ..terraform.dumps import DumpError
-    from ..terraform.state import read_state
+    from ..terraform.dumps.documents import DumpError
+    from ..terraform.dumps.state import read_state
 
     try:
         return read_state(Path(name).read_bytes())

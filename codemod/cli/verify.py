@@ -12,10 +12,10 @@ from ..errors import UsageError
 from ..findings import Severity
 from ..report import Framing
 from ..result import Result
-from ..terraform.dumps import DumpError
-from ..terraform.plan import Plan, read_plan
-from ..verify import kinds
+from ..terraform.dumps.documents import DumpError
+from ..terraform.dumps.plan import Plan, read_plan
 from ..verify.configuration import Configuration
+from ..verify.findings import DESTROYS, NO_CLUSTER, OTHER_CHANGED, OUTPUT_CHANGED, REPLACES
 from ..verify.verdict import Verdict
 from ..workspace.load import load_groups
 from ..workspace.write import write
@@ -87,17 +87,17 @@ def _verify(plan: Plan, plan_path: Path, arguments: Namespace) -> tuple[Result, 
 
 def _closing(result: Result, arguments: Namespace) -> str:
     errors = {finding.kind for finding in result.findings if finding.severity is Severity.ERROR}
-    if errors & {kinds.DESTROYS, kinds.REPLACES}:
+    if errors & {DESTROYS, REPLACES}:
         return "DO NOT APPLY: THIS PLAN DESTROYS A CLUSTER AND ITS DATA."
     if result.files and not arguments.diff:
         return "Do not apply this plan: it was made before these edits."
     if result.failed:
         return "The plan is not verified."
-    if not errors and any(finding.kind is kinds.NO_CLUSTER for finding in result.findings):
+    if not errors and any(finding.kind is NO_CLUSTER for finding in result.findings):
         return "The plan changes nothing, but it holds no cluster, so it shows nothing about one."
     if not errors:
         return "Safe to apply: the plan changes no cluster and no other resource."
-    if errors <= {kinds.OTHER_CHANGED, kinds.OUTPUT_CHANGED}:
+    if errors <= {OTHER_CHANGED, OUTPUT_CHANGED}:
         return "No cluster changes, but the plan holds more than the migration. Read it first."
     return "Do not apply: this plan is not known to leave every cluster as it is."
 

@@ -12,13 +12,13 @@ from ..findings import Location
 from ..hcl.collector import collector_paused
 from ..options import Options
 from ..result import Result
-from ..terraform.module import Module
+from ..terraform.config.module import Module
 from ..workspace.folders import Folder
 from ..workspace.load import load_batch
-from .kinds import INTERNAL_ERROR, OUT_OF_MEMORY, SETTINGS_CONFLICT
+from .findings import INTERNAL_ERROR, OUT_OF_MEMORY, SETTINGS_CONFLICT
 
 if TYPE_CHECKING:
-    from ..terraform.state import State
+    from ..terraform.dumps.state import State
 
 # Told the size of each piece of text that has been dealt with.
 Advance = Callable[[int], None]

@@ -11,8 +11,8 @@ from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Block, For, ForDirective, GetAttr, Node, Traversal, Variable
 from ..hcl.parser import parse
 from ..result import FileChange, Result
-from ..terraform.module import Module, Outcome, SourceFile
-from .kinds import INTERNAL_ERROR, LINKED_FILE_CONFLICT
+from ..terraform.config.module import Module, Outcome, SourceFile
+from .findings import INTERNAL_ERROR, LINKED_FILE_CONFLICT
 
 # These arguments name where something used to be.
 _HISTORY = {"moved": ("from", "to"), "removed": ("from",)}

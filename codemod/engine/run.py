@@ -10,16 +10,16 @@ from ..findings import Finding, Severity
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace import journal
+from ..workspace.findings import INTERRUPTED_WRITE, OUTSIDE_PATHS
 from ..workspace.folders import Folder, is_wanted
-from ..workspace.kinds import INTERRUPTED_WRITE, OUTSIDE_PATHS
-from ..workspace.scope import Scope
+from ..workspace.scope import GivenPaths
 from ..workspace.survey import survey
 from .batch import Batch, extend
 from .pool import rewrite_batches
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from ..terraform.state import State
+    from ..terraform.dumps.state import State
 
 # Told how much of the text is done, and how much there is.
 Progress = Callable[[int, int], None]
@@ -39,7 +39,7 @@ def rewrite(
     `buffers` stand in for files on disk. With `on_save`, only that file may change.
     Paths in the result are absolute, with links resolved.
     """
-    scope = Scope(
+    scope = GivenPaths(
         paths, lambda at: settings.in_folder(at).exclude, buffers=buffers, on_save=on_save
     )
     found, findings = survey(scope, [NEEDLE])

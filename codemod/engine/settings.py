@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError, unknown
-from ..findings import Severity
+from ..findings import Severity, kinds_in
 from ..options import Options
 from ..workspace import config
-from ..workspace import kinds as workspace_kinds
-from .kinds import KINDS
+
+# Where the findings of a rewrite are declared.
+REWRITE_PACKAGES = ("terraform", "atlas", "workspace", "engine")
 
 
 class Settings:
@@ -65,7 +66,7 @@ def _name_fault(key: str, names: Sequence[str]) -> str | None:
     from ..atlas import catalogue
 
     valid = [rule.name for rule in catalogue.RULES]
-    kinds = (*catalogue.KINDS, *workspace_kinds.KINDS, *KINDS) if key == "ignore" else ()
+    kinds = kinds_in(*REWRITE_PACKAGES) if key == "ignore" else []
     valid += [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
     for name in names:
         if name in valid:

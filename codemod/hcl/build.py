@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from . import nodes
-from .errors import Refusal
+from .errors import SyntaxFault
 from .literals import check_number, decode_heredoc, decode_quoted
 from .nodes import Expression, Item, Node, Step
 from .tokens import END, KIND, START, TEXT, Token
@@ -13,7 +13,7 @@ T = TypeVar("T")
 _KEYWORDS = {"true": True, "false": False, "null": None}
 
 
-class Loop(NamedTuple):
+class LoopHead(NamedTuple):
     key_name: str | None
     value_name: str
     collection: Expression
@@ -74,7 +74,9 @@ def template_label(opener: Token, parts: list[Node], closer: Token) -> Node:
     value = ""
     for part in parts:
         if not isinstance(part, nodes.Text):
-            raise Refusal(part.start, "a block label is plain text, with no `${...}` or `%{...}`")
+            raise SyntaxFault(
+                part.start, "a block label is plain text, with no `${...}` or `%{...}`"
+            )
         value += part.value
     return nodes.Label(opener[START], closer[END], value)
 
@@ -96,7 +98,7 @@ def _without_repeats(items: list[Item]) -> list[Item]:
     for item in items:
         if isinstance(item, nodes.Attribute):
             if item.name in names:
-                raise Refusal(item.start, f"`{item.name}` is set twice; set it only once")
+                raise SyntaxFault(item.start, f"`{item.name}` is set twice; set it only once")
             names.add(item.name)
     return items
 
@@ -138,7 +140,7 @@ def longer_traversal(chain: nodes.Traversal, step: Step) -> Node:
             if not isinstance(earlier, nodes.GetAttr) and not earlier.legacy:
                 break
             if isinstance(earlier, nodes.Splat):
-                raise Refusal(step.start, "one `.*` cannot follow another; use `[*]`")
+                raise SyntaxFault(step.start, "one `.*` cannot follow another; use `[*]`")
     chain.steps.append(step)
     chain.end = step.end
     return chain
@@ -150,7 +152,7 @@ def get_attr(dot: Token, name: Token) -> Node:
 
 def legacy_index(dot: Token, key: Token) -> Node:
     if "." in key[TEXT]:
-        raise Refusal(dot[START], "indexes cannot be chained with dots; write them as `[0][1]`")
+        raise SyntaxFault(dot[START], "indexes cannot be chained with dots; write them as `[0][1]`")
     return nodes.Index(dot[START], key[END], number(key), legacy=True)
 
 
@@ -211,14 +213,14 @@ def pair(key: Expression, _separator: Token, value: Expression) -> Node:
 # For expressions
 
 
-def loop(_for: Token, value: Token, _in: Token, collection: Expression) -> Loop:
-    return Loop(None, value[TEXT], collection)
+def loop(_for: Token, value: Token, _in: Token, collection: Expression) -> LoopHead:
+    return LoopHead(None, value[TEXT], collection)
 
 
 def keyed_loop(
     _for: Token, key: Token, _comma: Token, value: Token, _in: Token, collection: Expression
-) -> Loop:
-    return Loop(key[TEXT], value[TEXT], collection)
+) -> LoopHead:
+    return LoopHead(key[TEXT], value[TEXT], collection)
 
 
 def condition(_if: Token, test: Expression) -> Expression:
@@ -227,7 +229,7 @@ def condition(_if: Token, test: Expression) -> Expression:
 
 def tuple_for(
     opener: Token,
-    head: Loop,
+    head: LoopHead,
     _colon: Token,
     value: Expression,
     test: Expression | None,
@@ -238,7 +240,7 @@ def tuple_for(
 
 def object_for(
     opener: Token,
-    head: Loop,
+    head: LoopHead,
     _colon: Token,
     key: Expression,
     _arrow: Token,
@@ -293,5 +295,7 @@ def else_parts(_else: Token, _end: Token, parts: list[Node], _directive: Token) 
     return parts
 
 
-def for_directive(opener: Token, head: Loop, _end: Token, parts: list[Node], *rest: Token) -> Node:
+def for_directive(
+    opener: Token, head: LoopHead, _end: Token, parts: list[Node], *rest: Token
+) -> Node:
     return nodes.ForDirective(opener[START], rest[-1][END], *head, parts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from .errors import Refusal
+from .errors import SyntaxFault
 from .tokens import KIND, START, TEXT, Token
 
 _FOUND = {
@@ -25,7 +25,9 @@ _CONTINUATIONS = {"?", ":", ".", "&&", "||", "+", "-", "*", "/", "%", "==", "!="
 _WRAP = "an expression that spans lines needs parentheses around it"
 
 
-def unexpected(token: Token, accepts: Callable[[str], bool], stack: Sequence[object]) -> Refusal:
+def unexpected(
+    token: Token, accepts: Callable[[str], bool], stack: Sequence[object]
+) -> SyntaxFault:
     """`accepts` tells which kinds could stand there, and `stack` holds what was read so far."""
     kind = token[KIND]
     if kind in ("END_QUOTE", "END_HEREDOC"):
@@ -33,7 +35,7 @@ def unexpected(token: Token, accepts: Callable[[str], bool], stack: Sequence[obj
     found = _FOUND.get(kind) or f"`{token[TEXT]}`"
     cause = f"expected {_expectation(accepts)}, but found {found}"
     hint = _hint(token, accepts, stack)
-    return Refusal(token[START], f"{cause}; {hint}" if hint else cause)
+    return SyntaxFault(token[START], f"{cause}; {hint}" if hint else cause)
 
 
 def _expectation(accepts: Callable[[str], bool]) -> str:
@@ -71,7 +73,7 @@ def _hint(token: Token, accepts: Callable[[str], bool], stack: Sequence[object])
     return None
 
 
-def _unended_directive(stack: Sequence[object]) -> Refusal:
+def _unended_directive(stack: Sequence[object]) -> SyntaxFault:
     kinds = _kinds(stack)
     index = max(
         index
@@ -81,7 +83,7 @@ def _unended_directive(stack: Sequence[object]) -> Refusal:
     name = "if" if kinds[index + 1] == "if" else "for"
     opener = stack[index]
     assert isinstance(opener, tuple)
-    return Refusal(opener[START], f"this `%{{{name}}}` is never closed with `%{{end{name}}}`")
+    return SyntaxFault(opener[START], f"this `%{{{name}}}` is never closed with `%{{end{name}}}`")
 
 
 def _kinds(stack: Sequence[object]) -> list[str | None]:

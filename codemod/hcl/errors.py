@@ -18,7 +18,7 @@ class HclSyntaxError(Exception):
         return f"{self.line}:{self.column}: {self.cause}"
 
 
-class Refusal(Exception):
+class SyntaxFault(Exception):
     """A syntax error known only by its offset. `located` turns it into an `HclSyntaxError`."""
 
     def __init__(self, offset: int, cause: str) -> None:
@@ -31,7 +31,7 @@ class Refusal(Exception):
 def located(text: str) -> Iterator[None]:
     try:
         yield
-    except Refusal as refusal:
+    except SyntaxFault as refusal:
         offset = refusal.offset
         start = text.rfind("\n", 0, offset) + 1 or int(text.startswith("\ufeff"))
         source_line = text[start:].partition("\n")[0].removesuffix("\r")

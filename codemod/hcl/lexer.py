@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from .errors import Refusal
+from .errors import SyntaxFault
 from .limits import MAX_DEPTH, TOO_DEEP
 from .tokens import START, TEXT, Token
 
@@ -109,7 +109,7 @@ def tokenize(
 def _open(modes: list[_Mode], text: str, token: Token, previous: str) -> Token:
     kind, source, start, end = token
     if len(modes) > MAX_DEPTH:
-        raise Refusal(start, TOO_DEEP)
+        raise SyntaxFault(start, TOO_DEEP)
     newline, is_body = "BREAK", False
     if kind == "{":
         is_body = modes[-1].is_body and previous in ("NAME", "STRING")
@@ -130,13 +130,13 @@ def _open(modes: list[_Mode], text: str, token: Token, previous: str) -> Token:
 def _close(modes: list[_Mode], token: Token) -> Token:
     _, source, start, end = token
     if len(modes) == 1:
-        raise Refusal(start, f"this `{source}` closes nothing")
+        raise SyntaxFault(start, f"this `{source}` closes nothing")
     kind, opener, _, _ = modes.pop().opener
     if kind != opener and source.endswith("}"):
         return "END_SEQUENCE", source, start, end
     if source != _CLOSER_OF[kind]:
         cause = f"expected `{_CLOSER_OF[kind]}` to close the last `{opener}`, but found `{source}`"
-        raise Refusal(start, cause)
+        raise SyntaxFault(start, cause)
     return token
 
 
@@ -187,14 +187,14 @@ def _check_name(name: str, start: int) -> None:
             raise _stray(character, start + index)
 
 
-def _stray(character: str, offset: int) -> Refusal:
+def _stray(character: str, offset: int) -> SyntaxFault:
     visible = character.isprintable() and not character.isspace()
     shown = f"`{character}`" if visible else f"the invisible character U+{ord(character):04X}"
     cause = f"{shown} is not allowed outside strings and comments"
-    return Refusal(offset, _STRAY_CHARACTERS.get(character, cause))
+    return SyntaxFault(offset, _STRAY_CHARACTERS.get(character, cause))
 
 
-def _unclosed(opener: Token) -> Refusal:
+def _unclosed(opener: Token) -> SyntaxFault:
     kind, source, _, _ = opener
     if kind == "QUOTE":
         cause = "this string is not closed on its line; for several lines use `\\n` or a heredoc"
@@ -205,4 +205,4 @@ def _unclosed(opener: Token) -> Refusal:
         )
     else:
         cause = f"this `{source}` is never closed with `{_CLOSER_OF[kind]}`"
-    return Refusal(opener[START], cause)
+    return SyntaxFault(opener[START], cause)

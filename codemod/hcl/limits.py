@@ -1,6 +1,6 @@
 """Bounds on input, so that no file exhausts the memory or the call stack."""
 
-from .errors import Refusal
+from .errors import SyntaxFault
 from .nodes import Node
 
 MAX_FILE_SIZE = 10 * 2**20
@@ -23,4 +23,4 @@ def check_depth(root: Node) -> None:
             return
     for node in level:
         if children := node.children():
-            raise Refusal(children[0].start, TOO_DEEP)
+            raise SyntaxFault(children[0].start, TOO_DEEP)

@@ -2,7 +2,7 @@
 
 import re
 
-from .errors import Refusal
+from .errors import SyntaxFault
 
 _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]*)?)(?:[eE][+-]?0*([0-9]+))?")
 _MAX_EXPONENT = 2**31 - 1
@@ -23,10 +23,10 @@ _MEANINGS = {
 def check_number(source: str, start: int) -> None:
     match = _NUMBER.fullmatch(source)
     if not match:
-        raise Refusal(start, "this is not a valid number; a version or address needs quotes")
+        raise SyntaxFault(start, "this is not a valid number; a version or address needs quotes")
     limit = _MAX_EXPONENT if match[1].strip("0.") else _MAX_EXPONENT_OF_ZERO
     if match[2] and int(match[2][:20]) > limit:
-        raise Refusal(start, "the exponent of this number is too large")
+        raise SyntaxFault(start, "the exponent of this number is too large")
 
 
 def decode_heredoc(source: str) -> str:
@@ -42,10 +42,10 @@ def _meaning(escape: str, offset: int) -> str:
         return _MEANINGS[escape]
     if escape in (r"\u", r"\U"):
         digits = 4 if escape == r"\u" else 8
-        raise Refusal(offset, f"`{escape}` must be followed by {digits} hexadecimal digits")
+        raise SyntaxFault(offset, f"`{escape}` must be followed by {digits} hexadecimal digits")
     if len(escape) == 2:
-        raise Refusal(offset, f"`{escape}` is not an escape; write `\\\\` for a backslash")
+        raise SyntaxFault(offset, f"`{escape}` is not an escape; write `\\\\` for a backslash")
     code = int(escape[2:], 16)
     if code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
-        raise Refusal(offset, f"`{escape}` is not a Unicode character")
+        raise SyntaxFault(offset, f"`{escape}` is not a Unicode character")
     return chr(code)

@@ -9,7 +9,7 @@ from . import build, limits
 from .collector import collector_paused
 from .diagnose import unexpected
 from .document import Document
-from .errors import Refusal, located
+from .errors import SyntaxFault, located
 from .lexer import tokenize
 from .nodes import Body, Comment, Expression
 from .table import Table, load_table, read_grammar
@@ -28,7 +28,7 @@ def parse(text: str) -> Document:
     comments: list[Comment] = []
     with located(text), collector_paused():
         if len(text) > limits.MAX_FILE_SIZE:
-            raise Refusal(0, limits.TOO_LARGE)
+            raise SyntaxFault(0, limits.TOO_LARGE)
         body = Body(0, len(text), _run("file", tokenize(text), len(text), comments))
         limits.check_depth(body)
     return Document(text, body, comments)
@@ -96,7 +96,7 @@ def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) 
         values.append(token)
         state = states[action]
         if len(values) > _MAX_STACK:
-            raise Refusal(token[START], limits.TOO_DEEP)
+            raise SyntaxFault(token[START], limits.TOO_DEEP)
     return values[0]
 
 
@@ -111,7 +111,7 @@ def _climb(parent: dict[str, int], name: str, kind: str) -> dict[str, int]:
 
 def _last_token(rest: Iterator[Token], end: int) -> Iterator[Token]:
     if surplus := next(rest, None):
-        raise Refusal(surplus[START], limits.TOO_DENSE)
+        raise SyntaxFault(surplus[START], limits.TOO_DENSE)
     yield "$END", "", end, end
 
 

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import chain, groupby, pairwise
 
 from .document import Document
-from .draft import Draft, Splice
 from .errors import located
 from .layout import Line, lay_out
 from .lexer import tokenize
+from .spliced_text import Splice, SplicedText
 from .tokens import END, KIND, LINE_ENDINGS, START, Token
 
 __all__ = ["Splice", "apply_splices"]
@@ -28,7 +28,7 @@ def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
     Raises `ValueError` if splices overlap, and `HclSyntaxError` if they leave a bracket or quote
     unpaired within the top-level items they touch.
     """
-    draft = Draft(document.text, splices)
+    draft = SplicedText(document.text, splices)
     pieces: list[str] = []
     position = 0
     with located(draft.text):
@@ -45,7 +45,7 @@ def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
 class _Section:
     """Whole top-level items between blank lines, whose layout depends on nothing outside."""
 
-    def __init__(self, draft: Draft, old: tuple[int, int], new: tuple[int, int]) -> None:
+    def __init__(self, draft: SplicedText, old: tuple[int, int], new: tuple[int, int]) -> None:
         self.draft = draft
         self.old = old
         self.new = new
@@ -112,7 +112,7 @@ def _line_start(text: str, line: Line) -> int:
     return position
 
 
-def _touched_sections(document: Document, draft: Draft) -> Iterator[_Section]:
+def _touched_sections(document: Document, draft: SplicedText) -> Iterator[_Section]:
     starts, ends = _section_bounds(document)
     section = None
     growth = 0

@@ -7,7 +7,7 @@ from ..engine import Settings, rewrite
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.files import LOCK_FILE, read_text, variable_files
-from ..workspace.scope import Scope, module_folder
+from ..workspace.scope import GivenPaths, module_folder
 from ..workspace.survey import survey
 
 Buffers = Mapping[Path, str]
@@ -42,7 +42,7 @@ class Analyses:
 def _inputs(path: Path, settings: Settings, buffers: Buffers) -> list[object]:
     """All that a rewrite would read. Reading costs little beside parsing, and unlike an editor's
     notifications it cannot miss a change on disk, such as a switch of branch."""
-    scope = Scope([path], lambda folder: settings.in_folder(folder).exclude, buffers=buffers)
+    scope = GivenPaths([path], lambda folder: settings.in_folder(folder).exclude, buffers=buffers)
     batches, findings = survey(scope, [NEEDLE])
     inputs: list[object] = [findings]
     for folder in (folder for batch in batches for folder in batch):

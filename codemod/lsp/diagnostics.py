@@ -9,8 +9,8 @@ from lsprotocol.types import Diagnostic, DiagnosticSeverity
 from ..errors import UsageError
 from ..findings import Location, Severity
 from ..report.wording import change_message, changes_in_every_file, place
-from ..terraform.refusal import FROZEN_FILE
-from ..workspace.kinds import OUTSIDE_PATHS
+from ..terraform.config.refusal import FROZEN_FILE
+from ..workspace.findings import OUTSIDE_PATHS
 from .analysis import Analyses, Buffers
 from .positions import EditorText
 

@@ -16,7 +16,7 @@ _MOST_CUTS = 8  # A stretch that is still long after so many rounds is replaced 
 Pair = tuple[int, int]
 
 
-class Difference(NamedTuple):
+class LineDifference(NamedTuple):
     """Indexes of old lines, and of the new lines that replace them."""
 
     old: range
@@ -28,15 +28,15 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def differences(old: list[str], new: list[str]) -> list[Difference]:
+def differences(old: list[str], new: list[str]) -> list[LineDifference]:
     return list(_between(_matches(old, new, _MOST_CUTS), len(old), len(new)))
 
 
-def _between(pairs: list[Pair], old_length: int, new_length: int) -> Iterator[Difference]:
+def _between(pairs: list[Pair], old_length: int, new_length: int) -> Iterator[LineDifference]:
     old_start = new_start = 0
     for old_end, new_end in [*pairs, (old_length, new_length)]:
         if old_start < old_end or new_start < new_end:
-            yield Difference(range(old_start, old_end), range(new_start, new_end))
+            yield LineDifference(range(old_start, old_end), range(new_start, new_end))
         old_start, new_start = old_end + 1, new_end + 1
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..result import FileChange
 from .colour import Colour, painter
-from .differences import Difference, differences, split_lines
+from .differences import LineDifference, differences, split_lines
 from .paths import root_of
 from .wording import printable
 
@@ -81,9 +81,9 @@ def _quoted(name: str) -> str:
     return name if spelt == name and " " not in name else f'"{spelt}"'
 
 
-def _neighbours(found: list[Difference]) -> list[list[Difference]]:
+def _neighbours(found: list[LineDifference]) -> list[list[LineDifference]]:
     """Differences whose context would touch share a hunk."""
-    groups: list[list[Difference]] = []
+    groups: list[list[LineDifference]] = []
     for difference in found:
         if groups and difference.old.start - groups[-1][-1].old.stop <= 2 * _CONTEXT:
             groups[-1].append(difference)

@@ -4,20 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..findings import Kind
-from ..terraform.plan import Pending, ResourceChange, ValuePath, value_at
-from . import kinds
-from .clusters import (
-    DEFAULT_ZONE,
-    LEGACY,
-    REGIONS,
-    SCALING,
-    SHARDS,
-    TAGS,
-    field,
-    items,
-    settable,
-)
+from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
+from .clusters import DEFAULT_ZONE, LEGACY, REGIONS, SCALING, SHARDS, TAGS, field, items, settable
 from .differences import Difference
+from .findings import AUTO_SCALED, CLUSTER_CHANGED, SHARD_COUNT, STATE_ONLY
 from .regrouping import is_regrouping
 from .secrets import Secrets
 from .values import same, spell_path
@@ -32,7 +22,7 @@ _STATE_ONLY = ("retain_backups_enabled", "timeouts")
 class Explanation:
     cause: str
     edit: str
-    kind: Kind = kinds.CLUSTER_CHANGED
+    kind: Kind = CLUSTER_CHANGED
     done: str = ""  # The edit as a change. Empty where matching Atlas is not the right edit.
 
 
@@ -64,7 +54,7 @@ def explain_value(
     if path[0] in TAGS and planned in ({}, None) and live is None:
         edit += " when it is empty" if len(path) == 1 else " by filtering out null values"
     cause = _known_cause(change, difference) or _likely_cause(difference, drift)
-    kind = kinds.SHARD_COUNT if path[-1] == "num_shards" else kinds.CLUSTER_CHANGED
+    kind = SHARD_COUNT if path[-1] == "num_shards" else CLUSTER_CHANGED
     # Half of a change in priorities would leave the regions out of order.
     if path[-1] == "priority" and path[3:4] != difference.live_path[3:4]:
         done = ""
@@ -87,7 +77,7 @@ def _state_only(change: ResourceChange, difference: Difference) -> Explanation |
         return Explanation(
             "It lives only in the state, and an import cannot restore it",
             "none is needed",
-            kinds.STATE_ONLY,
+            STATE_ONLY,
         )
     return None
 
@@ -98,7 +88,7 @@ def _scaled(change: ResourceChange, paths: list[ValuePath], edit: str, done: str
         cause += ", and `ignore_changes` cannot protect a shard that the state does not list yet"
     else:
         edit += f", or add to `ignore_changes`: `{', '.join(map(spell_path, paths))}`"
-    return Explanation(cause, edit, kinds.AUTO_SCALED, done)
+    return Explanation(cause, edit, AUTO_SCALED, done)
 
 
 def _is_scaling(cluster: Any) -> bool:

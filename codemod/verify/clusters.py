@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from ..terraform.plan import ResourceChange, ValuePath, members, value_at
+from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 
 LEGACY = "mongodbatlas_cluster"
 ADVANCED = "mongodbatlas_advanced_cluster"

@@ -7,17 +7,17 @@ from typing import Any
 
 from ..findings import Location
 from ..hcl.nodes import Expression, Node
-from ..terraform.declarations import Declaration, Declarations, declare
-from ..terraform.literals import literal_integer, literal_string, unwrapped
-from ..terraform.module import Module, SourceFile
-from ..terraform.plan import ResourceChange
-from ..terraform.scope import Scope, resolve
+from ..terraform.config.declarations import Declaration, Declarations, declare
+from ..terraform.config.literals import literal_integer, literal_string, unwrapped
+from ..terraform.config.module import Module, SourceFile
+from ..terraform.config.scope import Scope, resolve
+from ..terraform.dumps.plan import ResourceChange
 
 _LONGEST_CHAIN = 50  # Of locals and variables. Only a cycle is longer.
 
 
 @dataclass(frozen=True)
-class Origin:
+class ValueOrigin:
     """Where a value is written. For an input of the root module, the plan has the value."""
 
     file: SourceFile
@@ -26,14 +26,14 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class SourceSite:
     """A resource block, as reached through one chain of module calls."""
 
     resource: Declaration
     calls: tuple[Declaration, ...]
     variables: Mapping[str, Any]
 
-    def origin(self, file: SourceFile, node: Expression) -> Origin:
+    def origin(self, file: SourceFile, node: Expression) -> ValueOrigin:
         """Follows plain locals and variables back, through the calls."""
         module, calls = self.resource.module, list(self.calls)
         for _ in range(_LONGEST_CHAIN):
@@ -45,7 +45,7 @@ class Site:
             if reference.kind == "local":
                 found = next(((f, a.value) for f, a in reversed(module.locals.get(name, []))), None)
             elif not calls:
-                return Origin(file, node, self.variables.get(name))
+                return ValueOrigin(file, node, self.variables.get(name))
             elif found := calls[-1].argument(name):
                 module = calls.pop().module
             elif variable := reference.declaration(scope):
@@ -53,7 +53,7 @@ class Site:
             if found is None:
                 break
             file, node = found
-        return Origin(file, node)
+        return ValueOrigin(file, node)
 
     def scalar(self, file: SourceFile, node: Expression) -> str | None:
         """A name or a whole number as text, if it is plain to see."""
@@ -74,11 +74,11 @@ class Configuration:
         self._variables = variables
         self.elsewhere = Location(plan)
 
-    def site(self, change: ResourceChange) -> Site | None:
+    def site(self, change: ResourceChange) -> SourceSite | None:
         calls, module = self._descend(change)
         keyword = "data" if change.mode == "data" else "resource"
         resource = module and module.find(keyword, change.type, change.name)
-        return Site(resource, calls, self._variables) if resource else None
+        return SourceSite(resource, calls, self._variables) if resource else None
 
     def locate(self, change: ResourceChange) -> Location:
         """The resource's block, or else the last module call on the way to it."""

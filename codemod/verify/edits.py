@@ -12,7 +12,7 @@ from ..hcl.document import Document
 from ..hcl.edits import Editor
 from ..hcl.nodes import Attribute, Body, Expression, Item, Node, Object
 from ..hcl.parser import parse
-from ..terraform.module import SourceFile
+from ..terraform.config.module import SourceFile
 from .trace import Holder
 
 N = TypeVar("N", bound=Node)

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..hcl.code import number
-from ..terraform.literals import literal_integer
-from ..terraform.module import SourceFile
-from ..terraform.plan import ValuePath, value_at
+from ..terraform.config.literals import literal_integer
+from ..terraform.config.module import SourceFile
+from ..terraform.dumps.plan import ValuePath, value_at
 from .clusters import NAMED_BY, REGIONS, SHARDS, field, items
 from .differences import Difference, Reordered, Resized
 from .edits import Declined, Edit, Replace, rearrange
 from .fix_values import STALE
-from .instances import Instance, served_by
+from .instances import PlannedInstance, served_by
 from .segments import Segment
-from .trace import Trace, as_holder, lookup
+from .trace import SourceTrace, as_holder, lookup
 
 _NOT_WRITTEN_OUT = "the items are not written out one after another here"
 
 
-def fix_order(instance: Instance, difference: Reordered, instances: list[Instance]) -> list[Edit]:
+def fix_order(
+    instance: PlannedInstance, difference: Reordered, instances: list[PlannedInstance]
+) -> list[Edit]:
     path = difference.path
     found = _written_list(instance, path)
     old = found.segments
@@ -42,7 +44,9 @@ def fix_order(instance: Instance, difference: Reordered, instances: list[Instanc
     return [rearrange(found.file, parent, before, after)]
 
 
-def fix_count(instance: Instance, difference: Resized, instances: list[Instance]) -> list[Edit]:
+def fix_count(
+    instance: PlannedInstance, difference: Resized, instances: list[PlannedInstance]
+) -> list[Edit]:
     path = difference.path
     found = _written_list(instance, path)
     counts = _live_counts(instance, path, found)
@@ -62,7 +66,7 @@ def fix_count(instance: Instance, difference: Resized, instances: list[Instance]
     return edits
 
 
-def _written_list(instance: Instance, path: ValuePath) -> Trace:
+def _written_list(instance: PlannedInstance, path: ValuePath) -> SourceTrace:
     found = instance.tracer.trace(path)
     if not found.is_written:
         raise Declined(_NOT_WRITTEN_OUT)
@@ -71,18 +75,18 @@ def _written_list(instance: Instance, path: ValuePath) -> Trace:
     return found
 
 
-def _sources(instance: Instance, path: ValuePath, found: Trace) -> list[Segment]:
+def _sources(instance: PlannedInstance, path: ValuePath, found: SourceTrace) -> list[Segment]:
     sources = instance.tracer.sources(path, found)
     if None in sources:
         raise Declined("it is not clear which code yields which item")
     return [source for source in sources if source]
 
 
-def _list_difference(instance: Instance, path: ValuePath) -> Difference | None:
+def _list_difference(instance: PlannedInstance, path: ValuePath) -> Difference | None:
     return next((each for each in instance.comparison.differences if each.path == path), None)
 
 
-def _arrangement(instance: Instance, path: ValuePath, found: Trace) -> list[Segment]:
+def _arrangement(instance: PlannedInstance, path: ValuePath, found: SourceTrace) -> list[Segment]:
     """The segments in the order that this instance needs."""
     difference = _list_difference(instance, path)
     if difference is None:
@@ -101,7 +105,7 @@ def _arrangement(instance: Instance, path: ValuePath, found: Trace) -> list[Segm
 
 
 def _fits_plan(
-    instance: Instance, path: ValuePath, file: SourceFile, parts: Sequence[Segment]
+    instance: PlannedInstance, path: ValuePath, file: SourceFile, parts: Sequence[Segment]
 ) -> bool:
     """Whether the planned list could have come from these segments in this order."""
     sources = instance.tracer.assign(path, file, parts)
@@ -113,12 +117,14 @@ def _fits_plan(
     )
 
 
-def _describes(instance: Instance, file: SourceFile, part: Segment, name: str, item: Any) -> bool:
+def _describes(
+    instance: PlannedInstance, file: SourceFile, part: Segment, name: str, item: Any
+) -> bool:
     keys = [NAMED_BY[name]] if name == SHARDS else [NAMED_BY[name], "provider_name"]
     if any(instance.tracer.label(file, part, key) not in (None, field(item, key)) for key in keys):
         return False
     holder = as_holder(part.item)
-    inner = Trace(file, part.node, (), holder, holder and lookup(holder, REGIONS[0]) or ())
+    inner = SourceTrace(file, part.node, (), holder, holder and lookup(holder, REGIONS[0]) or ())
     regions = items(item, REGIONS[0])
     return all(
         any(_describes(instance, file, written, REGIONS[0], region) for region in regions)
@@ -127,7 +133,9 @@ def _describes(instance: Instance, file: SourceFile, part: Segment, name: str, i
     )
 
 
-def _live_counts(instance: Instance, path: ValuePath, found: Trace) -> Counter[Segment]:
+def _live_counts(
+    instance: PlannedInstance, path: ValuePath, found: SourceTrace
+) -> Counter[Segment]:
     """How many shards each segment should yield."""
     sources = _sources(instance, path, found)
     counts = Counter(sources)

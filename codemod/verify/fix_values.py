@@ -7,21 +7,23 @@ from typing import Any
 from ..hcl import nodes
 from ..hcl.code import NULL, Code, join, key, lines, object_of, string, tuple_of
 from ..hcl.comments import arrange
-from ..terraform.literals import literal_string, unwrapped
-from ..terraform.plan import ValuePath
+from ..terraform.config.literals import literal_string, unwrapped
+from ..terraform.dumps.plan import ValuePath
 from .causes import is_unset
 from .clusters import TAGS, has_blocks, settable
 from .differences import Difference
 from .edits import Add, Declined, Edit, Remove, Replace
-from .instances import Instance, served_by
-from .trace import Holder, Trace
+from .instances import PlannedInstance, served_by
+from .trace import Holder, SourceTrace
 from .values import same
 
 STALE = "the file does not say what the plan does, so plan again"
 NOT_LITERAL = "the value is not a literal"
 
 
-def fix_value(instance: Instance, difference: Difference, instances: list[Instance]) -> list[Edit]:
+def fix_value(
+    instance: PlannedInstance, difference: Difference, instances: list[PlannedInstance]
+) -> list[Edit]:
     path = difference.path
     found = instance.tracer.trace(path)
     if found.holder is None or found.rest[found.is_omitted :]:
@@ -47,7 +49,7 @@ def fix_value(instance: Instance, difference: Difference, instances: list[Instan
     return [Add(found.file, found.holder, _member(str(path[-1]), wanted, blocks))]
 
 
-def _removal(found: Trace, holder: Holder, path: ValuePath) -> list[Edit]:
+def _removal(found: SourceTrace, holder: Holder, path: ValuePath) -> list[Edit]:
     entries = arrange(found.file.document, holder, holder.children()).entries
     is_described = any(entry.node in found.members and entry.comments.all for entry in entries)
     # Null keeps a comment beside what it describes, but is a value of its own in a map.
@@ -61,7 +63,7 @@ def _is_written_out(member: nodes.Node) -> bool:
     return not any(isinstance(node, computing) for node in member.walk())
 
 
-def _is_stale(found: Trace, planned: Any, wanted: Any) -> bool:
+def _is_stale(found: SourceTrace, planned: Any, wanted: Any) -> bool:
     """Whether the plan cannot have come from this text."""
     node = found.value and unwrapped(found.value)
     if node is None:

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..terraform.declarations import Declaration
-from ..terraform.module import SourceFile
-from ..terraform.plan import ValuePath
+from ..terraform.config.declarations import Declaration
+from ..terraform.config.module import SourceFile
+from ..terraform.dumps.plan import ValuePath
 from .clusters import REGIONS, SHARDS, items
 from .differences import Difference, Reordered, Resized
 from .edits import Declined, Edit, apply
 from .fix_lists import fix_count, fix_order
 from .fix_values import fix_value
-from .instances import Instance
+from .instances import PlannedInstance
 from .readers import Orders, follow_reordering
 from .uses import Uses
 
@@ -21,13 +21,15 @@ from .uses import Uses
 class Fix:
     """For some differences of one instance that come from the same source."""
 
-    instance: Instance
+    instance: PlannedInstance
     differences: list[Difference]
     edits: list[Edit] = field(default_factory=list)
     refusal: str = ""
 
 
-def decide(resource: Declaration, instances: list[Instance], fixes: list[Fix], uses: Uses) -> None:
+def decide(
+    resource: Declaration, instances: list[PlannedInstance], fixes: list[Fix], uses: Uses
+) -> None:
     """Gives each fix for one resource block its edits, or else a refusal."""
     for fix in fixes:
         try:
@@ -55,7 +57,7 @@ def texts(fixes: Iterable[Fix]) -> dict[SourceFile, str]:
     return {file: apply(file, edits) for file, edits in by_file.items()}
 
 
-def _edits(fix: Fix, instances: list[Instance]) -> list[Edit]:
+def _edits(fix: Fix, instances: list[PlannedInstance]) -> list[Edit]:
     difference = fix.differences[0]
     if isinstance(difference, Reordered):
         return fix_order(fix.instance, difference, instances)
@@ -71,7 +73,7 @@ def _writable(edits: list[Edit]) -> list[Edit]:
     return edits
 
 
-def _orders(instance: Instance, moves: list[Fix]) -> Orders:
+def _orders(instance: PlannedInstance, moves: list[Fix]) -> Orders:
     """Where every shard and region of the instance goes, whether it moves or not."""
     shards = items(instance.change.after, SHARDS)
     lengths: dict[ValuePath, int] = {(SHARDS,): len(shards)}

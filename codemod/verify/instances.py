@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..terraform.plan import ResourceChange, ValuePath, members, value_at
+from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 from .differences import Comparison
 from .edits import Declined
-from .trace import Trace, Tracer
+from .trace import SourceTrace, Tracer
 
 
 @dataclass(frozen=True, eq=False)
-class Instance:
+class PlannedInstance:
     change: ResourceChange
     tracer: Tracer
 
@@ -25,8 +25,8 @@ class Instance:
 
 
 def served_by(
-    target: Trace, path: ValuePath, instances: list[Instance]
-) -> Iterator[tuple[Instance, ValuePath]]:
+    target: SourceTrace, path: ValuePath, instances: list[PlannedInstance]
+) -> Iterator[tuple[PlannedInstance, ValuePath]]:
     """Every planned value that comes from the same source as the one at this path."""
     for instance in instances:
         if instance.change.actions not in (("no-op",), ("update",)):
@@ -39,7 +39,7 @@ def served_by(
                 raise Declined("it is not clear which shards or regions this code describes")
 
 
-def _encloses(outer: Trace, inner: Trace) -> bool:
+def _encloses(outer: SourceTrace, inner: SourceTrace) -> bool:
     nodes = outer.members or (outer.anchor,)
     return any(node.start <= inner.anchor.start < node.end for node in nodes)
 

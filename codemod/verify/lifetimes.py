@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ..findings import Kind
-from ..terraform.plan import Plan, ResourceChange, value_at
-from . import kinds
+from ..terraform.dumps.plan import Plan, ResourceChange, value_at
 from .clusters import identity, is_cluster
+from .findings import CREATES, DESTROYS, FORGET, FORGETS, REPLACES
 from .secrets import Secrets
 from .values import changed_paths
 
@@ -36,16 +36,16 @@ class Lifetimes:
         address = change.address
         match change.actions:
             case ("delete",):
-                return kinds.DESTROYS, f"DESTROYS {address} and its data. {self._deleted(change)}."
+                return DESTROYS, f"DESTROYS {address} and its data. {self._deleted(change)}."
             case ("delete" | "forget", "create") | ("create", "delete" | "forget"):
                 message = f"REPLACES {address} with an empty cluster. {self._replaced(change)}."
-                return kinds.REPLACES, message
+                return REPLACES, message
             case ("create",):
-                return kinds.CREATES, f"{address} would be created. {self._created(change)}."
+                return CREATES, f"{address} would be created. {self._created(change)}."
             case ("forget",):
                 if heir := self._twin(change, _stays):
-                    return kinds.FORGET, f"{address} is forgotten, and {heir.address} takes over."
-                return kinds.FORGETS, f"{address} would keep running, unmanaged by Terraform."
+                    return FORGET, f"{address} is forgotten, and {heir.address} takes over."
+                return FORGETS, f"{address} would keep running, unmanaged by Terraform."
         return None
 
     def successor(self, change: ResourceChange) -> ResourceChange | None:

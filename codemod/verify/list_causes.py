@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import Any
 
-from . import kinds
 from .causes import Explanation
 from .clusters import NAMED_BY, SHARDS, field
 from .differences import Difference, Reordered, Resized
+from .findings import REGION_ORDER, SHARD_COUNT, ZONE_ORDER
 from .regrouping import is_grouped
 from .secrets import Secrets
 from .values import spell_path
@@ -19,26 +19,26 @@ def explain_list(difference: Reordered | Resized, secrets: Secrets) -> Explanati
         edit = f"list them in the order {live}"
         if is_shards:
             cause = "Shards are compared by position, and only Atlas knows the order of zones"
-            return Explanation(cause, edit, kinds.ZONE_ORDER, f"order the zones as {live}")
+            return Explanation(cause, edit, ZONE_ORDER, f"order the zones as {live}")
         if any(
             field(region, "priority") != field(difference.live[index], "priority")
             for region, index in zip(difference.planned, difference.order, strict=True)
         ):
             cause = "The regions have other priorities in Atlas"
-            return Explanation(cause, f"{edit}, with those priorities", kinds.REGION_ORDER)
+            return Explanation(cause, f"{edit}, with those priorities", REGION_ORDER)
         cause = "Regions are compared by position, and Atlas has its own order for equal priorities"
-        return Explanation(cause, edit, kinds.REGION_ORDER, f"order the regions as {live}")
+        return Explanation(cause, edit, REGION_ORDER, f"order the regions as {live}")
     if is_shards and is_grouped(difference.planned) and not is_grouped(difference.live):
         return Explanation(
             "The state lists shards one by one, and the provider refuses to group them again",
             "repeat the block for each shard, as `tf-migrate rewrite` does",
-            kinds.SHARD_COUNT,
+            SHARD_COUNT,
         )
     effect = "would be removed" if difference.missing else "would be added"
     cause = f"The configuration does not list what Atlas has, so some {effect}"
     if is_shards:
         edit = f"list the shards {live}"
-        return Explanation(cause, edit, kinds.SHARD_COUNT, edit)
+        return Explanation(cause, edit, SHARD_COUNT, edit)
     return Explanation(cause, f"list {live}")
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from ..hcl.code import number
 from ..hcl.nodes import Attribute, Index, Step, Traversal, Tuple, Variable
-from ..terraform.declarations import Declaration, Definition
-from ..terraform.literals import literal_string, step_key
-from ..terraform.module import SourceFile
-from ..terraform.plan import ValuePath
+from ..terraform.config.declarations import Declaration, Definition
+from ..terraform.config.literals import literal_string, step_key
+from ..terraform.config.module import SourceFile
+from ..terraform.dumps.plan import ValuePath
 from .clusters import REGIONS, SHARDS
 from .edits import Declined, Edit, Replace
 from .uses import Uses, where

@@ -5,7 +5,7 @@ The state still holds one block per zone, so Terraform plans the rest as additio
 
 from typing import Any
 
-from ..terraform.plan import Pending, ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
 from .clusters import ADVANCED, REGIONS, SCALING, SHARDS, SPECS, field, has_no_nodes, items
 from .values import leaves, same
 

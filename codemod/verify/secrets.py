@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from ..terraform.plan import Pending, Plan, Transition, ValuePath, members, value_at
+from ..terraform.dumps.plan import Pending, Plan, Transition, ValuePath, members, value_at
 from .values import leaves, spell_path, without_indexes
 
 HIDDEN = "(sensitive value)"

@@ -16,7 +16,7 @@ from ..hcl.nodes import (
     Tuple,
     Variable,
 )
-from ..terraform.literals import unwrapped
+from ..terraform.config.literals import unwrapped
 
 
 @dataclass(frozen=True)

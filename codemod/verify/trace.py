@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Object, ObjectItem
-from ..terraform.literals import literal_string
-from ..terraform.module import SourceFile
-from ..terraform.plan import ResourceChange, ValuePath, members, value_at
-from ..terraform.scope import field_name
+from ..terraform.config.literals import literal_string
+from ..terraform.config.module import SourceFile
+from ..terraform.config.scope import field_name
+from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 from .clusters import NAMED_BY, field, is_set
-from .configuration import Site
+from .configuration import SourceSite
 from .segments import Segment, as_object, block_segments, segments
 
 Holder = Body | Object
@@ -20,7 +20,7 @@ Member = Attribute | ObjectItem | Block
 
 
 @dataclass(frozen=True)
-class Trace:
+class SourceTrace:
     file: SourceFile
     anchor: Node  # The nearest thing that encloses the value.
     rest: ValuePath  # The steps that could not be followed.
@@ -50,17 +50,17 @@ class Trace:
 class Tracer:
     """For one instance of a resource, whose planned value tells how long each list is."""
 
-    def __init__(self, site: Site, change: ResourceChange) -> None:
+    def __init__(self, site: SourceSite, change: ResourceChange) -> None:
         self.site = site
         self._change = change
         self._sources: dict[ValuePath, list[Segment | None]] = {}
         self.trace = cache(self._trace)
 
-    def _trace(self, path: ValuePath) -> Trace:
+    def _trace(self, path: ValuePath) -> SourceTrace:
         definitions = self.site.resource.definitions
         defining = [each for each in definitions if path and lookup(each.block.body, str(path[0]))]
         start = defining[-1] if defining else definitions[0]
-        found = Trace(start.file, start.block, path)
+        found = SourceTrace(start.file, start.block, path)
         inside: Expression | Body | None = start.block.body
         for depth, step in enumerate(path):
             rest = path[depth + 1 :]
@@ -68,20 +68,20 @@ class Tracer:
                 segment = self.sources(path[:depth], found)[step : step + 1]
                 if not segment or segment[0] is None:
                     return found
-                found, inside = Trace(found.file, segment[0].node, rest), segment[0].item
+                found, inside = SourceTrace(found.file, segment[0].node, rest), segment[0].item
                 continue
             holder = as_holder(inside)
             named = lookup(holder, step) if holder else None
             if named is None:
                 return found
             if not named:
-                return Trace(found.file, found.anchor, path[depth:], holder)
-            found = Trace(found.file, named[0], rest, holder, named)
+                return SourceTrace(found.file, found.anchor, path[depth:], holder)
+            found = SourceTrace(found.file, named[0], rest, holder, named)
             # A block of which there can be only one may be planned as an object.
             inside = found.value or found.segments[0].item
         return found
 
-    def sources(self, path: ValuePath, found: Trace) -> list[Segment | None]:
+    def sources(self, path: ValuePath, found: SourceTrace) -> list[Segment | None]:
         """The segment that yields each planned item of a list."""
         if path not in self._sources:
             self._sources[path] = self.assign(path, found.file, found.segments)
@@ -107,7 +107,7 @@ class Tracer:
     def label(self, file: SourceFile, part: Segment, name: str) -> str | None:
         """The text of one argument of a segment's items, if it is plain to see."""
         holder = as_holder(part.item)
-        found = Trace(file, part.node, (), holder, holder and lookup(holder, name) or ())
+        found = SourceTrace(file, part.node, (), holder, holder and lookup(holder, name) or ())
         return self.site.scalar(file, found.value) if found.value else None
 
     def _count(self, file: SourceFile, part: Segment) -> int | None:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..findings import Finding, Location
-from ..terraform.literals import unwrapped
-from ..terraform.plan import Pending, ResourceChange, value_at
-from ..terraform.scope import Scope, resolve
+from ..terraform.config.literals import unwrapped
+from ..terraform.config.scope import Scope, resolve
+from ..terraform.dumps.plan import Pending, ResourceChange, value_at
 from .causes import Explanation, explain_value
 from .clusters import SPECS, has_no_nodes
 from .configuration import first_line
 from .differences import Comparison, Difference, Reordered, Resized
 from .fixes import Fix
-from .instances import Instance
+from .instances import PlannedInstance
 from .list_causes import explain_list, summarise_list
 from .secrets import Secrets
-from .trace import Trace
+from .trace import SourceTrace
 from .uses import where
 
 
@@ -44,7 +44,7 @@ class Discrepancy:
 @dataclass(frozen=True)
 class Update:
     comparison: Comparison
-    instance: Instance | None  # None if its source is not at hand.
+    instance: PlannedInstance | None  # None if its source is not at hand.
     location: Location
     secrets: Secrets
     drift: ResourceChange | None
@@ -53,7 +53,7 @@ class Update:
         found = [(each, self._trace(each)) for each in self.comparison.differences]
         causes = [(each, trace) for each, trace in found if not self._only_follows(each, trace)]
         written = {_gist(each) for each, trace in causes if not (trace and trace.is_omitted)}
-        groups: dict[Any, list[tuple[Difference, Trace | None]]] = defaultdict(list)
+        groups: dict[Any, list[tuple[Difference, SourceTrace | None]]] = defaultdict(list)
         for each, trace in causes or found:
             # The provider copies sizes from one spec to those that the source omits.
             if not (trace and trace.is_omitted and _gist(each) in written):
@@ -62,10 +62,10 @@ class Update:
                 groups[gist, trace and trace.anchor].append((each, trace))
         return [self._discrepancy([e for e, _ in group], group[0][1]) for group in groups.values()]
 
-    def _trace(self, difference: Difference) -> Trace | None:
+    def _trace(self, difference: Difference) -> SourceTrace | None:
         return self.instance.tracer.trace(difference.path) if self.instance else None
 
-    def _only_follows(self, difference: Difference, trace: Trace | None) -> bool:
+    def _only_follows(self, difference: Difference, trace: SourceTrace | None) -> bool:
         """During any update, the provider leaves open or recomputes what the source omits."""
         if trace and trace.is_written:
             return False
@@ -78,7 +78,7 @@ class Update:
                 return True
         return difference.planned is Pending.UNKNOWN and not self.comparison.is_regrouping
 
-    def _discrepancy(self, differences: list[Difference], trace: Trace | None) -> Discrepancy:
+    def _discrepancy(self, differences: list[Difference], trace: SourceTrace | None) -> Discrepancy:
         first = differences[0]
         if isinstance(first, Reordered | Resized) and not self.secrets.hides(first.path, None):
             explanation = explain_list(first, self.secrets)
@@ -99,7 +99,7 @@ class Update:
             Fix(self.instance, differences) if self.instance and explanation.done else None,
         )
 
-    def _source(self, trace: Trace | None) -> str:
+    def _source(self, trace: SourceTrace | None) -> str:
         if not (self.instance and trace and trace.value):
             return ""
         site = self.instance.tracer.site

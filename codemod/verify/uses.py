@@ -17,10 +17,10 @@ from ..hcl.nodes import (
     Step,
     Traversal,
 )
-from ..terraform.declarations import Declarations
-from ..terraform.literals import step_key
-from ..terraform.module import SourceFile
-from ..terraform.scope import Reference, Scope, resolve
+from ..terraform.config.declarations import Declarations
+from ..terraform.config.literals import step_key
+from ..terraform.config.module import SourceFile
+from ..terraform.config.scope import Reference, Scope, resolve
 
 _BLIND_TO_ORDER = {"alltrue", "anytrue", "contains", "length", "max", "min", "sort", "sum", "toset"}
 _BY_POSITION = {"chunklist", "element", "index", "slice", "zipmap"}

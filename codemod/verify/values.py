@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..terraform.plan import ValuePath, members
+from ..terraform.dumps.plan import ValuePath, members
 
 
 def same(one: Any, other: Any) -> bool:

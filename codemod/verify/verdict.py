@@ -6,14 +6,29 @@ from itertools import islice
 
 from ..findings import Finding
 from ..result import Change
-from ..terraform.declarations import Declaration
-from ..terraform.module import Outcome
-from ..terraform.plan import Plan, ResourceChange, Transition, value_at
-from . import fixes, kinds
+from ..terraform.config.declarations import Declaration
+from ..terraform.config.module import Outcome
+from ..terraform.dumps.plan import Plan, ResourceChange, Transition, value_at
+from . import fixes
 from .clusters import SHARDS, TYPES, is_cluster, items
 from .configuration import Configuration
 from .differences import Comparison
-from .instances import Instance
+from .findings import (
+    FORGET,
+    IMPORT,
+    INCOMPLETE,
+    KINDS,
+    MOVE,
+    NEW_OUTPUT,
+    NO_CLUSTER,
+    NOT_UNDERSTOOD,
+    OTHER_CHANGED,
+    OUTPUT_CHANGED,
+    READ,
+    REGROUPING,
+    SENSITIVITY,
+)
+from .instances import PlannedInstance
 from .lifetimes import Lifetimes
 from .regrouping import mixes_up_shards
 from .secrets import Secrets
@@ -42,7 +57,7 @@ class Verdict:
         self._lifetimes = Lifetimes(plan, self._secrets)
         self._drift = {change.address: change for change in plan.drift}
         self._instances = {
-            change: Instance(change, Tracer(site, change))
+            change: PlannedInstance(change, Tracer(site, change))
             for change in plan.resources
             if is_cluster(change) and change.after and (site := configuration.site(change))
         }
@@ -60,7 +75,7 @@ class Verdict:
 
     def outcome(self, *, fix: bool) -> Outcome:
         findings = self._findings + [each.finding(fix) for each in self._discrepancies]
-        findings.sort(key=lambda finding: kinds.KINDS.index(finding.kind))
+        findings.sort(key=lambda finding: KINDS.index(finding.kind))
         if not fix:
             return Outcome(findings=findings)
         made = [(each, each.fix) for each in self._discrepancies if each.fix and each.fix.edits]
@@ -80,11 +95,11 @@ class Verdict:
         ]
         if not plan.complete and not gaps:
             gaps.append("Terraform marks this plan as incomplete.")
-        yield from (kinds.INCOMPLETE.at(location, gap) for gap in gaps)
+        yield from (INCOMPLETE.at(location, gap) for gap in gaps)
         for address in plan.invocations:
-            yield kinds.NOT_UNDERSTOOD.at(location, f"The apply would invoke {address}.")
+            yield NOT_UNDERSTOOD.at(location, f"The apply would invoke {address}.")
         if not gaps and not any(map(is_cluster, plan.resources)):
-            yield kinds.NO_CLUSTER.at(location, "There is no cluster in this plan.")
+            yield NO_CLUSTER.at(location, "There is no cluster in this plan.")
 
     def _resource(self, change: ResourceChange) -> Iterator[Finding]:
         address, location = change.address, self._configuration.locate(change)
@@ -95,36 +110,36 @@ class Verdict:
         elif _is_idle(change):
             yield from self._arrival(change)
         elif _only_remarks(change):
-            yield kinds.SENSITIVITY.at(location, f"{address} keeps all its values.")
+            yield SENSITIVITY.at(location, f"{address} keeps all its values.")
             yield from self._arrival(change)
         elif change.actions == ("read",) and change.mode == "data":
-            yield kinds.READ.at(location, f"{address} is read during the apply.")
+            yield READ.at(location, f"{address} is read during the apply.")
         elif change.actions == ("forget",):
-            yield kinds.FORGET.at(location, f"{address} is forgotten.")
+            yield FORGET.at(location, f"{address} is forgotten.")
         elif change.actions not in _VERBS:
             message = f"{address} has the actions {list(change.actions)}, with unknown effect."
-            yield kinds.NOT_UNDERSTOOD.at(location, message)
+            yield NOT_UNDERSTOOD.at(location, message)
         elif is_cluster(change):
             yield from self._update(change)
         else:
             verb = _VERBS[change.actions]
-            yield kinds.OTHER_CHANGED.at(location, f"{address} is {verb}{self._details(change)}.")
+            yield OTHER_CHANGED.at(location, f"{address} is {verb}{self._details(change)}.")
 
     def _arrival(self, change: ResourceChange) -> Iterator[Finding]:
         location = self._configuration.locate(change)
         if change.previous_address:
-            yield kinds.MOVE.at(location, f"{change.previous_address} moves to {change.address}.")
+            yield MOVE.at(location, f"{change.previous_address} moves to {change.address}.")
         if change.importing:
-            yield kinds.IMPORT.at(location, f"{change.address} is imported.")
+            yield IMPORT.at(location, f"{change.address} is imported.")
 
     def _update(self, change: ResourceChange) -> Iterator[Finding]:
         address, location = change.address, self._configuration.locate(change)
         if not isinstance(change.before, dict) or not isinstance(change.after, dict):
-            yield kinds.NOT_UNDERSTOOD.at(location, f"{address} is updated, but has no values.")
+            yield NOT_UNDERSTOOD.at(location, f"{address} is updated, but has no values.")
             return
         if items(change.after, SHARDS) and not items(change.before, SHARDS):
             message = f"The state of {address} was not refreshed, so its differences are not real."
-            yield kinds.INCOMPLETE.at(location, message)
+            yield INCOMPLETE.at(location, message)
             return
         instance = self._instances.get(change)
         comparison = instance.comparison if instance else Comparison(change)
@@ -133,24 +148,24 @@ class Verdict:
             update = Update(comparison, instance, location, secrets, drift)
             self._discrepancies += update.discrepancies()
         elif comparison.is_regrouping and not mixes_up_shards(change):
-            yield kinds.REGROUPING.at(location, f"{address} keeps its shards and their hardware.")
+            yield REGROUPING.at(location, f"{address} keeps its shards and their hardware.")
             yield from self._arrival(change)
         else:
             message = f"{address} is updated for no reason that is known{self._details(change)}."
-            yield kinds.NOT_UNDERSTOOD.at(location, message)
+            yield NOT_UNDERSTOOD.at(location, message)
 
     def _output(self, name: str, change: Transition) -> Iterator[Finding]:
         location = self._configuration.locate_output(name)
         if _is_idle(change):
             return
         if change.actions == ("create",):
-            yield kinds.NEW_OUTPUT.at(location, f"Output `{name}` is new.")
+            yield NEW_OUTPUT.at(location, f"Output `{name}` is new.")
         elif change.actions == ("update",) and same(change.before, change.after):
-            yield kinds.SENSITIVITY.at(location, f"Output `{name}` keeps its value.")
+            yield SENSITIVITY.at(location, f"Output `{name}` keeps its value.")
         else:
             verb = "is removed" if change.actions == ("delete",) else "changes"
             message = f"Output `{name}` {verb}{self._details(change)}."
-            yield kinds.OUTPUT_CHANGED.at(location, message)
+            yield OUTPUT_CHANGED.at(location, message)
 
     def _details(self, change: Transition) -> str:
         if change.actions in (("create",), ("delete",)):
@@ -168,11 +183,11 @@ class Verdict:
     def _decide_fixes(self) -> None:
         wanted: dict[Declaration, list[fixes.Fix]] = defaultdict(list)
         for fix in (each.fix for each in self._discrepancies if each.fix):
-            if any(finding.kind == kinds.INCOMPLETE for finding in self._findings):
+            if any(finding.kind == INCOMPLETE for finding in self._findings):
                 fix.refusal = "the plan may leave out other instances of this code"
             else:
                 wanted[fix.instance.tracer.site.resource].append(fix)
-        instances: dict[Declaration, list[Instance]] = defaultdict(list)
+        instances: dict[Declaration, list[PlannedInstance]] = defaultdict(list)
         for instance in self._instances.values():
             instances[instance.tracer.site.resource].append(instance)
         uses = Uses(self._configuration.modules)

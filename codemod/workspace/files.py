@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..findings import Finding, Location
 from ..hcl.limits import MAX_FILE_SIZE
-from .kinds import NOT_UTF8, TOO_LARGE, UNREADABLE
+from .findings import NOT_UTF8, TOO_LARGE, UNREADABLE
 
 JSON_SUFFIXES = (".tf.json", ".tofu.json")
 CONFIGURATION_SUFFIXES = (".tf", ".tofu", *JSON_SUFFIXES)

@@ -16,7 +16,7 @@ from typing import IO, Any
 from zlib import crc32
 
 from ..findings import Finding, Location
-from .kinds import INCONSISTENT_FILES, INTERRUPTED_WRITE, WRITE_FAILED, WRITE_UNDONE
+from .findings import INCONSISTENT_FILES, INTERRUPTED_WRITE, WRITE_FAILED, WRITE_UNDONE
 
 NAME = ".tf-migrate-journal"
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from ..findings import Finding, Location
 from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Attribute, Template, Text
-from ..terraform.module import Module, SourceFile
+from ..terraform.config.module import Module, SourceFile
 from . import files
+from .findings import OUTSIDE_PATHS, SYNTAX_ERROR
 from .folders import Folder, TextFile, is_wanted, join
-from .kinds import OUTSIDE_PATHS, SYNTAX_ERROR
-from .scope import EXCLUDED, LEAVES_PATHS, Scope
+from .scope import EXCLUDED, LEAVES_PATHS, GivenPaths
 from .survey import source_key, survey
 
 # Room for rules to recurse through the deepest tree that the parser accepts.
@@ -38,7 +38,7 @@ def load_groups(
     A group with a file that cannot be read or parsed is left out, with a fatal finding.
     Raises UsageError for a path that is missing, or is neither a folder nor a Terraform file.
     """
-    batches, findings = survey(Scope(paths, lambda folder: exclude, search=search), needles)
+    batches, findings = survey(GivenPaths(paths, lambda folder: exclude, search=search), needles)
     loaded = Loaded(findings=findings)
     for batch in batches:
         part = load_batch(batch)

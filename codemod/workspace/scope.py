@@ -15,7 +15,7 @@ EXCLUDED = "is excluded"
 LEAVES_PATHS = "is a link that leaves the given paths"
 
 
-class Scope:
+class GivenPaths:
     """All paths are absolute, with links to folders resolved."""
 
     def __init__(

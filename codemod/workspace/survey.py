@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..findings import Finding, Location
 from . import files, journal
+from .findings import NO_FILES, OUTSIDE_PATHS
 from .folders import Folder, TextFile, is_wanted, join
-from .kinds import NO_FILES, OUTSIDE_PATHS
-from .scope import EXCLUDED, Scope, holds_tests_of_parent
+from .scope import EXCLUDED, GivenPaths, holds_tests_of_parent
 
 _GAP = r"(?:\s|/\*[^\n]{0,200}?\*/){0,200}+"
 _LOCAL_SOURCE = re.compile(rf'source"?{_GAP}[=:]{_GAP}"(\.\.?(?:[/\\][^"\n]*)?)"')
@@ -17,7 +17,7 @@ _LOCAL_SOURCE = re.compile(rf'source"?{_GAP}[=:]{_GAP}"(\.\.?(?:[/\\][^"\n]*)?)"
 Entry = os.DirEntry[str]
 
 
-def survey(scope: Scope, needles: Sequence[str]) -> tuple[list[list[Folder]], list[Finding]]:
+def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]], list[Finding]]:
     """Batches of folders, with no module joined to one of another batch, and findings."""
     walker = _Walker(scope, needles)
     folders = walker.find_folders()
@@ -37,7 +37,7 @@ def source_key(source: str) -> str:
 
 
 class _Walker:
-    def __init__(self, scope: Scope, needles: Sequence[str]) -> None:
+    def __init__(self, scope: GivenPaths, needles: Sequence[str]) -> None:
         self.findings: list[Finding] = []
         self._scope = scope
         self._needles = needles

@@ -12,7 +12,7 @@ from zlib import crc32
 from ..findings import Finding, Location
 from ..result import FileChange, Result
 from . import journal
-from .kinds import WRITE_FAILED
+from .findings import WRITE_FAILED
 
 
 def write(result: Result) -> Result:

@@ -2,8 +2,8 @@ import pytest
 
 from tf_migrate.breaking.diff import diff_schemas
 from tf_migrate.breaking.judge import judge
-from tf_migrate.terraform.dumps import DumpError
-from tf_migrate.terraform.schema import read_schemas
+from tf_migrate.terraform.dumps.documents import DumpError
+from tf_migrate.terraform.dumps.schema import read_schemas
 
 from .dumps import ADDRESS, attribute, block, body, dump, nested, provider
 

@@ -3,26 +3,16 @@ import pkgutil
 import re
 from pathlib import Path
 
-import pytest
-
 import tf_migrate
 from tf_migrate.atlas.catalogue import RULES
 from tf_migrate.cli.explain import SECTIONS
 from tf_migrate.findings import Kind
 
+from ..findings_page import findings_page
+
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = {
-    "Findings of rewrite": "rules.md",
-    "Findings about files": "cli.md",
-    "Findings of verify": "verify.md",
-    "Findings of breaking": "breaking.md",
-}
 KINDS = [kind for kinds in SECTIONS.values() for kind in kinds]
 NAMES = [entry.name for entry in (*RULES, *KINDS)]
-
-# A heading that is a name, or a table row that starts with a name and a severity.
-HEADING = re.compile(r"^#+ `([a-z0-9-]+)`$", re.MULTILINE)
-ROW = re.compile(r"^\| *`([a-z0-9-]+)` *\| *(error|warning|note)\b", re.MULTILINE | re.IGNORECASE)
 
 
 def test_the_list_has_every_name(cli):
@@ -51,12 +41,11 @@ def test_no_kind_is_left_out():
             assert {value for value in values if isinstance(value, Kind)} <= set(KINDS), found.name
 
 
-@pytest.mark.parametrize("section", SECTIONS)
-def test_the_docs_list_what_the_code_has(section):
-    page = (DOCS / PAGES[section]).read_text(encoding="utf-8")
-    rows = {name: severity.lower() for name, severity in ROW.findall(page)}
-    documented = {*HEADING.findall(page), *rows}
-    rules = RULES if PAGES[section] == "rules.md" else ()
-    assert {entry.name for entry in (*rules, *SECTIONS[section])} - documented == set()
-    assert documented - set(NAMES) == set()
-    assert rows == {kind.name: kind.severity for kind in KINDS if kind.name in rows}
+def test_each_rule_has_its_heading_in_the_docs():
+    page = (DOCS / "rules.md").read_text(encoding="utf-8")
+    headings = re.findall(r"^#+ `([a-z0-9-]+)`$", page, re.MULTILINE)
+    assert sorted(headings) == sorted(rule.name for rule in RULES)
+
+
+def test_the_page_of_findings_is_current():
+    assert (DOCS / "findings.md").read_text(encoding="utf-8") == findings_page(), "run `make docs`"

@@ -8,7 +8,7 @@ from tf_migrate import Options, engine
 from tf_migrate.atlas import migrate as rules
 from tf_migrate.engine import pool
 from tf_migrate.hcl.limits import MAX_DEPTH
-from tf_migrate.terraform.module import Outcome
+from tf_migrate.terraform.config.module import Outcome
 
 from ..samples import CLUSTER, READER, SHARDED, VERSIONS, call
 from ..workspace.test_write import kill_between_swaps

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from tf_migrate import Options, UsageError
-from tf_migrate.atlas.catalogue import KINDS, RULES
+from tf_migrate.atlas.catalogue import RULES
 from tf_migrate.engine import Settings
-from tf_migrate.findings import Severity
+from tf_migrate.findings import Severity, kinds_in
 
 RULE = RULES[0].name
-ERROR = next(kind.name for kind in KINDS if kind.severity is Severity.ERROR)
+ERROR = next(kind.name for kind in kinds_in("atlas") if kind.severity is Severity.ERROR)
 
 
 @pytest.fixture

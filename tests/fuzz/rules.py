@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tf_migrate.atlas.migrate import migrate
 from tf_migrate.engine.checks import accept
-from tf_migrate.engine.kinds import INTERNAL_ERROR
+from tf_migrate.engine.findings import INTERNAL_ERROR
 from tf_migrate.hcl.errors import HclSyntaxError
 from tf_migrate.hcl.layout import format_text
 from tf_migrate.hcl.parser import parse

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from tf_migrate.terraform.dumps import DumpError, module_path
-from tf_migrate.terraform.plan import Pending, read_plan
-from tf_migrate.terraform.state import Withheld, read_state
+from tf_migrate.terraform.dumps.documents import DumpError, module_path
+from tf_migrate.terraform.dumps.plan import Pending, read_plan
+from tf_migrate.terraform.dumps.state import Withheld, read_state
 
 from .plans import FIXTURES, change, plan
 

@@ -1,0 +1,1 @@
+"""mongodbatlas_advanced_cluster, as provider 1.x takes it."""

@@ -1,0 +1,110 @@
+"""The replication_specs of an advanced cluster, as provider 2.x must be given them.
+
+1.x left out of its requests whatever was 0, empty or did not apply. 2.x compares it all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....hcl import code
+from ....hcl.code import NULL, Code, lines
+from ....hcl.comments import Comments
+from ....hcl.loops import LoopVariables
+from ....terraform.blocks.members import Field, Member, Nested, dropped, with_term
+from ....terraform.values.known import either
+from ....terraform.values.terms import Term, literal, null_for
+from ..hardware import Cloud, null_if_unset, without_idle_limits
+from ..schema import SCALINGS, SPECS, ZONE
+
+
+class AdvancedSpecs:
+    def __init__(self, root_disk: Field | None) -> None:
+        self._root_disk = root_disk
+        self._comments = root_disk.comments if root_disk else Comments()
+
+    def zone(self, zone: Nested) -> Nested:
+        def member(old: Member) -> Member:
+            if old.name in ZONE.read_only:
+                return dropped(old)
+            if isinstance(old, Field) and old.name == "zone_name":
+                return with_term(old, null_for("", old.term))
+            return self._region(old) if isinstance(old, Nested) else old
+
+        return zone.changed(member)
+
+    def _region(self, region: Nested) -> Nested:
+        cloud = advanced_cloud(region)
+
+        def member(old: Member) -> Member:
+            if isinstance(old, Field) and old.name == "backing_provider_name":
+                is_idle = cloud.is_shared is False and old.term.is_literal
+                return dropped(old) if is_idle else with_term(old, null_for("", old.term))
+            if not isinstance(old, Nested):
+                return old
+            if old.name in SCALINGS:
+                is_optional = old.loops and cloud.is_shared is not True
+                scaling = without_idle_limits(old)
+                return scaling if is_optional else cloud.dedicated_block(scaling)
+            return self._spec(old, cloud) if old.name in SPECS else old
+
+        return region.changed(member)
+
+    def _spec(self, spec: Nested, cloud: Cloud) -> Nested:
+        def member(old: Member) -> Member:
+            if not isinstance(old, Field) or old.name == "instance_size":
+                return old
+            if old.name != "node_count":
+                guarded = cloud.disk_setting(old.name, old.term)
+                plain = null_if_unset(old.name, old.term)
+                # Callers who can leave it out had to where it did not apply, or see a difference.
+                is_optional = None in plain.known.seen and not guarded.is_null
+                return with_term(old, plain if is_optional else guarded)
+            return old if cloud.is_shared is False else with_term(old, null_for(0, old.term))
+
+        return self._with_root_disk(spec, cloud).changed(member)
+
+    def _with_root_disk(self, spec: Nested, cloud: Cloud) -> Nested:
+        if self._root_disk is None or cloud.is_shared is True:
+            return spec
+        root, own = null_for(0, self._root_disk.term), spec.field("disk_size_gb")
+        if root.is_null:
+            return spec
+        comments, self._comments = self._comments, Comments()
+        others = [member for member in spec.members if member.name != "disk_size_gb"]
+        if own and root.known.may_be_null:  # The root won, but only when it was set.
+            choice = code.conditional(code.binary(root.code, "!=", NULL), root.code, own.term.code)
+            root = Term(choice, either([root.known.without(None), own.term.known]))
+        comments += own.comments if own else Comments()
+        return replace(spec, members=[*others, Field("disk_size_gb", root, spec.origin, comments)])
+
+
+def advanced_cloud(region: Nested) -> Cloud:
+    electable = region.blocks("electable_specs")
+    size = electable[0].term("instance_size") if electable else None
+    provider = region.term("provider_name") or literal(None)
+    # A Flex cluster has no specs.
+    is_tenant = any(not spec.loops for spec in electable)
+    tiers = ("TENANT",) if is_tenant else ("TENANT", "FLEX")
+    return Cloud(provider, region.term("backing_provider_name"), size, tiers)
+
+
+def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
+    """While it validates, 2.x takes an unknown priority for 0 and calls the order wrong.
+
+    A filter on the priority makes the whole list unknown until then, and it skips that.
+    """
+    if blocks[0].name != "region_configs":
+        return listed
+    if any(loop.collection.known.late for block in blocks for loop in block.loops):
+        return listed
+    unknown_so_far = False
+    for block in blocks:
+        priority = (block.term("priority") or literal(0)).known
+        may_be_known = not priority.late or bool(block.loops and priority.numbers)
+        unknown_so_far |= priority.late and bool(block.loops)
+        if unknown_so_far and may_be_known and priority.integer != 0:
+            region = LoopVariables("region")
+            test = code.binary(region.value.attr("priority"), ">=", code.number(0))
+            return lines("[", region.clause(listed, region.value, " if ", test), "]")
+        unknown_so_far |= priority.late
+    return listed

@@ -1,0 +1,129 @@
+"""The findings about a cluster and its first plan."""
+
+from ...findings import Kind, Severity
+
+NEEDS_ROOT_MODULE = Kind(
+    "needs-root-module",
+    Severity.ERROR,
+    "Provider 1.x cannot move a cluster to another type. It takes `removed` and `import`, which"
+    " are safe only in a root module.",
+    "Use --target 2, which works in any module. For a root module, pass --assume-root.",
+)
+UNSUPPORTED_VALUE = Kind(
+    "unsupported-value",
+    Severity.ERROR,
+    "The resource is written in a form that the rules cannot convert.",
+    "Write this part out as plain blocks or objects and run again, or convert it by hand.",
+)
+ZONE_ORDER = Kind(
+    "zone-order",
+    Severity.WARNING,
+    "Zones are now matched to Atlas by position, and only Atlas knows their order. Applying the"
+    " wrong order would rewrite shards.",
+    "Run `tf-migrate verify --fix` on the plan, which puts the zones in Atlas's order.",
+    risks_plan=True,
+)
+SHIFTED_ZONES = Kind(
+    "shifted-zones",
+    Severity.WARNING,
+    "On provider 1.x, a shard keeps whatever the state has at its position for each block that it"
+    " leaves out. Here that comes from another zone.",
+    "Use --target 2, or write the same blocks in every zone, with node_count = 0 where needed.",
+    risks_plan=True,
+)
+AUTO_SCALED = Kind(
+    "auto-scaled-size",
+    Severity.WARNING,
+    "If Atlas has scaled this cluster, the plan sets it back to the configured size.",
+    "Run `tf-migrate verify --fix` on the plan, or rewrite the original files with --state.",
+    risks_plan=True,
+)
+BACKUP_DRIFT = Kind(
+    "backup-drift",
+    Severity.WARNING,
+    "The old resource did not notice backups that were turned on outside Terraform. The new one"
+    " does, and would turn them off.",
+    "Check in Atlas that cloud backups are as configured.",
+    risks_plan=True,
+)
+IGNORE_CHANGES_BOUND = Kind(
+    "ignore-changes-bound",
+    Severity.WARNING,
+    "ignore_changes needs one path for each shard and region, and their number is not fixed.",
+    "Add paths if a cluster exceeds the bound, or rewrite the original files with --state.",
+    risks_plan=True,
+)
+IGNORE_CHANGES_MEANING = Kind(
+    "ignore-changes-meaning",
+    Severity.WARNING,
+    "An entry of ignore_changes has no exact equivalent.",
+    "Check that the list still protects what it should.",
+    risks_plan=True,
+)
+EMPTY_TOPOLOGY = Kind(
+    "empty-topology",
+    Severity.WARNING,
+    "With no replication_specs, the old resource kept whatever Atlas had. The new one needs some.",
+    "Make sure that the collection lists the cluster's zones and regions.",
+    risks_plan=True,
+)
+NOW_APPLIED = Kind(
+    "now-applied",
+    Severity.WARNING,
+    "The provider used to let Atlas keep this setting, and now sets it as configured.",
+    "Set it to the value that Atlas has, or remove it.",
+    risks_plan=True,
+)
+SHARED_TIER = Kind(
+    "retired-tier",
+    Severity.WARNING,
+    "Atlas has turned M2 and M5 clusters into Flex clusters.",
+    'If the plan shows a change, set provider_name = "FLEX" and remove electable_specs.',
+    risks_plan=True,
+)
+DROPPED_ARGUMENT = Kind(
+    "dropped-argument",
+    Severity.WARNING,
+    "An argument with no equivalent was removed. Atlas keeps its value on the running cluster,"
+    " but a new cluster would not get it.",
+    "Nothing is needed for the migration. Take it into account before creating a cluster anew.",
+)
+NODES_KEPT = Kind(
+    "zero-keeps-nodes",
+    Severity.WARNING,
+    "The spec is left out when its node count is 0. If you later lower the count to 0, Atlas"
+    " keeps the nodes.",
+    "To remove such nodes, apply once with the spec present and node_count = 0.",
+)
+SENSITIVE_MOVE = Kind(
+    "sensitive-move",
+    Severity.WARNING,
+    "Terraform forgets which values are sensitive when a resource changes type, so the plan"
+    " shows an update that changes no value.",
+    "`tf-migrate verify` confirms that nothing else differs.",
+)
+OPENTOFU_VERSION = Kind(
+    "opentofu-version",
+    Severity.WARNING,
+    "Older OpenTofu gives the provider a wrong address, and the plan fails with Unable to Move"
+    " Resource State.",
+    "Upgrade OpenTofu, or migrate to --target 1 and apply before you go on to target 2.",
+)
+NOT_IN_STATE = Kind(
+    "not-in-state",
+    Severity.WARNING,
+    "The state holds no such cluster, so it settled nothing for it.",
+    "Check that the state belongs to this root module and workspace.",
+)
+FIRST_PLAN = Kind(
+    "first-plan",
+    Severity.NOTE,
+    "On provider 1.x the first plan shows an update that changes nothing in Atlas.",
+    "`tf-migrate verify` confirms that nothing else differs.",
+)
+SIZE_FROM_STATE = Kind(
+    "size-from-state",
+    Severity.NOTE,
+    "Atlas has scaled this cluster, so the size in the state was written into the configuration.",
+    "Make sure that the state was refreshed just before.",
+)

@@ -1,0 +1,104 @@
+"""What each path in a cluster's ignore_changes becomes."""
+
+from collections.abc import Collection, Iterator
+
+from ...hcl.nodes import Expression
+from ...terraform.blocks.ignore_changes import Path
+from ...terraform.config.module import SourceFile
+from .destinations import Place, destinations
+from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
+from .root_settings import Report
+from .schema import OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
+from .topology import Topology
+
+_SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
+    name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
+)
+_LEGACY_READ_ONLY = frozenset(
+    ("container_id", "mongo_uri", "mongo_uri_updated", "mongo_uri_with_options", "srv_address")
+    + ("provider_encrypt_ebs_volume_flag", "snapshot_backup_policy")
+)
+
+
+class IgnoredPaths:
+    def __init__(
+        self,
+        topology: Topology,
+        target: int,
+        file: SourceFile,
+        report: Report,
+        is_expanded: bool = True,
+    ) -> None:
+        self._topology, self._target, self._file, self._report = topology, target, file, report
+        self._is_expanded = is_expanded
+
+    def of_legacy(self, path: Path, node: Expression) -> list[Path]:
+        name = str(path[0])
+        if name in _LEGACY_READ_ONLY:
+            return []
+        if name == "replication_specs":
+            self._warn(node, "replication_specs now also hides edits to size, disk and scaling")
+            return [path[:1]]
+        if name == "bi_connector" and len(path) > 1:
+            path = (name, 0, *path[1:])
+        if name not in destinations(self._target):
+            return self._respelled(path)
+        place, new_name = destinations(self._target)[name]
+        if place is Place.ROOT:
+            return [(new_name,)]
+        if place is Place.SHARDS:
+            self._warn(node, "the number of shards can no longer be ignored on its own")
+        blocks: Collection[str] | None = {
+            Place.REGION: None,
+            Place.SPECS: SPECS,
+            Place.ELECTABLE: SPECS[:1],
+            Place.SCALING: SCALINGS[:1],
+        }.get(place, ())
+        return self._bounded(node, list(self._everywhere(blocks, new_name)) if blocks != () else [])
+
+    def of_advanced(self, path: Path, node: Expression) -> list[Path]:
+        if path == ("disk_size_gb",) and self._target == 2:
+            return self._bounded(node, list(self._everywhere(SPECS, "disk_size_gb")))
+        if path[0] != "replication_specs" or len(path) < 2 or not isinstance(path[1], int):
+            return self._respelled(path)
+        if path[2:] == ("num_shards",):
+            self._warn(node, "the number of shards can no longer be ignored on its own")
+            return []
+        if not self._is_expanded:
+            return self._respelled(path)
+        shards, covers_others = self._topology.shards_of(path[1])
+        if covers_others:
+            self._warn(node, "this zone's positions are not fixed, so other zones are ignored too")
+        paths = [new for at in shards for new in self._respelled((path[0], at, *path[2:]))]
+        return self._bounded(node, paths)
+
+    def _everywhere(self, blocks: Collection[str] | None, name: str) -> Iterator[Path]:
+        for shard, regions in enumerate(self._topology.shards()):
+            for position, present in enumerate(regions):
+                region: Path = ("replication_specs", shard, "region_configs", position)
+                if blocks is None:
+                    yield (*region, name)
+                for block in blocks or ():
+                    if block in present:
+                        yield from self._respelled((*region, block, 0, name))
+
+    def _respelled(self, path: Path) -> list[Path]:
+        if path[0] == "bi_connector":
+            path = ("bi_connector_config", *path[1:])
+        if self._target == 1:
+            return [path]
+        is_id = path == ("id",) or (path[0] == "replication_specs" and path[2:] == ("id",))
+        if is_id or path[-1] in OPTIONS_GONE_IN_2:
+            return []
+        steps = zip((None, *path), path, strict=False)
+        return [tuple(step for before, step in steps if not (step == 0 and before in _SINGLES))]
+
+    def _bounded(self, node: Expression, paths: list[Path]) -> list[Path]:
+        if paths and self._topology.padding:
+            bounds = " and ".join(f"{most} {what}" for what, most in self._topology.padding.items())
+            message = f"the paths cover up to {bounds}"
+            self._report(IGNORE_CHANGES_BOUND.at(self._file.locate(node), message))
+        return paths
+
+    def _warn(self, node: Expression, message: str) -> None:
+        self._report(IGNORE_CHANGES_MEANING.at(self._file.locate(node), message))

@@ -1,0 +1,1 @@
+"""mongodbatlas_cluster."""

@@ -1,0 +1,181 @@
+"""What each attribute of a mongodbatlas_cluster is read as afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from ....hcl import code
+from ....hcl.code import Code
+from ....hcl.loops import LoopVariables
+from ....terraform.blocks.members import Member, find_blocks
+from ....terraform.readers.views import (
+    Caveat,
+    Leaving,
+    Listed,
+    Read,
+    Reading,
+    Record,
+    View,
+    gone,
+    same,
+)
+from ...context import Context
+from ..advanced.reads import EncodedId, block_reads, first_region, scaling_setting, zone_id
+from ..destinations import Place, destinations
+from ..plan_risks import may_have_several_zones
+from ..read_findings import VALUE_CHANGES
+from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
+from ..topology import fixed_type, span_of
+from ..zone_reads import FixedZones, Zone, Zones
+from .specs import legacy_cloud
+
+_UNCHANGED = SHARED_ARGUMENTS.union(SHARED_BLOCKS, ("cluster_id", "mongo_db_version", "state_name"))
+_NO_EQUIVALENT = {
+    "backup_enabled": "it meant the retired continuous backup: read cloud_backup instead",
+    "mongo_uri_updated": "the advanced cluster does not record it",
+    "provider_disk_type_name": "the advanced cluster has disk_size_gb and disk_iops instead",
+    "provider_encrypt_ebs_volume": "EBS volumes are always encrypted",
+    "provider_encrypt_ebs_volume_flag": "EBS volumes are always encrypted",
+    "snapshot_backup_policy": "read it from the mongodbatlas_cloud_backup_schedule data source",
+}
+
+
+@dataclass(frozen=True)
+class LegacyReads:
+    """The defaults are for a cluster of which nothing is known, as behind a data source."""
+
+    target: int
+    is_data: bool = True
+    has_one_zone: bool = False
+    has_one_region: bool = False
+    may_be_tenant: bool = True
+    has_scaling: bool = False
+
+    def view(self) -> Record:
+        return _shared_view(self)
+
+    def _build(self) -> Record:
+        reads: dict[str, Read] = {
+            **block_reads(self.target),
+            **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
+            **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
+            "id": self._id,
+            "bi_connector": self._bi_connector,
+            "container_id": self._container_id,
+            "mongo_uri": self._mongo_uri,
+            "mongo_uri_with_options": lambda x: Reading(self._connection(x, "standard")),
+            "srv_address": lambda x: Reading(self._connection(x, "standard_srv")),
+            "replication_factor": self._replication_factor,
+            "replication_specs": same("replication_specs", self._zones()),
+        }
+        return Record(reads, _UNCHANGED, Leaving.WARN)
+
+    def _single(self, value: Code, block: str) -> Code:
+        return value.attr(block).index(0) if self.target == 1 else value.attr(block)
+
+    def _inside(self, value: Code, block: str, name: str) -> Code:
+        return self._single(value, block).attr(name)
+
+    def _connection(self, cluster: Code, name: str) -> Code:
+        return self._inside(cluster, "connection_strings", name)
+
+    def _moved(self, place: Place, name: str, cluster: Code) -> Reading:
+        region = first_region(cluster)
+        if place is Place.ROOT:
+            return Reading(cluster.attr(name))
+        if place is Place.REGION:
+            return Reading(region.attr(name))
+        if place is Place.SHARDS:
+            first = self._zones().item(cluster.attr("replication_specs"), code.number(0), 0)
+            return first.view.attribute(first.code, "num_shards") if first.view else first
+        if place is not Place.SCALING:
+            return Reading(self._inside(region, "electable_specs", name))
+        # A tenant has no auto_scaling, and 1.x leaves out a block that is not configured.
+        if self.may_be_tenant or (self.target == 1 and not self.has_scaling):
+            return scaling_setting(name, self._single(region, "auto_scaling"))
+        return Reading(self._inside(region, "auto_scaling", name))
+
+    def _id(self, cluster: Code) -> Reading:
+        if self.is_data:
+            return Reading(cluster.attr("id" if self.target == 1 else "cluster_id"))
+        provider = {"provider_name": first_region(cluster).attr("provider_name")}
+        return Reading(cluster.attr("cluster_id"), EncodedId(cluster, provider))
+
+    def _bi_connector(self, cluster: Code) -> Reading:
+        read = partial(self._inside, cluster, "bi_connector_config")
+        enabled = code.call("tostring", read("enabled"))
+        return Reading(
+            code.object_of({"enabled": enabled, "read_preference": read("read_preference")})
+        )
+
+    def _mongo_uri(self, cluster: Code) -> Reading:
+        standard = self._connection(cluster, "standard")
+        return Reading(code.call("split", code.string("/?"), standard).index(0))
+
+    def _container_id(self, cluster: Code) -> Reading:
+        ids = cluster.attr("replication_specs").index(0).attr("container_id")
+        region = first_region(cluster)
+        found = code.call("one", code.call("values", ids))
+        if not self.has_one_region:
+            found = ids.index(
+                code.string(region.attr("provider_name"), ":", region.attr("region_name"))
+            )
+        if self.may_be_tenant and (self.target == 1 or not self.has_one_region):
+            found = code.call("try", found, code.NULL)
+        return Reading(found)
+
+    def _nodes(self, region: Code, spec: str) -> Code:
+        count = code.call("try", self._inside(region, spec, "node_count"), code.number(0))
+        if self.may_be_tenant and spec == "electable_specs":  # It has three, and does not say so.
+            is_tenant = code.binary(region.attr("provider_name"), "==", code.string("TENANT"))
+            return code.conditional(is_tenant, code.number(3), count)
+        return count
+
+    def _replication_factor(self, cluster: Code) -> Reading:
+        if self.has_one_region and not self.may_be_tenant:
+            return Reading(self._inside(first_region(cluster), "electable_specs", "node_count"))
+        region = LoopVariables("region")
+        regions = cluster.attr("replication_specs").index(0).attr("region_configs")
+        counts = region.to_list(regions, self._nodes(region.value, "electable_specs"))
+        return Reading(code.call("sum", counts))
+
+    def _regions(self, zone: Code) -> Reading:
+        """A set of the same objects keeps the order in which it was iterated."""
+        region = LoopVariables("region")
+        fields = {name: region.value.attr(name) for name in ("region_name", "priority")}
+        fields |= {name: self._nodes(region.value, spec) for name, spec in NODE_SPECS.items()}
+        regions = region.to_list(zone.attr("region_configs"), code.object_of(fields))
+        return Reading(code.call("toset", regions))
+
+    def _zones(self) -> View:
+        reads: dict[str, Read] = {"regions_config": self._regions}
+        if self.target == 1 and self.is_data:  # The 1.x data source still groups shards by zone.
+            return Listed(Record(reads, ("id", "num_shards", "zone_name"), Leaving.RESTORE), "spec")
+        zone = Zone(reads, ("id", "zone_name"))
+        if self.target == 2:
+            zone = Zone({**reads, "id": zone_id}, ("zone_name",))
+        if self.has_one_zone:
+            return FixedZones(zone, [None])
+        order = Caveat(VALUE_CHANGES, "the zones were a set, and may come in another order")
+        return Zones(zone, None if self.is_data else order)
+
+
+def legacy_view(members: Sequence[Member], context: Context) -> Record:
+    zones = find_blocks(members, "replication_specs")
+    regions = [span_of(zone.blocks("regions_config")) for zone in zones]
+    return LegacyReads(
+        context.options.target,
+        is_data=False,
+        has_one_zone=not zones or not may_have_several_zones(zones, fixed_type(members)),
+        has_one_region=all(span.is_limit and span.most <= 1 for span in regions),
+        may_be_tenant=legacy_cloud(members).is_shared is not False,
+        has_scaling=any(member.name.startswith("auto_scaling") for member in members),
+    ).view()
+
+
+@cache
+def _shared_view(reads: LegacyReads) -> Record:
+    """Views are large, and there are few different ones."""
+    view = reads._build()
+    view.general = LegacyReads(reads.target, reads.is_data)._build()
+    return view

@@ -1,0 +1,148 @@
+"""What may show in the first plan although the rewrite is right, and what a state can settle."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from ...hcl import code
+from ...terraform.blocks.members import Field, Member, Nested
+from ...terraform.config.declarations import Declaration
+from ...terraform.values.known import constant
+from ...terraform.values.terms import Term, literal
+from ..context import Context
+from .findings import (
+    AUTO_SCALED,
+    NOT_IN_STATE,
+    SHARED_TIER,
+    SHIFTED_ZONES,
+    SIZE_FROM_STATE,
+    ZONE_ORDER,
+)
+from .live import LiveCluster
+from .root_settings import Report
+from .shards import is_sharded
+from .topology import span_of
+
+_SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabled"}
+
+
+def may_have_several_zones(zones: Sequence[Nested], cluster_type: str | None) -> bool:
+    span = span_of(zones)
+    names = [zone.term("zone_name") for zone in zones]
+    has_one_name = len({name and name.code.text for name in names}) == 1 and not any(
+        name and name.code.roles(loop.variables)
+        for zone, name in zip(zones, names, strict=True)
+        for loop in zone.loops
+    )
+    is_at_most_one = span.is_limit and span.most <= 1
+    return cluster_type in (None, "GEOSHARDED") and not has_one_name and not is_at_most_one
+
+
+def warn_of_zone_order(
+    zones: Sequence[Nested], cluster_type: str | None, live: Sequence[LiveCluster], report: Report
+) -> None:
+    is_disproved = live and all(cluster.zone_count == 1 for cluster in live)
+    if may_have_several_zones(zones, cluster_type) and not is_disproved:
+        message = "the zones are kept in the order in which they are written"
+        report(ZONE_ORDER.at(zones[0].origin.location, message))
+
+
+def warn_of_shifted_zones(zones: Sequence[Nested], report: Report) -> None:
+    """For target 1, where added shards take the positions that later zones have in the state."""
+    is_shifted = False
+    for position, zone in enumerate(zones):
+        is_shifted |= is_sharded(zone)
+        others = zones[position + 1 :] if is_shifted else ()
+        later = {block for other in others for block in _blocks_of(other)}
+        regions = len(_regions(zone))
+        if missing := sorted(block for block in later - _blocks_of(zone) if block[0] < regions):
+            message = f"a shard of this zone may get the {missing[0][1]} of a later one"
+            report(SHIFTED_ZONES.at(zone.origin.location, message))
+        elif zone.loops and is_shifted and any(map(_has_optional_blocks, _regions(zone))):
+            message = "these zones may differ in their blocks, and take each other's positions"
+            report(SHIFTED_ZONES.at(zone.origin.location, message))
+
+
+def _regions(zone: Nested) -> list[Nested]:
+    return zone.blocks("region_configs")
+
+
+def _blocks_of(zone: Nested) -> set[tuple[int, str]]:
+    """By the position of their region."""
+    regions = enumerate(_regions(zone))
+    return {(at, m.name) for at, region in regions for m in region.members if isinstance(m, Nested)}
+
+
+def _has_optional_blocks(region: Nested) -> bool:
+    return any(isinstance(member, Nested) and member.loops for member in region.members)
+
+
+def warn_of_absence(
+    resource: Declaration, context: Context, live: Sequence[LiveCluster], report: Report
+) -> None:
+    if context.state and not live:
+        report(NOT_IN_STATE.at(resource.location, f"the state has no {resource.address}"))
+
+
+def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:
+    for field in fields_in(members):
+        is_size = field.name in ("instance_size", "provider_instance_size_name")
+        if is_size and (retired := sorted({"M2", "M5"}.intersection(field.term.known.strings))):
+            report(SHARED_TIER.at(field.origin.location, f"the size may be {retired[0]}"))
+
+
+class Scaling:
+    """Sizes that Atlas may have changed by itself, which a plan would then change back.
+
+    ignore_changes prevents that, except for shards that the first plan adds to the state.
+    """
+
+    def __init__(
+        self,
+        flags: Sequence[Field],
+        ignored: Collection[str],
+        adds_shards: bool,
+        live: Sequence[LiveCluster],
+        report: Report,
+    ) -> None:
+        self._flags, self._ignored, self._adds_shards = flags, ignored, adds_shards
+        self._live, self._report = live, report
+
+    def settled(self, field: Field, what: str) -> Field:
+        """`what` says whether the field is the "instance_size" or the "disk_size_gb"."""
+        if not self._is_at_risk(what) or field.term.is_null:
+            return field
+        running = {value for cluster in self._live for value in cluster.values[what]}
+        known, where = field.term.known, field.origin.location
+        if running and running <= {*known.seen, *known.numbers} and len(known.seen) == 1:
+            return field
+        if len(running) == 1 and field.term.is_literal:
+            (value,) = running
+            message = f"{field.name} was {field.term.code.text}, and the state has {value}"
+            self._report(SIZE_FROM_STATE.at(where, message))
+            if isinstance(value, str):
+                return replace(field, term=literal(value))
+            spelled = code.join(f"{Decimal(value).normalize():f}")
+            return replace(field, term=Term(spelled, constant(value), is_literal=True))
+        reason = "is not in ignore_changes"
+        if self._adds_shards:
+            reason = "is what the added shards are planned at, whatever ignore_changes says"
+        found = f" (the state has {', '.join(sorted(map(str, running)))})" if running else ""
+        message = f"auto-scaling may be on, and {field.name} {reason}{found}"
+        self._report(AUTO_SCALED.at(where, message))
+        return field
+
+    def _is_at_risk(self, what: str) -> bool:
+        flags = [flag.term.known for flag in self._flags if flag.name.endswith(_SCALED_BY[what])]
+        if self._adds_shards:
+            return any(flag.truth is not False for flag in flags) or what in self._ignored
+        is_on = any(value is True or value == "true" for flag in flags for value in flag.seen)
+        return is_on and what not in self._ignored
+
+
+def fields_in(members: Sequence[Member]) -> Iterator[Field]:
+    for member in members:
+        if isinstance(member, Field):
+            yield member
+        elif isinstance(member, Nested):
+            yield from fields_in(member.members)

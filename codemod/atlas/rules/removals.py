@@ -1,0 +1,115 @@
+"""Reports each resource, argument and attribute that the target provider no longer has."""
+
+from collections.abc import Iterator
+
+from ...findings import Finding
+from ...hcl.nodes import Block, Body, Item
+from ...terraform.blocks.ignore_changes import ignored_paths
+from ...terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.literals import step_key
+from ...terraform.config.scope import Scope, contents, field_name, references
+from ...terraform.readers.draft import Draft
+from ..cluster.findings import NOW_APPLIED
+from ..context import PROVIDER, Context
+from ..findings import REMOVED_ARGUMENT, REMOVED_TYPE
+from . import removal_tables
+
+
+def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
+    target = context.options.target
+    for module in context.modules:
+        watched = False
+        for declaration in module.all("resource", "data"):
+            conversion = draft.conversions.get(declaration)
+            if declaration.type.startswith(PROVIDER) and not (conversion and conversion.is_renamed):
+                yield from _in_declaration(declaration, target, draft)
+                watched |= bool(_fields(declaration, target)) or _is_role(declaration, target)
+        yield from _in_providers(module, target)
+        if watched:
+            yield from _in_reads(module, target)
+
+
+def find_export_changes(context: Context) -> Iterator[Finding]:
+    for module in context.modules:
+        for schedule in module.all("resource"):
+            is_schedule = _short(schedule) == "cloud_backup_schedule"
+            if is_schedule and not schedule.argument("auto_export_enabled"):
+                message = "if snapshots are exported, 2.x stops that unless export is configured"
+                yield NOW_APPLIED.at(schedule.location, message)
+
+
+def _short(declaration: Declaration) -> str:
+    return declaration.type.removeprefix(PROVIDER + "_")
+
+
+def _is_role(declaration: Declaration, target: int) -> bool:
+    is_resource = declaration.keyword == "resource"
+    return target == 2 and is_resource and _short(declaration) == "custom_db_role"
+
+
+def _fields(declaration: Declaration, target: int) -> dict[str, str]:
+    name, is_data = _short(declaration), declaration.keyword == "data"
+    return {
+        path: removal.remedy
+        for path, removal in removal_tables.FIELDS.get(name, {}).items()
+        if removal.target <= target
+        and not (is_data and (name, path) in removal_tables.STILL_IN_DATA_SOURCE)
+    }
+
+
+def _in_declaration(declaration: Declaration, target: int, draft: Draft) -> Iterator[Finding]:
+    name, where = _short(declaration), declaration.location
+    if (removal := removal_tables.TYPES.get(name)) and removal.target <= target:
+        yield REMOVED_TYPE.at(where, f"{declaration.type} is gone: {removal.remedy}")
+    fields = _fields(declaration, target)
+    if declaration.keyword == "resource":
+        read_only = removal_tables.READ_ONLY.get(name, {}).items()
+        fields |= {path: each.remedy for path, each in read_only if each.target <= target}
+        for argument, needed in removal_tables.REQUIRED.get(name, {}).items():
+            if needed.target <= target and not declaration.argument(argument):
+                yield REMOVED_ARGUMENT.at(where, f"{argument} is required: {needed.remedy}")
+    for definition in declaration.definitions:
+        for path, item in _items(definition.block.body) if fields else ():
+            at = definition.file.locate(item)
+            if path in fields and at not in draft.settled_arguments:
+                yield REMOVED_ARGUMENT.at(at, f"{path} cannot be set: {fields[path]}")
+        paths = ignored_paths(definition.block.body) if _is_role(declaration, target) else ()
+        if any(path[:1] == ("actions",) and len(path) > 1 for path in paths):
+            message = "actions is a set now, so ignore_changes cannot index it: ignore all of it"
+            yield REMOVED_ARGUMENT.at(definition.location, message)
+
+
+def _in_providers(module: Declarations, target: int) -> Iterator[Finding]:
+    for found in module.definitions("provider"):
+        is_atlas = [label.value for label in found.block.labels] == [PROVIDER]
+        for path, item in _items(found.block.body) if is_atlas else ():
+            if (removal := removal_tables.PROVIDER_FIELDS.get(path)) and removal.target <= target:
+                message = f"{path} cannot be set: {removal.remedy}"
+                yield REMOVED_ARGUMENT.at(found.file.locate(item), message)
+
+
+def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:
+    for item in body.items:
+        path = prefix + field_name(item)
+        yield path, item
+        for content in contents(item) if isinstance(item, Block) else ():
+            yield from _items(content.body, f"{path}.")
+
+
+def _in_reads(module: Declarations, target: int) -> Iterator[Finding]:
+    for file in module.source.files:
+        if PROVIDER not in file.document.text:
+            continue
+        for attribute, scope, _ in Scope(module, file).attributes(file.document.body):
+            for node, reference in references(attribute.value, scope):
+                is_object = reference.kind in ("resource", "data")
+                if not is_object or not (declaration := reference.declaration(scope)):
+                    continue
+                keys = [step_key(step) for step in reference.rest[declaration.is_repeated :]]
+                name = keys[0] if keys and isinstance(keys[0], str) else ""
+                if remedy := _fields(declaration, target).get(name):
+                    yield REMOVED_ARGUMENT.at(file.locate(node), f"{name} is gone: {remedy}")
+                is_indexed = name == "actions" and len(keys) > 1 and isinstance(keys[1], int)
+                if is_indexed and _is_role(declaration, target):
+                    message = "actions is a set now, and has no index: pick with a `for` instead"
+                    yield REMOVED_ARGUMENT.at(file.locate(node), message)

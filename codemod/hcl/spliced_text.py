@@ -1,0 +1,99 @@
+"""A text with edits pasted in as given, which remembers what is new and where the old came from."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+_INDENTATION = re.compile(r"\ufeff?[ \t]*")
+
+
+class Splice(NamedTuple):
+    """Puts `text` in the place of `start:end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+class SplicedText:
+    def __init__(self, old_text: str, splices: Iterable[Splice]) -> None:
+        self.old_text = old_text
+        if old_text.startswith("\ufeff"):
+            splices = (Splice(start or 1, end or 1, text) for start, end, text in splices)
+        self.splices = sorted(splices, key=lambda splice: (splice.start, splice.end))
+        self._starts: list[int] = []  # The span of each splice's text in the draft.
+        self._ends: list[int] = []
+        pieces: list[str] = []
+        position = length = 0
+        for start, end, text in self.splices:
+            if not position <= start <= end <= len(old_text):
+                raise ValueError(f"the splice {start}:{end} overlaps another or leaves the text")
+            pieces += old_text[position:start], text
+            self._starts.append(length + start - position)
+            length = self._starts[-1] + len(text)
+            self._ends.append(length)
+            position = end
+        self.text = "".join(pieces) + old_text[position:]
+        self._new_lines: dict[int, bool] = {}
+
+    def is_new(self, offset: int) -> bool:
+        index = self._splice_before(offset)
+        return index >= 0 and offset < self._ends[index]
+
+    def is_new_gap(self, start: int, end: int) -> bool:
+        """Whether the space between two tokens holds new text, or is empty and inside some."""
+        if start == end:
+            return self.is_new(start - 1) and self.is_new(start)
+        return any(map(self.is_new, range(start, end)))
+
+    def is_on_new_line(self, offset: int) -> bool:
+        """Whether new text comes first on this line, or broke it off an old one."""
+        start = self._line_starts[bisect_right(self._line_starts, offset) - 1]
+        if start not in self._new_lines:
+            indentation = _INDENTATION.match(self.text, start)
+            assert indentation
+            first = indentation.end()
+            self._new_lines[start] = self.is_new_gap(start, first + 1) or self._was_mid_line(start)
+        return self._new_lines[start]
+
+    def breaks_old_line(self, offset: int) -> bool:
+        """Whether this line ending is new, and stands where the old line went on."""
+        old = self.old_offset(offset)
+        return self.is_new(offset) and self.old_text[old : old + 1] not in "\r\n"
+
+    def old_offset(self, offset: int) -> int:
+        """Where a character came from. New text comes from the start of its splice."""
+        index = self._splice_before(offset)
+        if index < 0:
+            return offset
+        splice, past = self.splices[index], offset - self._ends[index]
+        return splice.start if past < 0 else splice.end + past
+
+    def wants_carriage_return(self, offset: int) -> bool:
+        """Whether this line feed is new, and was put into a line that ends in CRLF."""
+        if not self.is_new(offset) or not self._old_line_feeds:
+            return False
+        feeds = self._old_line_feeds
+        feed = feeds[min(bisect_left(feeds, self.old_offset(offset)), len(feeds) - 1)]
+        return self.old_text.endswith("\r", 0, feed)
+
+    def _was_mid_line(self, line_start: int) -> bool:
+        old = self.old_offset(line_start)
+        return self.is_new(line_start - 1) and self.old_text[old - 1 : old] not in "\n\ufeff"
+
+    def _splice_before(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(feed + 1 for feed in _line_feeds(self.text))]
+
+    @cached_property
+    def _old_line_feeds(self) -> list[int]:
+        return _line_feeds(self.old_text)
+
+
+def _line_feeds(text: str) -> list[int]:
+    return [match.start() for match in re.finditer("\n", text)]

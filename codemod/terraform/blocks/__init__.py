@@ -1,0 +1,1 @@
+"""Bodies as data, to read, rearrange and write."""

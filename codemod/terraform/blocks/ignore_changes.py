@@ -1,0 +1,101 @@
+"""Rewrites the paths in `lifecycle.ignore_changes`."""
+
+from collections.abc import Callable, Sequence
+
+from ...hcl import code
+from ...hcl.code import Code, join, lines
+from ...hcl.comments import Comments, arrange, opened
+from ...hcl.edits import Editor
+from ...hcl.errors import HclSyntaxError
+from ...hcl.nodes import Body, Expression, Traversal, Tuple, Variable
+from ...hcl.parser import parse_expression
+from ..config.literals import literal_string, step_key
+
+Path = tuple[str | int, ...]
+Translate = Callable[[Path, Expression], Sequence[Path]]
+
+EVERYTHING: Path = ()
+
+
+def ignored_paths(body: Body) -> list[Path]:
+    listed = _list_in(body)
+    if listed is None:
+        return []
+    if not isinstance(listed, Tuple):
+        return [EVERYTHING]
+    paths = (EVERYTHING if literal_string(i) == "*" else _path_of(i) for i in listed.items)
+    return [path for path in paths if path is not None]
+
+
+def rewrite_ignored(
+    editor: Editor, body: Body, translate: Translate, extra: Sequence[Path] = ()
+) -> None:
+    """Replace each path with its translations, and add the `extra` ones."""
+    listed = _list_in(body)
+    if listed is None and extra:
+        _add_list(editor, body, code.tuple_of(*map(_spelled, extra)))
+    if not isinstance(listed, Tuple) or EVERYTHING in ignored_paths(body):
+        return
+    arranged = arrange(editor.document, listed, listed.items)
+    written: set[Path] = set()
+    entries: list[tuple[list[Code], Comments]] = []
+    is_changed = False
+    for entry in arranged.entries:
+        paths = [editor.quote(entry.node).inline()] if entry.node else []
+        if entry.node and (path := _path_of(entry.node)) is not None:
+            new = list(dict.fromkeys(translate(path, entry.node)))
+            if new != [path]:
+                paths, is_changed = [_spelled(each) for each in new if each not in written], True
+            written.update(new)
+        entries.append((paths, entry.comments))
+    if missing := [_spelled(path) for path in extra if path not in written]:
+        entries.append((missing, Comments()))
+    elif not is_changed:
+        return
+    flat = code.tuple_of(*(path for paths, _ in entries for path in paths))
+    has_comments = editor.document.comments_between(listed.start, listed.end)
+    if len(flat.text) > 80 or has_comments or "\n" in editor.document.source(listed):
+        rows = (row for paths, comments in entries for row in _rows(paths, comments))
+        flat = lines(opened("[", arranged.opening), *rows, "]")
+    editor.replace(listed, flat)
+
+
+def _rows(paths: list[Code], comments: Comments) -> list[Code]:
+    if not paths:
+        return [lines(*comments.all)] if comments.all else []
+    first, *others = (join(path, ",") for path in paths)
+    return [comments.around(first), *others]
+
+
+def _list_in(body: Body) -> Expression | None:
+    found = (block.body.attribute("ignore_changes") for block in body.blocks("lifecycle"))
+    return next((attribute.value for attribute in found if attribute), None)
+
+
+def _add_list(editor: Editor, body: Body, paths: Code) -> None:
+    assignment = join("ignore_changes = ", paths)
+    if lifecycles := body.blocks("lifecycle"):
+        editor.append(lifecycles[0].body, assignment)
+    else:
+        editor.append(body, lines("lifecycle {", assignment, "}"), spaced=True)
+
+
+def _path_of(node: Expression) -> Path | None:
+    if quoted := literal_string(node):
+        try:
+            node = parse_expression(quoted)
+        except HclSyntaxError:
+            return None
+    base, steps = (node.base, node.steps) if isinstance(node, Traversal) else (node, [])
+    keys = [key for step in steps if (key := step_key(step)) is not None]
+    return (base.name, *keys) if isinstance(base, Variable) and len(keys) == len(steps) else None
+
+
+def _spelled(path: Path) -> Code:
+    result = join(str(path[0]))
+    for step in path[1:]:
+        if isinstance(step, int):
+            result = result.index(step)
+        else:
+            result = result.attr(step) if step.isidentifier() else result.index(code.string(step))
+    return result

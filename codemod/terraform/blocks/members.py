@@ -1,0 +1,144 @@
+"""A block's contents as data, so that rules can rearrange them and write them in either syntax."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...findings import Location
+from ...hcl.code import Code
+from ...hcl.comments import Comments
+from ...hcl.loops import LoopVariables
+from ...hcl.nodes import Comment, Item
+from ..config.module import SourceFile
+from ..values.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    file: SourceFile
+    start: int
+    end: int
+    item: Item | None = None  # None for a member of an object expression.
+
+    @property
+    def location(self) -> Location:
+        return self.file.locate_span(self.start, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """An argument."""
+
+    name: str
+    term: Term
+    origin: Origin
+    comments: Comments = Comments()
+    spaced: bool = False  # A blank line comes before it.
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    variables: LoopVariables
+    collection: Term
+    comments: Comments = Comments()
+    iterator: str | None = None  # The name that a dynamic block chose for itself.
+    toggle: tuple[Code, Code] | None = None  # The test and the element of `test ? [element] : []`.
+    descending_by: Code | None = None  # Text made of each element, which decides their order.
+
+
+@dataclass(frozen=True, slots=True)
+class Nested:
+    """A block, which loops may repeat (outermost first) and a condition may leave out."""
+
+    name: str
+    members: Sequence["Member"]
+    origin: Origin
+    comments: Comments = Comments()
+    spaced: bool = False
+    opening: tuple[Comment, ...] = ()
+    loops: tuple[Loop, ...] = ()
+    condition: Code | None = None
+
+    def field(self, name: str) -> Field | None:
+        return find_field(self.members, name)
+
+    def term(self, name: str) -> Term | None:
+        return find_term(self.members, name)
+
+    def blocks(self, name: str) -> list["Nested"]:
+        return find_blocks(self.members, name)
+
+    def changed(self, change: Callable[["Member"], "Member"]) -> "Nested":
+        return replace(self, members=[change(member) for member in self.members])
+
+    def roles(self, variables: LoopVariables) -> set[str]:
+        """Which of a loop's variables the block uses."""
+        return {role for term in terms_in(self.members) for role in term.code.roles(variables)}
+
+    @property
+    def repetitions(self) -> int | None:
+        """How many blocks this stands for, if the configuration settles that."""
+        total = 1
+        for loop in self.loops:
+            if loop.collection.known.length is None:
+                return None
+            total *= loop.collection.known.length
+        return total if self.condition is None else None
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Comments on their own. With none, it only holds the place of something dropped."""
+
+    comments: Comments
+    spaced: bool = False
+    name: str = ""
+
+
+Member = Field | Nested | Remark
+
+
+def find_field(members: Iterable[Member], name: str) -> Field | None:
+    """An argument set to a literal null counts as absent."""
+    fields = (member for member in members if isinstance(member, Field) and member.name == name)
+    return next((field for field in fields if not field.term.is_null), None)
+
+
+def find_term(members: Iterable[Member], name: str) -> Term | None:
+    found = find_field(members, name)
+    return found.term if found else None
+
+
+def find_blocks(members: Iterable[Member], name: str) -> list[Nested]:
+    return [member for member in members if isinstance(member, Nested) and member.name == name]
+
+
+def terms_in(members: Iterable[Member]) -> Iterator[Term]:
+    for member in members:
+        if isinstance(member, Field):
+            yield member.term
+        elif isinstance(member, Nested):
+            yield from (loop.collection for loop in member.loops)
+            yield from terms_in(member.members)
+
+
+def dropped(member: Member) -> Remark:
+    """What is left of a member that goes: its comments."""
+    if isinstance(member, Remark):
+        return member
+    document = member.origin.file.document
+    end = member.origin.item.end if member.origin.item else member.origin.end
+    comments = {*member.comments.all, *document.comments_between(member.origin.start, end)}
+    return Remark(Comments(tuple(sorted(comments, key=lambda c: c.start))), member.spaced)
+
+
+def with_term(field: Field, term: Term) -> Field | Remark:
+    """The field with another value. If that turns out to be null, the field goes."""
+    return dropped(field) if term.is_null and not field.term.is_null else replace(field, term=term)
+
+
+def uncommented(member: Member) -> Member:
+    """For a second copy, since a comment need only be said once."""
+    if not isinstance(member, Nested):
+        return replace(member, comments=Comments())
+    loops = tuple(replace(loop, comments=Comments()) for loop in member.loops)
+    return replace(member.changed(uncommented), comments=Comments(), opening=(), loops=loops)

@@ -1,0 +1,93 @@
+"""Blocks that formed a set, computed when absent, on their way to becoming a list."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ...hcl import code
+from ...hcl.code import Code, Slot
+from ...hcl.loops import LoopVariables
+from ..values.known import Known
+from ..values.terms import Term, all_of
+from .members import Field, Loop, Nested, Remark, terms_in
+
+_TOLERANT = re.compile(r"\b(try|can)\(")
+_ATTRIBUTE = re.compile(r"\.([A-Za-z_][\w-]*)")
+
+
+def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
+    """Blocks that formed a set, in which one that is written twice counts once."""
+    first: dict[object, Nested] = {}
+    for block in blocks:
+        first.setdefault(id(block) if block.loops else _content(block), block)
+    return list(first.values())
+
+
+def _content(member: Field | Nested) -> object:
+    if isinstance(member, Field):
+        return member.name, member.term.code.text
+    inner = (_content(each) for each in member.members if not isinstance(each, Remark))
+    return member.name, frozenset(inner), tuple(loop.collection.code.text for loop in member.loops)
+
+
+def emptiness(blocks: Sequence[Nested]) -> Code | None:
+    """The test for dynamic blocks yielding nothing, unless they always yield something."""
+    loops = [block.loops[0] for block in blocks if block.loops]
+    if not loops or len(loops) < len(blocks):
+        return None
+    if not all(loop.collection.known.may_be_empty for loop in loops):
+        return None
+    lengths = (code.call("length", loop.collection.code) for loop in loops)
+    test = all_of(*(code.binary(length, "==", code.number(0)) for length in lengths))
+    return test if isinstance(test, Code) else None
+
+
+def once_if(test: Code) -> Loop:
+    once = code.conditional(test, code.join("[1]"), code.join("[]"))
+    return Loop(LoopVariables("_"), Term(once, Known(lengths=frozenset([0, 1]), open=False)))
+
+
+def without_repeats(block: Nested, name: str) -> Nested:
+    """A set absorbs a block that a dynamic block repeats, and a list does not.
+
+    `name` is the argument that usually tells the blocks apart.
+    """
+    if not block.loops:
+        return block
+    (loop,) = block.loops
+    collection, roles = loop.collection, block.roles(loop.variables)
+    if not roles and (collection.known.open or max(collection.known.lengths, default=0) > 1):
+        length = code.call("length", collection.code)
+        once = once_if(code.binary(length, ">", code.number(0))).collection
+        return replace(block, loops=(replace(loop, collection=once, toggle=None),))
+    if roles != {"value"}:
+        return block
+    label = block.term(name)
+    is_labelled = label is not None and bool(label.code.roles(loop.variables))
+    values = None if is_labelled else _parts_read(block, loop)
+    if values is None and collection.known.kind in ("list", "map"):
+        is_map = collection.known.kind == "map"
+        values = code.call("values", collection.code) if is_map else collection.code
+    if values is None:
+        return block
+    distinct = replace(collection, code=code.call("distinct", values))
+    return replace(block, loops=(replace(loop, collection=distinct),))
+
+
+def _parts_read(block: Nested, loop: Loop) -> Code | None:
+    """The elements cut down to what the block reads, where several may differ only in the rest."""
+    known, element = loop.collection.known, loop.collection.known.each()
+    names = set()
+    for term in terms_in(block.members):
+        for part, following in pairwise((*term.code.parts, "")):
+            if isinstance(part, Slot) and part.owner is loop.variables:
+                step = _ATTRIBUTE.match(following) if isinstance(following, str) else None
+                names.add(step[1] if step else "")
+    if max(known.lengths, default=0) < 2 or not names < element.members.keys():
+        return None
+    if any(_TOLERANT.search(term.code.text) for term in terms_in(block.members)):
+        return None  # Some elements may lack what is read.
+    item = LoopVariables(loop.variables.value_name)
+    parts = code.object_of({name: item.value.attr(name) for name in sorted(names)})
+    return item.to_list(loop.collection.code, parts)

@@ -1,0 +1,90 @@
+"""Writes members as arguments, blocks and dynamic blocks."""
+
+from collections.abc import Callable, Iterable
+
+from ...hcl import code
+from ...hcl.code import Code, Piece, Slot, join, lines
+from ...hcl.comments import Comments, opened
+from ...hcl.loops import unused_name
+from .members import Field, Loop, Member, Nested, Remark, terms_in
+
+
+def write_body(members: Iterable[Member], write: Callable[[Field | Nested], Code]) -> list[Piece]:
+    """One entry per member, with an empty one for each blank line that survives."""
+    written: list[Piece] = []
+    blank = False
+    for member in members:
+        blank = blank or member.spaced
+        text = lines(*member.comments.all) if isinstance(member, Remark) else write(member)
+        if text.parts:
+            written += ["", text] if blank and written else [text]
+            blank = isinstance(member, Remark)  # Or it would seem to describe what follows.
+    return written
+
+
+def write_assignment(name: Code, value: Code, comments: Comments) -> Code:
+    return comments.around(join(name, " = ", value, precedence=value.precedence))
+
+
+def descending(entries: Code) -> Code:
+    """A map sorts its entries by key, which is the only way to sort objects."""
+    return lines("reverse(values({", entries, "}))")
+
+
+def write_blocks(members: Iterable[Member]) -> Code:
+    return lines(*write_body(members, _write))
+
+
+def _write(member: Field | Nested) -> Code:
+    if isinstance(member, Field):
+        return write_assignment(join(member.name), member.term.code, member.comments)
+    is_dynamic = member.loops or member.condition is not None
+    head = opened("content {" if is_dynamic else f"{member.name} {{", member.opening)
+    content = lines(head, *write_body(member.members, _write), "}")
+    return member.comments.around(_dynamic(member, content) if is_dynamic else content)
+
+
+def _dynamic(block: Nested, content: Code) -> Code:
+    wanted = next((loop.iterator for loop in block.loops if loop.iterator), block.name)
+    name = unused_name(wanted, content) if block.loops else block.name
+    comments = sum((loop.comments for loop in block.loops), Comments())
+    if block.condition is not None:
+        for_each = code.conditional(block.condition, join("[1]"), join("[]"))
+    else:
+        for_each, content = _single_loop(block, join(name), content)
+    header = [write_assignment(join("for_each"), for_each, comments)]
+    if name != block.name:
+        header.append(join(f"iterator = {name}"))
+    return lines(f'dynamic "{block.name}" {{', *header, content, "}")
+
+
+def _single_loop(block: Nested, iterator: Code, content: Code) -> tuple[Code, Code]:
+    """A dynamic block has one loop, so inner loops become repeats of the outer one's elements."""
+    outer, *repeats = block.loops
+    variables, collection = outer.variables, outer.collection.code
+    if outer.descending_by:
+        entry = variables.clause(collection, outer.descending_by, " => ", variables.value)
+        collection = descending(entry)
+    if repeats:
+        element = variables.value
+        if content.roles(variables) - {"value"} or _may_be_list(outer, block):
+            element = code.object_of({"key": variables.key, "value": variables.value})
+            iterator = iterator.attr("value")
+        for loop in reversed(repeats):
+            element = loop.variables.to_list(loop.collection.code, element)
+        collection = lines("flatten([", variables.clause(collection, element), "])")
+    spelled = {"key": iterator.attr("key"), "value": iterator.attr("value"), "pair": iterator}
+    return collection, content.filled(variables, spelled)
+
+
+def _may_be_list(loop: Loop, block: Nested) -> bool:
+    """`flatten` would take such an element apart."""
+    kind = loop.collection.known.each().kind
+    if kind is not None or not block.roles(loop.variables):
+        return kind in ("list", "set", "tuple", "range")
+    for term in terms_in([block]):
+        for part, following in zip(term.code.parts, term.code.parts[1:], strict=False):
+            is_element = isinstance(part, Slot) and part.owner is loop.variables
+            if is_element and isinstance(following, str) and following[1:2].isalpha():
+                return not following.startswith(".")
+    return True

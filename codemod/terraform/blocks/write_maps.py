@@ -1,0 +1,123 @@
+"""Writes blocks of `key` and `value` as one map, which is null when it has no entries."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from ...hcl import code
+from ...hcl.code import NULL, Code, Precedence, join, lines
+from ...hcl.comments import Comments
+from ...hcl.loops import LoopVariables
+from ..config.refusal import INVALID_INPUT, Refusal
+from ..values.known import Known
+from ..values.terms import Term, literal
+from .members import Nested, Remark
+from .write_blocks import write_assignment
+
+
+def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
+    """The map, and the comments that belong on its assignment."""
+    if len(blocks) == 1 and blocks[0].loops:
+        return _all_comments(blocks[0]), _null_if_empty(blocks, _repeated(blocks[0]))
+    heading = Comments()
+    if not blocks[0].loops and not any(block.comments.above for block in blocks[1:]):
+        heading = Comments(blocks[0].comments.above)  # It speaks of them all.
+    maps: list[Code] = []
+    for is_static, group in groupby(blocks, lambda block: not block.loops):
+        if is_static:
+            maps.append(join(_static(list(group), heading), ","))
+        else:
+            maps += [_all_comments(block).around(join(_repeated(block), ",")) for block in group]
+    value = Code(maps[0].parts[:-1]) if len(maps) == 1 else lines("merge(", *maps, ")")
+    if any(not block.loops and _may_be_unset(_value(block)) for block in blocks):
+        entry = LoopVariables("value", "key")
+        value = entry.to_map(value, entry.key, entry.value, code.binary(entry.value, "!=", NULL))
+    return heading, _null_if_empty(blocks, value)
+
+
+def _static(blocks: list[Nested], heading: Comments) -> Code:
+    entries: list[Code] = []
+    values: dict[str, str] = {}
+    for block in blocks:
+        key, value, comments = _key(block), _value(block), _all_comments(block)
+        comments = Comments(comments.above[len(heading.above) :], comments.beside)
+        heading = Comments()
+        name = key.known.string if key.is_literal else None
+        written = code.key(name) if name and key.code.text == f'"{name}"' else key.code
+        if not key.is_literal and not written.text.startswith(('"', "(")):
+            written = join("(", written.inline(), ")")
+        if written.text not in values:
+            values[written.text] = value.code.text
+            entries.append(write_assignment(written, value.code, comments))
+        elif values[written.text] == value.code.text:  # The blocks were a set.
+            entries += [lines(*comments.all)] if comments.all else []
+        else:
+            message = f"{block.name} gives {key.code.text} two values, and a map holds only one"
+            raise Refusal(INVALID_INPUT.at(block.origin.location, message))
+    return lines("{", *entries, "}")
+
+
+def _repeated(block: Nested) -> Code:
+    (loop,) = block.loops
+    key, value, collection = _key(block), _value(block), loop.collection
+    roles = [term.code.roles(loop.variables) for term in (key, value)]
+    is_verbatim = roles == [{"key"}, {"value"}] and len(key.code.parts + value.code.parts) == 2
+    test = code.binary(value.code, "!=", NULL) if _may_be_unset(value) else None
+    if is_verbatim and test is None and collection.known.kind in ("map", "mapping", "object"):
+        return collection.code.inline()
+    source = collection.code
+    if _may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
+        source = code.call("distinct", source)
+    entry = LoopVariables("value", "key") if is_verbatim else loop.variables
+    named = [loop.variables.filled(c, entry.key, entry.value) for c in (key.code, value.code)]
+    if test is not None:
+        test = loop.variables.filled(test, entry.key, entry.value)
+    return entry.to_map(source, named[0], named[1], test)
+
+
+def _may_repeat(collection: Known, key: Known) -> bool:
+    """`distinct` needs elements of one type, so a tuple gets it only for a reason."""
+    if collection.kind != "tuple":
+        return collection.kind == "list"
+    are_pairs = collection.each().members.keys() == {"key", "value"}
+    return (collection.open and are_pairs) or 0 < len(key.seen) < max(collection.lengths, default=0)
+
+
+def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
+    filtered = [_may_be_unset(_value(block)) for block in blocks]
+    for block, is_filtered in zip(blocks, filtered, strict=True):
+        if not is_filtered and not any(loop.collection.known.may_be_empty for loop in block.loops):
+            return value
+    if len(blocks) == 1 and not filtered[0]:
+        source = blocks[0].loops[0].collection.code
+        if source.precedence >= Precedence.SPLAT and not set(source.text) & set("\n{("):
+            is_empty = code.binary(code.call("length", source), "==", code.number(0))
+            return code.conditional(is_empty, NULL, value)
+    whole = LoopVariables(blocks[0].name)
+    has_entries = code.binary(code.call("length", whole.value), ">", code.number(0))
+    clause = whole.clause(code.tuple_of(value), whole.value, " if ", has_entries)
+    return lines("one([", clause, "])")
+
+
+def _key(block: Nested) -> Term:
+    return block.term("key") or literal("")
+
+
+def _value(block: Nested) -> Term:
+    return block.term("value") or literal(None)
+
+
+def _may_be_unset(value: Term) -> bool:
+    """A map entry that is null shows as a difference, where a block without a value did not."""
+    return None in value.known.seen
+
+
+def _all_comments(block: Nested) -> Comments:
+    comments = Comments(block.comments.above + block.opening)
+    for loop in block.loops:
+        comments += loop.comments
+    for member in block.members:
+        comments += Comments(member.comments.all) if isinstance(member, Remark) else member.comments
+    comments += Comments(beside=block.comments.beside)
+    if len(comments.beside) < 2:
+        return Comments(tuple(sorted(comments.above, key=lambda c: c.start)), comments.beside)
+    return Comments(tuple(sorted(comments.all, key=lambda comment: comment.start)))

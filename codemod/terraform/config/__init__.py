@@ -1,0 +1,1 @@
+"""Modules, declarations, scopes, addresses, versions and suppressions."""

@@ -1,0 +1,114 @@
+"""What each module declares, by name, and how modules call each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...findings import Location
+from ...hcl.nodes import Attribute, Block, Body, Expression
+from .literals import literal_string
+from .module import Module, SourceFile
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Definition:
+    """One block, in one file."""
+
+    file: SourceFile
+    parent: Body
+    block: Block
+
+    @property
+    def location(self) -> Location:
+        return self.file.locate_span(self.block.start, self.block.body.start + 1)
+
+
+@dataclass(eq=False)
+class Declaration:
+    """A resource, data source, variable, output or module call, with any overrides last."""
+
+    module: "Declarations"
+    definitions: list[Definition] = field(default_factory=list)
+
+    @property
+    def keyword(self) -> str:
+        return self.definitions[0].block.name
+
+    @property
+    def type(self) -> str:
+        return self.definitions[0].block.labels[0].value
+
+    @property
+    def name(self) -> str:
+        return self.definitions[0].block.labels[-1].value
+
+    @property
+    def address(self) -> str:
+        return ("data." if self.keyword == "data" else "") + f"{self.type}.{self.name}"
+
+    @property
+    def location(self) -> Location:
+        return self.definitions[0].location
+
+    @property
+    def is_repeated(self) -> bool:
+        return bool(self.argument("count") or self.argument("for_each"))
+
+    def argument(self, name: str) -> tuple[SourceFile, Expression] | None:
+        for definition in reversed(self.definitions):
+            if attribute := definition.block.body.attribute(name):
+                return definition.file, attribute.value
+        return None
+
+
+_LABEL_COUNTS = {"resource": 2, "data": 2, "variable": 1, "output": 1, "module": 1}
+
+
+class Declarations:
+    def __init__(self, module: Module) -> None:
+        self.source = module
+        self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
+        self.callers: list[Declaration] = []
+        self.called: dict[str, Declarations] = {}  # By the name of the call.
+        self.by_source: dict[str, Declarations] = {}
+        self._declared: dict[tuple[str, ...], Declaration] = {}
+        for definition in self.definitions():
+            self._declare(definition)
+
+    def find(self, keyword: str, *labels: str) -> Declaration | None:
+        return self._declared.get((keyword, *labels))
+
+    def all(self, *keywords: str) -> list[Declaration]:
+        return [d for key, d in self._declared.items() if not keywords or key[0] in keywords]
+
+    def definitions(self, *keywords: str) -> Iterator[Definition]:
+        """The top-level blocks, and the data sources inside `check` blocks."""
+        files = (file for file in self.source.files if not file.is_test)
+        for file in sorted(files, key=lambda file: file.is_override):
+            for block in file.document.body.blocks():
+                scoped = block.body.blocks("data") if block.name == "check" else []
+                for found in [block, *scoped]:
+                    if not keywords or found.name in keywords:
+                        parent = file.document.body if found is block else block.body
+                        yield Definition(file, parent, found)
+
+    def _declare(self, definition: Definition) -> None:
+        block = definition.block
+        if block.name == "locals":
+            for attribute in block.body.attributes():
+                self.locals.setdefault(attribute.name, []).append((definition.file, attribute))
+        elif _LABEL_COUNTS.get(block.name) == len(block.labels):
+            key = (block.name, *(label.value for label in block.labels))
+            self._declared.setdefault(key, Declaration(self)).definitions.append(definition)
+
+
+def declare(modules: Sequence[Module]) -> list[Declarations]:
+    """Index a group of modules, and link each local call to the module that it calls."""
+    indexed = {module: Declarations(module) for module in modules}
+    for module, caller in indexed.items():
+        caller.by_source = {s: indexed[m] for s, m in module.sources.items() if m in indexed}
+        for call in caller.all("module"):
+            source = call.argument("source")
+            if source and (callee := caller.by_source.get(literal_string(source[1]) or "")):
+                caller.called[call.name] = callee
+                callee.callers.append(call)
+    return list(indexed.values())

@@ -1,0 +1,146 @@
+"""What the names in an expression refer to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ...hcl.nodes import (
+    Attribute,
+    Block,
+    Body,
+    Expression,
+    For,
+    ForDirective,
+    Node,
+    Step,
+    Traversal,
+    Variable,
+)
+from .declarations import Declaration, Declarations
+from .literals import is_identifier, literal_string, step_key
+from .module import SourceFile
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Binding:
+    """A loop variable. An iterator is an object that holds both the key and the value."""
+
+    role: Literal["key", "value", "iterator"]
+    collection: Expression
+    scope: "Scope"
+    dynamic: Block | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Scope:
+    module: Declarations
+    file: SourceFile
+    owner: Declaration | None = None  # What `self`, `each` and `count` belong to.
+    bindings: Mapping[str, Binding] = field(default_factory=dict)
+
+    def inside_for(self, node: For | ForDirective) -> "Scope":
+        bound = {node.value_name: Binding("value", node.collection, self)}
+        if node.key_name:
+            bound[node.key_name] = Binding("key", node.collection, self)
+        return replace(self, bindings={**self.bindings, **bound})
+
+    def inside_dynamic(self, block: Block) -> "Scope":
+        for_each = block.body.attribute("for_each")
+        if for_each is None or not block.labels:
+            return self
+        bound = Binding("iterator", for_each.value, self, block)
+        return replace(self, bindings={**self.bindings, iterator_name(block): bound})
+
+    def attributes(self, body: Body) -> Iterator[tuple[Attribute, "Scope", tuple[str, ...]]]:
+        """Every argument at any depth, with its scope and the names of the blocks around it."""
+        for item in body.items:
+            if isinstance(item, Attribute):
+                yield item, self, ()
+            elif item.name == "dynamic" and item.labels:
+                if for_each := item.body.attribute("for_each"):
+                    yield for_each, self, (item.labels[0].value, "dynamic")
+                for content in item.body.blocks("content"):
+                    for found, scope, path in self.inside_dynamic(item).attributes(content.body):
+                        yield found, scope, (item.labels[0].value, *path)
+            else:
+                for found, scope, path in self.attributes(item.body):
+                    yield found, scope, (item.name, *path)
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """The start of a traversal, such as `var.size`, and the steps that read into it."""
+
+    kind: str  # "binding", "resource", "data", "self", or the first word: "var", "local", ...
+    names: tuple[str, ...]
+    head: Sequence[Step]
+    rest: Sequence[Step]
+    binding: Binding | None = None
+
+    def declaration(self, scope: Scope) -> Declaration | None:
+        if self.kind == "self":
+            return scope.owner
+        return scope.module.find("variable" if self.kind == "var" else self.kind, *self.names)
+
+
+_NAMES_AFTER = {
+    **dict.fromkeys(("var", "local", "module", "each", "count", "path", "terraform"), 1),
+    **dict.fromkeys(("resource", "data", "ephemeral"), 2),
+    "self": 0,
+}
+
+
+def resolve(node: Expression, scope: Scope) -> Reference | None:
+    base, steps = (node.base, node.steps) if isinstance(node, Traversal) else (node, [])
+    if not isinstance(base, Variable):
+        return None
+    binding = scope.bindings.get(base.name)
+    if binding is not None:
+        first = step_key(steps[0]) if steps and binding.role == "iterator" else None
+        if first in ("key", "value"):
+            return Reference("binding", (str(first),), steps[:1], steps[1:], binding)
+        role = "pair" if binding.role == "iterator" else binding.role
+        return Reference("binding", (role,), [], steps, binding)
+    count = _NAMES_AFTER.get(base.name, 1)
+    names = tuple(name for step in steps[:count] if isinstance(name := step_key(step), str))
+    if len(names) < count:
+        return None
+    if base.name in _NAMES_AFTER or (base.name == "output" and scope.file.is_test):
+        return Reference(base.name, names, steps[:count], steps[count:])
+    return Reference("resource", (base.name, *names), steps[:count], steps[count:])
+
+
+def references(node: Expression, scope: Scope) -> Iterator[tuple[Expression, Reference]]:
+    """Every reference in an expression, each resolved in the scope where it stands."""
+    pending: list[tuple[Node, Scope]] = [(node, scope)]
+    while pending:
+        found, scope = pending.pop()
+        if isinstance(found, Traversal | Variable) and (reference := resolve(found, scope)):
+            yield found, reference
+            pending += [(step, scope) for step in reference.rest]
+        elif isinstance(found, For | ForDirective):
+            inner = scope.inside_for(found)
+            pending += [(c, scope if c is found.collection else inner) for c in found.children()]
+        else:
+            pending += [(child, scope) for child in found.children()]
+
+
+def field_name(item: Attribute | Block) -> str:
+    """What an item sets. A dynamic block names that in its label."""
+    if isinstance(item, Block) and item.name == "dynamic" and item.labels:
+        return item.labels[0].value
+    return item.name
+
+
+def contents(block: Block) -> list[Block]:
+    """The block that holds the arguments: itself, unless it is dynamic."""
+    return block.body.blocks("content") if block.name == "dynamic" else [block]
+
+
+def iterator_name(dynamic: Block) -> str:
+    iterator = dynamic.body.attribute("iterator")
+    if iterator is None:
+        return dynamic.labels[0].value
+    name = iterator.value.name if isinstance(iterator.value, Variable) else None
+    name = name or literal_string(iterator.value) or ""
+    return name if is_identifier(name) else dynamic.labels[0].value

@@ -1,0 +1,38 @@
+"""`# tf-migrate-ignore: reason`, which speaks for its own line or for the next line of code."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ...findings import Location
+from .module import SourceFile
+
+_MARKER = re.compile(r"(?:#|//|/\*)\s*tf-migrate-ignore\s*(?::|$|\*/)")
+
+
+class Suppressions:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self._lines: set[tuple[Path, int]] = set()
+        for file in files:
+            if "tf-migrate-ignore" in file.document.text:
+                self._lines.update((file.path, line) for line in _covered_lines(file))
+
+    def cover(self, location: Location) -> bool:
+        return (location.path, location.line) in self._lines
+
+
+def _covered_lines(file: SourceFile) -> Iterable[int]:
+    document = file.document
+    text, comments = document.text, document.comments
+    for position, comment in enumerate(comments):
+        if not _MARKER.match(comment.text):
+            continue
+        yield document.position(comment.start)[0]
+        if text[text.rfind("\n", 0, comment.start) + 1 : comment.start].strip("\ufeff \t"):
+            continue
+        end = comment.end
+        for later in comments[position + 1 :]:
+            if text[end : later.start].strip():
+                break
+            end = later.end
+        yield document.position(end)[0] + 1

@@ -1,0 +1,1 @@
+"""The JSON that Terraform prints: plans, states and schemas."""

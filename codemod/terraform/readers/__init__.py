@@ -1,0 +1,1 @@
+"""The one analysis that finds reads, and rewrites them."""

@@ -1,0 +1,26 @@
+"""Gives references the new type and name of what they refer to."""
+
+from collections.abc import Sequence
+
+from ...hcl import code
+from ...hcl.nodes import Expression, Index, Node, Traversal
+from ..config.literals import step_key
+from ..config.module import SourceFile
+from .draft import Conversion, Draft
+
+
+def rename_reference(
+    draft: Draft, conversion: Conversion, node: Expression, steps: Sequence[Node], file: SourceFile
+) -> None:
+    """Give a reference the new type and name. `steps` end with those that spell the old ones."""
+    if not conversion.is_renamed or not isinstance(node, Traversal):
+        return
+    declaration = conversion.declaration
+    editor = draft.edit(declaration, file, file.locate(node))
+    parts = [node.base, *steps][-2:]
+    renames = [(declaration.type, conversion.new_type), (declaration.name, conversion.new_name)]
+    for part, (old, new) in zip(parts, renames, strict=True):
+        if isinstance(part, Index) and step_key(part) != new:
+            editor.replace(part.key, code.string(new))
+        elif old != new:
+            editor.replace_span(part.end - len(old), part.end, code.join(new))

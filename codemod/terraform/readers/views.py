@@ -1,0 +1,233 @@
+"""Views: how to read, from a value in its new shape, what code used to read from the old one."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...findings import Kind
+from ...hcl import code
+from ...hcl.code import Code, Precedence, Slot, join
+from ...hcl.loops import LoopVariables
+
+
+class Reading(NamedTuple):
+    code: Code
+    view: "View | None" = None  # None once the value is just what it used to be.
+
+
+Read = Callable[[Code], Reading]
+Mapper = Callable[[Reading], Code]
+
+
+class Unreadable(Exception):
+    """The new shape does not hold what is asked for."""
+
+
+class NoSuchAttribute(Unreadable):
+    """Neither did the old one."""
+
+
+class Leaving(Enum):
+    """What to do about a value that goes where its readers cannot be followed."""
+
+    WARN = auto()  # A whole resource, which is too large to rebuild.
+    RESTORE = auto()  # Rebuild the old shape where the value is read.
+    PASS = auto()  # Its shape is the old one, but for details.
+    TRACE = auto()  # A plain value that has changed, followed through any expression.
+
+
+class Evidence(Enum):
+    """A read that works on only one of the two shapes."""
+
+    OLD = auto()
+    NEW = auto()
+
+
+@dataclass(frozen=True)
+class Caveat:
+    kind: Kind
+    message: str
+
+
+def noted(value: Code, note: object) -> Code:
+    """Attach a note, such as a `Caveat`, that is collected if the code ends up being written."""
+    return join(value, Slot(note, "note", ""), precedence=value.precedence)
+
+
+class View:
+    leaving = Leaving.PASS
+    general: "View | None" = None  # One that also suits other values of this sort.
+    is_regrouped = False  # A list whose old items now stand at other positions.
+    detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
+
+    def attribute(self, value: Code, name: str) -> Reading:
+        return Reading(noted(value.attr(name), Evidence.NEW))
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return Reading(self.carried(value).code.index(key))
+
+    def only(self, value: Code) -> Reading | None:
+        """The element of a list that is known to hold just one."""
+        return None
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        """The list of what `read` makes of each element."""
+        return each(self.carried(value).code, None, read)
+
+    def carried(self, value: Code) -> Reading:
+        """The value in a form that other expressions can take over."""
+        return Reading(value, self)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        """The value in its old shape, with just these attributes if they are given."""
+        return self.carried(value).code
+
+
+def restore(reading: Reading, names: Collection[str] | None = None) -> Code:
+    return reading.view.restored(reading.code, names) if reading.view else reading.code
+
+
+def each(
+    values: Code, view: View | None, read: Mapper, *, lone: bool = False, name: str = "item"
+) -> Code:
+    """A splat where that will do, and otherwise a `for`. A `lone` object counts as a list."""
+    loop = LoopVariables(name)
+    element = read(Reading(loop.value, view))
+    first, *rest = element.parts
+    steps = join(*rest)
+    if first == loop.value.parts[0] and element.precedence >= Precedence.SPLAT:
+        if not steps.text and not lone:
+            return join(values, steps, precedence=values.precedence)
+        if not steps.roles(loop):
+            return join(values.at_least(Precedence.TERM), "[*]", steps, precedence=Precedence.SPLAT)
+    return loop.to_list(values.splat() if lone else values, element)
+
+
+class Record(View):
+    """An object. Attributes that are not in `reads` are unchanged, if they are among `same`."""
+
+    def __init__(
+        self, reads: Mapping[str, Read], same: Collection[str] | None, leaving: Leaving
+    ) -> None:
+        self.reads, self.same, self.leaving = reads, same, leaving
+
+    def attribute(self, value: Code, name: str) -> Reading:
+        if name in self.reads:
+            return self.reads[name](value)
+        if self.same is not None and name not in self.same:
+            raise NoSuchAttribute(f"there is no attribute named {name}")
+        return Reading(value.attr(name))
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        if self.leaving is Leaving.PASS and position is not None:
+            raise NoSuchAttribute("an object has no positions")
+        if self.leaving is Leaving.PASS:
+            return Reading(value.index(key))
+        raise Unreadable("an attribute is chosen by an index that cannot be rewritten")
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        return each(value, self, read, lone=True)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        if names is None and self.leaving is Leaving.PASS:
+            return value
+        wanted = sorted({*self.reads, *(self.same or ())} if names is None else names)
+        return code.object_of({name: restore(self.attribute(value, name)) for name in wanted})
+
+
+class Elements(View):
+    """What used to be a list, and is restored element by element."""
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        return self.mapped(value, lambda element: restore(element, names))
+
+
+class Listed(Elements):
+    """A list that is still a list, of elements that have changed."""
+
+    def __init__(self, element: View, name: str = "item") -> None:
+        self.element, self.leaving, self._name = element, element.leaving, name
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return Reading(value.index(key), self.element)
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        return each(value, self.element, read, name=self._name)
+
+
+class Single(Elements):
+    """A list of at most one object, which has become the object itself or null."""
+
+    def __init__(self, element: View | None = None, *, optional: bool = False) -> None:
+        self.element, self.optional = element, optional
+        self.leaving = element.leaving if element else Leaving.PASS
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        if position != 0:
+            return Reading(value.splat().index(key), self.element)
+        return Reading(noted(value, Evidence.OLD), self.element)
+
+    def only(self, value: Code) -> Reading:
+        return Reading(value, self.element)
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        return each(value, self.element, read, lone=True)
+
+    def carried(self, value: Code) -> Reading:
+        return Reading(value.splat(), Listed(self.element) if self.element else None)
+
+
+class NullWhenEmpty(View):
+    """A list that is now null where it used to be empty."""
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return Reading(value.index(key))  # It fails on either.
+
+    def carried(self, value: Code) -> Reading:
+        return Reading(code.call("coalesce", value, join("[]")))
+
+
+class Pairs(View):
+    """A set of `key` and `value` objects, which has become a map or null."""
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return Reading(noted(value.index(key), Evidence.NEW))  # A set had no index.
+
+    def carried(self, value: Code) -> Reading:
+        entry = LoopVariables("value", "key")
+        pair = code.object_of({"key": entry.key, "value": entry.value})
+        entries = code.call("coalesce", value, join("{}"))
+        return Reading(code.call("toset", entry.to_list(entries, pair)))
+
+
+class Traced(View):
+    """A value that differs from the old one. `exact` is the old one, for where that matters."""
+
+    leaving = Leaving.TRACE
+
+    def __init__(self, exact: Code | None = None) -> None:
+        self.exact = exact
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        return self.exact or value
+
+    def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
+        """The name that an argument must take in order to accept this value."""
+        return None
+
+    def caveat_elsewhere(self) -> Caveat | None:
+        """What to say where the value arrives without such a new name."""
+        return None
+
+
+def same(name: str, view: View) -> Read:
+    """An attribute that keeps its name but not its shape."""
+    return lambda value: Reading(value.attr(name), view)
+
+
+def gone(reason: str) -> Read:
+    def refuse(value: Code) -> Reading:
+        raise Unreadable(reason)
+
+    return refuse

@@ -1,0 +1,84 @@
+"""What is known about the results of Terraform's functions."""
+
+from dataclasses import replace
+
+from ...hcl.nodes import Call
+from ..config.literals import literal_string
+from .known import Known, calculated, computed_from, constant, either
+
+_CONVERSIONS = {"tolist": "list", "toset": "set", "tomap": "map", "distinct": "list"}
+
+
+def result_of(call: Call, arguments: list[Known]) -> Known:
+    unknown = computed_from(arguments)
+    if call.expands or not arguments:
+        return unknown
+    first = arguments[0]
+    match call.name:
+        case "tonumber" | "tostring" | "tobool":
+            return replace(first, kind=call.name.removeprefix("to"))
+        case "sensitive" | "nonsensitive":
+            return replace(first, sensitive=call.name == "sensitive")
+        case "upper":
+            seen = frozenset(text.upper() for text in first.strings)
+            return replace(unknown, seen=seen, open=first.open or not seen, kind="string")
+        case "max" | "min" if len(arguments) > 1:
+            return calculated(max if call.name == "max" else min, arguments)
+        case "floor" | "ceil" if len(arguments) == 1:
+            return calculated(int, arguments)
+        case "try":
+            return _with_fallback(arguments)
+        case "coalesce":
+            return either(arguments).without(None).without("")
+        case "lookup" if len(arguments) > 1:
+            name = literal_string(call.arguments[1])
+            found = first.each() if name is None else first.member(name)
+            return _with_fallback([replace(found, late=unknown.late or found.late), *arguments[2:]])
+        case "element":
+            return replace(first.each(), late=unknown.late)
+        case "one":
+            return either([first.each(), constant(None)])
+        case "tolist" | "toset" | "tomap" | "distinct":
+            # Duplicates may go, so a length of two or more is only a bound.
+            shrinks = call.name in ("toset", "distinct") and max(first.lengths, default=0) > 1
+            return replace(first, kind=_CONVERSIONS[call.name], open=first.open or shrinks)
+        case "values" | "reverse":
+            return replace(first, kind="tuple", members={})
+        case "range" if len(arguments) == 1:
+            lengths = frozenset(max(int(number), 0) for number in first.numbers)
+            return replace(unknown, kind="range", lengths=lengths, open=first.open)
+        case "concat" | "merge" | "setunion":
+            return _combined(call.name, arguments, unknown)
+        case "flatten":
+            return _flattened(first, unknown)
+    return unknown
+
+
+def _with_fallback(options: list[Known]) -> Known:
+    """Where an untyped value has a fallback, "not set" means absent, so null is not expected."""
+    *tried, fallback = options
+    return either([*(replace(o, nullable=False) if o.kind is None else o for o in tried), fallback])
+
+
+def _flattened(nested: Known, unknown: Known) -> Known:
+    longest = 1
+    while nested.kind in ("list", "set", "tuple", "range") and nested.element:
+        longest *= max(nested.lengths, default=1)
+        nested = nested.each()
+    if nested.kind != "object":  # Anything else might hold more lists.
+        return unknown
+    return replace(unknown, kind="tuple", lengths=frozenset([longest]), element=nested)
+
+
+def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
+    mixed = either(arguments)
+    longest = sum(max(argument.lengths, default=0) for argument in arguments)
+    exact = function == "concat" and all(argument.length is not None for argument in arguments)
+    may_be_empty = all(0 in argument.lengths for argument in arguments)
+    return replace(
+        unknown,
+        kind={"concat": "tuple", "merge": "mapping", "setunion": "set"}[function],
+        lengths=frozenset([*([longest] if longest else []), *([0] if may_be_empty else [])]),
+        open=not exact,
+        element=mixed.element,
+    )

@@ -1,0 +1,145 @@
+"""What `verify` can find, loudest first. Any error makes it exit 1."""
+
+from ..findings import Kind, Severity
+
+_EDIT = "Make each edit and plan again. `tf-migrate verify --fix` makes those that it says it can."
+
+DESTROYS = Kind(
+    "plan-destroys-cluster",
+    Severity.ERROR,
+    "The plan destroys a cluster, with its data.",
+    "Do not apply this plan. Remove the cause and plan again.",
+)
+REPLACES = Kind(
+    "plan-replaces-cluster",
+    Severity.ERROR,
+    "The plan destroys a cluster and creates an empty one in its place.",
+    "Do not apply this plan. Remove the cause and plan again.",
+)
+CREATES = Kind(
+    "plan-creates-cluster",
+    Severity.ERROR,
+    "The plan creates a cluster, which a migration never does.",
+    "Check that the plan was made against the right state, and that every existing cluster has "
+    "its `moved` or `import` block.",
+)
+FORGETS = Kind(
+    "plan-forgets-cluster",
+    Severity.ERROR,
+    "The plan drops a cluster from the state, and nothing takes it over.",
+    "Add an `import` block for it to the root module, with the id `PROJECT_ID-CLUSTER_NAME`.",
+)
+INCOMPLETE = Kind(
+    "plan-incomplete",
+    Severity.ERROR,
+    "The plan does not cover everything, so it cannot show that the migration is safe.",
+    "Plan again without `-target`, `-exclude`, `-refresh=false`, `-refresh-only` or deferrals.",
+)
+NOT_UNDERSTOOD = Kind(
+    "plan-not-understood",
+    Severity.ERROR,
+    "The plan holds something that is not known to be harmless.",
+    "Read that part in `terraform show tfplan` before you decide to apply.",
+)
+ZONE_ORDER = Kind(
+    "plan-reorders-zones",
+    Severity.ERROR,
+    "Zones are listed in another order than Atlas keeps, so shards would be rewritten.",
+    _EDIT,
+)
+REGION_ORDER = Kind(
+    "plan-reorders-regions",
+    Severity.ERROR,
+    "Regions are listed in another order than Atlas keeps.",
+    _EDIT,
+)
+SHARD_COUNT = Kind(
+    "plan-changes-shards",
+    Severity.ERROR,
+    "The plan adds or removes shards.",
+    _EDIT,
+)
+AUTO_SCALED = Kind(
+    "plan-undoes-scaling",
+    Severity.ERROR,
+    "Atlas has scaled the cluster, and the plan takes it back to the configured size.",
+    "The live value settles this plan. Only `lifecycle.ignore_changes` also settles the one "
+    "after the next scaling.",
+)
+CLUSTER_CHANGED = Kind(
+    "plan-changes-cluster",
+    Severity.ERROR,
+    "The plan changes a setting of a cluster.",
+    _EDIT,
+)
+OTHER_CHANGED = Kind(
+    "plan-changes-other",
+    Severity.ERROR,
+    "The plan changes a resource that is not a cluster.",
+    "If it reads a cluster, check that the value it reads is the same as before. If it is "
+    "unrelated, apply it apart from the migration.",
+)
+OUTPUT_CHANGED = Kind(
+    "plan-changes-output",
+    Severity.ERROR,
+    "The plan changes or removes an output, which other configurations may read.",
+    "Restore the value, or check that whatever reads this state can take the new one.",
+)
+NO_CLUSTER = Kind(
+    "plan-has-no-cluster",
+    Severity.WARNING,
+    "The plan holds no Atlas cluster.",
+    "Check that it was made in the right folder and workspace.",
+)
+MOVE = Kind(
+    "harmless-move",
+    Severity.NOTE,
+    "An object gets a new address in the state.",
+    "A move changes only the state.",
+)
+IMPORT = Kind(
+    "harmless-import",
+    Severity.NOTE,
+    "An existing object is imported as it is.",
+    "An import changes only the state.",
+)
+FORGET = Kind(
+    "harmless-forget",
+    Severity.NOTE,
+    "An address leaves the state, and its object is left running.",
+    "Forgetting changes only the state.",
+)
+REGROUPING = Kind(
+    "harmless-regrouping",
+    Severity.NOTE,
+    "Shards that `num_shards` grouped are now listed one by one, with the same hardware.",
+    "Terraform shows an update, and Atlas finds nothing to change. There is no way back to "
+    "`num_shards` after the apply.",
+)
+SENSITIVITY = Kind(
+    "harmless-sensitivity",
+    Severity.NOTE,
+    "Only the marking of values as sensitive changes, or the type of an output.",
+    "Terraform shows an update, and sends nothing to the provider.",
+)
+STATE_ONLY = Kind(
+    "harmless-state-only",
+    Severity.NOTE,
+    "An import cannot restore an argument that lives only in the state.",
+    "Terraform shows an update, and the apply only records the value.",
+)
+READ = Kind(
+    "harmless-read",
+    Severity.NOTE,
+    "A data source is read during the apply.",
+    "Reading changes nothing. Whatever depends on the result is judged by itself.",
+)
+NEW_OUTPUT = Kind(
+    "harmless-output",
+    Severity.NOTE,
+    "An output is added.",
+    "Nothing can depend on it yet.",
+)
+
+# Findings are reported in the order in which they are declared above.
+KINDS = tuple(value for value in list(globals().values()) if isinstance(value, Kind))
