@@ -9,18 +9,19 @@ from .destinations import Place, destinations
 from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
 from .root_settings import Report
 from .schema import OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
-from .topology import Topology
+from .topology import Region, Topology
 
 _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
 )
+_BLOCKS_AT = {Place.SPECS: SPECS, Place.ELECTABLE: SPECS[:1], Place.SCALING: SCALINGS[:1]}
 _LEGACY_READ_ONLY = frozenset(
     ("container_id", "mongo_uri", "mongo_uri_updated", "mongo_uri_with_options", "srv_address")
     + ("provider_encrypt_ebs_volume_flag", "snapshot_backup_policy")
 )
 
 
-class IgnoredPaths:
+class IgnoreChanges:
     def __init__(
         self,
         topology: Topology,
@@ -48,17 +49,13 @@ class IgnoredPaths:
             return [(new_name,)]
         if place is Place.SHARDS:
             self._warn(node, "the number of shards can no longer be ignored on its own")
-        blocks: Collection[str] | None = {
-            Place.REGION: None,
-            Place.SPECS: SPECS,
-            Place.ELECTABLE: SPECS[:1],
-            Place.SCALING: SCALINGS[:1],
-        }.get(place, ())
-        return self._bounded(node, list(self._everywhere(blocks, new_name)) if blocks != () else [])
+        if place is Place.REGION:
+            return self._bounded(node, [(*region, new_name) for region, _ in self._regions()])
+        return self._bounded(node, self._in_every(_BLOCKS_AT.get(place, ()), new_name))
 
     def of_advanced(self, path: Path, node: Expression) -> list[Path]:
         if path == ("disk_size_gb",) and self._target == 2:
-            return self._bounded(node, list(self._everywhere(SPECS, "disk_size_gb")))
+            return self._bounded(node, self._in_every(SPECS, "disk_size_gb"))
         if path[0] != "replication_specs" or len(path) < 2 or not isinstance(path[1], int):
             return self._respelled(path)
         if path[2:] == ("num_shards",):
@@ -72,15 +69,19 @@ class IgnoredPaths:
         paths = [new for at in shards for new in self._respelled((path[0], at, *path[2:]))]
         return self._bounded(node, paths)
 
-    def _everywhere(self, blocks: Collection[str] | None, name: str) -> Iterator[Path]:
+    def _regions(self) -> Iterator[tuple[Path, Region]]:
         for shard, regions in enumerate(self._topology.shards()):
             for position, present in enumerate(regions):
-                region: Path = ("replication_specs", shard, "region_configs", position)
-                if blocks is None:
-                    yield (*region, name)
-                for block in blocks or ():
-                    if block in present:
-                        yield from self._respelled((*region, block, 0, name))
+                yield ("replication_specs", shard, "region_configs", position), present
+
+    def _in_every(self, blocks: Collection[str], name: str) -> list[Path]:
+        return [
+            path
+            for region, present in self._regions()
+            for block in blocks
+            if block in present
+            for path in self._respelled((*region, block, 0, name))
+        ]
 
     def _respelled(self, path: Path) -> list[Path]:
         if path[0] == "bi_connector":

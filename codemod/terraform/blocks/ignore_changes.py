@@ -17,14 +17,19 @@ Translate = Callable[[Path, Expression], Sequence[Path]]
 EVERYTHING: Path = ()
 
 
-def ignored_paths(body: Body) -> list[Path]:
+def ignored_entries(body: Body) -> list[tuple[Path, Expression]]:
+    """Each path in the list, with the text that spells it."""
     listed = _list_in(body)
     if listed is None:
         return []
     if not isinstance(listed, Tuple):
-        return [EVERYTHING]
-    paths = (EVERYTHING if literal_string(i) == "*" else _path_of(i) for i in listed.items)
-    return [path for path in paths if path is not None]
+        return [(EVERYTHING, listed)]
+    entries = ((EVERYTHING if literal_string(i) == "*" else _path_of(i), i) for i in listed.items)
+    return [(path, node) for path, node in entries if path is not None]
+
+
+def ignored_paths(body: Body) -> list[Path]:
+    return [path for path, _ in ignored_entries(body)]
 
 
 def rewrite_ignored(

@@ -27,7 +27,7 @@ from ....terraform.readers.draft import Conversion, Draft
 from ...context import Context, is_in_blocks
 from ...mocks import convert_mocks
 from ..findings import DROPPED_ARGUMENT, FIRST_PLAN, UNSUPPORTED_VALUE
-from ..ignore_changes import IgnoredPaths
+from ..ignore_changes import IgnoreChanges
 from ..plan_risks import (
     Scaling,
     fields_in,
@@ -83,7 +83,7 @@ class AdvancedCluster(Conversion):
             self._edit_block(draft, definition, own, in_force, report)
         topology = Topology(zones, fixed_type(final), self._live)
         for definition, own, _ in found:
-            paths = IgnoredPaths(topology, self._target, definition.file, report, self.is_expanded)
+            paths = IgnoreChanges(topology, self._target, definition.file, report, self.is_expanded)
             editor, extra = draft.editor(definition.file), self._newly_ignored(own)
             rewrite_ignored(editor, definition.block.body, paths.of_advanced, extra)
         warn_of_absence(self.declaration, self._context, self._live, report)

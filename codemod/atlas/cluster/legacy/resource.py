@@ -35,7 +35,7 @@ from ...retype import Retype
 from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
 from ..handover import import_blocks, is_root, moved_block
-from ..ignore_changes import IgnoredPaths
+from ..ignore_changes import IgnoreChanges
 from ..plan_risks import (
     Scaling,
     fields_in,
@@ -80,7 +80,7 @@ class LegacyCluster(Retype):
         topology = Topology(zones, fixed_type(final), self._live)
         for definition, _, _ in found:
             editor = draft.editor(definition.file)
-            paths = IgnoredPaths(topology, self._target, definition.file, report)
+            paths = IgnoreChanges(topology, self._target, definition.file, report)
             rewrite_ignored(editor, definition.block.body, paths.of_legacy)
             if not definition.file.is_override:
                 for block in self._handover(final, draft):

@@ -1,0 +1,58 @@
+# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions
+# main.tf:5: no-provider-constraint: the result needs version = "~> 1.41"
+
+# ==> main.tf
+variable "regions" {
+  type = list(object({ name = string, priority = number, nodes = number }))
+}
+
+resource "mongodbatlas_advanced_cluster" "search" {
+  project_id   = "0123456789abcdef01234567"
+  name         = "search"
+  cluster_type = "REPLICASET"
+
+  replication_specs {
+    dynamic "region_configs" {
+      for_each = reverse(values({
+        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
+      }))
+      content {
+        provider_name = "AWS"
+        region_name   = region_configs.value.name
+        priority      = coalesce(region_configs.value.priority, 0)
+        dynamic "electable_specs" {
+          for_each = coalesce(region_configs.value.nodes, 0) > 0 ? [1] : []
+          content {
+            instance_size = "M30"
+            node_count    = region_configs.value.nodes
+          }
+        }
+        auto_scaling {
+          compute_enabled           = true
+          compute_max_instance_size = "M60"
+        }
+      }
+    }
+  }
+
+  lifecycle {
+    ignore_changes = [
+      replication_specs[0].region_configs[0].electable_specs[0].instance_size,
+      replication_specs[0].region_configs[1].electable_specs[0].instance_size,
+      replication_specs[0].region_configs[2].electable_specs[0].instance_size,
+    ]
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.search
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  to = mongodbatlas_advanced_cluster.search
+  id = "0123456789abcdef01234567-search"
+}

@@ -1,0 +1,46 @@
+# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions
+# main.tf:5: no-provider-constraint: the result needs version = "~> 2.0"
+
+# ==> main.tf
+variable "regions" {
+  type = list(object({ name = string, priority = number, nodes = number }))
+}
+
+resource "mongodbatlas_advanced_cluster" "search" {
+  project_id   = "0123456789abcdef01234567"
+  name         = "search"
+  cluster_type = "REPLICASET"
+
+  replication_specs = [
+    {
+      region_configs = reverse(values({
+        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => {
+          provider_name = "AWS"
+          region_name   = region.name
+          priority      = coalesce(region.priority, 0)
+          electable_specs = coalesce(region.nodes, 0) > 0 ? {
+            instance_size = "M30"
+            node_count    = region.nodes
+          } : null
+          auto_scaling = {
+            compute_enabled           = true
+            compute_max_instance_size = "M60"
+          }
+        }
+      }))
+    },
+  ]
+
+  lifecycle {
+    ignore_changes = [
+      replication_specs[0].region_configs[0].electable_specs.instance_size,
+      replication_specs[0].region_configs[1].electable_specs.instance_size,
+      replication_specs[0].region_configs[2].electable_specs.instance_size,
+    ]
+  }
+}
+
+moved {
+  from = mongodbatlas_cluster.search
+  to   = mongodbatlas_advanced_cluster.search
+}
