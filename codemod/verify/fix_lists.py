@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..hcl.code import number
+from ..hcl.rearrange import Declined, Replace, rearrange
 from ..terraform.config.literals import literal_integer
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath, value_at
 from .clusters import NAMED_BY, REGIONS, SHARDS, field, items
 from .differences import Difference, Reordered, Resized
-from .edits import Declined, Edit, Replace, rearrange
 from .fix_values import STALE
-from .instances import PlannedInstance, served_by
+from .instances import FileEdit, PlannedInstance, served_by
 from .segments import Segment
 from .trace import SourceTrace, as_holder, lookup
 
@@ -21,7 +21,7 @@ _NOT_WRITTEN_OUT = "the items are not written out one after another here"
 
 def fix_order(
     instance: PlannedInstance, difference: Reordered, instances: list[PlannedInstance]
-) -> list[Edit]:
+) -> list[FileEdit]:
     path = difference.path
     found = _written_list(instance, path)
     old = found.segments
@@ -41,19 +41,19 @@ def fix_order(
     if parent is None or any(was.parent is not parent for was, _ in moved):
         raise Declined("the items stand in different lists")
     before, after = [was.node for was, _ in moved], [now.node for _, now in moved]
-    return [rearrange(found.file, parent, before, after)]
+    return [(found.file, rearrange(found.file.document, parent, before, after))]
 
 
 def fix_count(
     instance: PlannedInstance, difference: Resized, instances: list[PlannedInstance]
-) -> list[Edit]:
+) -> list[FileEdit]:
     path = difference.path
     found = _written_list(instance, path)
     counts = _live_counts(instance, path, found)
     for other, place in served_by(found, path, instances):
         if _live_counts(other, place, found) != counts:
             raise Declined(f"{other.change.address} shares this code, and needs another count")
-    edits: list[Edit] = []
+    edits: list[FileEdit] = []
     for part, planned in Counter(_sources(instance, path, found)).items():
         if counts[part] == planned:
             continue
@@ -62,7 +62,7 @@ def fix_count(
             raise Declined("it takes more than another literal in `range`")
         if written != planned:
             raise Declined(STALE)
-        edits.append(Replace(found.file, part.counter, number(counts[part])))
+        edits.append((found.file, Replace(part.counter, number(counts[part]))))
     return edits
 
 

@@ -7,14 +7,14 @@ from typing import Any
 from ..hcl import nodes
 from ..hcl.code import NULL, Code, join, key, lines, object_of, string, tuple_of
 from ..hcl.comments import arrange
+from ..hcl.rearrange import Add, Declined, Holder, Remove, Replace
 from ..terraform.config.literals import literal_string, unwrapped
 from ..terraform.dumps.plan import ValuePath
 from .causes import is_unset
 from .clusters import TAGS, has_blocks, settable
 from .differences import Difference
-from .edits import Add, Declined, Edit, Remove, Replace
-from .instances import PlannedInstance, served_by
-from .trace import Holder, SourceTrace
+from .instances import FileEdit, PlannedInstance, served_by
+from .trace import SourceTrace
 from .values import same
 
 STALE = "the file does not say what the plan does, so plan again"
@@ -23,7 +23,7 @@ NOT_LITERAL = "the value is not a literal"
 
 def fix_value(
     instance: PlannedInstance, difference: Difference, instances: list[PlannedInstance]
-) -> list[Edit]:
+) -> list[FileEdit]:
     path = difference.path
     found = instance.tracer.trace(path)
     if found.holder is None or found.rest[found.is_omitted :]:
@@ -42,20 +42,20 @@ def fix_value(
     if is_unset(wanted):
         return _removal(found, found.holder, path)
     if found.value is not None:
-        return [Replace(found.file, found.value, _code(wanted))]
+        return [(found.file, Replace(found.value, _code(wanted)))]
     if found.members:
         raise Declined("it would take rewriting whole blocks")
     blocks = isinstance(found.holder, nodes.Body) and has_blocks(instance.change)
-    return [Add(found.file, found.holder, _member(str(path[-1]), wanted, blocks))]
+    return [(found.file, Add(found.holder, _member(str(path[-1]), wanted, blocks)))]
 
 
-def _removal(found: SourceTrace, holder: Holder, path: ValuePath) -> list[Edit]:
+def _removal(found: SourceTrace, holder: Holder, path: ValuePath) -> list[FileEdit]:
     entries = arrange(found.file.document, holder, holder.children()).entries
     is_described = any(entry.node in found.members and entry.comments.all for entry in entries)
     # Null keeps a comment beside what it describes, but is a value of its own in a map.
     if is_described and found.value is not None and not (path[0] in TAGS and path[1:]):
-        return [Replace(found.file, found.value, NULL)]
-    return [Remove(found.file, holder, member) for member in found.members]
+        return [(found.file, Replace(found.value, NULL))]
+    return [(found.file, Remove(holder, member)) for member in found.members]
 
 
 def _is_written_out(member: nodes.Node) -> bool:

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ..hcl.rearrange import Declined, Edit, apply
 from ..terraform.config.declarations import Declaration
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath
 from .clusters import REGIONS, SHARDS, items
 from .differences import Difference, Reordered, Resized
-from .edits import Declined, Edit, apply
 from .fix_lists import fix_count, fix_order
 from .fix_values import fix_value
-from .instances import PlannedInstance
+from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
 from .uses import Uses
 
@@ -23,7 +23,7 @@ class Fix:
 
     instance: PlannedInstance
     differences: list[Difference]
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[FileEdit] = field(default_factory=list)
     refusal: str = ""
 
 
@@ -52,12 +52,12 @@ def decide(
 def texts(fixes: Iterable[Fix]) -> dict[SourceFile, str]:
     by_file: dict[SourceFile, list[Edit]] = defaultdict(list)
     for fix in fixes:
-        for edit in fix.edits:
-            by_file[edit.file].append(edit)
-    return {file: apply(file, edits) for file, edits in by_file.items()}
+        for file, edit in fix.edits:
+            by_file[file].append(edit)
+    return {file: apply(file.document, edits) for file, edits in by_file.items()}
 
 
-def _edits(fix: Fix, instances: list[PlannedInstance]) -> list[Edit]:
+def _edits(fix: Fix, instances: list[PlannedInstance]) -> list[FileEdit]:
     difference = fix.differences[0]
     if isinstance(difference, Reordered):
         return fix_order(fix.instance, difference, instances)
@@ -66,10 +66,10 @@ def _edits(fix: Fix, instances: list[PlannedInstance]) -> list[Edit]:
     return fix_value(fix.instance, difference, instances)
 
 
-def _writable(edits: list[Edit]) -> list[Edit]:
-    for edit in edits:
-        if edit.file.frozen:
-            raise Declined(f"{edit.file.path.name} {edit.file.frozen}")
+def _writable(edits: list[FileEdit]) -> list[FileEdit]:
+    for file, _ in edits:
+        if file.frozen:
+            raise Declined(f"{file.path.name} {file.frozen}")
     return edits
 
 

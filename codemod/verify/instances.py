@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..hcl.rearrange import Declined, Edit
+from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 from .differences import Comparison
-from .edits import Declined
 from .trace import SourceTrace, Tracer
+
+FileEdit = tuple[SourceFile, Edit]
 
 
 @dataclass(frozen=True, eq=False)

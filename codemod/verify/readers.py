@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from ..hcl.code import number
 from ..hcl.nodes import Attribute, Index, Step, Traversal, Tuple, Variable
+from ..hcl.rearrange import Declined, Replace
 from ..terraform.config.declarations import Declaration, Definition
 from ..terraform.config.literals import literal_string, step_key
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath
 from .clusters import REGIONS, SHARDS
-from .edits import Declined, Edit, Replace
+from .instances import FileEdit
 from .uses import Uses, where
 
 # For one instance: where the items of each list go.
@@ -19,7 +20,7 @@ _REGIONS = REGIONS[0]
 _QUOTED = (f"{SHARDS}[", f"{SHARDS}.")
 
 
-def follow_reordering(resource: Declaration, uses: Uses, orders: list[Orders]) -> list[Edit]:
+def follow_reordering(resource: Declaration, uses: Uses, orders: list[Orders]) -> list[FileEdit]:
     """The edits that must go with it. `orders` has an entry for every instance."""
     shifter = _Shifter(orders)
     edits = [edit for each in resource.definitions for edit in shifter.ignored_paths(each)]
@@ -64,7 +65,7 @@ class _Shifter:
     def _lists(self, name: str) -> list[Sequence[int]]:
         return [order for each in self.orders for path, order in each.items() if path[-1] == name]
 
-    def ignored_paths(self, definition: Definition) -> Iterator[Edit]:
+    def ignored_paths(self, definition: Definition) -> Iterator[FileEdit]:
         entries = list(_ignored_entries(definition))
         paths = {tuple(map(step_key, entry.steps)) for entry in entries}
         # Paths that treat all items alike stay as they are.
@@ -72,7 +73,7 @@ class _Shifter:
             for entry in entries:
                 yield from self.shifted(definition.file, entry.steps)
 
-    def shifted(self, file: SourceFile, steps: Sequence[Step]) -> Iterator[Edit]:
+    def shifted(self, file: SourceFile, steps: Sequence[Step]) -> Iterator[FileEdit]:
         """For the steps that follow `replication_specs`."""
         if steps:
             yield from self._shifted(file, steps[0], [o.get((SHARDS,), ()) for o in self.orders])
@@ -86,7 +87,9 @@ class _Shifter:
             ]
             yield from self._shifted(file, steps[2], orders)
 
-    def _shifted(self, file: SourceFile, step: Step, orders: list[Sequence[int]]) -> Iterator[Edit]:
+    def _shifted(
+        self, file: SourceFile, step: Step, orders: list[Sequence[int]]
+    ) -> Iterator[FileEdit]:
         if not isinstance(step, Index):
             return
         index = step_key(step)
@@ -98,7 +101,7 @@ class _Shifter:
         if len(images) > 1:
             raise Declined(f"{where(file, step)} would need several indexes at once")
         if images != {index}:
-            yield Replace(file, step.key, number(images.pop()))
+            yield file, Replace(step.key, number(images.pop()))
 
 
 def _image(order: Sequence[int], index: int) -> int:

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from ..hcl.nodes import Attribute, Block, Body, Expression, Node, Object, ObjectItem
+from ..hcl.nodes import Attribute, Block, Body, Expression, Node, ObjectItem
+from ..hcl.rearrange import Holder
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import field_name
@@ -15,7 +16,6 @@ from .clusters import NAMED_BY, field, is_set
 from .configuration import SourceSite
 from .segments import Segment, as_object, block_segments, segments
 
-Holder = Body | Object
 Member = Attribute | ObjectItem | Block
 
 

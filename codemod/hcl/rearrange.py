@@ -1,4 +1,4 @@
-"""The edits that `--fix` can make, and how they turn into new text."""
+"""Edits as values, to be weighed before any is made. Items can move, and change as they do."""
 
 import re
 from collections import defaultdict
@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from ..hcl.code import Code, join, separated
-from ..hcl.comments import arrange
-from ..hcl.document import Document
-from ..hcl.edits import Editor
-from ..hcl.nodes import Attribute, Body, Expression, Item, Node, Object
-from ..hcl.parser import parse
-from ..terraform.config.module import SourceFile
-from .trace import Holder
+from .code import Code, join, separated
+from .comments import arrange
+from .document import Document
+from .edits import Editor
+from .nodes import Attribute, Body, Expression, Item, Node, Object
+from .parser import parse
 
 N = TypeVar("N", bound=Node)
 Span = tuple[int, int]
+Holder = Body | Object
 
 
 class Declined(Exception):
@@ -25,21 +24,18 @@ class Declined(Exception):
 
 @dataclass(frozen=True)
 class Replace:
-    file: SourceFile
     node: Expression
     code: Code
 
 
 @dataclass(frozen=True)
 class Remove:
-    file: SourceFile
     holder: Holder
     member: Node
 
 
 @dataclass(frozen=True)
 class Add:
-    file: SourceFile
     holder: Holder
     code: Code
 
@@ -48,7 +44,6 @@ class Add:
 class Move:
     """Each target span gets the text of its source. Together they only trade places."""
 
-    file: SourceFile
     targets: tuple[Span, ...]
     sources: tuple[Span, ...]
 
@@ -56,9 +51,8 @@ class Move:
 Edit = Replace | Remove | Add | Move
 
 
-def rearrange(file: SourceFile, parent: Node, old: Sequence[Node], new: Sequence[Node]) -> Move:
+def rearrange(document: Document, parent: Node, old: Sequence[Node], new: Sequence[Node]) -> Move:
     """Puts siblings in a new order, each with its comments. Commas and brackets stay."""
-    document = file.document
     entries = arrange(document, parent, parent.children()).entries
     spans: dict[Node, tuple[Span, Span]] = {}
     for entry in entries:
@@ -78,14 +72,14 @@ def rearrange(file: SourceFile, parent: Node, old: Sequence[Node], new: Sequence
         if loses_line or (has_beside and not _ends_line(document, end)):
             raise Declined("a comment can only follow its item if each is on lines of its own")
     targets, sources = (tuple(span for n in nodes for span in spans[n]) for nodes in (old, new))
-    return Move(file, targets, sources)
+    return Move(targets, sources)
 
 
-def apply(file: SourceFile, edits: Iterable[Edit]) -> str:
+def apply(original: Document, edits: Iterable[Edit]) -> str:
     """Moves come first, and keep their bytes. The other edits follow their nodes."""
     edits = list(dict.fromkeys(edits))
     moves = sorted((edit for edit in edits if isinstance(edit, Move)), key=_reach)
-    document, follow = _moved(file.document, moves)
+    document, follow = _moved(original, moves)
     editor = Editor(document)
     removed: dict[Holder, list[Node]] = defaultdict(list)
     added: dict[Holder, list[Code]] = defaultdict(list)
