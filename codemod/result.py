@@ -49,6 +49,7 @@ class Result:
     files: list[FileChange] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    clusters: list[ClusterRow] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:
