@@ -32,6 +32,14 @@ def variable_files(folder: Path) -> list[Path]:
     return [folder / name for name in sorted(names)]
 
 
+def looks_published(folder: Path) -> bool:
+    """Whether it is laid out as a registry asks, or is under the `modules` of one that is."""
+    top = folder.parent.parent if folder.parent.name == "modules" else folder
+    is_named = top.name.startswith("terraform-") and top.name.count("-") > 1
+    has_module = top == folder or any(top.glob("*.tf"))
+    return has_module and (is_named or (top / "examples").is_dir())
+
+
 def read_text(path: str) -> str | Finding:
     """The text with any BOM and carriage returns, or why there is none."""
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..findings import Finding, Location
+from ..hcl.document import Document
 from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Attribute, Template, Text
 from ..terraform.config.module import Module, SourceFile
@@ -134,13 +135,32 @@ class _ParsedFolder:
         return [] if self.folder.is_outside else exits
 
     def read_evidence(self) -> None:
-        """The lock file and the variable files only inform, so an unreadable one is skipped."""
+        """The lock file and the variable files only inform, so a bad one stops nothing."""
         folder = self.module.folder
         lock = files.read_text(str(folder / files.LOCK_FILE))
         self.module.lock_file = lock if isinstance(lock, str) else None
+        self.module.is_published = files.looks_published(folder)
         for path in files.variable_files(folder):
             if isinstance(text := files.read_text(str(path)), str):
                 self.module.variable_files.append(text)
+            if isinstance(text, str) and (document := _variable_document(path, text)):
+                self.module.tfvars.append(SourceFile(path, document))
+            else:
+                self.module.unknown_tfvars.append(path)
+
+
+def _variable_document(path: Path, text: str) -> Document | None:
+    import json
+
+    from ..hcl.parser import parse
+
+    try:
+        if path.suffix == ".json":  # A JSON value is also HCL.
+            values = json.loads(text.removeprefix("\ufeff")).items()
+            text = "".join(f"{name} = {json.dumps(value)}\n" for name, value in values)
+        return parse(text)
+    except (HclSyntaxError, ValueError, AttributeError):
+        return None  # It may be a template that a script fills in.
 
 
 def _module_sources(file: SourceFile) -> Iterator[tuple[Attribute, str]]:

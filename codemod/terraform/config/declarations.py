@@ -1,7 +1,10 @@
 """What each module declares, by name, and how modules call each other."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from ...findings import Location
 from ...hcl.nodes import Attribute, Block, Body, Expression
@@ -28,6 +31,8 @@ class Declaration:
 
     module: "Declarations"
     definitions: list[Definition] = field(default_factory=list)
+    # For a data source of remote state or a Terragrunt `dependency`: whose outputs it reads.
+    producers: list["Declarations"] = field(default_factory=list)
 
     @property
     def keyword(self) -> str:
@@ -43,7 +48,8 @@ class Declaration:
 
     @property
     def address(self) -> str:
-        return ("data." if self.keyword == "data" else "") + f"{self.type}.{self.name}"
+        prefix = f"{self.keyword}." if self.keyword in ("data", "ephemeral") else ""
+        return f"{prefix}{self.type}.{self.name}"
 
     @property
     def location(self) -> Location:
@@ -60,7 +66,19 @@ class Declaration:
         return None
 
 
-_LABEL_COUNTS = {"resource": 2, "data": 2, "variable": 1, "output": 1, "module": 1}
+class Inputs(NamedTuple):
+    """The `inputs` of a Terragrunt file. Each such file is a module, as it has its own locals."""
+
+    module: "Declarations"
+    file: SourceFile
+    value: Expression
+
+
+_LABEL_COUNTS = {
+    **dict.fromkeys(("resource", "data", "ephemeral"), 2),
+    **dict.fromkeys(("variable", "output", "module", "dependency"), 1),
+}
+_TRIAL_FOLDERS = {"example", "examples", "test", "tests"}
 
 
 class Declarations:
@@ -68,11 +86,35 @@ class Declarations:
         self.source = module
         self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
         self.callers: list[Declaration] = []
+        self.inputs: list[Inputs] = []  # Those of the Terragrunt units that run it.
         self.called: dict[str, Declarations] = {}  # By the name of the call.
         self.by_source: dict[str, Declarations] = {}
         self._declared: dict[tuple[str, ...], Declaration] = {}
         for definition in self.definitions():
             self._declare(definition)
+
+    @cached_property
+    def has_backend(self) -> bool:
+        settings = (definition.block.body for definition in self.definitions("terraform"))
+        return any(body.blocks("backend", "cloud") for body in settings)
+
+    @cached_property
+    def is_root(self) -> bool:
+        """Whether it has anything that only a root module has."""
+        source = self.source
+        is_run = bool(source.units or source.states) or source.lock_file is not None
+        return is_run or self.has_backend or any(self.definitions("provider"))
+
+    @cached_property
+    def has_unseen_callers(self) -> bool:
+        """Whether code that was not scanned may set its variables and read its outputs."""
+        if self.source.is_published and not self.has_backend:
+            return True
+        users = [call.module.source.folder for call in self.callers] + self.source.units
+        if not users:
+            return not self.is_root
+        paths = (os.path.relpath(user, self.source.folder) for user in users)
+        return all(_TRIAL_FOLDERS.intersection(path.split(os.sep)) for path in paths)
 
     def find(self, keyword: str, *labels: str) -> Declaration | None:
         return self._declared.get((keyword, *labels))

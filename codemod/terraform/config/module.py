@@ -2,11 +2,34 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...findings import Finding, Location
 from ...hcl.document import Document
 from ...hcl.nodes import Node
-from ...result import Change
+from ...result import Change, ClusterRow
+
+if TYPE_CHECKING:
+    from ..dumps.state import State
+
+
+class Replacement(NamedTuple):
+    """New text for `before[start:end]`, where `before` is all the text of a real file."""
+
+    path: Path
+    before: str
+    start: int
+    end: int
+    text: str
+
+
+class Origin(Protocol):
+    """Where a text comes from, if it stands for a JSON file or for part of a Terragrunt file."""
+
+    def locate(self, start: int, end: int) -> Location: ...
+
+    def write_back(self, text: str) -> list[Replacement] | Finding:
+        """What makes the real files say `text`, or why they cannot."""
 
 
 @dataclass(eq=False, repr=False)
@@ -15,19 +38,23 @@ class SourceFile:
     document: Document
     # Why it may be read but not changed, to follow the file's name: "is excluded".
     frozen: str | None = None
+    origin: Origin | None = None  # None if the document is the text of the file at `path`.
 
     @property
     def is_test(self) -> bool:
-        return self.path.suffix == ".hcl"
+        return self.path.name.endswith((".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl"))
 
     @property
     def is_override(self) -> bool:
-        return self.path.stem == "override" or self.path.stem.endswith("_override")
+        stem = self.path.name.removesuffix(".json").rpartition(".")[0]
+        return stem == "override" or stem.endswith("_override")
 
     def locate(self, node: Node) -> Location:
         return self.locate_span(node.start, node.end)
 
     def locate_span(self, start: int, end: int) -> Location:
+        if self.origin:
+            return self.origin.locate(start, end)
         return Location(self.path, *self.document.position(start), *self.document.position(end))
 
 
@@ -42,6 +69,13 @@ class Module:
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
     lock_file: str | None = None
     variable_files: list[str] = field(default_factory=list)  # .tfvars, here or one folder down
+    # The values that it is given as a root: each tfvars file here or one folder down, and the
+    # inputs of each Terragrunt unit that runs it, written as a tfvars file.
+    tfvars: list[SourceFile] = field(default_factory=list)
+    unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
+    units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
+    is_published: bool = False  # It is laid out as a module for others to call.
+    states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
 
 
 @dataclass
@@ -51,6 +85,7 @@ class Outcome:
     texts: dict[SourceFile, str] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    clusters: list[ClusterRow] = field(default_factory=list)
     # Addresses that no longer exist, such as "data.some_type.name". Only the `from` and `to`
     # of a `moved` block and the `from` of a `removed` block may still name them.
     retired: dict[Module, set[str]] = field(default_factory=dict)
