@@ -24,5 +24,4 @@ def rewrite(
     if "" in paths:
         raise UsageError("a path is empty")
     settings = engine.Settings(**(asdict(options) if options else {}))
-    run = engine.rewrite_in_place if write else engine.rewrite
-    return run([Path(path) for path in paths or ["."]], settings)
+    return engine.rewrite([Path(path) for path in paths or ["."]], settings, write=write)

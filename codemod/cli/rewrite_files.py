@@ -33,9 +33,8 @@ def rewrite_files(arguments: Namespace) -> int:
     if isinstance(state, Finding):
         result = Result(findings=[state])
     else:
-        rewrite = engine.rewrite_in_place if writes else engine.rewrite
         with ProgressBar() as bar:
-            result = rewrite(paths, settings, state=state, progress=bar.update)
+            result = engine.rewrite(paths, settings, write=writes, state=state, progress=bar.update)
     return _report(result, arguments, arguments.paths, written=writes)
 
 

@@ -1,6 +1,7 @@
-"""Runs the rules over the modules on disk, and checks what they produce."""
+"""The one pipeline from paths to checked changes, and the step that `rewrite` gives it."""
 
-from .run import rewrite, rewrite_in_place
+from .migration import rewrite
+from .pipeline import run
 from .settings import Settings
 
-__all__ = ["Settings", "rewrite", "rewrite_in_place"]
+__all__ = ["Settings", "rewrite", "run"]

@@ -1,8 +1,7 @@
 """One batch of folders, from text to checked changes."""
 
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,57 +9,48 @@ from typing import TYPE_CHECKING
 from ..errors import describe_crash
 from ..findings import Location
 from ..hcl.collector import collector_paused
-from ..options import Options
 from ..result import Result
-from ..terraform.config.module import Module
+from ..terraform.config.module import Module, Outcome
 from ..workspace.folders import Folder
 from ..workspace.load import load_batch
-from .findings import INTERNAL_ERROR, OUT_OF_MEMORY, SETTINGS_CONFLICT
+from .findings import INTERNAL_ERROR, OUT_OF_MEMORY
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
 
+# A command's own work, on one group of joined modules. It may run in another process.
+Step = Callable[[list[Module]], Outcome]
 # Told the size of each piece of text that has been dealt with.
 Advance = Callable[[int], None]
 
 
 @dataclass
 class Batch:
-    """All that is needed to rewrite some folders, so that another process can do it."""
-
     folders: list[Folder]
-    options: dict[Path, Options]  # By folder.
-    state: "State | None"
-    on_save: bool
+    step: Step
+    states: Mapping[Path, list["State"]]  # By root.
 
     @property
     def size(self) -> int:
         return sum(folder.size for folder in self.folders)
 
-    def rewrite(self, advance: Advance | None = None) -> Result:
+    def run(self, advance: Advance | None = None) -> Result:
         with collector_paused():
-            return _contained(Path(self.folders[0].path), partial(self._rewrite_groups, advance))
+            return _contained(Path(self.folders[0].path), partial(self._run_groups, advance))
 
-    def _rewrite_groups(self, advance: Advance | None) -> Result:
+    def _run_groups(self, advance: Advance | None) -> Result:
         loaded = load_batch(self.folders, advance)
         result = Result(findings=loaded.findings)
         for modules in loaded.groups:
-            extend(result, _contained(modules[0].folder, partial(self._rewrite_group, modules)))
+            extend(result, _contained(modules[0].folder, partial(self._run_group, modules)))
         return result
 
-    def _rewrite_group(self, modules: list[Module]) -> Result:
-        from ..atlas.migrate import migrate
+    def _run_group(self, modules: list[Module]) -> Result:
         from .checks import accept
 
-        writable = [m for m in modules if any(not file.frozen for file in m.files)] or modules[:1]
-        options = self.options[writable[0].folder]
-        for module in writable:
-            if replace(self.options[module.folder], exclude=options.exclude) != options:
-                other = os.path.relpath(writable[0].folder, module.folder)
-                message = f"its settings differ from those of {other}"
-                return Result(findings=[SETTINGS_CONFLICT.at(Location(module.folder), message)])
-
-        return accept(modules, migrate(modules, options, state=self.state, on_save=self.on_save))
+        for module in modules:
+            vars(module)["states"] = self.states.get(module.folder, [])
+        return accept(modules, self.step(modules))
 
 
 def extend(result: Result, part: Result) -> None:
@@ -70,7 +60,7 @@ def extend(result: Result, part: Result) -> None:
 
 
 def _contained(folder: Path, work: Callable[[], Result]) -> Result:
-    """A failure costs these modules their rewrite, and no others."""
+    """A failure costs these modules their changes, and no others."""
     try:
         return work()
     except MemoryError:

@@ -2,21 +2,34 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..result import Result
-from .batch import Advance, Batch
+from .batch import Batch
 
 _CHARACTERS_PER_WORKER = 250_000
 _MAX_WORKERS = 8
 _CHUNKS_PER_WORKER = 16
 
+# Told how much of the text is done, and how much there is.
+Progress = Callable[[int, int], None]
 
-def rewrite_batches(batches: list[Batch], advance: Advance) -> Iterator[Result]:
+# A worker gets the batches by the fork, since a step need not be picklable.
+_inherited: list[Batch] = []
+
+
+def run_batches(batches: list[Batch], progress: Progress) -> Iterator[Result]:
     """The results, in the order of the batches."""
+    done, total = 0, sum(batch.size for batch in batches)
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        progress(done, total)
+
     workers = _worker_count(batches)
     if workers < 2:
-        yield from (batch.rewrite(advance) for batch in batches)
+        yield from (batch.run(advance) for batch in batches)
         return
 
     from concurrent.futures import ProcessPoolExecutor
@@ -24,11 +37,11 @@ def rewrite_batches(batches: list[Batch], advance: Advance) -> Iterator[Result]:
 
     # The first batch loads the parser and the rules, which every worker then inherits.
     first, *others = batches
-    yield first.rewrite(advance)
-    pool = ProcessPoolExecutor(workers, get_context("fork"), _follow_parent)
+    yield first.run(advance)
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (others,))
     try:
         chunk = 1 + len(others) // (workers * _CHUNKS_PER_WORKER)
-        results = pool.map(Batch.rewrite, others, chunksize=chunk)
+        results = pool.map(_run_inherited, range(len(others)), chunksize=chunk)
         for batch, result in zip(others, results, strict=True):
             advance(batch.size)
             yield result
@@ -36,7 +49,11 @@ def rewrite_batches(batches: list[Batch], advance: Advance) -> Iterator[Result]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _run_inherited(index: int) -> Result:
+    return _inherited[index].run()
+
+
+def _start_worker(batches: list[Batch]) -> None:
     """A worker leaves Ctrl-C to its parent, and ends with it, even if that was killed."""
     import signal
     from multiprocessing import parent_process
@@ -47,6 +64,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    _inherited.extend(batches)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=exit_with_parent, daemon=True).start()
 

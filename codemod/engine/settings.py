@@ -38,6 +38,9 @@ class Settings:
             self._by_folder[folder] = options
         return self._by_folder[folder]
 
+    def exclude_in(self, folder: Path) -> Sequence[str]:
+        return self.in_folder(folder).exclude
+
     def _merge(self, saved: dict[str, Any]) -> Options:
         selected = self._flags.get("select", ())
         saved["ignore"] = tuple(name for name in saved.get("ignore", ()) if name not in selected)

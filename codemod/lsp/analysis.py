@@ -42,7 +42,7 @@ class Analyses:
 def _inputs(path: Path, settings: Settings, buffers: Buffers) -> list[object]:
     """All that a rewrite would read. Reading costs little beside parsing, and unlike an editor's
     notifications it cannot miss a change on disk, such as a switch of branch."""
-    scope = GivenPaths([path], lambda folder: settings.in_folder(folder).exclude, buffers=buffers)
+    scope = GivenPaths([path], settings.exclude_in, buffers=buffers)
     batches, findings = survey(scope, [NEEDLE])
     inputs: list[object] = [findings]
     for folder in (folder for batch in batches for folder in batch):

@@ -1,0 +1,93 @@
+"""What every command does around its own step: find, load, check, recover and write."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import UsageError
+from ..findings import Finding, Severity
+from ..needle import NEEDLE
+from ..result import Result
+from ..workspace import journal
+from ..workspace.findings import INTERRUPTED_WRITE, OUTSIDE_PATHS
+from ..workspace.folders import Folder, is_wanted
+from ..workspace.scope import GivenPaths
+from ..workspace.survey import survey
+from .batch import Batch, Step, extend
+from .pool import Progress, run_batches
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from ..terraform.dumps.state import State
+
+
+def run(
+    step: Step,
+    paths: Sequence[Path],
+    settings: Settings,
+    *,
+    needles: Sequence[str] = (NEEDLE,),
+    search: bool = True,
+    write: bool = False,
+    state: "State | None" = None,
+    buffers: Mapping[Path, str] = {},
+    on_save: Path | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Result:
+    """Gives `step` each group of joined modules that mentions a needle.
+
+    Without `search`, only the given modules and those that they call are loaded. `buffers` stand
+    in for files on disk. With `on_save`, only that file may change. Paths in the result are
+    absolute, with links resolved. Raises UsageError for a bad path or setting.
+    """
+    scope = GivenPaths(paths, settings.exclude_in, buffers=buffers, on_save=on_save, search=search)
+    found, findings = survey(scope, needles)
+    journals = _journals(found, findings) if write else []
+    if journals:
+        recoveries = [journal.recover(path) for path in journals]
+        found, findings = survey(scope, needles)
+        findings = recoveries + findings
+
+    owner = state and _state_owner(found)
+    states = {Path(owner.path): [state]} if state and owner else {}
+    result = Result(findings=findings)
+    for part in run_batches([Batch(folders, step, states) for folders in found], progress):
+        extend(result, part)
+
+    def is_shown(finding: Finding) -> bool:
+        if finding.kind == INTERRUPTED_WRITE:  # A recovery has said what became of it.
+            return finding.location.path not in journals
+        if on_save and finding.kind == OUTSIDE_PATHS:
+            return False
+        ignored = settings.in_folder(finding.location.path).ignore
+        return finding.severity is Severity.ERROR or finding.name not in ignored
+
+    result.files.sort(key=lambda change: change.path)
+    result.findings = list(dict.fromkeys(filter(is_shown, result.findings)))
+    if not write:
+        return result
+    from ..workspace.write import write as write_result
+
+    return write_result(result)
+
+
+def _journals(batches: list[list[Folder]], findings: list[Finding]) -> list[Path]:
+    """Those that killed runs left behind."""
+    found = [*findings, *(folder.interruption for batch in batches for folder in batch)]
+    return sorted({each.location.path for each in found if each and each.kind == INTERRUPTED_WRITE})
+
+
+def _state_owner(batches: list[list[Folder]]) -> Folder | None:
+    """A state describes one root module. Another with the same addresses must not borrow it."""
+    folders = [folder for batch in filter(is_wanted, batches) for folder in batch]
+    called = {path for f in folders for path in f.sources.values() if path != f.path}
+    roots = [folder for folder in folders if folder.is_scanned and folder.path not in called]
+    roots = [folder for folder in roots if folder.is_named] or roots
+    if len(roots) > 1:
+        examples = " and ".join(os.path.relpath(folder.path) for folder in roots[:2])
+        raise UsageError(
+            f"--state describes one root module, but these paths hold {len(roots)}, such as"
+            f" {examples}; give the one that it belongs to as a PATH"
+        )
+    return roots[0] if roots else None
