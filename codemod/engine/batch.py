@@ -49,7 +49,7 @@ class Batch:
         from .checks import accept
 
         for module in modules:
-            vars(module)["states"] = self.states.get(module.folder, [])
+            module.states = self.states.get(module.folder, [])
         return accept(modules, self.step(modules))
 
 

@@ -27,7 +27,7 @@ def rewrite(paths: Sequence[Path], settings: Settings, **choices: Any) -> Result
                 other = os.path.relpath(writable[0].folder, module.folder)
                 message = f"its settings differ from those of {other}"
                 return Outcome(findings=[SETTINGS_CONFLICT.at(Location(module.folder), message)])
-        state = next((state for module in modules for state in vars(module)["states"]), None)
+        state = next((state for module in modules for state in module.states), None)
         return migrate(modules, options, state=state, on_save=bool(choices.get("on_save")))
 
     return run(step, paths, settings, **choices)
