@@ -8,17 +8,13 @@ from ...terraform.config.module import SourceFile
 from .destinations import Place, destinations
 from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
 from .root_settings import Report
-from .schema import OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
+from .schema import LEGACY_READ_ONLY, OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
 from .topology import Region, Topology
 
 _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
 )
 _BLOCKS_AT = {Place.SPECS: SPECS, Place.ELECTABLE: SPECS[:1], Place.SCALING: SCALINGS[:1]}
-_LEGACY_READ_ONLY = frozenset(
-    ("container_id", "mongo_uri", "mongo_uri_updated", "mongo_uri_with_options", "srv_address")
-    + ("provider_encrypt_ebs_volume_flag", "snapshot_backup_policy")
-)
 
 
 class IgnoreChanges:
@@ -35,7 +31,7 @@ class IgnoreChanges:
 
     def of_legacy(self, path: Path, node: Expression) -> list[Path]:
         name = str(path[0])
-        if name in _LEGACY_READ_ONLY:
+        if name in LEGACY_READ_ONLY:
             return []
         if name == "replication_specs":
             self._warn(node, "replication_specs now also hides edits to size, disk and scaling")

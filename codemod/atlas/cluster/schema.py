@@ -88,3 +88,11 @@ ADVANCED_CLUSTER = Shape(
     read_only=_names("cluster_id config_server_type create_date mongo_db_version state_name"),
 )
 LEGACY_BLOCKS = {**SHARED_BLOCKS, "replication_specs": _LEGACY_ZONE}
+LEGACY_READ_ONLY = _names(
+    "container_id mongo_uri mongo_uri_updated mongo_uri_with_options"
+    " provider_encrypt_ebs_volume_flag snapshot_backup_policy srv_address"
+)
+# What only Atlas sets, at any depth of either resource.
+READ_ONLY = _names("connection_strings disk_throughput version").union(
+    ADVANCED_CLUSTER.read_only, ZONE.read_only, LEGACY_READ_ONLY
+)
