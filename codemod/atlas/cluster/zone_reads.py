@@ -1,4 +1,7 @@
-"""Reads of replication_specs, which had one entry per zone and now has one per shard."""
+"""Reads of replication_specs, which had one entry per zone and now has one per shard.
+
+With two shards in the first zone, `replication_specs[1]` becomes `replication_specs[2]`.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
@@ -22,23 +25,18 @@ from ...terraform.readers.views import (
 
 
 class Zone(Record):
-    """The first shard of a zone, standing for them all."""
+    """An old entry. All shards of a zone are alike, so it is read from the first of them."""
 
     def __init__(self, reads: Mapping[str, Read], same: Collection[str]) -> None:
         uncounted = gone("num_shards cannot be told from a single shard")
         super().__init__({"num_shards": uncounted, **reads}, same, Leaving.RESTORE)
 
-    def knowing(self, **values: Code) -> Record:
-        """The same zone where more is known of it than one shard holds."""
-        return _KnownZone(self, values)
 
+class _ZoneInList(Record):
+    """While the list is at hand: `specs[0].num_shards` becomes `length(specs)`."""
 
-class _KnownZone(Record):
-    def __init__(self, zone: Zone, values: Mapping[str, Code]) -> None:
-        def read(value: Code) -> Read:
-            return lambda _: Reading(value)
-
-        reads = {name: read(value) for name, value in values.items()}
+    def __init__(self, zone: Zone, **values: Code) -> None:
+        reads = {name: _always(value) for name, value in values.items()}
         super().__init__({**zone.reads, **reads}, zone.same, zone.leaving)
         self._zone = zone
 
@@ -47,7 +45,7 @@ class _KnownZone(Record):
 
 
 class Zones(Elements):
-    """Groups shards by their zone name, which needs to know nothing of the configuration."""
+    """Any zones: `length(specs)` becomes `length(distinct(specs[*].zone_name))`."""
 
     leaving = Leaving.RESTORE
     is_regrouped = True
@@ -58,7 +56,7 @@ class Zones(Elements):
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         if position == 0:
             name = value.index(0).attr("zone_name")
-            return Reading(value.index(0), self.zone.knowing(num_shards=_count(value, name)))
+            return Reading(value.index(0), _ZoneInList(self.zone, num_shards=_count(value, name)))
         reading = self._named(value, _names(value).index(key))
         return Reading(_noted(reading.code, self._caveat), reading.view)
 
@@ -74,7 +72,9 @@ class Zones(Elements):
 
     def _named(self, value: Code, name: Code) -> Reading:
         first = value.index(code.call("index", value.splat("zone_name"), name))
-        return Reading(first, self.zone.knowing(zone_name=name, num_shards=_count(value, name)))
+        return Reading(
+            first, _ZoneInList(self.zone, zone_name=name, num_shards=_count(value, name))
+        )
 
 
 class FixedZones(Zones):
@@ -93,7 +93,7 @@ class FixedZones(Zones):
         count = self._counts[position or 0]
         shards = code.call("length", value) if count is None else code.number(count)
         first = value.index(self._starts[position or 0])
-        return Reading(first, self.zone.knowing(num_shards=shards))
+        return Reading(first, _ZoneInList(self.zone, num_shards=shards))
 
     def only(self, value: Code) -> Reading | None:
         return self.item(value, code.number(0), 0) if len(self._counts) == 1 else None
@@ -104,10 +104,10 @@ class FixedZones(Zones):
 
 
 class SameZones(Listed):
-    """Entries that were one shard each already."""
+    """Entries that were one shard each already: `specs[1].num_shards` becomes `1`."""
 
     def __init__(self, zone: Zone, is_single: bool, caveat: Caveat | None = None) -> None:
-        one = {"num_shards": lambda _: Reading(noted(code.number(1), Evidence.OLD))}
+        one = {"num_shards": _always(noted(code.number(1), Evidence.OLD))}
         super().__init__(Record({**zone.reads, **one}, zone.same, Leaving.RESTORE), "spec")
         self._is_single, self._caveat = is_single, caveat
 
@@ -122,6 +122,10 @@ class SameZones(Listed):
 
     def only(self, value: Code) -> Reading | None:
         return Reading(value.index(0), self.element) if self._is_single else None
+
+
+def _always(value: Code) -> Read:
+    return lambda _: Reading(value)
 
 
 def _noted(value: Code, caveat: Caveat | None) -> Code:

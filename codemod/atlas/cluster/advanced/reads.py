@@ -29,6 +29,7 @@ from ..plan_risks import may_have_several_zones
 from ..read_findings import VALUE_CHANGES
 from ..schema import OPTIONS_GONE_IN_2, REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
+from ..syntax import SYNTAX, Syntax
 from ..zone_reads import FixedZones, SameZones, Zone, Zones
 from .specs import advanced_cloud
 
@@ -83,13 +84,13 @@ def scaling_setting(name: str, scaling: Code) -> Reading:
     return Reading(code.call("try", scaling.attr(name), off))
 
 
-def block_reads(target: int) -> dict[str, Read]:
+def block_reads(syntax: Syntax) -> dict[str, Read]:
     """The blocks outside replication_specs, which both cluster types have."""
     links = {
         name: gone(f"{name} has no equivalent: read private_endpoint")
         for name in ("aws_private_link", "aws_private_link_srv")
     }
-    if target == 1:
+    if syntax.in_blocks:
         return {"connection_strings": same("connection_strings", Listed(_record(links)))}
     strings = _record({**links, "private_endpoint": same("private_endpoint", NullWhenEmpty())})
     message = "in this value, private_endpoint is now null where it was an empty list"
@@ -105,8 +106,8 @@ def block_reads(target: int) -> dict[str, Read]:
     }
 
 
-def advanced_zone(target: int, in_blocks: bool = True, may_be_shared: bool = False) -> Zone:
-    if target == 1:
+def advanced_zone(syntax: Syntax, in_blocks: bool = True, may_be_shared: bool = False) -> Zone:
+    if syntax.in_blocks:
         return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
     if not in_blocks:
         return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
@@ -120,10 +121,8 @@ def advanced_zone(target: int, in_blocks: bool = True, may_be_shared: bool = Fal
     )
 
 
-def advanced_view(zones: View, target: int, *, is_data: bool, in_blocks: bool = True) -> Record:
+def advanced_view(zones: View, syntax: Syntax, *, is_data: bool, in_blocks: bool = True) -> Record:
     reads: dict[str, Read] = {"replication_specs": same("replication_specs", zones)}
-    if target == 1:
-        return Record(reads, None, Leaving.WARN)
 
     def identity(cluster: Code) -> Reading:
         cluster_id = noted(cluster.attr("cluster_id"), Evidence.OLD)
@@ -133,23 +132,24 @@ def advanced_view(zones: View, target: int, *, is_data: bool, in_blocks: bool = 
         size = first_region(cluster).attr("electable_specs", "disk_size_gb")
         return Reading(noted(size, Evidence.OLD))
 
-    reads |= {"id": identity, "disk_size_gb": disk}
-    if in_blocks:
-        reads |= block_reads(2)
+    if not syntax.keeps_old_attributes:
+        reads |= {"id": identity, "disk_size_gb": disk}
+    if in_blocks and not syntax.in_blocks:
+        reads |= block_reads(syntax)
         reads["bi_connector"] = reads["bi_connector_config"]
     return Record(reads, None, Leaving.WARN)
 
 
 def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) -> Record:
-    target = context.options.target
-    zones = _zones_view(find_blocks(members, "replication_specs"), target, in_blocks)
-    return advanced_view(zones, target, is_data=False, in_blocks=in_blocks)
+    syntax = SYNTAX[context.options.target]
+    zones = _zones_view(find_blocks(members, "replication_specs"), syntax, in_blocks)
+    return advanced_view(zones, syntax, is_data=False, in_blocks=in_blocks)
 
 
-def _zones_view(zones: Sequence[Nested], target: int, in_blocks: bool) -> View:
+def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> View:
     regions = (region for each in zones for region in each.blocks("region_configs"))
     may_be_shared = any(advanced_cloud(region).is_shared is not False for region in regions)
-    zone = advanced_zone(target, in_blocks, may_be_shared)
+    zone = advanced_zone(syntax, in_blocks, may_be_shared)
     is_static = not any(each.loops for each in zones)
     if not any(map(is_sharded, zones)):
         return SameZones(zone, is_single=is_static and len(zones) == 1)

@@ -25,6 +25,7 @@ from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
 from ..read_findings import VALUE_CHANGES
 from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
+from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
 from ..zone_reads import FixedZones, Zone, Zones
 from .specs import legacy_cloud
@@ -51,33 +52,28 @@ class LegacyReads:
     may_be_tenant: bool = True
     has_scaling: bool = False
 
-    def view(self) -> Record:
-        return _shared_view(self)
+    @property
+    def syntax(self) -> Syntax:
+        return SYNTAX[self.target]
 
-    def _build(self) -> Record:
+    def build(self) -> Record:
         reads: dict[str, Read] = {
-            **block_reads(self.target),
+            **block_reads(self.syntax),
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
             **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
             "id": self._id,
             "bi_connector": self._bi_connector,
             "container_id": self._container_id,
             "mongo_uri": self._mongo_uri,
-            "mongo_uri_with_options": lambda x: Reading(self._connection(x, "standard")),
-            "srv_address": lambda x: Reading(self._connection(x, "standard_srv")),
+            "mongo_uri_with_options": partial(self._connection, "standard"),
+            "srv_address": partial(self._connection, "standard_srv"),
             "replication_factor": self._replication_factor,
             "replication_specs": same("replication_specs", self._zones()),
         }
         return Record(reads, _UNCHANGED, Leaving.WARN)
 
-    def _single(self, value: Code, block: str) -> Code:
-        return value.attr(block).index(0) if self.target == 1 else value.attr(block)
-
     def _inside(self, value: Code, block: str, name: str) -> Code:
-        return self._single(value, block).attr(name)
-
-    def _connection(self, cluster: Code, name: str) -> Code:
-        return self._inside(cluster, "connection_strings", name)
+        return self.syntax.single(value, block).attr(name)
 
     def _moved(self, place: Place, name: str, cluster: Code) -> Reading:
         region = first_region(cluster)
@@ -91,13 +87,13 @@ class LegacyReads:
         if place is not Place.SCALING:
             return Reading(self._inside(region, "electable_specs", name))
         # A tenant has no auto_scaling, and 1.x leaves out a block that is not configured.
-        if self.may_be_tenant or (self.target == 1 and not self.has_scaling):
-            return scaling_setting(name, self._single(region, "auto_scaling"))
+        if self.may_be_tenant or (self.syntax.in_blocks and not self.has_scaling):
+            return scaling_setting(name, self.syntax.single(region, "auto_scaling"))
         return Reading(self._inside(region, "auto_scaling", name))
 
     def _id(self, cluster: Code) -> Reading:
         if self.is_data:
-            return Reading(cluster.attr("id" if self.target == 1 else "cluster_id"))
+            return Reading(cluster.attr("id" if self.syntax.keeps_old_attributes else "cluster_id"))
         provider = {"provider_name": first_region(cluster).attr("provider_name")}
         return Reading(cluster.attr("cluster_id"), EncodedId(cluster, provider))
 
@@ -108,8 +104,11 @@ class LegacyReads:
             code.object_of({"enabled": enabled, "read_preference": read("read_preference")})
         )
 
+    def _connection(self, name: str, cluster: Code) -> Reading:
+        return Reading(self._inside(cluster, "connection_strings", name))
+
     def _mongo_uri(self, cluster: Code) -> Reading:
-        standard = self._connection(cluster, "standard")
+        standard = self._connection("standard", cluster).code
         return Reading(code.call("split", code.string("/?"), standard).index(0))
 
     def _container_id(self, cluster: Code) -> Reading:
@@ -120,7 +119,7 @@ class LegacyReads:
             found = ids.index(
                 code.string(region.attr("provider_name"), ":", region.attr("region_name"))
             )
-        if self.may_be_tenant and (self.target == 1 or not self.has_one_region):
+        if self.may_be_tenant and (self.syntax.in_blocks or not self.has_one_region):
             found = code.call("try", found, code.NULL)
         return Reading(found)
 
@@ -149,10 +148,10 @@ class LegacyReads:
 
     def _zones(self) -> View:
         reads: dict[str, Read] = {"regions_config": self._regions}
-        if self.target == 1 and self.is_data:  # The 1.x data source still groups shards by zone.
+        if self.syntax.in_blocks and self.is_data:  # It still groups shards by zone.
             return Listed(Record(reads, ("id", "num_shards", "zone_name"), Leaving.RESTORE), "spec")
         zone = Zone(reads, ("id", "zone_name"))
-        if self.target == 2:
+        if not self.syntax.keeps_old_attributes:
             zone = Zone({**reads, "id": zone_id}, ("zone_name",))
         if self.has_one_zone:
             return FixedZones(zone, [None])
@@ -163,19 +162,20 @@ class LegacyReads:
 def legacy_view(members: Sequence[Member], context: Context) -> Record:
     zones = find_blocks(members, "replication_specs")
     regions = [span_of(zone.blocks("regions_config")) for zone in zones]
-    return LegacyReads(
+    reads = LegacyReads(
         context.options.target,
         is_data=False,
         has_one_zone=not zones or not may_have_several_zones(zones, fixed_type(members)),
         has_one_region=all(span.is_limit and span.most <= 1 for span in regions),
         may_be_tenant=legacy_cloud(members).is_shared is not False,
         has_scaling=any(member.name.startswith("auto_scaling") for member in members),
-    ).view()
+    )
+    return shared_view(reads)
 
 
 @cache
-def _shared_view(reads: LegacyReads) -> Record:
+def shared_view(reads: LegacyReads) -> Record:
     """Views are large, and there are few different ones."""
-    view = reads._build()
-    view.general = LegacyReads(reads.target, reads.is_data)._build()
+    view = reads.build()
+    view.general = LegacyReads(reads.target, reads.is_data).build()
     return view
