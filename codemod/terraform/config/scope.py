@@ -11,13 +11,15 @@ from ...hcl.nodes import (
     Expression,
     For,
     ForDirective,
+    GetAttr,
     Node,
+    Splat,
     Step,
     Traversal,
     Variable,
 )
 from .declarations import Declaration, Declarations
-from .literals import is_identifier, literal_string, step_key
+from .literals import is_identifier, literal_string, step_key, unwrapped
 from .module import SourceFile
 
 
@@ -123,6 +125,32 @@ def references(node: Expression, scope: Scope) -> Iterator[tuple[Expression, Ref
             pending += [(c, scope if c is found.collection else inner) for c in found.children()]
         else:
             pending += [(child, scope) for child in found.children()]
+
+
+def local_value(module: Declarations, name: str) -> tuple[Expression, Scope] | None:
+    """The definition in force, which is the last: an override replaces what it overrides."""
+    for file, attribute in reversed(module.locals.get(name, ())):
+        return attribute.value, Scope(module, file)
+    return None
+
+
+def through_locals(node: Expression, scope: Scope) -> tuple[Expression, Scope]:
+    """What an expression stands for, where it only names a local."""
+    seen = set()
+    while (node := unwrapped(node)) not in seen:
+        seen.add(node)
+        reference = resolve(node, scope)
+        if reference and reference.kind == "local" and not reference.rest:
+            node, scope = local_value(scope.module, reference.names[0]) or (node, scope)
+    return node, scope
+
+
+def covered_by(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:
+    """The steps that a splat applies to each element."""
+    for position, step in enumerate(later):
+        if splat.legacy and not (isinstance(step, GetAttr) or step.legacy):
+            return later[:position]
+    return later
 
 
 def field_name(item: Attribute | Block) -> str:

@@ -11,9 +11,9 @@ from ...hcl.code import Code, Precedence, Slot, join
 from ...hcl.nodes import Expression, GetAttr, Index, Node, Splat, Step
 from ..config.literals import step_key
 from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ
-from ..config.scope import Scope
+from ..config.scope import Scope, covered_by
 from .draft import Draft
-from .traces import Site, Trace, Traces, Wildcard, inside, is_list, selected, unique, unlisted
+from .traces import Trace, Traces, Wildcard, inside, is_list, selected, unique, unlisted
 from .views import Caveat, Leaving, NoSuchAttribute, Reading, Single, Unreadable, View, each
 
 
@@ -30,10 +30,8 @@ class Value(NamedTuple):
 class Chain:
     """The work on one expression. `is_guarded` says that `try` or `can` catches its errors."""
 
-    def __init__(
-        self, draft: Draft, sites: dict[Node, Site], node: Expression, scope: Scope, guarded: bool
-    ) -> None:
-        self._draft, self._sites, self._node, self._file = draft, sites, node, scope.file
+    def __init__(self, draft: Draft, node: Expression, scope: Scope, guarded: bool = False) -> None:
+        self._draft, self._sites, self._node, self._file = draft, draft.sites, node, scope.file
         self._is_guarded = guarded
         self._editor = draft.editor(scope.file)
         self._sources: list[Trace] = []
@@ -46,7 +44,7 @@ class Chain:
             spelled = self._editor.quote_span(start, step.end)
             taken = 1
             if isinstance(step, Splat):
-                covered = _covered(step, steps[position + 1 :])
+                covered = covered_by(step, steps[position + 1 :])
                 taken += len(covered)
                 after = next(iter(steps[position + taken :]), None)
                 if isinstance(after, Index) and _is_rebuilt(value):
@@ -69,7 +67,7 @@ class Chain:
             if name in trace.shadowed:
                 return Reading(value.code.attr(name))
             if trace.site:
-                trace.site.names.add(name)
+                self._sites.read(trace.site, name)
             return trace.view.attribute(value.code, name)
 
         value = _generalised(value, name)
@@ -91,11 +89,10 @@ class Chain:
                 traces.append(trace)
                 continue
             has_choice = trace.view.leaving in (Leaving.RESTORE, Leaving.TRACE)
-            site = self._sites.setdefault(at, Site()) if has_choice else None
+            site = at if has_choice else None
             try:
-                if site and site.restore:
-                    names = None if site.restore_all else site.names
-                    result = trace.view.restored(value.code, names)
+                if site and site in self._sites.restored:
+                    result = trace.view.restored(value.code, self._sites.restored[site])
                     continue
                 result, view = trace.view.carried(value.code)
             except Unreadable as problem:
@@ -103,6 +100,11 @@ class Chain:
                 continue
             traces += [unlisted(replace(each, site=site)) for each in _now(trace, view)]
         return Value(result, unique(traces))
+
+    def finish(self, value: Value) -> Traces:
+        value = self.settle(value, self._node)
+        self.write(value)
+        return value.traces
 
     def write(self, value: Value) -> None:
         """Put the code in place of the expression, and collect the notes that it carries."""
@@ -210,13 +212,13 @@ class Chain:
         kind = INVALID_INPUT if isinstance(problem, NoSuchAttribute) else UNSUPPORTED_READ
         for trace in traces:
             if trace.site and kind is UNSUPPORTED_READ:
-                trace.site.restore = True  # It may be readable where the value came from.
+                self._sites.restore(trace.site)  # It may be readable where the value came from.
             elif trace.source:
                 message = f"reading {trace.source.address}: {problem}"
                 self._draft.refuse(trace.source, kind.at(self._file.locate(self._node), message))
 
 
-def _now(trace: Trace, view: View | None, site: Site | None = None) -> Traces:
+def _now(trace: Trace, view: View | None, site: Node | None = None) -> Traces:
     """What a trace has become after a step."""
     return (Trace(view, trace.source, site=site),) if view else ()
 
@@ -235,14 +237,6 @@ def _generalised(value: Value, name: str) -> Value:
 
 def _is_rebuilt(value: Value) -> bool:
     return bool(value.viewed) and all(trace.view.is_regrouped for trace in value.viewed)
-
-
-def _covered(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:
-    """The steps that a splat applies to each element."""
-    for position, step in enumerate(later):
-        if splat.legacy and not (isinstance(step, GetAttr) or step.legacy):
-            return later[:position]
-    return later
 
 
 def _ends_in_splat(result: Code, spelled: Code) -> bool:

@@ -1,15 +1,14 @@
 """Makes every conversion that can be made whole, and drops the others."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...findings import Finding
-from ...hcl.nodes import Node
 from ..config.declarations import Declaration, Declarations
 from ..config.refusal import Refusal
 from ..values.evaluate import Evaluator
 from .draft import Conversion, Draft
 from .rewriter import Readers
-from .traces import Site
+from .sites import Restored
 
 
 def converge(
@@ -18,20 +17,15 @@ def converge(
     evaluator: Evaluator,
     review: Callable[[Draft], None] | None = None,
 ) -> tuple[Draft, dict[Declaration, list[Finding]]]:
-    """The final draft, and why each conversion that is not in it was refused.
+    """The final draft, and why each refused conversion is not in it.
 
     `review` sees each finished draft, and may refuse more.
     """
     pending = {conversion.declaration: conversion for conversion in conversions}
     refused: dict[Declaration, list[Finding]] = {}
-    sites: dict[Node, Site] = {}
+    withdrawn: dict[Declaration, list[Finding]] = {}
     while True:
-        draft = Draft(pending, evaluator)
-        decided = _decisions(sites)
-        if pending:
-            Readers(draft, sites).rewrite(modules)
-        if _decisions(sites) != decided:
-            continue
+        draft = _with_readers(modules, pending, evaluator)
         for declaration, conversion in pending.items():
             try:
                 conversion.edit(draft)
@@ -39,13 +33,23 @@ def converge(
                 draft.refuse(declaration, refusal.finding)
         if review:
             review(draft)
-        if not draft.refusals:
-            return draft, refused
-        refused |= draft.refusals
-        pending = {key: value for key, value in pending.items() if key not in refused}
-        sites.clear()
+        if not draft.refusals and not draft.withdrawn:
+            draft.withdrawn = withdrawn
+            return draft, refused | withdrawn
+        withdrawn |= draft.withdrawn
+        refused |= {key: why for key, why in draft.refusals.items() if key not in withdrawn}
+        pending = {k: v for k, v in pending.items() if k not in refused and k not in withdrawn}
 
 
-def _decisions(sites: dict[Node, Site]) -> int:
-    """Decisions are only ever added, so counting them shows whether there is a new one."""
-    return sum(site.restore + site.restore_all for site in sites.values())
+def _with_readers(
+    modules: Sequence[Declarations], pending: Mapping[Declaration, Conversion], evaluator: Evaluator
+) -> Draft:
+    """Rewrite the readers until a pass asks to rebuild nothing more than it was given."""
+    restored: Restored = {}
+    while True:
+        draft = Draft(pending, evaluator, restored)
+        if pending:
+            Readers(draft).rewrite(modules)
+        if (wanted := draft.sites.wanted()) == restored:
+            return draft
+        restored = wanted

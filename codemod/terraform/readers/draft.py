@@ -1,7 +1,7 @@
 """One attempt at rewriting a group of modules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ...findings import Finding, Location
 from ...hcl.edits import Editor
@@ -13,6 +13,7 @@ from ..config.module import SourceFile
 from ..config.refusal import FROZEN_FILE
 from ..config.scope import Scope
 from ..values.evaluate import Evaluator
+from .sites import Restored, Sites
 from .views import View
 
 
@@ -37,10 +38,16 @@ class Conversion(ABC):
 
 
 class Draft:
-    def __init__(self, conversions: Mapping[Declaration, Conversion], evaluator: Evaluator) -> None:
-        self.conversions, self.evaluator = conversions, evaluator
+    def __init__(
+        self,
+        conversions: Mapping[Declaration, Conversion],
+        evaluator: Evaluator,
+        restored: Restored | None = None,
+    ) -> None:
+        self.conversions, self.evaluator, self.sites = conversions, evaluator, Sites(restored or {})
         self.editors: dict[SourceFile, Editor] = {}
         self.refusals: dict[Declaration, list[Finding]] = {}
+        self.withdrawn: dict[Declaration, list[Finding]] = {}
         self.findings: dict[Declaration, list[Finding]] = {}
         self.notes: dict[Declaration, list[tuple[Location, object]]] = {}  # Left by views.
         self.changed: set[Declaration] = set()
@@ -78,9 +85,9 @@ class Draft:
     def refuse(self, cause: Declaration, finding: Finding) -> None:
         _add(self.refusals.setdefault(cause, []), finding)
 
-    def withdraw(self, cause: Declaration, findings: list[Finding]) -> None:
+    def withdraw(self, cause: Declaration, findings: Iterable[Finding] = ()) -> None:
         """Drop a conversion that turns out not to be called for, with whatever it has found."""
-        self.refusals[cause] = findings
+        self.withdrawn[cause] = list(findings)
 
     def report(self, cause: Declaration, finding: Finding) -> None:
         _add(self.findings.setdefault(cause, []), finding)

@@ -2,121 +2,65 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from ...findings import Location
 from ...hcl import code
-from ...hcl.nodes import Attribute, Block, Expression, Item, Node, Traversal, Tuple
+from ...hcl.nodes import Attribute, Expression, Node, Traversal, Tuple
 from ..config.addresses import address_of
-from ..config.declarations import Declaration, Declarations
+from ..config.declarations import Declarations
 from ..config.literals import literal_string
 from ..config.refusal import INVALID_INPUT, JSON_FILE, UNSUPPORTED_READ, VALUE_LEAVES
 from ..config.scope import Scope, references
+from .chains import Chain
 from .draft import Draft
-from .flow import Flow, restore_all
+from .places import Place, Role, places
+from .places import module_under_test as module_under_test
 from .renames import rename_reference
-from .traces import Site, Traces, unlisted
+from .rewriting import RewritingFlow
+from .traces import Traces, unlisted
 from .views import Leaving, Traced
 
-# These hold bare references, and must go on doing so.
-_STATIC = frozenset(("depends_on", "expect_failures", "replace_triggered_by"))
-_NOT_EXPRESSIONS = {
-    ("resource", "lifecycle", "ignore_changes"),
-    ("variable", "type"),
-    ("resource", "provider"),
-    ("data", "provider"),
-    ("module", "providers"),
-}
-_HISTORY = {("moved", "from"), ("moved", "to"), ("removed", "from")}
-_ADDRESSES = {("import", "to"), ("override_resource", "target"), ("override_data", "target")}
-_NAMED_VALUE = re.compile(r"\b(local|var)\b(?:\.([\w-]+))?")
 _JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w-]+)")
 
 
 class Readers:
-    def __init__(self, draft: Draft, sites: dict[Node, Site]) -> None:
-        self._draft, self._flow = draft, Flow(draft, sites)
-        self._followed: set[Attribute] = set()
-        types = {declaration.type for declaration in draft.conversions}
-        self._origins = {*types, "module", "output", "terraform_data"}
+    def __init__(self, draft: Draft, unused: object = None) -> None:
+        self._draft, self._flow = draft, RewritingFlow(draft)
 
     def rewrite(self, modules: Iterable[Declarations]) -> None:
         for module in modules:
-            owners = {d.block: owner for owner in module.all() for d in owner.definitions}
-            for file in module.source.files:
-                for block in file.document.body.blocks():
-                    scope = Scope(module, file, owners.get(block))
-                    # Such files also take names from other blocks, or from another module.
-                    is_partial = file.is_override or file.is_test
-                    if is_partial or self._may_read(file.document.source(block), module):
-                        self._block(block, scope, owners)
-                        self._strays(block.body.items, scope)
-                self._strays(file.document.body.attributes(), Scope(module, file))
+            for place in places(module):
+                node, scope = place.attribute.value, place.scope
+                if place.role is Role.VALUE:
+                    self._argument(place)
+                elif place.role is Role.ADDRESS:
+                    self._address(node, scope)
+                elif place.role is Role.REFERENCES:
+                    for item in node.items if isinstance(node, Tuple) else ():
+                        self._static(item, scope)
+                else:
+                    self._stray(place.attribute, scope)
             self._json_files(module)
-        for node, scope, traces in self._flow.encoded:
-            self._leave(traces, node, scope, "is encoded as text, which changes with it")
+        for encoding, scope, traces in self._flow.encoded:
+            self._leave(traces, encoding, scope, "is encoded as text, which changes with it")
 
-    def _may_read(self, source: str, module: Declarations) -> bool:
-        """A quick look at the text, since most blocks have nothing to do with any conversion."""
-        if any(name in source for name in self._origins):
-            return True
-        for keyword, name in _NAMED_VALUE.findall(source):
-            variable = module.find("variable", name)
-            if not name or (keyword == "local" and self._flow.local(module, name)):
-                return True
-            if keyword == "var" and variable and self._flow.variable(variable):
-                return True
-        return False
+    def _stray(self, attribute: Attribute, scope: Scope) -> None:
+        for node, reference in references(attribute.value, scope):
+            found = reference.declaration(scope)
+            if found and found in self._draft.conversions:
+                message = f"{attribute.name} cannot refer to {found.address}"
+                self._draft.refuse(found, INVALID_INPUT.at(scope.file.locate(node), message))
 
-    def _block(self, block: Block, scope: Scope, owners: dict[Block, Declaration]) -> None:
-        if block.name == "terraform":
-            return
-        body = block.body
-        if block.name == "check":
-            for data in body.blocks("data"):
-                self._block(data, replace(scope, owner=owners.get(data)), owners)
-            body = replace(body, items=[item for item in body.items if item.name != "data"])
-        elif block.name == "run":
-            scope = replace(scope, module=module_under_test(block, scope.module))
-        for attribute, inner, path in scope.attributes(body):
-            place = (block.name, *path, attribute.name)
-            if place in _NOT_EXPRESSIONS:
-                continue
-            self._followed.add(attribute)
-            if place in _HISTORY:
-                continue
-            if place[-2:] in _ADDRESSES:
-                self._address(attribute.value, scope)
-            elif attribute.name in _STATIC and isinstance(attribute.value, Tuple):
-                for item in attribute.value.items:
-                    self._static(item, inner)
-            else:
-                self._argument(attribute, inner, place)
-
-    def _strays(self, items: Iterable[Item], scope: Scope) -> None:
-        """References in places that take none, such as a `terraform` block."""
-        for item in items:
-            if isinstance(item, Block):
-                self._strays(item.body.items, scope)
-            elif item not in self._followed:
-                for node, reference in references(item.value, scope):
-                    found = reference.declaration(scope)
-                    if found and found in self._draft.conversions:
-                        message = f"{item.name} cannot refer to {found.address}"
-                        self._draft.refuse(
-                            found, INVALID_INPUT.at(scope.file.locate(node), message)
-                        )
-
-    def _argument(self, attribute: Attribute, scope: Scope, place: tuple[str, ...]) -> None:
-        node, owner = attribute.value, scope.owner
+    def _argument(self, where: Place) -> None:
+        attribute, scope, place, _ = where
+        node = attribute.value
         traces = self._flow.visit(node, scope)
         if not traces or place[0] == "locals":
             return
-        callee = scope.module.called.get(owner.name) if owner and place[0] == "module" else None
-        if callee and (variable := callee.find("variable", attribute.name)):
-            self._flow.passed(attribute, scope, variable)
+        if variable := where.variable:
+            self._flow.received(node, scope, variable)
         elif place == ("output", "value"):
-            restore_all(traces)
+            self._draft.sites.restore_all(traces)
             if not scope.module.callers:
                 self._leave(traces, node, scope, "is an output, and its readers were not scanned")
                 self._arrive(traces, attribute, scope, place)
@@ -125,11 +69,11 @@ class Readers:
                 self._leave(traces, node, scope, f"is handed to {attribute.name}")
             for trace in traces:
                 if trace.site and isinstance(trace.view, Traced) and trace.view.exact:
-                    trace.site.restore = True
+                    self._draft.sites.restore(trace.site)
             self._arrive(traces, attribute, scope, place)
 
     def _leave(self, traces: Traces, node: Node, scope: Scope, how: str) -> None:
-        restore_all(traces)
+        self._draft.sites.restore_all(traces)
         for trace in traces:
             if trace.source and trace.view.leaving is Leaving.WARN:
                 message = f"the whole of {trace.source.address} {how}"
@@ -172,7 +116,7 @@ class Readers:
                     new = quoted.replace(old, f"{conversion.new_type}.{conversion.new_name}")
                     editor.replace(node, code.string(new))
             return
-        chain = self._flow.chain(node, scope)
+        chain = Chain(self._draft, node, scope)
         value = self._flow.read(node, scope, chain, guarded=False)
         if value is None or not isinstance(node, Traversal):
             return
@@ -199,11 +143,3 @@ class Readers:
                         where = Location(path, text.count("\n", 0, found.start()) + 1)
                         message = f"{path.name} reads {source.address}"
                         self._draft.refuse(source, JSON_FILE.at(where, message))
-
-
-def module_under_test(run: Block, module: Declarations) -> Declarations:
-    for block in run.body.blocks("module"):
-        if source := block.body.attribute("source"):
-            other = module.by_source.get(literal_string(source.value) or "")
-            return other or Declarations(replace(module.source, files=[]))
-    return module

@@ -1,10 +1,10 @@
 """Traces: where, inside a value, something lies whose shape is changing."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from ...hcl.nodes import Expression, Keyword, Object, Tuple
+from ...hcl.nodes import Expression, Keyword, Node, Object, Tuple
 from ..config.declarations import Declaration
 from ..config.literals import unwrapped
 from .views import Leaving, Listed, Record, View
@@ -18,21 +18,12 @@ class Wildcard(Enum):
 Place = str | int | Wildcard
 
 
-@dataclass(eq=False)
-class Site:
-    """Where part of a resource is read and handed on. What happens later decides its form."""
-
-    names: set[str] = field(default_factory=set)  # The attributes that are read from it.
-    restore: bool = False
-    restore_all: bool = False
-
-
 @dataclass(frozen=True, slots=True)
 class Trace:
     view: View
     source: Declaration | None  # None for an unrelated value that may stand in the same place.
     path: tuple[Place, ...] = ()  # From the outside in.
-    site: Site | None = None
+    site: Node | None = None  # Where it could be rebuilt in its old shape.
     shadowed: frozenset[str] = frozenset()  # Attributes that `merge` has replaced.
 
     @property
@@ -80,13 +71,14 @@ def reordered(traces: Iterable[Trace]) -> Traces:
     )
 
 
-def flattened(traces: Iterable[Trace]) -> Traces:
+def unnested(traces: Iterable[Trace]) -> Traces:
+    """The traces of what lies below any number of lists."""
     result = []
     for trace in traces:
         while is_list(trace):
             trace = replace(trace, path=trace.path[1:])
         result.append(trace)
-    return unique(inside(Wildcard.ITEM, result))
+    return unique(result)
 
 
 def unlisted(trace: Trace) -> Trace:

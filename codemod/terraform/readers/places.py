@@ -1,0 +1,90 @@
+"""Every argument of a module that may hold a reference, and what it does with one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...hcl.nodes import Attribute, Block, Item, Tuple
+from ..config.declarations import Declaration, Declarations
+from ..config.literals import literal_string
+from ..config.scope import Scope
+
+_REFERENCES = ("depends_on", "expect_failures", "replace_triggered_by")
+_NOT_EXPRESSIONS = {
+    ("resource", "lifecycle", "ignore_changes"),
+    ("variable", "type"),
+    ("resource", "provider"),
+    ("data", "provider"),
+    ("module", "providers"),
+}
+_HISTORY = {("moved", "from"), ("moved", "to"), ("removed", "from")}
+_ADDRESSES = {("import", "to"), ("override_resource", "target"), ("override_data", "target")}
+
+
+class Role(Enum):
+    VALUE = auto()
+    REFERENCES = auto()  # A list of bare references, as in `depends_on`.
+    ADDRESS = auto()
+    CONSTANT = auto()  # It takes no reference, as in a `terraform` block.
+
+
+class Place(NamedTuple):
+    attribute: Attribute
+    scope: Scope
+    path: tuple[str, ...]  # The types of the blocks around it, then its own name.
+    role: Role
+
+    @property
+    def variable(self) -> Declaration | None:
+        """The variable that this argument sets, in a call of a scanned module."""
+        call = self.scope.owner if self.path[0] == "module" else None
+        callee = self.scope.module.called.get(call.name) if call else None
+        return callee.find("variable", self.attribute.name) if callee else None
+
+
+def places(module: Declarations) -> Iterator[Place]:
+    owners = {each.block: owner for owner in module.all() for each in owner.definitions}
+    for file in module.source.files:
+        followed = set()
+        for block in file.document.body.blocks():
+            for place in _in_block(block, Scope(module, file), owners):
+                followed.add(place.attribute)
+                if place.path not in _HISTORY:
+                    yield place
+        for attribute in _attributes(file.document.body.items):
+            if attribute not in followed:
+                yield Place(attribute, Scope(module, file), (attribute.name,), Role.CONSTANT)
+
+
+def module_under_test(run: Block, module: Declarations) -> Declarations:
+    for block in run.body.blocks("module"):
+        if source := block.body.attribute("source"):
+            other = module.by_source.get(literal_string(source.value) or "")
+            return other or Declarations(replace(module.source, files=[]))
+    return module
+
+
+def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> Iterator[Place]:
+    if block.name == "terraform":
+        return
+    body, scope = block.body, replace(scope, owner=owners.get(block))
+    if block.name == "check":
+        for data in body.blocks("data"):
+            yield from _in_block(data, scope, owners)
+        body = replace(body, items=[item for item in body.items if item.name != "data"])
+    elif block.name == "run":
+        scope = replace(scope, module=module_under_test(block, scope.module))
+    for attribute, inner, around in scope.attributes(body):
+        path = (block.name, *around, attribute.name)
+        if path[-2:] in _ADDRESSES:
+            yield Place(attribute, inner, path, Role.ADDRESS)
+        elif attribute.name in _REFERENCES and isinstance(attribute.value, Tuple):
+            yield Place(attribute, inner, path, Role.REFERENCES)
+        elif path not in _NOT_EXPRESSIONS:
+            yield Place(attribute, inner, path, Role.VALUE)
+
+
+def _attributes(items: Iterable[Item]) -> Iterator[Attribute]:
+    for item in items:
+        yield from _attributes(item.body.items) if isinstance(item, Block) else [item]

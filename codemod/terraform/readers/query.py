@@ -1,0 +1,232 @@
+"""Asks what reads some resources, without changing anything."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ...findings import Location
+from ...hcl.nodes import Call, Expression, Index, Node, Splat, Step, Traversal, Variable
+from ..config.declarations import Declaration, Declarations
+from ..config.literals import literal_integer, literal_string, step_key
+from ..config.scope import Reference, Scope, covered_by, resolve
+from .flow import Flow
+from .places import Place, Role, places
+from .traces import Trace, Traces, Wildcard, inside, is_list, selected, unique, unnested
+from .views import Leaving, View
+
+
+class How(Enum):
+    NAME = auto()  # x.a, x["a"], lookup(x, "a")
+    INDEX = auto()  # x[0], x[i], lookup(x, key)
+    POSITION = auto()  # A function that needs a list, such as element.
+    SPLAT = auto()
+    LOOP = auto()  # A loop, or a function that takes any collection.
+    FLATTEN = auto()  # Through any number of lists, or none.
+
+
+class Into(Enum):
+    ARGUMENT = auto()
+    OUTPUT = auto()  # Of a module whose readers were not all scanned.
+    FUNCTION = auto()
+    EXPRESSION = auto()  # An operator or a template.
+    POSITION = auto()  # A list that was made from its elements is read by position.
+
+
+_BY_POSITION = ("element", "slice", "zipmap")
+_OPENING = {
+    **dict.fromkeys(("distinct", "length", "one", "reverse", "setunion"), How.LOOP),
+    **dict.fromkeys(("keys", "tolist", "toset", "values"), How.LOOP),
+    **dict.fromkeys(("concat", *_BY_POSITION), How.POSITION),
+    "flatten": How.FLATTEN,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Read:
+    """One step into a resource. The key of an instance is none."""
+
+    declaration: Declaration
+    before: "Read | None"
+    access: How
+    key: str | int | None  # None if it is computed, or for every element.
+    node: Node  # The step, the call, or the collection of the loop.
+    expression: Expression  # The whole traversal or call.
+    scope: Scope
+    is_guarded: bool  # By `try`, `can` or the default of `lookup`.
+    is_shared: bool  # The same step may apply to another value.
+
+    @property
+    def steps(self) -> tuple["Read", ...]:
+        return (*(self.before.steps if self.before else ()), self)
+
+    @property
+    def path(self) -> tuple[str | int | None, ...]:
+        return tuple(step.key for step in self.steps)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(key for key in self.path if isinstance(key, str))
+
+    @property
+    def is_last(self) -> bool:
+        """Whether the expression ends here, and hands the value on."""
+        return self.node.end == self.expression.end
+
+    @property
+    def location(self) -> Location:
+        return self.scope.file.locate(self.expression)
+
+
+class Escape(NamedTuple):
+    """Where a value, or a collection that holds it, is followed no further."""
+
+    declaration: Declaration
+    read: Read | None  # None for the whole resource.
+    into: Into
+    node: Node
+    scope: Scope
+
+    @property
+    def path(self) -> tuple[str | int | None, ...]:
+        return self.read.path if self.read else ()
+
+    @property
+    def location(self) -> Location:
+        return self.scope.file.locate(self.node)
+
+
+class Found(NamedTuple):
+    reads: list[Read]
+    escapes: list[Escape]
+
+
+def find_reads(modules: Sequence[Declarations], watched: Iterable[Declaration]) -> Found:
+    flow = _WatchingFlow(watched)
+    for module in modules if flow.watched else ():
+        for place in places(module):
+            if place.role in (Role.VALUE, Role.REFERENCES):
+                flow.argument(place)
+    return Found(list(flow.reads.values()), list(dict.fromkeys(flow.escapes)))
+
+
+@dataclass(frozen=True)
+class _Watched(View):
+    read: Read | None = None
+    leaving = Leaving.WARN
+
+
+class _At(NamedTuple):
+    expression: Expression
+    scope: Scope
+    guarded: bool
+
+
+class _WatchingFlow(Flow):
+    def __init__(self, watched: Iterable[Declaration]) -> None:
+        super().__init__()
+        self.watched = set(watched)
+        self.reads: dict[tuple[Node, Trace], Read] = {}
+        self.escapes: list[Escape] = []
+
+    def argument(self, place: Place) -> None:
+        node, scope = place.attribute.value, place.scope
+        traces = self.visit(node, scope)
+        if place.path[-1] == "for_each":
+            self.looped(node, scope)
+        elif place.path == ("output", "value"):
+            self._escape(
+                traces if scope.module.has_unseen_callers else (), Into.OUTPUT, node, scope
+            )
+        elif place.role is Role.VALUE and place.path[0] != "locals" and not place.variable:
+            self._escape(traces, Into.ARGUMENT, node, scope)
+
+    def instance(
+        self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
+    ) -> Traces:
+        return (Trace(_Watched(), declaration),) if declaration in self.watched else ()
+
+    def traversal(self, node: Traversal | Variable, scope: Scope, guarded: bool) -> Traces:
+        steps = node.steps if isinstance(node, Traversal) else []
+        for step in steps:
+            self.visit(step, scope, guarded)
+        if reference := resolve(node, scope):
+            traces = self.referenced(reference, node, scope)
+            return self._follow(traces, reference.rest, _At(node, scope, guarded))
+        traces = self.visit(node.base, scope, guarded) if isinstance(node, Traversal) else ()
+        return self._follow(traces, steps, _At(node, scope, guarded))
+
+    def lookup(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
+        name = literal_string(call.arguments[1])
+        how = How.INDEX if name is None else How.NAME
+        return selected(self._take(traces, how, name, call, _At(call, scope, guarded)), name)
+
+    def opened(self, traces: Traces, node: Expression, scope: Scope, guarded: bool) -> Traces:
+        return self._take(traces, How.LOOP, None, node, _At(node, scope, guarded))
+
+    def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
+        if call.name in _BY_POSITION:
+            self._pick(traces, call, scope)
+        if (how := _OPENING.get(call.name)) is None:
+            return traces
+        key = literal_integer(call.arguments[-1]) if call.name == "element" else None
+        traces = unnested(traces) if how is How.FLATTEN else traces
+        return self._take(traces, how, key, call, _At(call, scope, guarded))
+
+    def lose(self, traces: Traces, call: Call, scope: Scope) -> None:
+        self._escape(traces, Into.FUNCTION, call, scope)
+
+    def computed(self, traces: Traces, node: Node, scope: Scope) -> Traces:
+        self._escape(traces, Into.EXPRESSION, node, scope)
+        return ()
+
+    def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
+        self._pick(collection, node, scope)
+        return ()
+
+    def _follow(self, traces: Traces, steps: Sequence[Step], at: _At) -> Traces:
+        while steps and traces:
+            step, steps = steps[0], steps[1:]
+            if isinstance(step, Splat):
+                covered = covered_by(step, steps)
+                traces = self._take(traces, How.SPLAT, None, step, at)
+                lone = tuple(trace for trace in traces if not is_list(trace))
+                elements = lone + selected(filter(is_list, traces), None)
+                traces = inside(Wildcard.ITEM, self._follow(elements, covered, at))
+                steps = steps[len(covered) :]
+                continue
+            key = step_key(step)
+            if isinstance(step, Index) and not isinstance(key, str):
+                self._pick(traces, step, at.scope)
+            how = How.NAME if isinstance(key, str) else How.INDEX
+            traces = selected(self._take(traces, how, key, step, at), key)
+        return traces
+
+    def _take(self, traces: Traces, how: How, key: str | int | None, node: Node, at: _At) -> Traces:
+        """Note a step into each watched value, which then counts as a collection of its results."""
+        result = []
+        for trace in traces:
+            view, source = trace.view, trace.source
+            if trace.path or key in trace.shadowed:
+                result.append(trace)
+            elif not (source and isinstance(view, _Watched)):
+                result += inside(Wildcard.ITEM, [trace])
+            elif view.read is None and how in (How.SPLAT, How.FLATTEN):
+                result.append(trace)  # A resource is no list, so it is its own element.
+            else:
+                read = Read(source, view.read, how, key, node, *at, is_shared=len(traces) > 1)
+                read = self.reads.setdefault((node, trace), read)
+                result.append(Trace(_Watched(read), source, (Wildcard.ITEM,)))
+        return unique(result)
+
+    def _pick(self, traces: Traces, node: Node, scope: Scope) -> None:
+        for trace in traces:
+            read = trace.view.read if isinstance(trace.view, _Watched) else None
+            ways = {step.access for step in read.steps} if read else set()
+            if trace.path[:1] == (Wildcard.ITEM,) and ways - {How.NAME, How.INDEX}:
+                self._escape([trace], Into.POSITION, node, scope)
+
+    def _escape(self, traces: Iterable[Trace], into: Into, node: Node, scope: Scope) -> None:
+        for trace in traces:
+            if trace.source and isinstance(trace.view, _Watched):
+                self.escapes.append(Escape(trace.source, trace.view.read, into, node, scope))

@@ -1,0 +1,3 @@
+from ..atlas.conftest import migrate
+
+__all__ = ["migrate"]
