@@ -5,10 +5,11 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .code import Code, Piece, Precedence, join, lines, precedence_of, separated
+from .code import Code, Precedence, join, lines, separated
 from .comments import Comments, arrange
 from .document import Document
-from .nodes import Body, Comment, Expression, Item, Label, Node, Traversal, Variable
+from .nodes import Body, Expression, Item, Label, Node, Traversal, Variable
+from .quote import Quoted, Quoter, precedence_of
 from .splice import Splice, apply_splices
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
@@ -39,16 +40,14 @@ class Editor:
         self._insertions: list[tuple[int, Code]] = []
         self.removed: set[Item] = set()
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
+        self._quoter = Quoter(document, self._quoted)
 
-    def quote(self, node: Expression) -> Code:
-        return Code(self.quote_span(node.start, node.end).parts, precedence_of(node))
+    def quote(self, node: Expression, steps: int | None = None) -> Code:
+        """The expression, or a traversal with only so many of its steps."""
+        return self._quoter.expression(node, steps).code
 
     def quote_span(self, start: int, end: int) -> Code:
-        pieces: list[Piece] = []
-        for edit in self._outermost(start, end):
-            pieces += [*self._original(start, edit.start), edit.code]
-            start = edit.end
-        return join(*pieces, *self._original(start, end))
+        return self._quoter.span(start, end)
 
     def replace(self, node: Expression, code: Code) -> None:
         """Replace an expression, wherever it stands, with one that binds as tightly."""
@@ -142,11 +141,8 @@ class Editor:
                 start = edit.end
             position += 1
 
-    def _original(self, start: int, end: int) -> Iterator[str | Comment]:
-        for comment in self.document.comments_between(start, end):
-            yield from (self.document.text[start : comment.start], comment)
-            start = comment.end
-        yield self.document.text[start:end]
+    def _quoted(self, start: int, end: int) -> Iterator[Quoted]:
+        return (Quoted(edit.start, edit.end, edit.code) for edit in self._outermost(start, end))
 
     def _touches_next(self, body: Body, end: int) -> bool:
         kept = (item for item in body.items if item.start >= end and item not in self.removed)

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from .errors import located
-from .lexer import tokenize
-from .tokens import CLOSERS, END, KIND, LINE_ENDINGS, OPENERS, TEXT, Token
+from .tokens import CLOSERS, KIND, LINE_ENDINGS, OPENERS, TEXT, Token
 from .width import width
 
 _INDENT = 2
@@ -35,18 +33,6 @@ class Line:
     @property
     def is_blank(self) -> bool:
         return self.tokens[0][KIND] in LINE_ENDINGS
-
-
-def format_text(text: str) -> str:
-    """Keeps line endings and any BOM. Raises `HclSyntaxError` if the text has no valid tokens."""
-    position = int(text.startswith("\ufeff"))
-    pieces = [text[:position]]
-    with located(text):
-        for line in lay_out(tokenize(text)):
-            pairs = zip(line.spaces, line.tokens, strict=True)
-            pieces.append("".join(" " * spaces + token[TEXT] for spaces, token in pairs))
-            position = line.tokens[-1][END]
-    return "".join(pieces) + " " * (len(text) - position)
 
 
 def lay_out(tokens: Iterable[Token]) -> Iterator[Line]:

@@ -1,12 +1,9 @@
 """`for` expressions, with variable names that shadow nothing."""
 
-import re
+from dataclasses import replace
 from itertools import chain, count
 
-from .code import Code, Piece, Slot, join, object_of
-
-# Errs on the side of finding too much: a false match only costs a longer name.
-_VARIABLE = re.compile(r"(?<![\w.-])(?<!\")([^\W\d][\w-]*+)(?!\s*=[^=>]| \{|\()")
+from .code import Code, Form, Piece, Slot, join, object_of, variable
 
 
 class LoopVariables:
@@ -15,8 +12,8 @@ class LoopVariables:
     def __init__(self, value_name: str, key_name: str | None = None) -> None:
         self.value_name = value_name
         self.key_name = key_name or f"{value_name}_key"
-        self.key = join(Slot(self, "key", self.key_name))
-        self.value = join(Slot(self, "value", value_name))
+        self.key = variable(Slot(self, "key", self.key_name))
+        self.value = variable(Slot(self, "value", value_name))
 
     def filled(self, code: Code, key: Code, value: Code) -> Code:
         pair = object_of({"key": key, "value": value})
@@ -25,27 +22,33 @@ class LoopVariables:
     def clause(self, collection: Code, *rest: Piece) -> Code:
         """`for ... in collection : rest`, without the brackets."""
         body = join(*rest)
-        key, value = unused_name(self.key_name, body), unused_name(self.value_name, body)
-        names = f"{key}, {value}" if body.roles(self) - {"value"} else value
-        named = self.filled(body, join(key), join(value))
-        colon = " :" if named.text.startswith("\n") else " : "
-        return join(f"for {names} in ", collection.inline(), colon, named)
+        key, value = (variable(unused_name(n, body)) for n in (self.key_name, self.value_name))
+        names = join(key, ", ", value) if body.roles(self) - {"value"} else value
+        colon = " :" if rest[0] == "\n" else " : "
+        return join(
+            "for ", names, " in ", collection.inline(), colon, self.filled(body, key, value)
+        )
 
     def to_list(self, collection: Code, element: Code, condition: Code | None = None) -> Code:
-        return join("[", self.clause(collection, element.inline(), _filter(condition)), "]")
+        clause = self.clause(collection, element.inline(), _filter(condition))
+        return replace(join("[", clause, "]"), form=Form.FOR)
 
     def to_map(
         self, collection: Code, key: Code, value: Code, condition: Code | None = None
     ) -> Code:
-        entry = join(key.inline(), " => ", value.inline(), _filter(condition))
-        return join("{ ", self.clause(collection, entry), " }")
+        clause = self.clause(collection, key.inline(), " => ", value.inline(), _filter(condition))
+        return replace(join("{ ", clause, " }"), form=Form.FOR)
+
+    def attributes_read(self, code: Code) -> set[str] | None:
+        """The attributes of the value that the code reads, unless it uses it otherwise too."""
+        steps = [node for node in code.walk() if node.form is Form.ATTRIBUTE]
+        names = [str(step.name) for step in steps if step.operands[0] == self.value]
+        return set(names) if len(names) == list(code.walk()).count(self.value) else None
 
 
 def unused_name(wanted: str, scope: Code) -> str:
-    text = "".join(part if isinstance(part, str) else "\0" for part in scope.parts)
-    if wanted not in text:
-        return wanted
-    taken = set(_VARIABLE.findall(text))
+    taken = {node.name for node in scope.walk() if node.form is Form.VARIABLE}
+    taken.update(*(node.name for node in scope.walk() if isinstance(node.name, tuple)))
     candidates = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
     return next(name for name in candidates if name not in taken)
 

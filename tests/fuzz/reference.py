@@ -12,10 +12,10 @@ from collections import Counter
 from pathlib import Path
 
 from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.layout import format_text
 from tf_migrate.hcl.lexer import tokenize
 from tf_migrate.hcl.parser import parse
 
+from ..hcl.formatting import format_text
 from ..hcl.invariants import check_document
 
 BATCH = 400

@@ -3,8 +3,9 @@ import re
 import pytest
 
 from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.layout import format_text
 from tf_migrate.hcl.width import width
+
+from .formatting import format_text
 
 FORMATTED = """\
 zone "eu" {

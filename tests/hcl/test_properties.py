@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tf_migrate.hcl import nodes
-from tf_migrate.hcl.layout import format_text
 from tf_migrate.hcl.parser import parse
 from tf_migrate.hcl.splice import Splice, apply_splices
 
+from .formatting import format_text
 from .invariants import check_document, shape
 from .samples import VALID
 

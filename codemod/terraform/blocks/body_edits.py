@@ -23,7 +23,7 @@ class BodyEditor:
             return
         if new.name != old.name:
             self.editor.rename(item, new.name)
-        if new.term.code.text != old.term.code.text:
+        if new.term.code != old.term.code:
             self.editor.replace_span(item.value.start, item.value.end, new.term.code)
 
     def replace(self, old: Iterable[Member], new: Code) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...hcl import code, nodes
-from ...hcl.code import Code, Slot
+from ...hcl.code import Code, Form, Slot
 from ...hcl.comments import Comments, Placed, arrange
 from ...hcl.edits import Editor
 from ...hcl.loops import LoopVariables
@@ -18,7 +18,6 @@ from .members import Field, Loop, Member, Nested, Origin, Remark
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
 )
-_OPPOSITES = {"==": "!=", "!=": "=="}
 
 
 class MemberReader:
@@ -74,7 +73,7 @@ class MemberReader:
                 spelled = self._document.text[node.start : end]
                 for comment in self._document.comments_between(node.start, end):
                     spelled = spelled.replace(comment.text, "")  # The editor keeps it.
-                self._editor.replace_span(node.start, end, code.join(Slot(loop, role, spelled)))
+                self._editor.replace_span(node.start, end, code.variable(Slot(loop, role, spelled)))
 
     def _loop_variables(self, dynamic: Block, kind: str | None) -> LoopVariables:
         if dynamic not in self._variables:
@@ -145,17 +144,8 @@ class MemberReader:
             case nodes.Conditional(then=nodes.Tuple(items=[one]), otherwise=nodes.Tuple(items=[])):
                 return self._editor.quote(node.condition), self._editor.quote(one)
             case nodes.Conditional(then=nodes.Tuple(items=[]), otherwise=nodes.Tuple(items=[one])):
-                return self._opposite(node.condition), self._editor.quote(one)
+                return _opposite(self._editor.quote(node.condition)), self._editor.quote(one)
         return None
-
-    def _opposite(self, test: Expression) -> Code:
-        match test:
-            case nodes.Operation(operands=[left, right], operators=["==" | "!=" as sign]):
-                quote = self._editor.quote
-                return code.binary(quote(left), _OPPOSITES[sign], quote(right))
-            case nodes.Unary(operator="!"):
-                return self._editor.quote(test.operand)
-        return code.negation(self._editor.quote(test))
 
     def _value(
         self,
@@ -211,7 +201,7 @@ class MemberReader:
                     return self._tidied(inner)
         return node
 
-    def _test_of(self, node: Expression, scope: Scope) -> str | None:
+    def _test_of(self, node: Expression, scope: Scope) -> Code | None:
         """The test in `test ? value : null`, looking through a local that names it."""
         match node:
             case nodes.Conditional(otherwise=nodes.Keyword(value=None)):
@@ -220,18 +210,24 @@ class MemberReader:
                 test, wanted = node.condition, False
             case _:
                 return None
-        source, reference = self._document.source, resolve(test, scope)
+        quoted, reference = self._editor.quote(test), resolve(test, scope)
         if reference and reference.kind == "local" and not reference.rest:
             for file, local in scope.module.locals.get(reference.names[0], []):
                 if isinstance(local.value, nodes.Operation):
-                    test, source = local.value, file.document.source
-        match test:
-            case nodes.Operation(operands=[left, right], operators=["==" | "!=" as sign]):
-                return f"{source(left)} {sign if wanted else _OPPOSITES[sign]} {source(right)}"
-        return source(test) if wanted else None
+                    quoted = Editor(file.document).quote(local.value)
+        return quoted if wanted else _opposite(quoted)
 
 
 _Inside = tuple[tuple[nodes.Comment, ...], list[Member]]
+
+
+def _opposite(test: Code) -> Code:
+    match test:
+        case Code(Form.OPERATION, "==" | "!=" as sign, [left, right]):
+            return code.binary(left, "!=" if sign == "==" else "==", right)
+        case Code(Form.UNARY, "!", [operand]):
+            return operand
+    return code.negation(test)
 
 
 def _is_plain(node: nodes.Object) -> bool:

@@ -1,19 +1,14 @@
 """Blocks that formed a set, computed when absent, on their way to becoming a list."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from ...hcl import code
-from ...hcl.code import Code, Slot
+from ...hcl.code import Code, Form
 from ...hcl.loops import LoopVariables
 from ..values.known import Known
 from ..values.terms import Term, all_of
 from .members import Field, Loop, Nested, Remark, terms_in
-
-_TOLERANT = re.compile(r"\b(try|can)\(")
-_ATTRIBUTE = re.compile(r"\.([A-Za-z_][\w-]*)")
 
 
 def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
@@ -24,11 +19,20 @@ def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
     return list(first.values())
 
 
-def _content(member: Field | Nested) -> object:
-    if isinstance(member, Field):
-        return member.name, member.term.code.text
-    inner = (_content(each) for each in member.members if not isinstance(each, Remark))
-    return member.name, frozenset(inner), tuple(loop.collection.code.text for loop in member.loops)
+def _content(member: Field | Nested, loops: tuple[Loop, ...] = ()) -> object:
+    """What a block says, whichever loop's variables it says that with."""
+    if isinstance(member, Nested):
+        inside = (*loops, *member.loops)
+        inner = (_content(each, inside) for each in member.members if not isinstance(each, Remark))
+        sources = (_anonymous(loop.collection.code, loops) for loop in member.loops)
+        return member.name, frozenset(inner), tuple(sources)
+    return member.name, _anonymous(member.term.code, loops)
+
+
+def _anonymous(value: Code, loops: Sequence[Loop]) -> Code:
+    for depth, loop in enumerate(loops):
+        value = loop.variables.filled(value, *(code.variable(f"{depth}.{n}") for n in "kv"))
+    return value
 
 
 def emptiness(blocks: Sequence[Nested]) -> Code | None:
@@ -44,7 +48,7 @@ def emptiness(blocks: Sequence[Nested]) -> Code | None:
 
 
 def once_if(test: Code) -> Loop:
-    once = code.conditional(test, code.join("[1]"), code.join("[]"))
+    once = code.conditional(test, code.tuple_of(code.number(1)), code.tuple_of())
     return Loop(LoopVariables("_"), Term(once, Known(lengths=frozenset([0, 1]), open=False)))
 
 
@@ -78,15 +82,11 @@ def without_repeats(block: Nested, name: str) -> Nested:
 def _parts_read(block: Nested, loop: Loop) -> Code | None:
     """The elements cut down to what the block reads, where several may differ only in the rest."""
     known, element = loop.collection.known, loop.collection.known.each()
-    names = set()
-    for term in terms_in(block.members):
-        for part, following in pairwise((*term.code.parts, "")):
-            if isinstance(part, Slot) and part.owner is loop.variables:
-                step = _ATTRIBUTE.match(following) if isinstance(following, str) else None
-                names.add(step[1] if step else "")
-    if max(known.lengths, default=0) < 2 or not names < element.members.keys():
+    content = code.tuple_of(*(term.code for term in terms_in(block.members)))
+    names = loop.variables.attributes_read(content)
+    if max(known.lengths, default=0) < 2 or names is None or not names < element.members.keys():
         return None
-    if any(_TOLERANT.search(term.code.text) for term in terms_in(block.members)):
+    if any(node.form is Form.CALL and node.name in ("try", "can") for node in content.walk()):
         return None  # Some elements may lack what is read.
     item = LoopVariables(loop.variables.value_name)
     parts = code.object_of({name: item.value.attr(name) for name in sorted(names)})

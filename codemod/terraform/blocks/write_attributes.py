@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from ...hcl import code
-from ...hcl.code import NULL, Code, Precedence, join, lines
+from ...hcl.code import NULL, Code, Form, join, lines
 from ...hcl.comments import Comments, opened
 from ..values.terms import Test, all_of
 from .members import Field, Loop, Member, Nested, Remark
 from .shapes import Shape
-from .write_blocks import descending, write_assignment, write_body
+from .write_blocks import descending, is_plain, write_assignment, write_body
 from .write_maps import write_map
 
 # Lets a rule wrap the finished list of blocks of one type.
@@ -41,8 +41,8 @@ class AttributeWriter:
         lists: list[Code] = []
         # Beside copies of one block, each block gets its own list, so that they can be reordered.
         apart = any(loop.collection.known.kind == "range" for b in blocks for loop in b.loops)
-        for is_plain, group in groupby(blocks, lambda b: not b.loops and b.condition is None):
-            if not is_plain:
+        for is_static, group in groupby(blocks, lambda b: not b.loops and b.condition is None):
+            if not is_static:
                 lists += [self._repeated(block, shape) for block in group]
                 continue
             for run in [[block] for block in group] if apart else [list(group)]:
@@ -81,9 +81,9 @@ class AttributeWriter:
             entry = inner.variables.clause(collection, inner.descending_by, " => ", element, test)
             return descending(block.comments.around(lines(*inner.comments.above, entry)))
         # `terraform fmt` would align the first members with an equals sign in the collection.
-        gap = "\n" if " = " in collection.text.rpartition("\n")[2] else ""
+        gap = ["\n"] if _ends_in_object(collection) else []
         clause = lines(
-            *inner.comments.above, inner.variables.clause(collection, gap, element, test)
+            *inner.comments.above, inner.variables.clause(collection, *gap, element, test)
         )
         for loop in reversed(outer):
             listed = lines(opened("[", loop.comments.beside), clause, "]")
@@ -118,5 +118,9 @@ def _gathered(members: Sequence[Member]) -> list[Member]:
 
 def _is_short(element: Code, content: Code, loop: Loop) -> bool:
     """Whether a toggle's element reads well when written in place of each use."""
-    plain = element.precedence is Precedence.TERM and not set(element.text) & set("\n{(")
-    return plain or not content.roles(loop.variables)
+    return is_plain(element) or not content.roles(loop.variables)
+
+
+def _ends_in_object(collection: Code) -> bool:
+    objects = (node for node in collection.walk() if node.form is Form.OBJECT and node.operands)
+    return not collection.is_multiline and any(objects)

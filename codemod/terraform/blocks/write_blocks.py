@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ...hcl import code
-from ...hcl.code import Code, Piece, Slot, join, lines
+from ...hcl.code import Code, Form, Piece, join, lines
 from ...hcl.comments import Comments, opened
 from ...hcl.loops import unused_name
 from .members import Field, Loop, Member, Nested, Remark, terms_in
@@ -16,7 +16,7 @@ def write_body(members: Iterable[Member], write: Callable[[Field | Nested], Code
     for member in members:
         blank = blank or member.spaced
         text = lines(*member.comments.all) if isinstance(member, Remark) else write(member)
-        if text.parts:
+        if text.pieces:
             written += ["", text] if blank and written else [text]
             blank = isinstance(member, Remark)  # Or it would seem to describe what follows.
     return written
@@ -29,6 +29,12 @@ def write_assignment(name: Code, value: Code, comments: Comments) -> Code:
 def descending(entries: Code) -> Code:
     """A map sorts its entries by key, which is the only way to sort objects."""
     return lines("reverse(values({", entries, "}))")
+
+
+def is_plain(value: Code) -> bool:
+    """Whether it is only names and literals, and so reads well when it is repeated."""
+    plain = (Form.LITERAL, Form.VARIABLE, Form.ATTRIBUTE, Form.INDEX, Form.TUPLE)
+    return not value.is_multiline and all(node.form in plain for node in value.walk())
 
 
 def write_blocks(members: Iterable[Member]) -> Code:
@@ -51,10 +57,10 @@ def _dynamic(block: Nested, content: Code) -> Code:
     if block.condition is not None:
         for_each = code.conditional(block.condition, join("[1]"), join("[]"))
     else:
-        for_each, content = _single_loop(block, join(name), content)
+        for_each, content = _single_loop(block, code.variable(name), content)
     header = [write_assignment(join("for_each"), for_each, comments)]
     if name != block.name:
-        header.append(join(f"iterator = {name}"))
+        header.append(join("iterator = ", code.variable(name)))
     return lines(f'dynamic "{block.name}" {{', *header, content, "}")
 
 
@@ -82,9 +88,7 @@ def _may_be_list(loop: Loop, block: Nested) -> bool:
     kind = loop.collection.known.each().kind
     if kind is not None or not block.roles(loop.variables):
         return kind in ("list", "set", "tuple", "range")
-    for term in terms_in([block]):
-        for part, following in zip(term.code.parts, term.code.parts[1:], strict=False):
-            is_element = isinstance(part, Slot) and part.owner is loop.variables
-            if is_element and isinstance(following, str) and following[1:2].isalpha():
-                return not following.startswith(".")
-    return True
+    steps = (node for term in terms_in([block]) for node in term.code.walk())
+    return not any(
+        n.form is Form.ATTRIBUTE and n.operands[0] == loop.variables.value for n in steps
+    )

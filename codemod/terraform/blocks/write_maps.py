@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...hcl import code
-from ...hcl.code import NULL, Code, Precedence, join, lines
+from ...hcl.code import NULL, Code, Form, join, lines
 from ...hcl.comments import Comments
 from ...hcl.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
 from ..values.known import Known
 from ..values.terms import Term, literal
 from .members import Nested, Remark
-from .write_blocks import write_assignment
+from .write_blocks import is_plain, write_assignment
 
 
 def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
@@ -21,13 +21,14 @@ def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
     heading = Comments()
     if not blocks[0].loops and not any(block.comments.above for block in blocks[1:]):
         heading = Comments(blocks[0].comments.above)  # It speaks of them all.
-    maps: list[Code] = []
+    maps: list[tuple[Comments, Code]] = []
     for is_static, group in groupby(blocks, lambda block: not block.loops):
         if is_static:
-            maps.append(join(_static(list(group), heading), ","))
+            maps.append((Comments(), _static(list(group), heading)))
         else:
-            maps += [_all_comments(block).around(join(_repeated(block), ",")) for block in group]
-    value = Code(maps[0].parts[:-1]) if len(maps) == 1 else lines("merge(", *maps, ")")
+            maps += [(_all_comments(block), _repeated(block)) for block in group]
+    arguments = (comments.around(join(each, ",")) for comments, each in maps)
+    value = maps[0][1] if len(maps) == 1 else lines("merge(", *arguments, ")")
     if any(not block.loops and _may_be_unset(_value(block)) for block in blocks):
         entry = LoopVariables("value", "key")
         value = entry.to_map(value, entry.key, entry.value, code.binary(entry.value, "!=", NULL))
@@ -36,19 +37,22 @@ def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
 
 def _static(blocks: list[Nested], heading: Comments) -> Code:
     entries: list[Code] = []
-    values: dict[str, str] = {}
+    values: dict[Code, Code] = {}
     for block in blocks:
         key, value, comments = _key(block), _value(block), _all_comments(block)
         comments = Comments(comments.above[len(heading.above) :], comments.beside)
         heading = Comments()
-        name = key.known.string if key.is_literal else None
-        written = code.key(name) if name and key.code.text == f'"{name}"' else key.code
-        if not key.is_literal and not written.text.startswith(('"', "(")):
+        written = key.code
+        if key.is_literal and key.known.string:
+            written = code.key(key.known.string)
+        elif not key.is_literal and written.form not in (Form.TEMPLATE, Form.GROUP):
             written = join("(", written.inline(), ")")
-        if written.text not in values:
-            values[written.text] = value.code.text
+        else:
+            written = written.inline()
+        if key.code not in values:
+            values[key.code] = value.code
             entries.append(write_assignment(written, value.code, comments))
-        elif values[written.text] == value.code.text:  # The blocks were a set.
+        elif values[key.code] == value.code:  # The blocks were a set.
             entries += [lines(*comments.all)] if comments.all else []
         else:
             message = f"{block.name} gives {key.code.text} two values, and a map holds only one"
@@ -60,7 +64,7 @@ def _repeated(block: Nested) -> Code:
     (loop,) = block.loops
     key, value, collection = _key(block), _value(block), loop.collection
     roles = [term.code.roles(loop.variables) for term in (key, value)]
-    is_verbatim = roles == [{"key"}, {"value"}] and len(key.code.parts + value.code.parts) == 2
+    is_verbatim = (key.code, value.code) == (loop.variables.key, loop.variables.value)
     test = code.binary(value.code, "!=", NULL) if _may_be_unset(value) else None
     if is_verbatim and test is None and collection.known.kind in ("map", "mapping", "object"):
         return collection.code.inline()
@@ -89,7 +93,7 @@ def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
             return value
     if len(blocks) == 1 and not filtered[0]:
         source = blocks[0].loops[0].collection.code
-        if source.precedence >= Precedence.SPLAT and not set(source.text) & set("\n{("):
+        if is_plain(source):
             is_empty = code.binary(code.call("length", source), "==", code.number(0))
             return code.conditional(is_empty, NULL, value)
     whole = LoopVariables(blocks[0].name)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 from ...hcl import code
-from ...hcl.code import NULL, Code, Precedence
+from ...hcl.code import NULL, Code, Form
 from .known import Known, constant, either
 
 
@@ -22,7 +23,7 @@ class Term:
     code: Code
     known: Known
     is_literal: bool = False
-    null_unless: str | None = None  # The test, if the term is `test ? value : null`.
+    null_unless: Code | None = None  # The test, if the term is `test ? value : null`.
     choice: Choice | None = None
     guard: "tuple[Code, Term] | None" = None  # Such a test and value that a rule has written.
 
@@ -50,11 +51,13 @@ def literal(value: str | int | None) -> Term:
 def all_of(*tests: Test) -> Test:
     if any(test is False for test in tests):
         return False
-    distinct = {test.text: test for test in tests if isinstance(test, Code)}
-    result: Test = True
-    for test in distinct.values():
-        result = code.binary(result, "&&", test) if isinstance(result, Code) else test
-    return result
+    distinct = list(dict.fromkeys(test for test in tests if isinstance(test, Code)))
+    return reduce(lambda a, b: code.binary(a, "&&", b), distinct) if distinct else True
+
+
+def _conjuncts(test: Code) -> set[Code]:
+    is_chain = (test.bare.form, test.bare.name) == (Form.OPERATION, "&&")
+    return set().union(*map(_conjuncts, test.bare.operands)) if is_chain else {test}
 
 
 def is_on(flag: Term | None) -> Test:
@@ -63,7 +66,7 @@ def is_on(flag: Term | None) -> Test:
     if flag.is_literal:
         return bool(flag.known.truth)
     if flag.known.may_be_null:
-        return code.call("coalesce", flag.code, code.join("false"))
+        return code.call("coalesce", flag.code, code.FALSE)
     return flag.code
 
 
@@ -91,17 +94,15 @@ def or_else(term: Term | None, default: Term) -> Term:
 def only_if(test: Test, term: Term) -> Term:
     if isinstance(test, bool):
         return term if test else literal(None)
-    if term.is_null or term.null_unless == test.text:
+    if term.is_null or term.null_unless == test:
         return term
     known = either([term.known, constant(None)])
-    both, value = test, term.code
+    both, value, choice = test, term.code, term.choice
     if term.guard:
         both, value = code.binary(test, "&&", term.guard[0]), term.guard[1].code
-    elif term.choice and term.choice.otherwise.is_null:
-        is_implied = f"{test.text} ".startswith(f"{term.choice.test.text} && ")
-        if is_implied and test.precedence is Precedence.AND:
-            value = term.choice.then.code
-    return Term(code.conditional(both, value, NULL), known, null_unless=test.text)
+    elif choice and choice.otherwise.is_null and _conjuncts(choice.test) < _conjuncts(test):
+        value = choice.then.code
+    return Term(code.conditional(both, value, NULL), known, null_unless=test)
 
 
 def null_for(unset: str | int, term: Term) -> Term:
@@ -145,7 +146,7 @@ def _in_branches(term: Term, change: Callable[[Term], Term]) -> Term | None:
     if term.choice is None:
         return None
     test, then, otherwise = term.choice
-    if any(each.code.text in test.text for each in (then, otherwise) if not each.is_literal):
+    if any(each.code in test.walk() for each in (then, otherwise) if not each.is_literal):
         return None  # The test tells more about that branch than is known of it alone.
     then, otherwise = change(then), change(otherwise)
     known = either([then.known, otherwise.known])

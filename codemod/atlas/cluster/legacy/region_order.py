@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....hcl import code
-from ....hcl.code import Code, join
+from ....hcl.code import Code
 from ....hcl.loops import LoopVariables
 from ....terraform.blocks.members import Field, Loop, Nested
 from ....terraform.blocks.set_blocks import deduplicated
@@ -85,7 +85,7 @@ def _gathered(regions: list[Nested]) -> Nested:
     fields = []
     for name in ("region_name", "priority", *counts):
         known = either(term.known for region in completed if (term := region.term(name)))
-        fields.append(Field(name, Term(join(loop.value.attr(name)), known), origin))
+        fields.append(Field(name, Term(loop.value.attr(name), known), origin))
     sources = [each.collection.known for region in regions for each in region.loops]
     most = len(regions) - len(sources) + sum(max(known.lengths, default=0) for known in sources)
     known = Known(
