@@ -1,11 +1,11 @@
 """A whole run: every break between two schemas, or those that a configuration hits."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from ..engine.batch import extend
-from ..engine.checks import accept
+from .. import engine
 from ..findings import Finding, Location
 from ..result import Change, Result
 from ..terraform.config.declarations import Declarations, declare
@@ -14,7 +14,6 @@ from ..terraform.config.suppressions import Suppressions
 from ..terraform.dumps.schema import Category
 from ..terraform.readers.converge import converge
 from ..terraform.values.evaluate import Evaluator
-from ..workspace.load import load_groups
 from ..workspace.scope import EXCLUDED
 from .diff import Diff
 from .findings import BLOCKS_NOT_FIXED, FIELD_READ_ONLY, PROVIDER_REMOVED
@@ -46,15 +45,11 @@ def _is_implicit_id(found: Break) -> bool:
 
 
 def check_configuration(
-    diff: Diff, path: Path, *, exclude: Sequence[str] = (), fix: bool = False
+    diff: Diff, path: Path, settings: engine.Settings, *, fix: bool, write: bool
 ) -> Result:
-    """Writes nothing: with `fix`, the result holds the new text."""
-    loaded = load_groups([path], _needles(diff), exclude=exclude)
-    result = Result(findings=loaded.findings)
-    for group in loaded.groups:
-        extend(result, _check_group(group, diff, fix))
-    result.files.sort(key=lambda change: change.path)
-    result.findings = sorted(dict.fromkeys(result.findings), key=_reading_order)
+    step = partial(_check_group, diff=diff, fix=fix)
+    result = engine.run(step, [path], settings, needles=_needles(diff), write=write)
+    result.findings.sort(key=_reading_order)
     return result
 
 
@@ -68,7 +63,7 @@ def _reading_order(finding: Finding) -> tuple[Path, int, int]:
     return finding.location.path, finding.location.line, finding.location.column
 
 
-def _check_group(group: list[Module], diff: Diff, fix: bool) -> Result:
+def _check_group(group: list[Module], diff: Diff, fix: bool) -> Outcome:
     modules = declare(group)
     files = [file for module in group for file in module.files]
     suppressions = Suppressions(files)
@@ -87,7 +82,7 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Result:
         if finding.kind is BLOCKS_NOT_FIXED
         or not (suppressions.cover(finding.location) or finding.location.path in excluded)
     ]
-    return accept(group, outcome)
+    return outcome
 
 
 def _usages(modules: list[Declarations], diff: Diff) -> Iterator[Usage]:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ..breaking.diff import diff_schemas
 from ..breaking.run import check_configuration, list_breaks
+from ..engine import Settings
 from ..errors import UsageError, unknown
 from ..findings import Finding, Location, kinds_in
 from ..report import Framing
 from ..result import Result
 from ..terraform.dumps.documents import UNUSABLE_JSON, DumpError
 from ..terraform.dumps.schema import Provider, read_schemas
-from ..workspace.write import write
 from . import flags
 from .output import exit_status, show
 
@@ -37,8 +37,6 @@ def run(arguments: Namespace) -> int:
     _check_usage(arguments)
     result = _compare(arguments)
     result.findings = [found for found in result.findings if found.name not in arguments.ignore]
-    if not arguments.diff:
-        result = write(result)
     framing = _framing(result, arguments)
     show(result, arguments.format, framing, diff=arguments.diff, text_to_stdout=True)
     return exit_status(result)
@@ -66,8 +64,9 @@ def _compare(arguments: Namespace) -> Result:
         return Result(findings=[UNUSABLE_JSON.at(Location(arguments.new), f"{message} {remedy}")])
     if not arguments.path:
         return list_breaks(diff, arguments.new)
-    fix = arguments.fix or arguments.diff
-    return check_configuration(diff, Path(arguments.path), exclude=arguments.exclude, fix=fix)
+    settings = Settings(exclude=tuple(arguments.exclude))
+    fix, write = arguments.fix or arguments.diff, arguments.fix and not arguments.diff
+    return check_configuration(diff, Path(arguments.path), settings, fix=fix, write=write)
 
 
 def _read(path: Path) -> list[Provider] | Finding:

@@ -6,19 +6,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine import Settings
-from ..engine.checks import accept
+from .. import engine
 from ..errors import UsageError
 from ..findings import Severity
 from ..report import Framing
 from ..result import Result
+from ..terraform.config.module import Module, Outcome
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.plan import Plan, read_plan
 from ..verify.configuration import Configuration
 from ..verify.findings import DESTROYS, NO_CLUSTER, OTHER_CHANGED, OUTPUT_CHANGED, REPLACES
 from ..verify.verdict import Verdict
-from ..workspace.load import load_groups
-from ..workspace.write import write
 from .flags import add_diff, add_format
 from .output import exit_status, show
 
@@ -74,15 +72,19 @@ def _read(name: str) -> bytes:
 def _verify(plan: Plan, plan_path: Path, arguments: Namespace) -> tuple[Result, bool]:
     """The result, and whether `--fix` has anything to do."""
     folder = Path(arguments.path).resolve()
-    loaded = load_groups([folder], [""], exclude=Settings().at(folder).exclude, search=False)
-    modules = [module for group in loaded.groups for module in group]
-    verdict = Verdict(plan, Configuration(modules, folder, plan.variables, plan_path))
-    outcome = verdict.outcome(fix=arguments.fix or arguments.diff)
-    result = accept(modules, outcome)
+    fix, verdicts = arguments.fix or arguments.diff, []
+
+    def judge(modules: list[Module]) -> Outcome:
+        verdicts.append(Verdict(plan, Configuration(modules, folder, plan.variables, plan_path)))
+        return verdicts[0].outcome(fix=fix)
+
+    write = arguments.fix and not arguments.diff
+    result = engine.run(judge, [folder], engine.Settings(), needles=[""], search=False, write=write)
     # The verdict stands even if the edits were not accepted, or a file could not be read.
-    problems = [finding for finding in loaded.findings if finding.severity is Severity.ERROR]
-    result.findings = list(dict.fromkeys([*outcome.findings, *result.findings, *problems]))
-    return (result if arguments.diff else write(result)), verdict.is_fixable
+    outcome = verdicts[0].outcome(fix=fix) if verdicts else judge([])
+    problems = [finding for finding in result.findings if finding.severity is Severity.ERROR]
+    result.findings = list(dict.fromkeys([*outcome.findings, *problems]))
+    return result, verdicts[0].is_fixable
 
 
 def _closing(result: Result, arguments: Namespace) -> str:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..atlas.cluster.schema import LEGACY, SCALINGS
 from ..findings import Kind
 from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
-from .clusters import DEFAULT_ZONE, LEGACY, REGIONS, SCALING, SHARDS, TAGS, field, items, settable
+from .clusters import DEFAULT_ZONE, REGIONS, SHARDS, TAGS, field, items, settable
 from .differences import Difference
 from .findings import AUTO_SCALED, CLUSTER_CHANGED, SHARD_COUNT, STATE_ONLY
 from .regrouping import is_regrouping
@@ -95,7 +96,7 @@ def _is_scaling(cluster: Any) -> bool:
     regions = [region for shard in items(cluster, SHARDS) for region in items(shard, *REGIONS)]
     return any(
         field(cluster, f"auto_scaling_{flag}")
-        or any(field(field(region, block), flag) for region in regions for block in SCALING)
+        or any(field(field(region, block), flag) for region in regions for block in SCALINGS)
         for flag in _SCALING_FLAGS
     )
 

@@ -3,17 +3,14 @@
 from collections.abc import Hashable
 from typing import Any
 
+from ..atlas.cluster.schema import ADVANCED, LEGACY, READ_ONLY, SPECS
 from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 
-LEGACY = "mongodbatlas_cluster"
-ADVANCED = "mongodbatlas_advanced_cluster"
 TYPES = (LEGACY, ADVANCED, "mongodbatlas_flex_cluster", "mongodbatlas_serverless_instance")
 
 SHARDS = "replication_specs"
 REGIONS = ("region_configs", "regions_config")
 TAGS = ("tags", "labels")
-SPECS = ("electable_specs", "read_only_specs", "analytics_specs")
-SCALING = ("auto_scaling", "analytics_auto_scaling")
 DEFAULT_ZONE = "ZoneName managed by Terraform"
 
 # The attribute that tells the items of a list apart.
@@ -23,33 +20,13 @@ NAMED_BY = {
     **dict.fromkeys(TAGS, "key"),
 }
 
-_READ_ONLY = {
-    "cluster_id",
-    "config_server_type",
-    "connection_strings",
-    "container_id",
-    "create_date",
-    "disk_throughput",
-    "external_id",
-    "id",
-    "mongo_db_version",
-    "mongo_uri",
-    "mongo_uri_updated",
-    "mongo_uri_with_options",
-    "snapshot_backup_policy",
-    "srv_address",
-    "state_name",
-    "version",
-    "zone_id",
-}
-
 
 def is_cluster(change: ResourceChange) -> bool:
     return change.mode == "managed" and change.type in TYPES
 
 
 def is_read_only(path: ValuePath) -> bool:
-    return bool(path) and path[0] not in TAGS and path[-1] in _READ_ONLY
+    return bool(path) and path[0] not in TAGS and path[-1] in READ_ONLY
 
 
 def is_set(change: ResourceChange, name: str | int) -> bool:

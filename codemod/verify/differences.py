@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..atlas.cluster.schema import SPECS
 from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
-from .clusters import NAMED_BY, SHARDS, SPECS, TAGS, has_blocks, has_no_nodes, is_read_only, is_set
+from .clusters import NAMED_BY, SHARDS, TAGS, has_blocks, has_no_nodes, is_read_only, is_set
 from .pairing import pair
 from .regrouping import is_grouped, is_left_to_atlas, is_regrouping, ungrouped
 from .values import same

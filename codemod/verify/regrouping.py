@@ -5,8 +5,9 @@ The state still holds one block per zone, so Terraform plans the rest as additio
 
 from typing import Any
 
+from ..atlas.cluster.schema import ADVANCED, SCALINGS, SPECS
 from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
-from .clusters import ADVANCED, REGIONS, SCALING, SHARDS, SPECS, field, has_no_nodes, items
+from .clusters import REGIONS, SHARDS, field, has_no_nodes, items
 from .values import leaves, same
 
 _MOST_SHARDS = 1000  # Far above what Atlas allows: a bound for a damaged plan.
@@ -54,7 +55,7 @@ def is_left_to_atlas(change: ResourceChange, path: ValuePath, live: Any, region:
     name = path[-1]
     if name in SPECS:
         return has_no_nodes(live)
-    if name in SCALING:
+    if name in SCALINGS:
         # The provider copies the first such block to every region that has none.
         regions = (r for shard in items(change.after, SHARDS) for r in items(shard, *REGIONS))
         blocks = (field(each, str(name)) for each in regions)
@@ -63,7 +64,7 @@ def is_left_to_atlas(change: ResourceChange, path: ValuePath, live: Any, region:
     if name in ("disk_iops", "ebs_volume_type"):
         return bool(field(field(region, str(path[4])), "ebs_volume_type") != "PROVISIONED")
     # All shards have the same disk size, and a setting that is off is sent as off.
-    return name == "disk_size_gb" or (path[4] in SCALING and not live)
+    return name == "disk_size_gb" or (path[4] in SCALINGS and not live)
 
 
 def _count(shard: Any) -> int:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from ..atlas.cluster.schema import SPECS
 from ..findings import Finding, Location
 from ..terraform.config.literals import unwrapped
 from ..terraform.config.scope import Scope, resolve
 from ..terraform.dumps.plan import Pending, ResourceChange, value_at
 from .causes import Explanation, explain_value
-from .clusters import SPECS, has_no_nodes
+from .clusters import has_no_nodes
 from .configuration import first_line
 from .differences import Comparison, Difference, Reordered, Resized
 from .fixes import Fix

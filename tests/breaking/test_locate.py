@@ -325,3 +325,13 @@ def test_a_json_file_is_never_passed_over(upgrade):
     assert [(each["name"], each["path"], each["line"]) for each in upgrade.findings()] == [
         ("json-not-checked", "infra/main.tf.json", 2)
     ]
+
+
+def test_an_ephemeral_resource(upgrade):
+    old, new = ({"shop_key": {"block": body(**fields)}} for fields in ({"a": attribute()}, {}))
+    upgrade.dumps(*({ADDRESS: {"ephemeral_resource_schemas": side}} for side in (old, new)))
+    upgrade.write(
+        'ephemeral "shop_key" "k" {\n  a = 1\n}\nlocals {\n  a = ephemeral.shop_key.k.a\n}\n'
+    )
+    found = [(each["name"], each["line"]) for each in upgrade.findings()]
+    assert found == [("field-removed", 2), ("field-removed", 5)]
