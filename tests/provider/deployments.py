@@ -33,7 +33,7 @@ class Deployments:
     def _deploy(self, shape, program):
         versions = self._toolchain.program_versions[program], self._toolchain.provider_versions[1]
         label = "-".join([shape.folder.name, program, *versions, shape.fingerprint()])
-        kept = Workspace(self._cache / label, self._cli_settings, program)
+        kept = Workspace(self._cache / label, self._cli_settings, program, preview=shape.preview)
         if not kept.folder.exists():
             fresh = replace(kept, folder=self._scratch / label)
             shape.deploy(fresh)

@@ -8,6 +8,7 @@ from .plans import compare, describe
 OLD_TYPE = "mongodbatlas_cluster"
 NEW_TYPE = "mongodbatlas_advanced_cluster"
 LOST_ON_IMPORT = ("retain_backups_enabled", "timeouts")
+DEFAULT_ZONE_NAMES = ("Zone 1", "ZoneName managed by Terraform")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def surprises_on_target_1(workspace):
     before = _observe(workspace)
     workspace.apply()
     after = _observe(workspace)
-    changes = compare(_without_empty_specs(before), _without_empty_specs(after))
+    changes = compare(without_empty_specs(before), without_empty_specs(after))
     second_plan = workspace.plan()
     return (
         describe("applied ", changes)
@@ -70,15 +71,15 @@ def _unconverted(plan):
     ]
 
 
-def _without_empty_specs(value):
+def without_empty_specs(value):
     """A spec with no nodes has no hardware that could change."""
     if isinstance(value, list):
-        return [_without_empty_specs(item) for item in value]
+        return [without_empty_specs(item) for item in value]
     if not isinstance(value, dict):
         return value
     if value.get("nodeCount") == 0:
         return {"nodeCount": 0}
-    return {key: _without_empty_specs(item) for key, item in value.items()}
+    return {key: without_empty_specs(item) for key, item in value.items()}
 
 
 def _observe(workspace):
@@ -86,3 +87,17 @@ def _observe(workspace):
     outputs = {name: output["value"] for name, output in state["outputs"].items()}
     with workspace.atlas() as project:
         return {"output": outputs, "atlas": vars(project)}
+
+
+def as_configured(clusters):
+    """Without what Atlas picks for a new cluster: ids, default zone names and the zones' order."""
+    configured = without_empty_specs(clusters)
+    for cluster in configured.values():
+        for shard in cluster["replicationSpecs"]:
+            del shard["id"], shard["zoneId"]
+            if shard["zoneName"] in DEFAULT_ZONE_NAMES:
+                shard["zoneName"] = ""
+        cluster["replicationSpecs"].sort(key=lambda shard: shard["zoneName"])
+        for pairs in ("tags", "labels"):
+            cluster[pairs] = {pair["key"]: pair.get("value") for pair in cluster[pairs]}
+    return configured

@@ -11,6 +11,7 @@ from .workspace import Workspace
 
 HERE = Path(__file__).parent
 ROOT_FILE = HERE / "shapes" / "root.tf"
+AS_CREATED = "atlas-as-created.json"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Shape:
     programs: list = field(default_factory=lambda: ["terraform"])
     events: dict = field(default_factory=dict)
     warnings: list = field(default_factory=list)
+    preview: bool = False
+    needs_state: bool = False
 
     @classmethod
     def read(cls, folder):
@@ -34,12 +37,16 @@ class Shape:
         contents = [path.read_bytes() for path in sorted(files)]
         return hashlib.sha256(repr([contents, self.events]).encode()).hexdigest()[:16]
 
+    def copy_to(self, folder):
+        shutil.copytree(self.folder, folder)
+        shutil.copy(ROOT_FILE, folder)
+
     def deploy(self, workspace: Workspace):
         """Applies the shape with provider 1.x, lets its events happen, and expects no drift."""
-        shutil.copytree(self.folder, workspace.folder)
-        shutil.copy(ROOT_FILE, workspace.folder)
+        self.copy_to(workspace.folder)
         workspace.init(provider=1)
         workspace.apply()
+        shutil.copy(workspace.folder / "atlas.json", workspace.folder / AS_CREATED)
         with workspace.atlas() as project:
             for name, arguments in self.events.items():
                 getattr(events, name)(project, **arguments)

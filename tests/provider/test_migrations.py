@@ -41,7 +41,8 @@ def migrations(request, deployments, tmp_path_factory):
 
     def follow(route):
         workspace = deployments.copy(route.shape, scratch / str(route), route.program)
-        return migrate(workspace, route.target, f"--shards={route.shards}")
+        state = ["--state=terraform.tfstate"] if SHAPES[route.shape].needs_state else []
+        return migrate(workspace, route.target, f"--shards={route.shards}", *state)
 
     with ThreadPoolExecutor(len(routes)) as pool:
         yield {route: pool.submit(follow, route) for route in routes}

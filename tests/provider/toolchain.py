@@ -41,7 +41,7 @@ class Toolchain:
             mirror=Path(os.environ[MIRROR_VARIABLE]).resolve(),
             platform=reports["terraform"]["platform"],
             program_versions={name: r["terraform_version"] for name, r in reports.items()},
-            provider_versions={1: "1.41.1", 2: os.environ.get(VERSION_VARIABLE) or "2.16.0"},
+            provider_versions={1: "1.41.1", 2: os.environ.get(VERSION_VARIABLE) or "2.12.0"},
         )
         for version in toolchain.provider_versions.values():
             toolchain.package(version)

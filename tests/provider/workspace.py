@@ -30,6 +30,7 @@ class Workspace:
     cli_settings: dict
     program: str = "terraform"
     provider: int = 1
+    preview: bool = False  # Provider 1.x takes advanced clusters in attribute syntax.
 
     def copy_to(self, folder):
         """An independent copy, Atlas included. It needs `init` before anything else."""
@@ -61,8 +62,8 @@ class Workspace:
         self.run("plan", f"-out={PLAN_FILE}")
         return Plan(json.loads(self.run("show", "-json", PLAN_FILE)))
 
-    def apply(self):
-        self._terraform("apply", "-auto-approve")
+    def apply(self, *flags):
+        self._terraform("apply", "-auto-approve", *flags)
 
     def run(self, *arguments):
         """Runs Terraform or OpenTofu, and returns what it printed."""
@@ -81,12 +82,18 @@ class Workspace:
             raise CommandFailed(f"tf-migrate in {self.folder}:\n{done.stdout}{done.stderr}")
         return json.loads(done.stdout)["findings"]
 
-    def _terraform(self, *arguments):
+    @contextmanager
+    def environment(self):
+        """Serves this workspace's Atlas, and yields the environment in which to reach it."""
         with self.atlas() as project, serving(project) as url:
+            yield self._environment(url)
+
+    def _terraform(self, *arguments):
+        with self.environment() as environment:
             done = subprocess.run(
                 [self.program, *arguments],
                 cwd=self.folder,
-                env=self._environment(url),
+                env=environment,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -108,6 +115,7 @@ class Workspace:
             "TF_CLI_ARGS_apply": "-no-color",
             "TF_CLI_CONFIG_FILE": str(self.cli_settings[self.provider]),
             "MONGODB_ATLAS_BASE_URL": url,
+            "MONGODB_ATLAS_PREVIEW_PROVIDER_V2_ADVANCED_CLUSTER": str(self.preview).lower(),
             "MONGODB_ATLAS_PUBLIC_KEY": "made-up",
             "MONGODB_ATLAS_PRIVATE_KEY": "made-up",
         }

@@ -29,7 +29,7 @@ DEFAULTS = {
 }
 SHARDED_DEFAULTS = {"configServerManagementMode": "ATLAS_MANAGED", "configServerType": "DEDICATED"}
 NO_COMPUTE_SCALING = {"enabled": False, "scaleDownEnabled": False}
-DEFAULT_SCALING = {"compute": NO_COMPUTE_SCALING, "diskGB": {"enabled": True}}
+DEFAULT_SCALING = {"compute": NO_COMPUTE_SCALING, "diskGB": {"enabled": False}}
 
 
 def object_id(*names):
@@ -113,7 +113,7 @@ def update(cluster, request):
 def _shards(cluster, regions):
     """Disk size and scaling are cluster-wide: the first of `regions` to state them decides."""
     hardware = [region[kind] for region in regions for kind in NODE_KINDS if kind in region]
-    disk_gb = _first(hardware, "diskSizeGB") or DEFAULT_DISK_GB[hardware[0]["instanceSize"]]
+    disk_gb = _first(hardware, "diskSizeGB") or DEFAULT_DISK_GB[_first(hardware, "instanceSize")]
     scaling = _first(regions, "autoScaling") or DEFAULT_SCALING
     shards = []
     for position, shard in enumerate(cluster["replicationSpecs"]):
@@ -132,7 +132,7 @@ def _shards(cluster, regions):
 
 
 def _first(objects, key):
-    return next((item[key] for item in objects if key in item), None)
+    return next((item[key] for item in objects if item.get(key)), None)
 
 
 def _rank(region):
@@ -158,10 +158,6 @@ def _region(requested, base, scaling):
 
 
 def _scaling(requested):
-    """A size limit is kept only while scaling in its direction is on."""
     compute = NO_COMPUTE_SCALING | requested.get("compute", {})
-    if not compute["enabled"]:
-        compute.pop("maxInstanceSize", None)
-    if not compute["scaleDownEnabled"]:
-        compute.pop("minInstanceSize", None)
+    compute = {key: value for key, value in compute.items() if value != ""}
     return {"compute": compute, "diskGB": requested.get("diskGB", {"enabled": False})}

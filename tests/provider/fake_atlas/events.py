@@ -1,6 +1,6 @@
 """Things that happen to a project's clusters outside Terraform."""
 
-from .clusters import NODE_KINDS, regions_of
+from .clusters import NODE_KINDS, SHARDED_DEFAULTS, object_id, regions_of
 
 
 def auto_scale(project, instance_size, disk_size_gb):
@@ -11,6 +11,17 @@ def auto_scale(project, instance_size, disk_size_gb):
                 region[kind]["diskSizeGB"] = disk_size_gb
                 if kind != "analyticsSpecs" or region[kind]["nodeCount"]:
                     region[kind]["instanceSize"] = instance_size
+
+
+def grow(project, cluster_name, shards=1, electable_nodes=3):
+    cluster = project.clusters[cluster_name]
+    regions_of(cluster)[0]["electableSpecs"]["nodeCount"] = electable_nodes
+    first = cluster["replicationSpecs"][0]
+    cluster["replicationSpecs"] = [
+        first | {"id": object_id(cluster_name, "shard", position)} for position in range(shards)
+    ]
+    if shards > 1:
+        cluster |= SHARDED_DEFAULTS | {"clusterType": "SHARDED"}
 
 
 def enable_backups(project):

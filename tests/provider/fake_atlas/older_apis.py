@@ -2,6 +2,7 @@
 
 from .clusters import NODE_KINDS, regions_of, zone_spec_id, zones_of
 from .errors import ApiError
+from .refusals import LIMITS
 
 NODE_COUNTS = dict(
     zip(NODE_KINDS, ("electableNodes", "readOnlyNodes", "analyticsNodes"), strict=True)
@@ -29,6 +30,14 @@ V1_HARDWARE = {
     "instanceSizeName": "instanceSize",
     "diskIOPS": "diskIOPS",
     "volumeType": "ebsVolumeType",
+}
+V1_TOPOLOGY = {
+    "autoScaling",
+    "diskSizeGB",
+    "numShards",
+    "providerSettings",
+    "replicationFactor",
+    "replicationSpecs",
 }
 TENANT_NODES = 3
 
@@ -97,21 +106,32 @@ def _v1_provider_settings(cluster, compute):
     return settings
 
 
-def from_v1(request):
+def from_v1(request, cluster=None):
     """The per-shard request that means the same as a v1.0 one."""
     translated = _pick(request, SAME_IN_V1)
     if "providerBackupEnabled" in request:
         translated["backupEnabled"] = request["providerBackupEnabled"]
-    if "providerSettings" not in request:
+    if not request.keys() & V1_TOPOLOGY:
         return translated
+    if cluster:
+        request = _completed(request, as_v1(cluster))
     translated["replicationSpecs"] = [
         _pick(spec, ("zoneName",)) | {"regionConfigs": _regions_from_v1(request, spec)}
         for spec in request.get("replicationSpecs") or [_implied_spec(request)]
         for _ in range(spec["numShards"])
     ]
-    if len(translated["replicationSpecs"]) > 1:
+    if len(translated["replicationSpecs"]) > 1 and not cluster:
         translated.setdefault("clusterType", "SHARDED")
     return translated
+
+
+def _completed(update, current):
+    """An update names only what changes. A root count reshapes the one spec that there is."""
+    completed = _pick(current, V1_TOPOLOGY) | update
+    completed["providerSettings"] = current["providerSettings"] | update.get("providerSettings", {})
+    if "replicationSpecs" not in update and update.keys() & {"numShards", "replicationFactor"}:
+        del completed["replicationSpecs"]
+    return completed
 
 
 def _implied_spec(request):
@@ -128,7 +148,9 @@ def _regions_from_v1(request, spec):
     hardware |= _pick(request, ("diskSizeGB",))
     shared = _pick(settings, ("providerName", "backingProviderName"))
     if scaling := request.get("autoScaling"):
-        limits = settings.get("autoScaling", {}).get("compute", {})
+        given = settings.get("autoScaling", {}).get("compute", {})
+        # The old resource leaves a limit in place when it turns scaling off.
+        limits = {key: given[key] for key in given if scaling["compute"].get(LIMITS[key])}
         shared["autoScaling"] = {
             "compute": scaling["compute"] | limits,
             "diskGB": {"enabled": scaling["diskGBEnabled"]},

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from . import clusters, older_apis
+from . import access, clusters, older_apis, refusals
 from .errors import ApiError
+from .pages import page
 
 V1 = "v1.0"
 FIRST_PER_SHARD_VERSION = "2024-08-05"
@@ -29,12 +30,17 @@ class Request:
 
 @dataclass
 class Project:
-    """Each field maps a cluster's name to plain JSON, so a project can be saved and compared."""
+    """Each field maps a name or an id to plain JSON, so a project can be saved and compared."""
 
     clusters: dict = field(default_factory=dict)
     flex_clusters: dict = field(default_factory=dict)
     process_args: dict = field(default_factory=dict)
     backup_schedules: dict = field(default_factory=dict)
+    global_writes: dict = field(default_factory=dict)
+    containers: dict = field(default_factory=dict)
+    peers: dict = field(default_factory=dict)
+    teams: dict = field(default_factory=dict)
+    access_list: dict = field(default_factory=dict)
 
     def create_cluster(self, request):
         name = request.body["name"]
@@ -45,11 +51,12 @@ class Project:
         return self.get_cluster(request, name)
 
     def update_cluster(self, request, name):
-        self.clusters[name] = clusters.update(self._cluster(name), self._changes(request, name))
+        refusals.check_update(self.cluster(name), request.body)
+        self.clusters[name] = clusters.update(self.cluster(name), self._changes(request, name))
         return self.get_cluster(request, name)
 
     def get_cluster(self, request, name):
-        cluster = self._cluster(name)
+        cluster = self.cluster(name)
         if not clusters.is_tenant(cluster):
             tls = {key: self.process_args[name][key] for key in TLS_DEFAULTS}
             cluster = cluster | {"advancedConfiguration": tls}
@@ -58,11 +65,11 @@ class Project:
         return older_apis.as_grouped(cluster) if request.groups_shards else cluster
 
     def list_clusters(self, request):
-        return _page([self.get_cluster(request, name) for name in sorted(self.clusters)])
+        return page([self.get_cluster(request, name) for name in sorted(self.clusters)])
 
     def pin_version(self, request, name):
         expiry = request.body["expirationDate"]
-        self._cluster(name)["featureCompatibilityVersionExpirationDate"] = expiry
+        self.cluster(name)["featureCompatibilityVersionExpirationDate"] = expiry
         return {}
 
     def get_process_args(self, request, name):
@@ -72,30 +79,8 @@ class Project:
         self.process_args[name] |= request.body
         return self.process_args[name]
 
-    def list_containers(self, request):
-        provider = request.query["providerName"]
-        region_key = "region" if provider == "AZURE" else "regionName"
-        region_names = {
-            region["regionName"]: None
-            for cluster in self.clusters.values()
-            for region in clusters.regions_of(cluster)
-            if region["providerName"] == provider
-        }
-        if provider == "GCP":  # One network spans all regions.
-            return _page([{"id": clusters.object_id(provider), "providerName": provider}])
-        return _page(
-            [
-                {
-                    "id": clusters.object_id(provider, name),
-                    "providerName": provider,
-                    region_key: name,
-                }
-                for name in region_names
-            ]
-        )
-
     def get_backup_schedule(self, request, name):
-        cluster = self._cluster(name)
+        cluster = self.cluster(name)
         if name not in self.backup_schedules:
             raise ApiError(404, "BACKUP_CONFIG_NOT_FOUND")
         schedule = self.backup_schedules[name]
@@ -111,7 +96,7 @@ class Project:
         return schedule | {"clusterId": cluster["id"], "clusterName": name, "copySettings": copies}
 
     def update_backup_schedule(self, request, name):
-        zone_ids = {spec: zone for zone, spec in _spec_ids_by_zone_id(self._cluster(name)).items()}
+        zone_ids = {spec: zone for zone, spec in _spec_ids_by_zone_id(self.cluster(name)).items()}
         for copy in request.body.get("copySettings", []):
             if request.groups_shards:
                 copy["zoneId"] = zone_ids.get(copy.pop("replicationSpecId"))
@@ -134,9 +119,9 @@ class Project:
         return self.flex_clusters[name]
 
     def list_flex_clusters(self, request):
-        return _page(list(self.flex_clusters.values()))
+        return page(list(self.flex_clusters.values()))
 
-    def _cluster(self, name):
+    def cluster(self, name):
         if name in self.flex_clusters:
             raise ApiError(400, "CANNOT_USE_FLEX_CLUSTER_IN_CLUSTER_API")
         if name not in self.clusters:
@@ -146,17 +131,16 @@ class Project:
     def _changes(self, request, name):
         """The request in per-shard form. Its TLS settings are stored with the process options."""
         if request.version == V1:
-            changes = older_apis.from_v1(request.body)
+            changes = older_apis.from_v1(request.body, self.clusters.get(name))
         elif request.groups_shards:
             raise ApiError(400, f"NOT_SIMULATED: a write in version {request.version}")
         else:
             changes = dict(request.body)
+        cluster = clusters.DEFAULTS | self.clusters.get(name, {}) | changes
+        refusals.check_specs(changes, cluster["clusterType"])
+        access.add_containers(self, clusters.regions_of(cluster))
         self.process_args[name] |= changes.pop("advancedConfiguration", {})
         return changes
-
-
-def _page(results):
-    return {"results": results, "totalCount": len(results)}
 
 
 def _spec_ids_by_zone_id(cluster):

@@ -5,12 +5,13 @@ import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from . import access, global_writes
 from .errors import ApiError
 from .project import V1, Project, Request
 
-PROJECT_PATH = r"/api/atlas/(v1\.0|v2)/groups/(\w+)/"
+PROJECT_PATH = r"/api/atlas/(v1\.0|v2)/(?:groups|orgs)/(\w+)/"
 NAME = r"([\w-]+)"
 ROUTES = {
     "POST clusters": Project.create_cluster,
@@ -23,7 +24,18 @@ ROUTES = {
     f"GET clusters/{NAME}/backup/schedule": Project.get_backup_schedule,
     f"PATCH clusters/{NAME}/backup/schedule": Project.update_backup_schedule,
     f"DELETE clusters/{NAME}/backup/schedule": Project.clear_backup_schedule,
-    "GET containers": Project.list_containers,
+    f"GET clusters/{NAME}/globalWrites": global_writes.get_settings,
+    f"POST clusters/{NAME}/globalWrites/managedNamespaces": global_writes.add_namespace,
+    f"POST clusters/{NAME}/globalWrites/customZoneMapping": global_writes.add_zone_mappings,
+    "GET containers": access.list_containers,
+    f"GET containers/{NAME}": access.get_container,
+    "POST peers": access.create_peer,
+    f"GET peers/{NAME}": access.get_peer,
+    "POST accessList": access.add_access,
+    "GET accessList/(.+)": access.get_access,
+    "POST teams": access.create_team,
+    f"GET teams/{NAME}": access.get_team,
+    f"GET teams/{NAME}/users": access.list_team_users,
     "POST flexClusters": Project.create_flex_cluster,
     "GET flexClusters": Project.list_flex_clusters,
     f"GET flexClusters/{NAME}": Project.get_flex_cluster,
@@ -55,7 +67,7 @@ class Handler(BaseHTTPRequestHandler):
             request = Request(project_id, version, dict(parse_qsl(url.query)), body)
             for pattern, operation in ROUTES.items():
                 if match := re.fullmatch(pattern, f"{self.command} {url.path[scope.end() :]}"):
-                    return operation(self.server.project, request, *match.groups())
+                    return operation(self.server.project, request, *map(unquote, match.groups()))
         # Not 404, which the provider would take for a deleted resource.
         raise ApiError(400, f"NOT_SIMULATED: {self.command} {url.path}")
 
