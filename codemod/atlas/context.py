@@ -17,9 +17,9 @@ from ..terraform.config.refusal import Refusal
 from ..terraform.config.scope import Scope
 from ..terraform.config.versions import Constraint, Range, provider_constraints
 from ..terraform.values.evaluate import Evaluator
-from .catalogue import PROVIDER_VERSION
 from .cluster.live import LiveCluster, live_clusters
 from .cluster.schema import ADVANCED
+from .cluster.syntax import SYNTAX, Syntax
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
@@ -40,8 +40,12 @@ class Context:
         return [each for module in self.modules for each in provider_constraints(module, PROVIDER)]
 
     @property
+    def syntax(self) -> Syntax:
+        return SYNTAX[self.options.target]
+
+    @property
     def edits_versions(self) -> bool:
-        return not self.options.keep_versions and self.options.runs(PROVIDER_VERSION.name)
+        return not self.options.keep_versions and self.options.runs("provider-version")
 
     @property
     def requires_1(self) -> bool:

@@ -7,16 +7,8 @@ from ...hcl.code import Code, join, lines
 from ...hcl.loops import LoopVariables
 from ...terraform.blocks.members import Member, find_field
 from ...terraform.config.addresses import state_addresses
-from ...terraform.config.declarations import Declarations
 from ...terraform.readers.draft import Conversion, Draft
 from .live import LiveCluster
-
-
-def is_root(module: Declarations) -> bool:
-    """Whether the folder holds anything that only a root module has."""
-    settings = (definition.block.body for definition in module.definitions("terraform"))
-    has_backend = any(body.blocks("backend", "cloud") for body in settings)
-    return has_backend or module.source.lock_file is not None or any(module.definitions("provider"))
 
 
 def moved_block(conversion: Conversion) -> Code:

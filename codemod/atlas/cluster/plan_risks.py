@@ -29,7 +29,7 @@ _SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabl
 def may_have_several_zones(zones: Sequence[Nested], cluster_type: str | None) -> bool:
     span = span_of(zones)
     names = [zone.term("zone_name") for zone in zones]
-    has_one_name = len({name and name.code.text for name in names}) == 1 and not any(
+    has_one_name = len({name and name.code for name in names}) == 1 and not any(
         name and name.code.roles(loop.variables)
         for zone, name in zip(zones, names, strict=True)
         for loop in zone.loops

@@ -115,7 +115,7 @@ class AdvancedCluster(Conversion):
         zones, style = find_blocks(in_force, "replication_specs"), self._context.options.shards
         if self._target == 1:
             for old, new in zip(find_blocks(written, "replication_specs"), zones, strict=True):
-                if is_sharded(new) or write_blocks([old]).text != write_blocks([new]).text:
+                if is_sharded(new) or write_blocks([old]) != write_blocks([new]):
                     body.replace([old], write_blocks(expand_shards([new], style)))
                 else:
                     body.remove_inside(old, "num_shards")

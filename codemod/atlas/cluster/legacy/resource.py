@@ -34,7 +34,7 @@ from ...findings import ALREADY_ON_2
 from ...retype import Retype
 from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
-from ..handover import import_blocks, is_root, moved_block
+from ..handover import import_blocks, moved_block
 from ..ignore_changes import IgnoreChanges
 from ..plan_risks import (
     Scaling,
@@ -108,7 +108,7 @@ class LegacyCluster(Retype):
             raise Refusal(
                 NEEDS_ROOT_MODULE.at(where, f"{_ROOT_ONLY}, and a module calls this folder")
             )
-        if not (context.options.assume_root or context.state or is_root(module)):
+        if not (context.options.assume_root or context.state or module.is_root):
             message = f"{_ROOT_ONLY}, and no backend, provider block or lock file shows one here"
             raise Refusal(NEEDS_ROOT_MODULE.at(where, message))
 
