@@ -5,14 +5,13 @@ from collections import Counter
 from ..findings import Location, Severity
 from ..result import Result
 from .framing import Framing
-from .paths import repository_paths
+from .paths import repository_path
 from .wording import (
     DO_NOT_APPLY,
     by_kind,
     change_message,
     changes_in_every_file,
-    files_headline,
-    findings_headline,
+    headlines,
     printable,
 )
 
@@ -23,7 +22,6 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(result: Result, framing: Framing) -> str:
-    paths = repository_paths(result)
     # Findings come first, so that pending changes do not use up the annotations that are shown.
     annotations = [
         (_LEVELS[kind.severity], kind.name, finding.location, [finding.message, kind.remedy])
@@ -35,14 +33,8 @@ def render(result: Result, framing: Framing) -> str:
         (change_level, change.rule, change.location, [change_message(change, framing.written)])
         for change in changes_in_every_file(result)
     ]
-    lines = [
-        _command(level, name, paths[location.path], location, sentences)
-        for level, name, location, sentences in annotations
-    ]
-    if result.files:
-        lines.append(f"{files_headline(result, framing.written)}.")
-    if result.findings:
-        lines.append(findings_headline(result))
+    lines = [_command(*annotation) for annotation in annotations]
+    lines += headlines(result, framing.written)
     if max(Counter(level for level, *_ in annotations).values(), default=0) > _SHOWN_PER_LEVEL:
         lines.append(f"GitHub shows {_SHOWN_PER_LEVEL} annotations of each level. All are above.")
     lines += map(printable, framing.closing)
@@ -51,7 +43,7 @@ def render(result: Result, framing: Framing) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _command(level: str, name: str, path: str, location: Location, sentences: list[str]) -> str:
+def _command(level: str, name: str, location: Location, sentences: list[str]) -> str:
     # GitHub drops an annotation's columns unless it starts and ends on one line.
     on_one_line = location.end_line in (0, location.line)
     numbers = {
@@ -61,7 +53,7 @@ def _command(level: str, name: str, path: str, location: Location, sentences: li
         "endColumn": location.end_column if on_one_line else 0,
     }
     properties = [
-        f"file={_property(path)}",
+        f"file={_property(repository_path(location.path))}",
         *(f"{key}={number}" for key, number in numbers.items() if number),
         f"title={_property(f'tf-migrate ({name})')}",
     ]

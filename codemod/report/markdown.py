@@ -3,18 +3,16 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from ..result import FileChange, Result
 from .framing import Framing
 from .patch import hunks, readable
-from .paths import repository_paths
+from .paths import repository_path
 from .wording import (
     DO_NOT_APPLY,
     by_kind,
     counted,
-    files_headline,
-    findings_headline,
+    headlines,
     needs_a_person,
     place,
     printable,
@@ -31,9 +29,8 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def render(result: Result, framing: Framing) -> str:
-    paths = repository_paths(result)
     report = _summary(result, framing)
-    entries = list(_findings(result, paths))
+    entries = list(_findings(result))
     shown = _fitting(entries, _room_after(report))
     report += "".join(shown)
     if len(shown) < len(entries):
@@ -41,7 +38,7 @@ def render(result: Result, framing: Framing) -> str:
     if result.files:
         report += f"\n### {'Changes' if framing.written else 'Pending changes'}\n"
     for index, file in enumerate(result.files):
-        section, is_whole = _folded_diff(file, paths[file.path], _room_after(report))
+        section, is_whole = _folded_diff(file, _room_after(report))
         report += section
         if not is_whole:
             missing = counted(len(result.files) - index, "file")
@@ -53,9 +50,7 @@ def render(result: Result, framing: Framing) -> str:
 
 
 def _summary(result: Result, framing: Framing) -> str:
-    sentences = [f"{files_headline(result, framing.written)}."] if result.files else []
-    if result.findings:
-        sentences.append(findings_headline(result))
+    sentences = headlines(result, framing.written)
     parts = [
         f"## {_prose(framing.title)}\n",
         _prose(" ".join([*sentences, *framing.closing])) + "\n",
@@ -67,23 +62,23 @@ def _summary(result: Result, framing: Framing) -> str:
     return "\n".join(parts)
 
 
-def _findings(result: Result, paths: dict[Path, str]) -> Iterator[str]:
+def _findings(result: Result) -> Iterator[str]:
     """One entry for each finding. The first of each kind also introduces the kind."""
     lead = f"\n### {'Needs a person' if needs_a_person(result) else 'Notes'}\n"
     for kind, findings in by_kind(result).items():
         advice = _prose(f"{kind.summary} {kind.remedy}")
         lead += f"\n**{kind.severity.capitalize()}** {_code(kind.name)}: {advice}\n\n"
         for finding in findings:
-            where = _code(place(finding.location, paths[finding.location.path]))
+            where = _code(place(finding.location, repository_path(finding.location.path)))
             yield f"{lead}- {where}: {_prose(finding.message)}\n"
             lead = ""
 
 
-def _folded_diff(file: FileChange, path: str, room: int) -> tuple[str, bool]:
+def _folded_diff(file: FileChange, room: int) -> tuple[str, bool]:
     """As much of the file's diff as fits, and whether that is all of it."""
     lines = [f"{readable(line)}\n" for line in hunks(file)]
     marks = [line[0] for line in lines]
-    name = f"<code>{html.escape(printable(path))}</code>"
+    name = f"<code>{html.escape(printable(repository_path(file.path)))}</code>"
     head = f"\n<details>\n<summary>{name} +{marks.count('+')} -{marks.count('-')}</summary>\n\n"
     tail = "\n</details>\n"
     shown = _fitting(lines, room - _size(head + tail) - 2 * len(_fence("".join(lines))))

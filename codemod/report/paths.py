@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..result import Result
-
 
 def local_path(path: Path) -> str:
     """For someone in the working directory."""
@@ -16,15 +14,8 @@ def local_path(path: Path) -> str:
     return f"./{name}" if name.lstrip().startswith("::") else name
 
 
-def repository_paths(result: Result) -> dict[Path, str]:
-    """Every path in the result, as the repository names it."""
-    paths = [file.path for file in result.files]
-    paths += [change.location.path for change in result.changes]
-    paths += [finding.location.path for finding in result.findings]
-    return {path: _repository_path(path) for path in set(paths)}
-
-
-def _repository_path(path: Path) -> str:
+def repository_path(path: Path) -> str:
+    """For someone who has the repository before them."""
     return path.resolve().relative_to(root_of([path])).as_posix()
 
 

@@ -10,7 +10,7 @@ from ..findings import Location
 from ..result import FileChange, Result
 from .differences import differences, split_lines
 from .framing import Framing
-from .paths import repository_paths
+from .paths import repository_path
 from .wording import by_kind, change_message, changes_in_every_file
 
 _SCHEMA = (
@@ -21,15 +21,12 @@ Object = dict[str, object]
 
 
 def render(result: Result, framing: Framing) -> str:
-    uris = {path: quote(os.fsencode(name)) for path, name in repository_paths(result).items()}
     rules: dict[str, Object] = {}
     results = []
     for kind, findings in by_kind(result).items():
         rules[kind.name] = _rule(kind.name, kind.severity, kind.summary, kind.remedy)
         for finding in findings:
-            results.append(
-                _result(kind.name, kind.severity, finding.message, finding.location, uris)
-            )
+            results.append(_result(kind.name, kind.severity, finding.message, finding.location))
     level = "note" if framing.written else "warning"
     for index, change in enumerate(changes_in_every_file(result)):
         summary = f"A rewrite by tf-migrate: {change.rule}"
@@ -37,10 +34,10 @@ def render(result: Result, framing: Framing) -> str:
             change.rule, _rule(change.rule, level, summary, "Apply the whole rewrite.")
         )
         message = change_message(change, framing.written)
-        results.append(_result(change.rule, level, message, change.location, uris))
+        results.append(_result(change.rule, level, message, change.location))
         # One fix holds every file: a fix for each would offer half a migration.
         if index == 0 and result.files and not framing.written:
-            results[-1]["fixes"] = [_fix(result.files, uris)]
+            results[-1]["fixes"] = [_fix(result.files)]
     driver = {"name": "tf-migrate", "version": version("tf-migrate"), "rules": [*rules.values()]}
     run = {
         "tool": {"driver": driver},
@@ -60,10 +57,8 @@ def _rule(name: str, level: str, summary: str, remedy: str) -> Object:
     }
 
 
-def _result(
-    name: str, level: str, message: str, location: Location, uris: dict[Path, str]
-) -> Object:
-    physical: Object = {"artifactLocation": {"uri": uris[location.path]}}
+def _result(name: str, level: str, message: str, location: Location) -> Object:
+    physical: Object = {"artifactLocation": _artifact(location.path)}
     if location.line:
         region = {
             "startLine": location.line,
@@ -80,16 +75,20 @@ def _result(
     }
 
 
+def _artifact(path: Path) -> Object:
+    return {"uri": quote(os.fsencode(repository_path(path)))}
+
+
 def _plain(message: str) -> str:
     """In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link."""
     return message.replace("{", "{{").replace("}", "}}").replace("](", "] (")
 
 
-def _fix(files: list[FileChange], uris: dict[Path, str]) -> Object:
+def _fix(files: list[FileChange]) -> Object:
     return {
         "description": {"text": "Apply every pending rewrite."},
         "artifactChanges": [
-            {"artifactLocation": {"uri": uris[file.path]}, "replacements": _replacements(file)}
+            {"artifactLocation": _artifact(file.path), "replacements": _replacements(file)}
             for file in files
         ],
     }

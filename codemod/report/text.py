@@ -1,6 +1,5 @@
 """The report for a person at a terminal."""
 
-import textwrap
 import unicodedata
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from .wording import (
     by_kind,
     files_headline,
     findings_headline,
-    local_place,
+    place,
     printable,
+    wrapped,
 )
 
-_WIDTH = 100
 _EXCERPT_REACH = 60  # Characters shown on each side of the column, in a very long line.
 _COLOURS = {
     Severity.ERROR: Colour.BOLD_RED,
@@ -49,19 +48,14 @@ def _explained(kind: Kind, findings: list[Finding], paint: Painter) -> list[str]
     label = paint(_COLOURS[kind.severity], f"{kind.severity}[{kind.name}]")
     lines = []
     for finding in findings:
-        where = paint(Colour.BOLD, printable(local_place(finding.location)))
+        where = paint(
+            Colour.BOLD, printable(place(finding.location, local_path(finding.location.path)))
+        )
         lines.append(f"{where}: {label}: {printable(finding.message)}")
         if finding.excerpt:
             lines += _excerpt(finding, paint)
-    # A command in backticks stays on one line, so that it can be copied.
-    parts = kind.remedy.split("`")
-    parts[1::2] = [code.replace(" ", "\0") for code in parts[1::2]]
-    remedy = textwrap.wrap(
-        "`".join(parts), _WIDTH - len("  help: "), break_long_words=False, break_on_hyphens=False
-    )
-    for index, line in enumerate(remedy):
-        lead = "     " if index else paint(Colour.CYAN, "help:")
-        lines.append(f"  {lead} " + line.replace("\0", " "))
+    if remedy := wrapped(kind.remedy, "  help: "):
+        lines.append(remedy.replace("help:", paint(Colour.CYAN, "help:"), 1))
     return lines
 
 

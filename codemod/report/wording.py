@@ -1,14 +1,15 @@
 """Sentences and orderings that the formats share."""
 
 import re
+import textwrap
 from collections import Counter
 
 from ..findings import Finding, Kind, Location, Severity
 from ..result import Change, Result
-from .paths import local_path
 
 DO_NOT_APPLY = "The plan may hold more than moves: do not apply before `tf-migrate verify`."
 FOLLOWING_EDITS = "following-edits"
+_WIDTH = 100
 
 # Controls but for tab, line separators, text direction overrides, the surrogates that stand for
 # undecodable bytes in a file name, and the bracket that makes `##[` a command in a CI log.
@@ -26,6 +27,16 @@ def _spell_out(match: re.Match[str]) -> str:
     return "\\[" if match[0] == "[" else match[0].encode("unicode_escape").decode()
 
 
+def wrapped(text: str, lead: str = "") -> str:
+    """Indented to the width of `lead`. Code in backticks stays on one line, to be copied."""
+    parts = text.split("`")
+    parts[1::2] = [code.replace(" ", "\0") for code in parts[1::2]]
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, lead, " " * len(lead), break_long_words=False, break_on_hyphens=False
+    )
+    return wrapper.fill("`".join(parts)).replace("\0", " ")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -36,10 +47,6 @@ def place(location: Location, path: str) -> str:
     return ":".join([path, *(str(number) for number in numbers if number)])
 
 
-def local_place(location: Location) -> str:
-    return place(location, local_path(location.path))
-
-
 def files_headline(result: Result, written: bool) -> str:
     return f"{'Rewrote' if written else 'Would rewrite'} {counted(len(result.files), 'file')}"
 
@@ -48,6 +55,11 @@ def findings_headline(result: Result) -> str:
     counts = Counter(finding.severity for finding in result.findings)
     tally = ", ".join(counted(counts[level], level) for level in Severity if counts[level])
     return f"{'Left for you' if needs_a_person(result) else 'For your information'}: {tally}."
+
+
+def headlines(result: Result, written: bool) -> list[str]:
+    sentences = [f"{files_headline(result, written)}."] if result.files else []
+    return sentences + ([findings_headline(result)] if result.findings else [])
 
 
 def needs_a_person(result: Result) -> bool:
