@@ -23,7 +23,7 @@ from .findings import (
 )
 from .judge import judge, leaves_blocks
 from .read_hits import evidence_of, read_hit
-from .reads import Read
+from .reads import FieldRead
 from .reshaping import is_reshaped
 from .targets import Target
 
@@ -41,7 +41,7 @@ class Hit:
 class Usage:
     """All that a configuration does with one target."""
 
-    def __init__(self, target: Target, evaluator: Evaluator, reads: Sequence[Read]) -> None:
+    def __init__(self, target: Target, evaluator: Evaluator, reads: Sequence[FieldRead]) -> None:
         self.target, self._reads = target, reads
         self._arguments: list[Argument] = []
         self._unseen: list[UnseenObjects] = []

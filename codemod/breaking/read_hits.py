@@ -14,11 +14,11 @@ from .findings import (
     TYPE_CHANGED,
 )
 from .judge import Break
-from .reads import Read
+from .reads import FieldRead
 from .reshaping import is_reshaped
 
 
-def read_hit(found: Break, read: Read, written_for: Evidence | None) -> Kind | None:
+def read_hit(found: Break, read: FieldRead, written_for: Evidence | None) -> Kind | None:
     """The kind to report it under: its own, or a milder one if it may not apply."""
     old, new = found.pair.old, found.pair.new
     if read.access is Access.MENTION:
@@ -40,7 +40,7 @@ def read_hit(found: Break, read: Read, written_for: Evidence | None) -> Kind | N
     return {Evidence.OLD: found.kind, None: POSSIBLE_BREAK}.get(written_for)
 
 
-def evidence_of(read: Read) -> Evidence | None:
+def evidence_of(read: FieldRead) -> Evidence | None:
     """Which version this read was written for, if it only works on one."""
     old, new = read.pair.old, read.pair.new
     if not (old and new and is_reshaped(read.pair)):
@@ -49,7 +49,7 @@ def evidence_of(read: Read) -> Evidence | None:
     return versions.get((allows(old, read.access), allows(new, read.access)))
 
 
-def _mention_hit(found: Break, read: Read) -> Kind | None:
+def _mention_hit(found: Break, read: FieldRead) -> Kind | None:
     if found.kind is FIELD_REMOVED:
         return found.kind
     if read.is_ignored_path:

@@ -1,31 +1,28 @@
-"""Finds what reads each field, by following the values with views that only take notes."""
+"""Which field each read of a target names, and how it goes into that field."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Location
-from ..hcl.code import Code, join
-from ..hcl.edits import Editor
-from ..hcl.nodes import Attribute, Call, Expression, For, ForDirective, Traversal
-from ..terraform.blocks.ignore_changes import Path, rewrite_ignored
+from ..hcl.nodes import Call
+from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.module import SourceFile
-from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.rewriter import Readers
-from ..terraform.readers.views import Listed, Mapper, Reading, View, each, noted
-from ..terraform.values.evaluate import Evaluator
+from ..terraform.readers.query import How, Into, Read, find_reads
 from .access import Access, along
 from .diff import Pair
 from .targets import Target
 
-_FUNCTIONS = {
-    **dict.fromkeys(("distinct", "length", "one", "tolist", "toset"), Access.LOOP),
-    **dict.fromkeys(("concat", "element", "slice"), Access.POSITION),
+_ACCESSES = {
+    How.NAME: Access.NAME,
+    How.INDEX: Access.POSITION,
+    How.POSITION: Access.POSITION,
+    How.SPLAT: Access.SPLAT,
+    How.LOOP: Access.LOOP,
 }
 
 
 @dataclass(frozen=True)
-class Read:
+class FieldRead:
     target: Target
     pair: Pair
     access: Access
@@ -33,112 +30,54 @@ class Read:
     is_ignored_path: bool = False
 
 
-def find_reads(modules: Sequence[Declarations], targets: Sequence[Target]) -> list[Read]:
-    draft = Draft({target.declaration: _Watching(target) for target in targets}, Evaluator())
-    Readers(draft, {}).rewrite(modules)
-    files = {file.path: file for module in modules for file in module.source.files}
-    notes = [note for notes in draft.notes.values() for note in notes]
-    read_in = {where.path for where, _ in notes}
-    meant = {(at, seen): to for path in read_in for at, seen, to in _surroundings(files[path])}
-    reads = [
-        Read(note.target, note.pair, meant.get((where, note.access), note.access), where)
-        for where, note in notes
-        if isinstance(note, _Note)
-    ]
-    for target in targets:
-        reads += _ignored_paths(target)
+def field_reads(modules: Sequence[Declarations], targets: Sequence[Target]) -> list[FieldRead]:
+    by_declaration = {target.declaration: target for target in targets}
+    found = find_reads(modules, by_declaration)
+    keyed = {escape.node for escape in found.escapes if escape.into is Into.POSITION}
+    accesses = {
+        read: access for read in found.reads if (access := _access(read, read.node in keyed))
+    }
+    entered = {read.before for read in accesses if read.before and _encloses(read, read.before)}
+    reads = []
+    for read in found.reads:
+        target = by_declaration[read.declaration]
+        if read in accesses and (pair := _whole_field(target.pair, read.before)):
+            reads.append(FieldRead(target, pair, accesses[read], read.location))
+        if pair := _whole_field(target.pair, read):
+            reads.append(FieldRead(target, pair, Access.MENTION, read.location))
+            if read not in entered:
+                reads.append(FieldRead(target, pair, Access.WHOLE, read.location))
+    reads += (read for target in targets for read in _ignored_paths(target))
     return list(dict.fromkeys(reads))
 
 
-def _surroundings(file: SourceFile) -> Iterator[tuple[Location, Access, Access]]:
-    """Where the code around a read makes it another access than its own steps show."""
-    for node in file.document.body.walk():
-        match node:
-            # A loop with a key may as well be over the attributes of one object.
-            case For(key_name=None) | ForDirective(key_name=None):
-                yield file.locate(node.collection), Access.WHOLE, Access.LOOP
-            case Attribute(name="for_each"):
-                yield file.locate(node.value), Access.WHOLE, Access.LOOP
-            case Call(name=name) if name in _FUNCTIONS:
-                for argument in node.arguments:
-                    yield file.locate(argument), Access.WHOLE, _FUNCTIONS[name]
-            case Traversal(base=Call(name="tolist")):
-                yield file.locate(node), Access.POSITION, Access.LOOP
+def _access(read: Read, has_key: bool) -> Access | None:
+    """`for k, v in x`, `keys(x)` and `values(x)` take an object as well as a collection."""
+    lists_members = isinstance(read.node, Call) and read.node.name in ("keys", "values")
+    if read.access is How.LOOP and (has_key or lists_members):
+        return None
+    return _ACCESSES.get(read.access)
 
 
-def _ignored_paths(target: Target) -> list[Read]:
-    reads: list[Read] = []
+def _encloses(outer: Read, inner: Read) -> bool:
+    around = outer.expression
+    return outer.scope.file is inner.scope.file and around.start <= inner.node.start < around.end
+
+
+def _whole_field(root: Pair, read: Read | None) -> Pair | None:
+    """The field that the last step names. None for an item of one, and for an unknown name."""
+    pair, is_whole = root, False
+    for step in read.steps if read else ():
+        is_key = is_whole and pair.old and pair.old.collections[:1] == ("map",)
+        is_whole = step.access is How.NAME and not is_key
+        if is_whole and step.key not in pair.members:
+            return None
+        pair = pair.members[str(step.key)] if is_whole else pair
+    return pair if is_whole else None
+
+
+def _ignored_paths(target: Target) -> Iterator[FieldRead]:
     for definition in target.declaration.definitions:
-
-        def take_note(
-            path: Path, node: Expression, file: SourceFile = definition.file
-        ) -> list[Path]:
+        for path, node in ignored_entries(definition.block.body):
             for _, pair, access in along(target.pair, path):
-                reads.append(Read(target, pair, access, file.locate(node), is_ignored_path=True))
-            return [path]
-
-        rewrite_ignored(Editor(definition.file.document), definition.block.body, take_note)
-    return reads
-
-
-@dataclass(frozen=True)
-class _Note:
-    target: Target
-    pair: Pair
-    access: Access
-
-
-class _Watching(Conversion):
-    def __init__(self, target: Target) -> None:
-        super().__init__(target.declaration)
-        self.view = _Object(target, target.pair)
-
-    def edit(self, draft: Draft) -> None:
-        """Only the readers are of interest, and their edits are thrown away."""
-
-
-class _Object(View):
-    """A resource, or one of the objects in a field."""
-
-    def __init__(self, target: Target, pair: Pair) -> None:
-        self.target, self.pair = target, pair
-
-    def attribute(self, value: Code, name: str) -> Reading:
-        if name not in self.pair.members:
-            return Reading(value.attr(name))
-        field = _Field(self.target, self.pair.members[name])
-        # Notes are collected from code that has changed, so this has a space more.
-        return Reading(field.note(join(value.attr(name), " "), Access.MENTION), field)
-
-    def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        return Reading(value.index(key), self if position is not None else None)
-
-    def mapped(self, value: Code, read: Mapper) -> Code:
-        return each(value, self, read, lone=True)
-
-
-class _Field(View):
-    """A field's value, which may be read as either version would have it."""
-
-    def __init__(self, target: Target, pair: Pair) -> None:
-        self._element = _Object(target, pair)
-        self._collections = pair.old.collections if pair.old else ()
-
-    def note(self, value: Code, access: Access) -> Code:
-        return noted(value, _Note(self._element.target, self._element.pair, access))
-
-    def attribute(self, value: Code, name: str) -> Reading:
-        value = self.note(value, Access.NAME)
-        if self._collections[:1] == ("map",):
-            return Reading(value.attr(name), self._element)
-        return self._element.attribute(value, name)
-
-    def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        return Reading(self.note(value, Access.POSITION).index(key), self._element)
-
-    def mapped(self, value: Code, read: Mapper) -> Code:
-        return self._element.mapped(self.note(value, Access.SPLAT), read)
-
-    def carried(self, value: Code) -> Reading:
-        view = Listed(self._element) if self._collections else self._element
-        return Reading(self.note(value, Access.WHOLE), view)
+                yield FieldRead(target, pair, access, definition.file.locate(node), True)

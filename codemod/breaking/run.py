@@ -21,7 +21,7 @@ from .fix import BlocksToAttributes
 from .judge import Break, judge
 from .locate import Hit, Usage
 from .mentions import function_findings, json_findings
-from .reads import Read, find_reads
+from .reads import FieldRead, field_reads
 from .targets import Target, find_targets
 
 
@@ -87,8 +87,8 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Outcome:
 
 def _usages(modules: list[Declarations], diff: Diff) -> Iterator[Usage]:
     targets = [target for module in modules for target in find_targets(module, diff)]
-    reads: dict[Target, list[Read]] = defaultdict(list)
-    for read in find_reads(modules, targets):
+    reads: dict[Target, list[FieldRead]] = defaultdict(list)
+    for read in field_reads(modules, targets):
         reads[read.target].append(read)
     evaluator = Evaluator()
     for target in targets:

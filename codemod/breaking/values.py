@@ -8,7 +8,7 @@ from ..findings import Location
 from ..hcl import nodes
 from ..hcl.nodes import Call, Expression, For, Node, Object, Tuple
 from ..terraform.config.literals import unwrapped
-from ..terraform.config.scope import Scope, resolve
+from ..terraform.config.scope import Scope, through_locals
 from ..terraform.values.evaluate import Evaluator
 from ..terraform.values.known import Known
 
@@ -103,8 +103,5 @@ class WrittenValue:
                 return [self.at(node.then), self.at(node.otherwise)]
             case Call(name="coalesce" | "try", expands=False):
                 return [self.at(argument) for argument in node.arguments]
-        reference, module = resolve(node, self.scope), self.scope.module
-        if not reference or reference.kind != "local" or reference.rest:
-            return None
-        found = module.locals.get(reference.names[0], [])
-        return [self.at(local.value, Scope(module, file)) for file, local in found] or None
+        found, scope = through_locals(node, self.scope)
+        return None if found is node else [self.at(found, scope)]

@@ -8,12 +8,10 @@ from typing import Any
 from ..findings import Location
 from ..hcl.nodes import Expression, Node
 from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.literals import literal_integer, literal_string, unwrapped
+from ..terraform.config.literals import literal_integer, literal_string
 from ..terraform.config.module import Module, SourceFile
-from ..terraform.config.scope import Scope, resolve
+from ..terraform.config.scope import Scope, resolve, through_locals
 from ..terraform.dumps.plan import ResourceChange
-
-_LONGEST_CHAIN = 50  # Of locals and variables. Only a cycle is longer.
 
 
 @dataclass(frozen=True)
@@ -35,25 +33,20 @@ class SourceSite:
 
     def origin(self, file: SourceFile, node: Expression) -> ValueOrigin:
         """Follows plain locals and variables back, through the calls."""
-        module, calls = self.resource.module, list(self.calls)
-        for _ in range(_LONGEST_CHAIN):
-            scope = Scope(module, file)
-            reference = resolve(unwrapped(node), scope)
-            if reference is None or reference.rest or reference.kind not in ("local", "var"):
+        scope = Scope(self.resource.module, file)
+        for call in (*reversed(self.calls), None):
+            node, scope = through_locals(node, scope)
+            reference = resolve(node, scope)
+            if reference is None or reference.rest or reference.kind != "var":
                 break
-            name = reference.names[0]
-            if reference.kind == "local":
-                found = next(((f, a.value) for f, a in reversed(module.locals.get(name, []))), None)
-            elif not calls:
-                return ValueOrigin(file, node, self.variables.get(name))
-            elif found := calls[-1].argument(name):
-                module = calls.pop().module
-            elif variable := reference.declaration(scope):
-                found = variable.argument("default")
-            if found is None:
-                break
-            file, node = found
-        return ValueOrigin(file, node)
+            if call is None:
+                return ValueOrigin(scope.file, node, self.variables.get(reference.names[0]))
+            variable = reference.declaration(scope)
+            if not (argument := call.argument(reference.names[0])):
+                default = variable and variable.argument("default")
+                return ValueOrigin(*(default or (scope.file, node)))
+            node, scope = argument[1], Scope(call.module, argument[0])
+        return ValueOrigin(scope.file, node)
 
     def scalar(self, file: SourceFile, node: Expression) -> str | None:
         """A name or a whole number as text, if it is plain to see."""
@@ -113,3 +106,8 @@ class Configuration:
 def first_line(file: SourceFile, node: Node) -> Location:
     line = file.document.source(node).split("\n", 1)[0].rstrip()
     return file.locate_span(node.start, node.start + len(line))
+
+
+def where(file: SourceFile, node: Node) -> str:
+    location = file.locate(node)
+    return f"{location.path.name}:{location.line}"

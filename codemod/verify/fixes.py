@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..hcl.rearrange import Declined, Edit, apply
-from ..terraform.config.declarations import Declaration
+from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath
 from .clusters import REGIONS, SHARDS, items
@@ -14,7 +14,6 @@ from .fix_lists import fix_count, fix_order
 from .fix_values import fix_value
 from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
-from .uses import Uses
 
 
 @dataclass(eq=False)
@@ -28,7 +27,10 @@ class Fix:
 
 
 def decide(
-    resource: Declaration, instances: list[PlannedInstance], fixes: list[Fix], uses: Uses
+    resource: Declaration,
+    instances: list[PlannedInstance],
+    fixes: list[Fix],
+    modules: list[Declarations],
 ) -> None:
     """Gives each fix for one resource block its edits, or else a refusal."""
     for fix in fixes:
@@ -43,7 +45,7 @@ def decide(
     if moves:
         try:
             orders = [_orders(instance, moves) for instance in instances]
-            moves[0].edits += _writable(follow_reordering(resource, uses, orders))
+            moves[0].edits += _writable(follow_reordering(resource, modules, orders))
         except Declined as reason:
             for fix in moves:
                 fix.edits, fix.refusal = [], str(reason)

@@ -11,14 +11,13 @@ from ..terraform.config.scope import Scope, resolve
 from ..terraform.dumps.plan import Pending, ResourceChange, value_at
 from .causes import Explanation, explain_value
 from .clusters import has_no_nodes
-from .configuration import first_line
+from .configuration import first_line, where
 from .differences import Comparison, Difference, Reordered, Resized
 from .fixes import Fix
 from .instances import PlannedInstance
 from .list_causes import explain_list, summarise_list
 from .secrets import Secrets
 from .trace import SourceTrace
-from .uses import where
 
 
 @dataclass(eq=False)
@@ -105,7 +104,7 @@ class Update:
             return ""
         site = self.instance.tracer.site
         origin = site.origin(trace.file, trace.value)
-        if origin.node is not trace.value and origin.given is None:
+        if origin.node is not unwrapped(trace.value) and origin.given is None:
             return f"The value is set at {where(origin.file, origin.node)}"
         reference = resolve(unwrapped(origin.node), Scope(site.resource.module, origin.file))
         if reference and reference.kind == "var" and origin.given is not None:

@@ -34,7 +34,6 @@ from .regrouping import mixes_up_shards
 from .secrets import Secrets
 from .trace import Tracer
 from .updates import Discrepancy, Update
-from .uses import Uses
 from .values import changed_paths, same
 
 _MOST_SHOWN = 5
@@ -190,9 +189,8 @@ class Verdict:
         instances: dict[Declaration, list[PlannedInstance]] = defaultdict(list)
         for instance in self._instances.values():
             instances[instance.tracer.site.resource].append(instance)
-        uses = Uses(self._configuration.modules)
         for resource, its_fixes in wanted.items():
-            fixes.decide(resource, instances[resource], its_fixes, uses)
+            fixes.decide(resource, instances[resource], its_fixes, self._configuration.modules)
 
 
 def _is_idle(change: Transition) -> bool:

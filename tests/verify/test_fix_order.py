@@ -136,14 +136,20 @@ def test_ignored_paths_follow_their_shard(fixed, before, after):
 
 
 def reading(body, expression):
-    return resource(body) + f"\nlocals {{\n  read = {expression.replace('@', ADDRESS)}\n}}\n"
+    """`@` is the cluster. With `@@` it has a `count`."""
+    value = expression.replace("@@", "@").replace("@", ADDRESS)
+    count = "\ncount = 1" if "@@" in expression else ""
+    return resource(body + count) + f"\nlocals {{\n  read = {value}\n}}\n"
 
 
 @pytest.mark.parametrize(
     "before, after",
     [
         ("@.replication_specs[2].zone_id", "@.replication_specs[0].zone_id"),
-        ("@[0].replication_specs.0.zone_id", "@[0].replication_specs.1.zone_id"),
+        ("@@[0].replication_specs.0.zone_id", "@@[0].replication_specs.1.zone_id"),
+        ("[for c in @@ : c.replication_specs[0]]", "[for c in @@ : c.replication_specs[1]]"),
+        ("one(@@).replication_specs[0]", "one(@@).replication_specs[1]"),
+        ('lookup(@, "replication_specs")[0]', 'lookup(@, "replication_specs")[1]'),
         ('"${resource.@[*].replication_specs[1]}"', '"${resource.@[*].replication_specs[2]}"'),
         ("data.@.replication_specs[2]", None),
         ("@2.replication_specs[2]", None),
@@ -165,9 +171,9 @@ def test_readers_follow_their_shard(fixed, before, after):
         ("tolist(@.replication_specs)[1]", "depends on positions"),
         ("@.replication_specs.*.zone_id[0]", "depends on positions"),
         ("[for i, s in @.replication_specs : i]", "depends on positions"),
-        ("[@.replication_specs[*].zone_id, local.read[0]]", "depends on positions"),
-        ("[for c in @ : c.replication_specs[0]]", "perhaps this one"),
-        ("one(@).replication_specs[0]", "perhaps this one"),
+        ("(@.replication_specs[*].zone_id)[0]", "depends on positions"),
+        ("chunklist(@.replication_specs, 2)", "depends on positions"),
+        ("(var.on ? @.replication_specs : var.specs)[0]", "several indexes"),
     ],
 )
 def test_a_reader_that_cannot_follow_stops_the_reordering(declined, expression, reason):
