@@ -33,6 +33,7 @@ class Declaration:
     definitions: list[Definition] = field(default_factory=list)
     # For a data source of remote state or a Terragrunt `dependency`: whose outputs it reads.
     producers: list["Declarations"] = field(default_factory=list)
+    may_read_others: bool = False  # The state that it reads is not surely one of theirs.
 
     @property
     def keyword(self) -> str:
@@ -86,6 +87,8 @@ class Declarations:
         self.source = module
         self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
         self.callers: list[Declaration] = []
+        self.remote_callers: list[Declaration] = []  # These call a release of it.
+        self.state_readers: list[Declaration] = []  # Those that have it among their producers.
         self.inputs: list[Inputs] = []  # Those of the Terragrunt units that run it.
         self.called: dict[str, Declarations] = {}  # By the name of the call.
         self.by_source: dict[str, Declarations] = {}

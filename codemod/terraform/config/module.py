@@ -1,5 +1,6 @@
 """Modules and their files, already read and parsed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -76,6 +77,30 @@ class Module:
     units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
+    is_scanned: bool = True  # It is under the given paths, and not wholly excluded.
+    is_remote: bool = False  # A copy that `init` installed. All its files are frozen.
+    remote_calls: list["RemoteCall"] = field(default_factory=list)
+    # Modules with the same number change provider together, as calls or a shared file join them.
+    # The others of a group only read each other's state, or are called by version.
+    provider_group: int = 0
+    upstream: list[Path] = field(default_factory=list)  # The roots to apply before this one.
+    is_terragrunt: bool = False  # It is one Terragrunt file, as each has its own locals.
+    is_unit: bool = False  # It stands for a Terragrunt unit, whose configuration is in `runs`.
+    runs: "Module | None" = None
+    stack: Path | None = None  # The folder of the stack file that generates this unit.
+    read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
+
+
+@dataclass(eq=False, repr=False)
+class RemoteCall:
+    """A `module` block or a Terragrunt unit whose remote source uses the provider, or may."""
+
+    name: str  # Of the block. Empty for a unit.
+    source: str
+    location: Location
+    names_provider: bool  # The call or the checkout shows that it does, even if not installed.
+    installed: Module | None = None
+    checkout: Module | None = None  # Its working copy among the given paths.
 
 
 @dataclass
