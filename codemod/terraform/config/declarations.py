@@ -93,6 +93,7 @@ class Declarations:
         self.called: dict[str, Declarations] = {}  # By the name of the call.
         self.by_source: dict[str, Declarations] = {}
         self._declared: dict[tuple[str, ...], Declaration] = {}
+        self._remembered: dict[tuple[str, ...], Declaration] = {}
         for definition in self.definitions():
             self._declare(definition)
 
@@ -120,7 +121,12 @@ class Declarations:
         return all(_TRIAL_FOLDERS.intersection(path.split(os.sep)) for path in paths)
 
     def find(self, keyword: str, *labels: str) -> Declaration | None:
-        return self._declared.get((keyword, *labels))
+        key = keyword, *labels
+        return self._declared.get(key) or self._remembered.get(key)
+
+    def remember(self, declaration: Declaration) -> None:
+        """Lets `find` resolve an address that is not declared here. `all` does not list it."""
+        self._remembered[declaration.keyword, declaration.type, declaration.name] = declaration
 
     def all(self, *keywords: str) -> list[Declaration]:
         return [d for key, d in self._declared.items() if not keywords or key[0] in keywords]
