@@ -1,84 +1,48 @@
-"""The names of the rules and findings, for `explain`, `--select` and `--ignore`."""
+"""Finds the rules, and the conversion that they give each resource and data source."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pkgutil import iter_modules
+
+from ..terraform.config.declarations import Declaration
+from ..terraform.readers.draft import Conversion
+from ..terraform.verbs import VerbConversion
+from . import rules
+from .context import Context
+from .rule import Rule
 
 
-class Rule(NamedTuple):
-    name: str
-    summary: str
-    description: str
+def _load(name: str) -> Rule:
+    module = import_module(f".{name}", rules.__name__)
+    summary, _, description = (module.__doc__ or "").strip().partition("\n\n")
+    rule: Rule = module.RULE
+    return replace(rule, name=name.replace("_", "-"), summary=summary, description=description)
 
 
-CLUSTER = Rule(
-    "advanced-cluster",
-    "Turn mongodbatlas_cluster into mongodbatlas_advanced_cluster.",
-    "Moves each argument to its new place, sorts regions as Atlas does, and rewrites every reader"
-    " and ignore_changes. Target 2 adds a `moved` block, and target 1 `removed` and `import`.",
-)
-DATA_SOURCES = Rule(
-    "cluster-data-sources",
-    "Turn the cluster data sources into the advanced ones.",
-    "Retypes mongodbatlas_cluster and mongodbatlas_clusters, and rewrites their readers.",
-)
-SHARDS = Rule(
-    "num-shards",
-    "Replace num_shards = N with one replication spec per shard.",
-    "Writes range(N), or N copies under --shards repeat. Readers and ignore_changes follow each"
-    " zone to its new positions.",
-)
-ATTRIBUTES = Rule(
-    "attribute-syntax",
-    "Turn the blocks of an advanced cluster into the attributes of provider 2.x.",
-    "Blocks become objects and lists, dynamic blocks become `for` expressions, and tags and labels"
-    " become maps. Readers of the resource and of its data sources follow. Target 2 only.",
-)
-BACKUP_SCHEDULE = Rule(
-    "backup-schedule",
-    "Name backup copy zones by zone_id.",
-    "Removes use_zone_id_for_copy_settings, and turns reads of replication_spec_id into zone_id."
-    " Target 2 only.",
-)
-GLOBAL_CLUSTER = Rule(
-    "global-cluster-config",
-    "Read custom_zone_mapping_zone_id instead of custom_zone_mapping.",
-    "The new attribute holds zone ids where the old one held spec ids. Target 2 only.",
-)
-MAINTENANCE_WINDOW = Rule(
-    "maintenance-window",
-    "Remove start_asap = false.",
-    "The argument is read-only in provider 2.x. Target 2 only.",
-)
-ACCESS_LIST = Rule(
-    "access-list-timeouts",
-    "Turn the timeouts block of an IP access list into an attribute.",
-    "Both targets take timeouts = { ... } on mongodbatlas_project_ip_access_list.",
-)
-TEAMS = Rule(
-    "teams",
-    "Rename the mongodbatlas_teams data source to mongodbatlas_team.",
-    "It is the same data source under its new name. References follow. Target 2 only.",
-)
-REMOVALS = Rule(
-    "removals",
-    "Report what the target provider no longer has.",
-    "Names each removed resource, data source, argument and attribute, with its remedy.",
-)
-PROVIDER_VERSION = Rule(
-    "provider-version",
-    "Make provider constraints admit only versions that read the result.",
-    "Adds no constraint where there is none, and never edits a lock file or required_version.",
-)
+RULES = sorted((_load(each.name) for each in iter_modules(rules.__path__)), key=lambda r: r.order)
 
-RULES = (
-    CLUSTER,
-    DATA_SOURCES,
-    SHARDS,
-    ATTRIBUTES,
-    BACKUP_SCHEDULE,
-    GLOBAL_CLUSTER,
-    MAINTENANCE_WINDOW,
-    ACCESS_LIST,
-    TEAMS,
-    REMOVALS,
-    PROVIDER_VERSION,
-)
+
+def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
+    """Those of skipped rules too, since what stays as it is may hold back the rest."""
+    applying = [rule for rule in RULES if rule.applies(context.options)]
+    for module in context.modules:
+        for declaration in module.all("resource", "data"):
+            if found := _convert(declaration, applying, context):
+                found[1].rule = found[0].name
+                yield found
+
+
+def _convert(
+    declaration: Declaration, applying: list[Rule], context: Context
+) -> tuple[Rule, Conversion] | None:
+    subject = declaration.address.removesuffix(f".{declaration.name}")
+    for rule in applying:
+        convert = rule.conversions.get(subject)
+        if convert and (conversion := convert(declaration, context)):
+            return rule, conversion
+    verbs = [(rule, verb) for rule in applying for verb in rule.verbs if verb.type == subject]
+    verbs = [(rule, verb) for rule, verb in verbs if context.options.runs(rule.name)] or verbs
+    if not verbs:
+        return None
+    return verbs[0][0], VerbConversion(declaration, [verb for _, verb in verbs], context.free_name)

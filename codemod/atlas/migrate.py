@@ -11,15 +11,15 @@ from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.converge import converge
 from ..terraform.readers.draft import Conversion, Draft
-from . import catalogue
+from .catalogue import RULES, find_conversions
 from .cluster.advanced.resource import AdvancedCluster
 from .cluster.schema import LEGACY
 from .context import Context
-from .conversions import find_conversions
+from .mocks import convert_mocks
 from .findings import ERROR_HIDDEN, HELD_BACK
 from .obstacles import frozen_constraints, json_clusters, unreadable_leftovers
 from .rules.provider_version import advise_on_versions, check_terraform_version, update_constraints
-from .rules.removals import find_export_changes, find_removals
+from .rules.removals import find_export_changes
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
@@ -51,19 +51,21 @@ class _Migration:
 
     def run(self) -> Outcome:
         context = self._context
-        found = list(find_conversions(context))
+        found = {conversion: rule for rule, conversion in find_conversions(context)}
         chosen = [conversion for conversion in found if self._is_chosen(conversion)]
-        review = self._refuse_risks if self._on_save else None
-        draft, refused = converge(context.modules, chosen, context.evaluator, review)
+        draft, refused = converge(context.modules, chosen, context.evaluator, self._review)
         findings = [finding for reasons in refused.values() for finding in reasons]
         findings += self._hidden_refusals(refused)
-        if self._options.runs(catalogue.REMOVALS.name):
-            findings += find_removals(context, draft)
+        for rule in RULES:
+            if rule.reports and rule.applies(self._options) and self._options.runs(rule.name):
+                findings += rule.reports(context, draft)
         in_json = list(json_clusters(context))
         findings += [finding for finding, _ in in_json]
 
         left = {each.declaration: _SKIPPED for each in found if not self._is_chosen(each)}
         left |= {key: "" for key, reasons in refused.items() if self._is_blocked(key, reasons)}
+        for conversion in (each for each, rule in found.items() if rule.after_migration):
+            left.pop(conversion.declaration, None)
         obstacles = list(unreadable_leftovers(context, left))
         if draft.changed and (context.edits_versions or self._on_save):
             obstacles += frozen_constraints(context)
@@ -94,7 +96,7 @@ class _Migration:
     def _is_chosen(self, conversion: Conversion) -> bool:
         rules = [conversion.rule]
         if isinstance(conversion, AdvancedCluster) and conversion.is_expanded:
-            rules.append(catalogue.SHARDS.name)
+            rules.append("num-shards")
         definitions = conversion.declaration.definitions
         is_suppressed = any(self._suppressions.cover(each.location) for each in definitions)
         return all(map(self._options.runs, rules)) and not is_suppressed
@@ -106,6 +108,13 @@ class _Migration:
     def _is_premature(self, converted: list[Conversion]) -> bool:
         """On save, a constraint changes only along with something that needs it to."""
         return self._on_save and not converted
+
+    def _review(self, draft: Draft) -> None:
+        for declaration, conversion in draft.conversions.items():
+            if declaration not in draft.refusals:
+                convert_mocks(draft, conversion, self._context.modules)
+        if self._on_save:
+            self._refuse_risks(draft)
 
     def _refuse_risks(self, draft: Draft) -> None:
         handovers = [each for each in draft.changed if _is_handed_over(each)]

@@ -1,9 +1,14 @@
-"""Makes provider constraints admit only versions that read the result."""
+"""Make provider constraints admit only versions that read the result.
+
+Adds no constraint where there is none, and never edits a lock file or required_version.
+
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
+"""
 
 import re
 from collections.abc import Iterator
 
-from ...findings import Finding, Location
+from ...findings import Finding, Kind, Location, Severity
 from ...hcl import code
 from ...result import Change
 from ...terraform.config.addresses import state_addresses
@@ -19,15 +24,43 @@ from ...terraform.config.versions import (
     required_versions,
 )
 from ...terraform.readers.draft import Draft
-from .. import catalogue
 from ..cluster.schema import ADVANCED, LEGACY
 from ..context import PROVIDER, VERSION_2, Context
-from ..findings import (
-    CONSTRAINT_KEPT,
-    NO_CONSTRAINT,
-    PROVIDER_ADDRESS,
-    TERRAFORM_VERSION,
-    UPGRADE_IN_STEPS,
+from ..rule import Rule
+
+RULE = Rule(order=1000, targets=(1, 2))  # migrate.py runs it last, once the rest is settled.
+
+TERRAFORM_VERSION = Kind(
+    "terraform-version",
+    Severity.ERROR,
+    "required_version rules out every Terraform that can hand a cluster to its new type.",
+    "Upgrade Terraform and widen required_version: 1.8 or later for `moved`, 1.7 for `removed`"
+    " and `import`.",
+)
+NO_CONSTRAINT = Kind(
+    "no-provider-constraint",
+    Severity.WARNING,
+    "The module does not say which provider versions read it.",
+    "Add a version to required_providers, and run `terraform init -upgrade`.",
+)
+CONSTRAINT_KEPT = Kind(
+    "constraint-kept",
+    Severity.WARNING,
+    "A provider constraint admits versions that do not read the result, and was left as it is.",
+    "Change it as the message says, and run `terraform init -upgrade`.",
+)
+UPGRADE_IN_STEPS = Kind(
+    "upgrade-in-steps",
+    Severity.WARNING,
+    "This is a long jump between provider versions. 2.x cannot read the state of an advanced"
+    " cluster from before 1.8, and 1.16 to 1.20 made breaking changes of their own.",
+    "First apply the old configuration on provider 1.41 until its plan is empty.",
+)
+PROVIDER_ADDRESS = Kind(
+    "provider-address",
+    Severity.WARNING,
+    "The provider has moved to mongodb/mongodbatlas, and the state still names the old address.",
+    "Run `terraform state replace-provider` with the old address and the new one.",
 )
 
 READS_RESULT = {1: Range((1, 18, 0), (2, 0, 0)), 2: VERSION_2}
@@ -56,7 +89,7 @@ def update_constraints(context: Context, draft: Draft) -> Iterator[Change | Find
         else:
             draft.editor(file).replace(constraint.node, code.string(text))
             message = f'the provider constraint "{constraint.text}" is now "{text}"'
-            yield Change(catalogue.PROVIDER_VERSION.name, where, message)
+            yield Change("provider-version", where, message)
     for module in context.modules:
         for file, _, settings in provider_requirements(module, PROVIDER):
             source = settings.get("source")

@@ -1,8 +1,13 @@
-"""Reports each resource, argument and attribute that the target provider no longer has."""
+"""Report what the target provider no longer has.
+
+Names each removed resource, data source, argument and attribute, with its remedy.
+
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
+"""
 
 from collections.abc import Iterator
 
-from ...findings import Finding
+from ...findings import Finding, Kind, Severity
 from ...hcl.nodes import Block, Body, Item
 from ...terraform.blocks.ignore_changes import ignored_paths
 from ...terraform.config.declarations import Declaration, Declarations
@@ -11,8 +16,22 @@ from ...terraform.config.scope import Scope, contents, field_name, references
 from ...terraform.readers.draft import Draft
 from ..cluster.findings import NOW_APPLIED
 from ..context import PROVIDER, Context
-from ..findings import REMOVED_ARGUMENT, REMOVED_TYPE
-from . import removal_tables
+from .. import removal_tables
+from ..rule import Rule
+
+REMOVED_TYPE = Kind(
+    "removed-type",
+    Severity.ERROR,
+    "The target provider no longer has this resource or data source.",
+    "Replace it as the message says. A resource must leave the state on a provider that still"
+    " has its type.",
+)
+REMOVED_ARGUMENT = Kind(
+    "removed-argument",
+    Severity.ERROR,
+    "The target provider no longer has this argument or attribute, or now requires it.",
+    "Edit it by hand as the message says.",
+)
 
 
 def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
@@ -113,3 +132,6 @@ def _in_reads(module: Declarations, target: int) -> Iterator[Finding]:
                 if is_indexed and _is_role(declaration, target):
                     message = "actions is a set now, and has no index: pick with a `for` instead"
                     yield REMOVED_ARGUMENT.at(file.locate(node), message)
+
+
+RULE = Rule(order=900, targets=(1, 2), reports=find_removals)

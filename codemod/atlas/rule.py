@@ -1,0 +1,34 @@
+"""What each file under rules/ declares as its `RULE`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..findings import Finding
+from ..options import Options
+from ..terraform.config.declarations import Declaration
+from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.verbs import Verb
+from .context import Context
+
+Convert = Callable[[Declaration, Context], Conversion | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    order: int  # Lower numbers come first. The first rule with a conversion gets the resource.
+    targets: tuple[int, ...] = (2,)
+    verbs: Sequence[Verb] = ()
+    # For what no verb can say. By type: "some_type" or "data.some_type".
+    conversions: Mapping[str, Convert] = field(default_factory=dict)
+    reports: Callable[[Context, Draft], Iterable[Finding]] | None = None
+    opt_in: bool = False  # Runs only when --select names it.
+    after_migration: bool = False  # Edits what the target already reads, so it holds nothing back.
+
+    # The catalogue takes these from the file's name and docstring.
+    name: str = ""
+    summary: str = ""
+    description: str = ""
+
+    def applies(self, options: Options) -> bool:
+        """Whether its work is called for, even if the options then skip it."""
+        return options.target in self.targets and (not self.opt_in or self.name in options.select)
