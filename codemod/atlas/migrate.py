@@ -15,8 +15,8 @@ from .catalogue import RULES, find_conversions
 from .cluster.advanced.resource import AdvancedCluster
 from .cluster.schema import LEGACY
 from .context import Context
-from .mocks import convert_mocks
 from .findings import ERROR_HIDDEN, HELD_BACK
+from .mocks import convert_mocks
 from .obstacles import frozen_constraints, json_clusters, unreadable_leftovers
 from .rules.provider_version import advise_on_versions, check_terraform_version, update_constraints
 from .rules.removals import find_export_changes

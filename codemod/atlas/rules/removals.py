@@ -14,9 +14,9 @@ from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.literals import step_key
 from ...terraform.config.scope import Scope, contents, field_name, references
 from ...terraform.readers.draft import Draft
+from .. import removal_tables
 from ..cluster.findings import NOW_APPLIED
 from ..context import PROVIDER, Context
-from .. import removal_tables
 from ..rule import Rule
 
 REMOVED_TYPE = Kind(
