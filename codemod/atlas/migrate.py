@@ -54,7 +54,8 @@ class _Migration:
         found = {conversion: rule for rule, conversion in find_conversions(context)}
         chosen = [conversion for conversion in found if self._is_chosen(conversion)]
         draft, refused = converge(context.modules, chosen, context.evaluator, self._review)
-        findings = [finding for reasons in refused.values() for finding in reasons]
+        refused = {key: why for key, why in refused.items() if key not in draft.withdrawn}
+        findings = [each for why in (*refused.values(), *draft.withdrawn.values()) for each in why]
         findings += self._hidden_refusals(refused)
         for rule in RULES:
             if rule.reports and rule.applies(self._options) and self._options.runs(rule.name):
@@ -63,7 +64,7 @@ class _Migration:
         findings += [finding for finding, _ in in_json]
 
         left = {each.declaration: _SKIPPED for each in found if not self._is_chosen(each)}
-        left |= {key: "" for key, reasons in refused.items() if self._is_blocked(key, reasons)}
+        left |= dict.fromkeys(refused, "")
         for conversion in (each for each, rule in found.items() if rule.after_migration):
             left.pop(conversion.declaration, None)
         obstacles = list(unreadable_leftovers(context, left))
@@ -101,17 +102,13 @@ class _Migration:
         is_suppressed = any(self._suppressions.cover(each.location) for each in definitions)
         return all(map(self._options.runs, rules)) and not is_suppressed
 
-    def _is_blocked(self, declaration: Declaration, reasons: list[Finding]) -> bool:
-        """As opposed to a data source that turned out to need no change."""
-        return has_errors(reasons) or (declaration.keyword == "resource" and bool(reasons))
-
     def _is_premature(self, converted: list[Conversion]) -> bool:
         """On save, a constraint changes only along with something that needs it to."""
         return self._on_save and not converted
 
     def _review(self, draft: Draft) -> None:
         for declaration, conversion in draft.conversions.items():
-            if declaration not in draft.refusals:
+            if declaration not in draft.refusals and declaration not in draft.withdrawn:
                 convert_mocks(draft, conversion, self._context.modules)
         if self._on_save:
             self._refuse_risks(draft)

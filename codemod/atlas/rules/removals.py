@@ -11,8 +11,8 @@ from ...findings import Finding, Kind, Severity
 from ...hcl.nodes import Block, Body, Item
 from ...terraform.blocks.ignore_changes import ignored_paths
 from ...terraform.config.declarations import Declaration, Declarations
-from ...terraform.config.literals import step_key
-from ...terraform.config.scope import Scope, contents, field_name, references
+from ...terraform.config.scope import contents, field_name
+from ...terraform.readers.query import How, Read, find_reads
 from ...terraform.readers.draft import Draft
 from .. import removal_tables
 from ..cluster.findings import NOW_APPLIED
@@ -36,16 +36,18 @@ REMOVED_ARGUMENT = Kind(
 
 def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
     target = context.options.target
+    watched = []
     for module in context.modules:
-        watched = False
         for declaration in module.all("resource", "data"):
             conversion = draft.conversions.get(declaration)
             if declaration.type.startswith(PROVIDER) and not (conversion and conversion.is_renamed):
                 yield from _in_declaration(declaration, target, draft)
-                watched |= bool(_fields(declaration, target)) or _is_role(declaration, target)
+                if not conversion or not conversion.view:
+                    watched.append(declaration)
         yield from _in_providers(module, target)
-        if watched:
-            yield from _in_reads(module, target)
+    watched = [each for each in watched if _fields(each, target) or _is_role(each, target)]
+    for read in find_reads(context.modules, watched).reads:
+        yield from _in_read(read, target)
 
 
 def find_export_changes(context: Context) -> Iterator[Finding]:
@@ -115,23 +117,13 @@ def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:
             yield from _items(content.body, f"{path}.")
 
 
-def _in_reads(module: Declarations, target: int) -> Iterator[Finding]:
-    for file in module.source.files:
-        if PROVIDER not in file.document.text:
-            continue
-        for attribute, scope, _ in Scope(module, file).attributes(file.document.body):
-            for node, reference in references(attribute.value, scope):
-                is_object = reference.kind in ("resource", "data")
-                if not is_object or not (declaration := reference.declaration(scope)):
-                    continue
-                keys = [step_key(step) for step in reference.rest[declaration.is_repeated :]]
-                name = keys[0] if keys and isinstance(keys[0], str) else ""
-                if remedy := _fields(declaration, target).get(name):
-                    yield REMOVED_ARGUMENT.at(file.locate(node), f"{name} is gone: {remedy}")
-                is_indexed = name == "actions" and len(keys) > 1 and isinstance(keys[1], int)
-                if is_indexed and _is_role(declaration, target):
-                    message = "actions is a set now, and has no index: pick with a `for` instead"
-                    yield REMOVED_ARGUMENT.at(file.locate(node), message)
+def _in_read(read: Read, target: int) -> Iterator[Finding]:
+    path = ".".join(read.names)
+    if read.access is How.NAME and (remedy := _fields(read.declaration, target).get(path)):
+        yield REMOVED_ARGUMENT.at(read.location, f"{path} is gone: {remedy}")
+    if path == "actions" and read.access is How.INDEX and _is_role(read.declaration, target):
+        message = "actions is a set now, and has no index: pick with a `for` instead"
+        yield REMOVED_ARGUMENT.at(read.location, message)
 
 
 RULE = Rule(order=900, targets=(1, 2), reports=find_removals)
