@@ -12,8 +12,8 @@ from ...hcl.nodes import Block, Body, Item
 from ...terraform.blocks.ignore_changes import ignored_paths
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.scope import contents, field_name
-from ...terraform.readers.query import How, Read, find_reads
 from ...terraform.readers.draft import Draft
+from ...terraform.readers.query import How, Read, find_reads
 from .. import removal_tables
 from ..cluster.findings import NOW_APPLIED
 from ..context import PROVIDER, Context
