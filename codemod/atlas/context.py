@@ -1,10 +1,10 @@
 """What every rule may consult."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..hcl.edits import Editor
 from ..options import Options
@@ -24,6 +24,7 @@ from .cluster.syntax import SYNTAX, Syntax
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
 
+T = TypeVar("T")
 PROVIDER = "mongodbatlas"
 VERSION_2 = Range((2, 0, 0))
 
@@ -34,6 +35,13 @@ class Context:
     options: Options
     state: "State | None"
     evaluator: Evaluator = field(default_factory=Evaluator)
+    _results: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, compute: Callable[["Context"], T]) -> T:
+        """What several conversions need, worked out for the first of them."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return cast(T, self._results[compute])
 
     @cached_property
     def constraints(self) -> list[Constraint]:

@@ -1,0 +1,97 @@
+# main.tf:1: no-provider-constraint: the result needs version = "~> 2.0"
+
+# ==> main.tf
+resource "mongodbatlas_advanced_cluster" "single" {
+  project_id     = "6710aa55bb66cc77dd88ee99"
+  name           = "single"
+  cluster_type   = "REPLICASET"
+  backup_enabled = true
+
+  replication_specs = [
+    {
+      region_configs = [
+        {
+          provider_name = "AWS"
+          region_name   = "EU_NORTH_1"
+          priority      = 7
+          electable_specs = {
+            instance_size = "M10"
+            node_count    = 5
+          }
+        },
+      ]
+    },
+  ]
+}
+
+moved {
+  from = mongodbatlas_cluster.single
+  to   = mongodbatlas_advanced_cluster.single
+}
+
+resource "mongodbatlas_advanced_cluster" "spread" {
+  project_id     = "6710aa55bb66cc77dd88ee99"
+  name           = "spread"
+  cluster_type   = "REPLICASET"
+  backup_enabled = true
+
+  replication_specs = [
+    {
+      region_configs = [
+        {
+          provider_name = "GCP"
+          region_name   = "WESTERN_EUROPE"
+          priority      = 7
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = 3
+          }
+        },
+
+        {
+          provider_name = "GCP"
+          region_name   = "EUROPE_NORTH_1"
+          priority      = 6
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = 2
+          }
+        },
+      ]
+    },
+  ]
+}
+
+moved {
+  from = mongodbatlas_cluster.spread
+  to   = mongodbatlas_advanced_cluster.spread
+}
+
+data "mongodbatlas_advanced_cluster" "theirs" {
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "theirs"
+}
+
+output "hosts" {
+  value = [split("/?", mongodbatlas_advanced_cluster.single.connection_strings.standard)[0], split("/?", data.mongodbatlas_advanced_cluster.theirs.connection_strings.standard)[0]]
+}
+
+output "single_container" {
+  value = one(values(mongodbatlas_advanced_cluster.single.replication_specs[0].container_id))
+}
+
+output "spread_container" {
+  value = mongodbatlas_advanced_cluster.spread.replication_specs[0].container_id["${mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].provider_name}:${mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].region_name}"]
+}
+
+output "their_container" {
+  value = try(data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].container_id["${data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].provider_name}:${data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].region_name}"], null)
+}
+
+output "voters" {
+  value = {
+    single = mongodbatlas_advanced_cluster.single.replication_specs[0].region_configs[0].electable_specs.node_count
+    spread = sum([for region in mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs : try(region.electable_specs.node_count, 0)])
+    theirs = sum([for region in data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs : region.provider_name == "TENANT" ? 3 : try(region.electable_specs.node_count, 0)])
+  }
+}

@@ -1,0 +1,81 @@
+# main.tf:1: no-provider-constraint: the result needs version = "~> 1.41"
+
+# ==> main.tf
+resource "mongodbatlas_advanced_cluster" "ledger" {
+  project_id     = "6710aa55bb66cc77dd88ee99"
+  name           = "ledger"
+  cluster_type   = "SHARDED"
+  backup_enabled = true
+
+  dynamic "replication_specs" {
+    for_each = range(2)
+    content {
+      zone_name = "Europe"
+
+      region_configs {
+        provider_name = "AWS"
+        region_name   = "EU_NORTH_1"
+        priority      = 7
+        electable_specs {
+          instance_size = "M30"
+          node_count    = 3
+        }
+      }
+
+      region_configs {
+        provider_name = "AWS"
+        region_name   = "EU_WEST_3"
+        priority      = 0
+        read_only_specs {
+          instance_size = "M30"
+          node_count    = 1
+        }
+      }
+    }
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.ledger
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  to = mongodbatlas_advanced_cluster.ledger
+  id = "6710aa55bb66cc77dd88ee99-ledger"
+}
+
+output "region_names" {
+  value = [for region in toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
+    region_name     = region.region_name
+    priority        = region.priority
+    electable_nodes = try(region.electable_specs[0].node_count, 0)
+    read_only_nodes = try(region.read_only_specs[0].node_count, 0)
+    analytics_nodes = try(region.analytics_specs[0].node_count, 0)
+  }]) : region.region_name]
+}
+
+output "regions" {
+  value = toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
+    region_name     = region.region_name
+    priority        = region.priority
+    electable_nodes = try(region.electable_specs[0].node_count, 0)
+    read_only_nodes = try(region.read_only_specs[0].node_count, 0)
+    analytics_nodes = try(region.analytics_specs[0].node_count, 0)
+  }])
+}
+
+output "readers" {
+  value = sum(flatten([
+    for zone in [mongodbatlas_advanced_cluster.ledger.replication_specs[0]] : toset([for region in zone.region_configs : {
+      region_name     = region.region_name
+      priority        = region.priority
+      electable_nodes = try(region.electable_specs[0].node_count, 0)
+      read_only_nodes = try(region.read_only_specs[0].node_count, 0)
+      analytics_nodes = try(region.analytics_specs[0].node_count, 0)
+    }])[*].read_only_nodes
+  ]))
+}
