@@ -26,11 +26,12 @@ RULES = sorted((_load(each.name) for each in iter_modules(rules.__path__)), key=
 def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     """Those of skipped rules too, since what stays as it is may hold back the rest."""
     applying = [rule for rule in RULES if rule.applies(context.options)]
-    for module in context.modules:
-        for declaration in module.all("resource", "data"):
-            if found := _convert(declaration, applying, context):
-                found[1].rule = found[0].name
-                yield found
+    declarations = (each for module in context.modules for each in module.all("resource", "data"))
+    found = [pair for each in declarations if (pair := _convert(each, applying, context))]
+    found += [(rule, each) for rule in applying if rule.finds for each in rule.finds(context)]
+    for rule, conversion in found:
+        conversion.rule = rule.name
+        yield rule, conversion
 
 
 def _convert(

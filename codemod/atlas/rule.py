@@ -20,6 +20,7 @@ class Rule:
     verbs: Sequence[Verb] = ()
     # For what no verb can say. By type: "some_type" or "data.some_type".
     conversions: Mapping[str, Convert] = field(default_factory=dict)
+    finds: Callable[[Context], Iterable[Conversion]] | None = None  # Of what is not declared.
     reports: Callable[[Context, Draft], Iterable[Finding]] | None = None
     opt_in: bool = False  # Runs only when --select names it.
     after_migration: bool = False  # Edits what the target already reads, so it holds nothing back.

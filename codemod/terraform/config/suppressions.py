@@ -15,19 +15,21 @@ class Suppressions:
         self._lines: set[tuple[Path, int]] = set()
         for file in files:
             if "tf-migrate-ignore" in file.document.text:
-                self._lines.update((file.path, line) for line in _covered_lines(file))
+                places = (file.locate_span(offset, offset) for offset in _covered(file))
+                self._lines.update((place.path, place.line) for place in places)
 
     def cover(self, location: Location) -> bool:
         return (location.path, location.line) in self._lines
 
 
-def _covered_lines(file: SourceFile) -> Iterable[int]:
+def _covered(file: SourceFile) -> Iterable[int]:
+    """An offset in each line that a marker speaks for."""
     document = file.document
     text, comments = document.text, document.comments
     for position, comment in enumerate(comments):
         if not _MARKER.match(comment.text):
             continue
-        yield document.position(comment.start)[0]
+        yield comment.start
         if text[text.rfind("\n", 0, comment.start) + 1 : comment.start].strip("\ufeff \t"):
             continue
         end = comment.end
@@ -35,4 +37,4 @@ def _covered_lines(file: SourceFile) -> Iterable[int]:
             if text[end : later.start].strip():
                 break
             end = later.end
-        yield document.position(end)[0] + 1
+        yield text.find("\n", end) + 1 or end
