@@ -14,13 +14,17 @@ class Withheld(Enum):
 
 @dataclass(frozen=True)
 class Instance:
-    module_path: tuple[str, ...]  # The names of the calls, without their keys.
+    module_address: str  # Such as `module.a["x"].module.b`. Empty in the root module.
     mode: str  # "managed" or "data"
     type: str
     name: str
     key: int | str | None
     # A sensitive value, at any depth, is `Withheld.SENSITIVE`, so that it cannot be printed.
     attributes: dict[str, Any]
+
+    @property
+    def module_path(self) -> tuple[str, ...]:
+        return module_path(self.module_address)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def _instance(module: str, resource: dict[str, Any], key: Any, attributes: Any) 
     if attributes is Withheld.SENSITIVE:
         attributes = {}
     names = resource["mode"], resource["type"], resource["name"]
-    return Instance(module_path(module), *names, key, {**attributes})
+    return Instance(module, *names, key, {**attributes})
 
 
 def _masked(value: Any, marks: Any) -> Any:
