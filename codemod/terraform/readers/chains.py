@@ -68,7 +68,7 @@ class Chain:
                 return Reading(value.code.attr(name))
             if trace.site:
                 self._sites.read(trace.site, name)
-            return trace.view.attribute(value.code, name)
+            return trace.view.at(self._node).attribute(value.code, name)
 
         value = _generalised(value, name)
         return self._through(value, read, name, value.code.attr(name), spelled)

@@ -35,7 +35,7 @@ def converge(
             review(draft)
         if not draft.refusals and not draft.withdrawn:
             draft.withdrawn = withdrawn
-            return draft, refused | withdrawn
+            return draft, refused
         withdrawn |= draft.withdrawn
         refused |= {key: why for key, why in draft.refusals.items() if key not in withdrawn}
         pending = {k: v for k, v in pending.items() if k not in refused and k not in withdrawn}

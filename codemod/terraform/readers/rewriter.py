@@ -24,7 +24,7 @@ _JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w
 
 
 class Readers:
-    def __init__(self, draft: Draft, unused: object = None) -> None:
+    def __init__(self, draft: Draft) -> None:
         self._draft, self._flow = draft, RewritingFlow(draft)
 
     def rewrite(self, modules: Iterable[Declarations]) -> None:

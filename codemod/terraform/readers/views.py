@@ -9,6 +9,7 @@ from ...findings import Kind
 from ...hcl import code
 from ...hcl.code import Code, Precedence, Slot, join
 from ...hcl.loops import LoopVariables
+from ...hcl.nodes import Node
 
 
 class Reading(NamedTuple):
@@ -60,6 +61,11 @@ class View:
     general: "View | None" = None  # One that also suits other values of this sort.
     is_regrouped = False  # A list whose old items now stand at other positions.
     detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
+    is_set = False  # It was a set, so the key of a loop over it was the element.
+
+    def at(self, node: Node) -> "View":
+        """The view for the expression that is about to take an attribute off the value."""
+        return self
 
     def attribute(self, value: Code, name: str) -> Reading:
         return Reading(noted(value.attr(name), Evidence.NEW))
