@@ -44,7 +44,8 @@ class Form(Enum):
     TUPLE = auto()  # The items.
     OBJECT = auto()  # Keys and values in turn.
     TEMPLATE = auto()  # The names that it binds; what is interpolated. Its words are compared.
-    FOR = auto()  # The names that it binds, if it is quoted. Its words are compared.
+    FOR = auto()  # The names that it binds; the collection, then the rest. Its words are compared.
+    NAMED = auto()  # A Naming; the value that asks for it.
 
 
 OPERATORS = {
@@ -65,6 +66,13 @@ class Slot:
     owner: object
     role: str
     text: str = field(compare=False)  # How it is spelled if nothing fills it.
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    name: str
+    why: str
+    least_uses: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -279,8 +287,15 @@ def key(name: str) -> Code:
     return _node(Form.LITERAL, name, name) if bare else string(name)
 
 
-def call(function: str, *arguments: Code) -> Code:
-    return _node(Form.CALL, function, function, "(", *_listed(arguments), ")")
+def named(value: Code, name: str, why: str = "", *, only_if_repeated: bool = False) -> Code:
+    """The value, asking to be defined once under a name. Where it cannot be, it stands as it is."""
+    naming = Naming(name, why, 2 if only_if_repeated else 1)
+    return _node(Form.NAMED, naming, value, level=value.precedence)
+
+
+def call(function: str, *arguments: Code, expands: bool = False) -> Code:
+    dots = "..." if expands else ""
+    return _node(Form.CALL, function + dots, function, "(", *_listed(arguments), f"{dots})")
 
 
 def binary(left: Code, operator: str, right: Code) -> Code:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .code import Code, Precedence, join, lines, separated
@@ -10,7 +10,8 @@ from .comments import Comments, arrange
 from .document import Document
 from .nodes import Body, Expression, Item, Label, Node, Traversal, Variable
 from .quote import Quoted, Quoter, precedence_of
-from .splice import Splice, apply_splices
+from .splice import Splice
+from .wrap import apply_and_wrap
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
@@ -89,6 +90,20 @@ class Editor:
         if self._is_one_line(body):
             self._insertions += [(item.start, join("\n")), (end, join("\n"))]
 
+    def insert_before(self, body: Body, item: Item, code: Code) -> None:
+        """Add lines above an item and its comments."""
+        start = min(node.start for node in (item, *self.comments_of(body, item).above))
+        self._insertions.append((start, join(code, "\n")))
+        if self._is_one_line(body):
+            self._insertions[-1:] = [(start, join("\n", code, "\n")), (item.end, join("\n"))]
+
+    def revise(self, change: Callable[[int, int, Code], Code]) -> None:
+        """Pass all the new code through a function, with the span that it takes the place of."""
+        for edit in list(self._outermost(0, len(self.document.text))):
+            if (code := change(edit.start, edit.end, edit.code)) is not edit.code:
+                self._add(edit.start, edit.end, code, edit.within)
+        self._insertions = [(at, change(at, at, code)) for at, code in self._insertions]
+
     def append(self, body: Body, code: Code, *, spaced: bool = False) -> None:
         """Add an item on the last line of a block."""
         if not self._is_one_line(body):
@@ -128,7 +143,7 @@ class Editor:
                 splices.append(Splice(edit.start, edit.end, self._fitted(code, edit).text))
         splices += [Splice(start, end, "") for start, end in removals]
         splices.sort(key=lambda splice: (splice.start, splice.end))
-        return apply_splices(self.document, splices) if splices else text
+        return apply_and_wrap(self.document, splices) if splices else text
 
     def _add(self, start: int, end: int, code: Code, within: Body | None = None) -> None:
         insort(self._edits, _Edit(start, -end, -len(self._edits), code, within))

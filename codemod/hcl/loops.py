@@ -22,22 +22,20 @@ class LoopVariables:
     def clause(self, collection: Code, *rest: Piece) -> Code:
         """`for ... in collection : rest`, without the brackets."""
         body = join(*rest)
-        key, value = (variable(unused_name(n, body)) for n in (self.key_name, self.value_name))
-        names = join(key, ", ", value) if body.roles(self) - {"value"} else value
-        colon = " :" if rest[0] == "\n" else " : "
-        return join(
-            "for ", names, " in ", collection.inline(), colon, self.filled(body, key, value)
-        )
+        key, value = (unused_name(name, body) for name in (self.key_name, self.value_name))
+        names = (key, value) if body.roles(self) - {"value"} else (value,)
+        head, colon = f"for {', '.join(names)} in ", " :" if rest[0] == "\n" else " : "
+        named = self.filled(body, variable(key), variable(value))
+        return Code((head, collection.inline(), colon, named), form=Form.FOR, name=names)
 
     def to_list(self, collection: Code, element: Code, condition: Code | None = None) -> Code:
-        clause = self.clause(collection, element.inline(), _filter(condition))
-        return replace(join("[", clause, "]"), form=Form.FOR)
+        return _within("[", self.clause(collection, element.inline(), _filter(condition)), "]")
 
     def to_map(
         self, collection: Code, key: Code, value: Code, condition: Code | None = None
     ) -> Code:
         clause = self.clause(collection, key.inline(), " => ", value.inline(), _filter(condition))
-        return replace(join("{ ", clause, " }"), form=Form.FOR)
+        return _within("{ ", clause, " }")
 
     def attributes_read(self, code: Code) -> set[str] | None:
         """The attributes of the value that the code reads, unless it uses it otherwise too."""
@@ -51,6 +49,10 @@ def unused_name(wanted: str, scope: Code) -> str:
     taken.update(*(node.name for node in scope.walk() if isinstance(node.name, tuple)))
     candidates = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
     return next(name for name in candidates if name not in taken)
+
+
+def _within(opener: str, clause: Code, closer: str) -> Code:
+    return replace(clause, pieces=(opener, *clause.pieces, closer))
 
 
 def _filter(condition: Code | None) -> Piece:

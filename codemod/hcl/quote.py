@@ -128,7 +128,7 @@ def _form(node: Expression) -> tuple[Form, object]:
         case nodes.Operation(operators=[first, *_] as signs):
             return Form.OPERATION, first if len(set(signs)) == 1 else " ".join(signs)
         case nodes.For():
-            return Form.FOR, (node.key_name, node.value_name)
+            return Form.FOR, tuple(filter(None, (node.key_name, node.value_name)))
         case nodes.Template():
             loops = [each for each in node.walk() if isinstance(each, nodes.ForDirective)]
             return Form.TEMPLATE, tuple(

@@ -1,0 +1,194 @@
+"""Gives a local to each value that asks for one with `code.named`, where that is safe.
+
+    locals {
+      # Why, if the value says.
+      orders_regions = reverse(values({ ... }))
+    }
+
+A local is always evaluated, and knows no loop, `each`, `count` or `self`. So a value stays where it
+is if it needs one of those, or if it can fail and something there keeps it from being evaluated.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
+
+from ...hcl import code, nodes
+from ...hcl.code import Code, Form, Naming, join, lines
+from ...hcl.edits import Editor
+from ...hcl.nodes import Block, Item, Node
+from ..config.declarations import Declarations
+from ..config.module import SourceFile
+from ..values.traits import cannot_fail, free_references
+
+_HOSTS = ("resource", "data", "module", "output", "locals")
+
+
+@dataclass
+class _Local:
+    value: Code  # With its request around it.
+    editor: Editor
+    top: Block  # Holds its first use, at this offset.
+    offset: int
+    uses: int = 0
+    is_safe: bool = False
+    name: str = ""
+
+
+def define_locals(editors: Mapping[SourceFile, Editor], modules: Iterable[Declarations]) -> None:
+    """To be called once, after the last edit."""
+    for module in modules:
+        files = [file for file in module.source.files if file in editors]
+        hosts = [f for f in files if f.path.suffix in (".tf", ".tofu") and not f.is_override]
+        # Terraform and OpenTofu would not read the same files, so no file may rely on another.
+        is_mixed = any(file.path.suffix == ".tofu" for file in module.source.files)
+        taken: set[str] = set()
+        for group in [[file] for file in hosts] if is_mixed else [hosts]:
+            _Locals(module, taken).define([editors[file] for file in group])
+
+
+class _Locals:
+    def __init__(self, module: Declarations, taken: set[str]) -> None:
+        self._module, self._taken = module, taken
+        self._found: dict[object, _Local] = {}
+
+    def define(self, editors: list[Editor]) -> None:
+        for editor in editors:
+            editor.revise(partial(self._collected, editor))
+        wanted = [each for each in self._found.values() if _is_wanted(each)]
+        if not wanted:
+            return
+        places: dict[tuple[Editor, Block, Item], list[Code]] = {}
+        for local in wanted:
+            local.name = self._free_name(_naming(local.value).name)
+        for editor in editors:
+            editor.revise(lambda _, __, written: self._referring(written))
+        for local in wanted:
+            why, value = _naming(local.value).why, self._referring(_inner(local.value))
+            entry = lines(*([f"# {why}"] if why else []), join(local.name, " = ", value))
+            item = _at(local.top.body.items, local.offset) if local.top.name == "locals" else None
+            places.setdefault((local.editor, local.top, item or local.top), []).append(entry)
+        for (editor, top, item), entries in places.items():
+            is_spaced = any(entry.is_multiline for entry in entries)
+            written = code.separated("\n\n" if is_spaced else "\n", entries)
+            if item is top:
+                editor.insert_before(editor.document.body, top, lines("locals {", written, "}\n"))
+            else:
+                editor.insert_before(top.body, item, written)
+
+    def _collected(self, editor: Editor, start: int, end: int, written: Code) -> Code:
+        requests = list(_requests(written, True))
+        top = _at(editor.document.body.blocks(*_HOSTS), start) if requests else None
+        if not isinstance(top, Block):
+            return written
+        is_reached = _is_reached(top, start, end)
+        for value, is_always in requests:
+            if all(map(self._is_declared, free_references(value))):
+                local = self._found.setdefault(_key(value), _Local(value, editor, top, start))
+                local.uses += 1
+                local.is_safe |= (is_reached and is_always) or cannot_fail(value)
+        return written
+
+    def _referring(self, written: Code) -> Code:
+        def reference(node: Code) -> Code | None:
+            is_request = node.bare.form is Form.NAMED and not _has_own_comments(node)
+            local = self._found.get(_key(node.bare)) if is_request else None
+            return code.variable("local").attr(local.name) if local and local.name else None
+
+        return written.rewritten(reference)
+
+    def _is_declared(self, names: tuple[object, ...]) -> bool:
+        module = self._module
+        match names:
+            case ("var", str(name), *_):
+                return bool(module.find("variable", name))
+            case ("local", str(name), *_):
+                return name in module.locals
+            case ("module", str(name), *_):
+                return bool(module.find("module", name))
+            case ("data", str(kind), _, *_):
+                return self._has_provider_of("data", kind)
+            case (str(kind), _, *_):
+                return kind in ("path", "terraform") or self._has_provider_of("resource", kind)
+        return False
+
+    def _has_provider_of(self, keyword: str, kind: str) -> bool:
+        """A conversion may have changed the type and the name, but not the provider."""
+        provider = kind.partition("_")[0] + "_"
+        types = (each.type for each in self._module.all(keyword))
+        return kind.startswith(provider) and any(each.startswith(provider) for each in types)
+
+    def _free_name(self, wanted: str) -> str:
+        source = self._module.source
+        candidates = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
+
+        def is_free(name: str) -> bool:
+            is_in_json = any(f'"{name}"' in text for text in source.json_files.values())
+            return not (name in self._module.locals or name in self._taken or is_in_json)
+
+        self._taken.add(name := next(filter(is_free, candidates)))
+        return name
+
+
+def _naming(request: Code) -> Naming:
+    assert isinstance(request.name, Naming)
+    return request.name
+
+
+def _inner(request: Code) -> Code:
+    (value,) = request.pieces
+    assert isinstance(value, Code)
+    return value
+
+
+def _key(request: Code) -> object:
+    """Equal values share a local, unless that would lose a comment."""
+    return _inner(request), *request.comments
+
+
+def _has_own_comments(node: Code) -> bool:
+    return node.comments != node.bare.comments
+
+
+def _is_wanted(local: _Local) -> bool:
+    return local.is_safe and local.uses >= _naming(local.value).least_uses
+
+
+def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
+    """Innermost first, each with whether it is evaluated whenever `node` is."""
+    is_guard = node.form is Form.CALL and node.name in ("try", "can")
+    is_lazy = node.form in (Form.CONDITIONAL, Form.FOR) or node.name in ("&&", "||")
+    for position, operand in enumerate(node.operands):
+        is_skippable = is_guard or (is_lazy and position > 0)
+        yield from _requests(operand, is_always and not is_skippable)
+    if node.form is Form.NAMED:
+        yield node, is_always
+
+
+def _at(items: Iterable[Item], offset: int) -> Item | None:
+    return next((item for item in items if item.start <= offset < item.end), None)
+
+
+def _is_reached(top: Block, start: int, end: int) -> bool:
+    """Whether Terraform evaluates this span of a block in every plan, and minds its errors."""
+    if top.name != "locals" and (top.body.attribute("count") or top.body.attribute("for_each")):
+        return False
+    node: Node = top
+
+    def holds(node: Node) -> bool:
+        return node.start <= start and end <= node.end
+
+    while (child := next(filter(holds, node.children()), None)) and (child.start, child.end) != (
+        start,
+        end,
+    ):
+        match node := child:
+            case Block(name="content" | "provisioner" | "connection" | "lifecycle"):
+                return False
+            case nodes.Call(name="try" | "can") | nodes.Operation(operators=["&&" | "||", *_]):
+                return False
+            case nodes.Conditional() | nodes.For() | nodes.IfDirective() | nodes.ForDirective():
+                if not holds(node.children()[0]):
+                    return False
+    return True
