@@ -1,9 +1,9 @@
 """Breaks the lines that edits have made too long, outermost brackets first.
 
-    value = try(regex("//(.*)", a.long.read)[0], "")        value = try(
-                                                              regex("//(.*)", a.long.read)[0],
-                                                              ""
-                                                            )
+value = try(regex("//(.*)", a.long.read)[0], "")        value = try(
+                                                          regex("//(.*)", a.long.read)[0],
+                                                          ""
+                                                        )
 """
 
 import re
@@ -171,7 +171,9 @@ class _Line:
         source = self._document.source
         values = [part.value for part in node.parts if isinstance(part, nodes.Interpolation)]
         texts = [source(part) for part in node.parts if isinstance(part, nodes.Text)]
-        is_plain = len(values) + len(texts) == len(node.parts) and self._is_plain(node.start, node.end)
+        is_plain = len(values) + len(texts) == len(node.parts) and self._is_plain(
+            node.start, node.end
+        )
         if not values or not is_plain or _SPECIAL.search(source(node)):
             return []
         if len(node.parts) == 1:
