@@ -1,5 +1,8 @@
 """Values that are written out, as opposed to computed."""
 
+import re
+from decimal import Decimal
+
 from ...hcl.nodes import (
     BareKey,
     Expression,
@@ -14,6 +17,19 @@ from ...hcl.nodes import (
     Text,
     Unary,
 )
+
+# Longer numbers are valid, but count as computed, so that no rule takes one for another.
+_NUMBER = re.compile(r"[+-]?(\d{1,20}\.?\d{0,8}|\.\d{1,20})([eE][+-]?0*\d)?", re.ASCII)
+_BOOLS: dict[object, bool] = {"true": True, "1": True, "false": False, "0": False}
+
+
+def as_number(text: str) -> Decimal | None:
+    """Terraform takes text such as "+1" or "2e0" wherever it needs a number."""
+    return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
+def as_bool(value: object) -> bool | None:
+    return value if isinstance(value, bool) else _BOOLS.get(value)
 
 
 def unwrapped(node: Expression) -> Expression:
@@ -37,17 +53,19 @@ def literal_string(node: Expression) -> str | None:
 
 
 def literal_integer(node: Expression) -> int | None:
-    """Terraform converts a string of digits wherever it needs a number."""
+    """A whole number from 0 up, however it is spelled."""
     node = unwrapped(node)
-    text = node.text if isinstance(node, Number) else literal_string(node)
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 20 else None
+    number = as_number(node.text if isinstance(node, Number) else literal_string(node) or "")
+    return int(number) if number is not None and 0 <= number == int(number) else None
 
 
 def is_literal(node: Expression) -> bool:
     node = unwrapped(node)
     if isinstance(node, Unary) and node.operator == "-":
         return literal_integer(node.operand) is not None
-    return isinstance(node, Number | Keyword) or literal_string(node) is not None
+    if isinstance(node, Number):
+        return as_number(node.text) is not None
+    return isinstance(node, Keyword) or literal_string(node) is not None
 
 
 def step_key(step: Step) -> str | int | None:
@@ -56,8 +74,9 @@ def step_key(step: Step) -> str | int | None:
         return step.name
     if not isinstance(step, Index):
         return None
-    position = literal_integer(step.key)
-    return literal_string(step.key) if position is None else position
+    name, position = literal_string(step.key), literal_integer(step.key)
+    # Only plain digits say the same as a key and as a position.
+    return position if name is None or name == str(position) else name
 
 
 def is_identifier(text: str) -> bool:

@@ -1,22 +1,18 @@
 """Works out what is known about an expression, through locals, variables and callers."""
 
-import json
 import operator
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
+from functools import partial
 
 from ...hcl import nodes
-from ...hcl.errors import HclSyntaxError
 from ...hcl.nodes import Expression
-from ...hcl.parser import parse
-from ..config.declarations import Declaration, Declarations
-from ..config.literals import literal_string, step_key, unwrapped
-from ..config.module import SourceFile
-from ..config.scope import Reference, Scope, references, resolve
+from ..config.declarations import Declaration
+from ..config.literals import as_number, literal_string, step_key, unwrapped
+from ..config.scope import Reference, Scope, local_value, references, resolve
 from .functions import result_of
-from .known import Known, calculated, computed_from, constant, either, with_evidence
+from .known import Contents, Known, calculated, computed_from, constant, either, holding
+from .variables import Variables
 
 _LATE = Known(late=True)
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -29,7 +25,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 class Evaluator:
     def __init__(self) -> None:
         self._values: dict[Expression | Declaration, Known] = {}
-        self._variable_files: dict[Declarations, list[SourceFile]] = {}
+        self._variables = Variables(self.known)
+        self._queued: set[Expression] = set()
 
     def known(self, node: Expression, scope: Scope) -> Known:
         if node not in self._values:
@@ -40,7 +37,7 @@ class Evaluator:
     def variable(self, variable: Declaration) -> Known:
         if variable not in self._values:
             self._values[variable] = _LATE
-            self._values[variable] = self._variable(variable)
+            self._values[variable] = self._variables.value_of(variable)
         return self._values[variable]
 
     def _evaluate(self, node: Expression, scope: Scope) -> Known:
@@ -49,10 +46,10 @@ class Evaluator:
         match node:
             case nodes.Keyword():
                 return constant(node.value)
-            case nodes.Number() if len(node.text) < 40 and "e" not in node.text.lower():
-                return constant(Decimal(node.text))
-            case nodes.Unary() if (value := self.known(node.operand, scope).integer) is not None:
-                return constant(-value)
+            case nodes.Number() if (number := as_number(node.text)) is not None:
+                return constant(number)
+            case nodes.Unary(operator="-"):
+                return calculated(operator.neg, [self.known(node.operand, scope)])
             case nodes.Variable() | nodes.Traversal():
                 return self._traversal(node, scope)
             case nodes.Conditional():
@@ -103,8 +100,15 @@ class Evaluator:
     def _object(self, node: nodes.Object, scope: Scope) -> Known:
         values = [self.known(item.value, scope) for item in node.items]
         keys = [literal_string(item.key) for item in node.items]
-        members = {key: value for key, value in zip(keys, values, strict=True) if key is not None}
-        return replace(_collection("object", values), members=members)
+        whole = _collection("object", values)
+        members = dict(zip(keys, values, strict=True))
+        computed = [value for key, value in zip(keys, values, strict=True) if key is None]
+        contents = Contents(
+            (key for key in keys if key is not None),
+            lambda name: either([members[name], *computed]),  # A computed key may be any name.
+            whole.each if values else None,
+        )
+        return replace(whole, kind="mapping" if computed else "object", members=contents)
 
     def _for(self, node: nodes.For, scope: Scope) -> Known:
         source = self.known(node.collection, scope)
@@ -113,7 +117,10 @@ class Evaluator:
             kind="tuple" if node.key is None else "mapping",
             lengths=source.lengths,
             open=source.open or node.condition is not None or node.grouping,
-            element=Known(kind="tuple", element=element) if node.grouping else element,
+            members=holding(
+                Known(kind="tuple", members=holding(element)) if node.grouping else element
+            ),
+            all_shown=source.is_complete,
             late=source.late and source.open,
             sensitive=source.sensitive,
         )
@@ -128,7 +135,9 @@ class Evaluator:
         for position, step in enumerate(steps):
             if isinstance(step, nodes.Splat):
                 single = value.kind == "object" and position == len(steps) - 1
-                return replace(computed_from([value]), element=value if single else None)
+                return replace(
+                    computed_from([value]), members=holding(value) if single else Contents()
+                )
             key = step_key(step)
             value = value.member(key) if isinstance(key, str) else value.each()
             if key is None and isinstance(step, nodes.Index):
@@ -139,8 +148,8 @@ class Evaluator:
         if binding := reference.binding:
             collection = self.known(binding.collection, binding.scope)
             return _loop_variable(collection, reference.names[0])
-        if reference.kind == "local" and (found := scope.module.locals.get(reference.names[0])):
-            return either(self.known(a.value, Scope(scope.module, file)) for file, a in found)
+        if reference.kind == "local" and (found := local_value(scope.module, reference.names[0])):
+            return self._local(*found)
         if reference.kind == "var" and (variable := reference.declaration(scope)):
             return self.variable(variable)
         for_each = scope.owner and scope.owner.argument("for_each")
@@ -149,61 +158,21 @@ class Evaluator:
             return replace(_loop_variable(collection, reference.names[0]), late=True)
         return _LATE
 
-    def _variable(self, variable: Declaration) -> Known:
-        def setting(name: str) -> Known | None:
-            found = variable.argument(name)
-            return self.known(found[1], Scope(variable.module, found[0])) if found else None
-
-        constraint, default = variable.argument("type"), setting("default")
-        value = Known()
-        if constraint:
-            value = self._declared(constraint[1], Scope(variable.module, constraint[0]))
-        value = replace(value, nullable=default is None or _is_compared_with_null(variable))
-        for example in [*([default] if default else []), *self._given(variable)]:
-            value = with_evidence(value, example)
-        if (nullable := setting("nullable")) and nullable.truth is False:
-            value = value.without(None)
-        sensitive = setting("sensitive")
-        return replace(
-            value, late=True, sensitive=value.sensitive or bool(sensitive and sensitive.truth)
-        )
-
-    def _declared(self, node: Expression, scope: Scope) -> Known:
-        """What a type constraint allows."""
-        match node:
-            case nodes.Variable(name="string" | "number" | "bool"):
-                return Known(kind=node.name)
-            case nodes.Call(name="list" | "set" | "map", arguments=[inner]):
-                return Known(kind=node.name, element=self._declared(inner, scope))
-            case nodes.Call(name="object", arguments=[nodes.Object(items=items)]):
-                members = {
-                    literal_string(item.key) or "": self._attribute(item.value, scope)
-                    for item in items
-                }
-                return Known(kind="object", members=members)
-        return Known()
-
-    def _attribute(self, node: Expression, scope: Scope) -> Known:
-        match node:
-            case nodes.Call(name="optional", arguments=[inner, *default]):
-                fallback = self.known(default[0], scope) if default else constant(None)
-                return with_evidence(self._declared(inner, scope), fallback)
-        return replace(self._declared(node, scope), nullable=True)
-
-    def _given(self, variable: Declaration) -> list[Known]:
-        """The values that scanned callers and tfvars files give to a variable."""
-        module = variable.module
-        given = [
-            self.known(found[1], Scope(call.module, found[0], call))
-            for call in module.callers
-            if (found := call.argument(variable.name))
-        ]
-        if module not in self._variable_files:
-            self._variable_files[module] = _parsed_variable_files(module)
-        for file in self._variable_files[module]:
-            if attribute := file.document.body.attribute(variable.name):
-                given.append(self.known(attribute.value, Scope(module, file)))
-        return given
+    def _local(self, value: Expression, scope: Scope) -> Known:
+        """The locals that it names come first, since a long chain would overflow the stack."""
+        pending = [(value, scope, False)]
+        while pending:
+            node, within, is_ready = pending.pop()
+            if is_ready:
+                self.known(node, within)
+            elif node not in self._queued:
+                self._queued.add(node)
+                pending.append((node, within, True))
+                for _, reference in references(node, within):
+                    if reference.kind == "local":
+                        found = local_value(within.module, reference.names[0])
+                        pending += [(*found, False)] if found else []
+        return self.known(value, scope)
 
 
 def _collection(kind: str, elements: list[Known]) -> Known:
@@ -211,7 +180,7 @@ def _collection(kind: str, elements: list[Known]) -> Known:
         kind=kind,
         lengths=frozenset([len(elements)]),
         open=False,
-        element=either(elements) if elements else None,
+        members=Contents(element=partial(either, elements) if elements else None),
     )
 
 
@@ -222,21 +191,3 @@ def _loop_variable(collection: Known, role: str) -> Known:
         names = frozenset(collection.members)
         return Known(names, open=collection.length != len(names), kind="string")
     return computed_from([collection])
-
-
-def _is_compared_with_null(variable: Declaration) -> bool:
-    pattern = re.compile(rf"var\.{re.escape(variable.name)}\s*[!=]=\s*null")
-    return any(pattern.search(file.document.text) for file in variable.module.source.files)
-
-
-def _parsed_variable_files(module: Declarations) -> list[SourceFile]:
-    files = []
-    for text in module.source.variable_files:
-        try:
-            if text.lstrip("\ufeff \t\r\n").startswith("{"):  # A JSON value is also HCL.
-                values = json.loads(text.removeprefix("\ufeff")).items()
-                text = "".join(f"{name} = {json.dumps(value)}\n" for name, value in values)
-            files.append(SourceFile(module.source.folder, parse(text)))
-        except (HclSyntaxError, ValueError):
-            continue  # It is only evidence, and may be a template that a script fills in.
-    return files

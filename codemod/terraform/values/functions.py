@@ -1,12 +1,15 @@
 """What is known about the results of Terraform's functions."""
 
 from dataclasses import replace
+from decimal import Decimal
+from math import ceil
 
 from ...hcl.nodes import Call
 from ..config.literals import literal_string
-from .known import Known, calculated, computed_from, constant, either
+from .known import Contents, Known, calculated, computed_from, constant, converted, either, holding
 
 _CONVERSIONS = {"tolist": "list", "toset": "set", "tomap": "map", "distinct": "list"}
+_COMBINED_KINDS = {"concat": "tuple", "merge": "mapping", "setunion": "set"}
 
 
 def result_of(call: Call, arguments: list[Known]) -> Known:
@@ -16,7 +19,7 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
     first = arguments[0]
     match call.name:
         case "tonumber" | "tostring" | "tobool":
-            return replace(first, kind=call.name.removeprefix("to"))
+            return converted(first, call.name.removeprefix("to"))
         case "sensitive" | "nonsensitive":
             return replace(first, sensitive=call.name == "sensitive")
         case "upper":
@@ -43,15 +46,35 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
             shrinks = call.name in ("toset", "distinct") and max(first.lengths, default=0) > 1
             return replace(first, kind=_CONVERSIONS[call.name], open=first.open or shrinks)
         case "values" | "reverse":
-            return replace(first, kind="tuple", members={})
-        case "range" if len(arguments) == 1:
-            lengths = frozenset(max(int(number), 0) for number in first.numbers)
-            return replace(unknown, kind="range", lengths=lengths, open=first.open)
+            elements = Contents(element=first.each if first.members.has_elements else None)
+            return replace(first, kind="tuple", members=elements)
+        case "length" if first.lengths and not first.seen - {None}:
+            return replace(
+                unknown,
+                seen=frozenset(map(Decimal, first.lengths)),
+                open=first.open,
+                kind="number",
+                all_shown=first.all_shown,
+            )
+        case "range" if len(arguments) < 3:
+            count = first if len(arguments) == 1 else calculated(_distance, arguments)
+            return indexes(count)
         case "concat" | "merge" | "setunion":
             return _combined(call.name, arguments, unknown)
         case "flatten":
             return _flattened(first, unknown)
     return unknown
+
+
+def indexes(count: Known) -> Known:
+    """`range(count)`"""
+    lengths = frozenset(abs(ceil(number)) for number in count.numbers)
+    result = computed_from([count], "range")
+    return replace(result, lengths=lengths, open=count.open, all_shown=count.all_shown)
+
+
+def _distance(start: int, limit: int) -> int:
+    return limit - start
 
 
 def _with_fallback(options: list[Known]) -> Known:
@@ -61,13 +84,15 @@ def _with_fallback(options: list[Known]) -> Known:
 
 
 def _flattened(nested: Known, unknown: Known) -> Known:
-    longest = 1
+    longest, all_shown = 1, True
     while nested.kind in ("list", "set", "tuple", "range") and nested.element:
         longest *= max(nested.lengths, default=1)
+        all_shown &= nested.is_complete
         nested = nested.each()
     if nested.kind != "object":  # Anything else might hold more lists.
         return unknown
-    return replace(unknown, kind="tuple", lengths=frozenset([longest]), element=nested)
+    lengths, members = frozenset([longest]), holding(nested)
+    return replace(unknown, kind="tuple", lengths=lengths, members=members, all_shown=all_shown)
 
 
 def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
@@ -75,10 +100,14 @@ def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
     longest = sum(max(argument.lengths, default=0) for argument in arguments)
     exact = function == "concat" and all(argument.length is not None for argument in arguments)
     may_be_empty = all(0 in argument.lengths for argument in arguments)
+    is_object = function == "merge" and mixed.kind == "object"
+    if is_object:
+        longest = len(mixed.members)
     return replace(
         unknown,
-        kind={"concat": "tuple", "merge": "mapping", "setunion": "set"}[function],
+        kind="object" if is_object else _COMBINED_KINDS[function],
         lengths=frozenset([*([longest] if longest else []), *([0] if may_be_empty else [])]),
         open=not exact,
-        element=mixed.element,
+        members=mixed.members,
+        all_shown=mixed.is_complete,
     )

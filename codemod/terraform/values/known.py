@@ -1,11 +1,88 @@
 """What the configuration shows about a value before Terraform runs."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice, product
 
+from ..config.literals import as_bool, as_number
+
 Scalar = None | bool | Decimal | str
+
+
+class Contents(Mapping[str, "Known"]):
+    """What a collection holds: its members by name, and any one of its elements.
+
+    Each is worked out when it is first asked for. A value that names another twice would otherwise
+    double the work at every level.
+    """
+
+    def __init__(
+        self,
+        names: Iterable[str] = (),
+        member: Callable[[str], "Known | None"] = lambda name: None,
+        element: Callable[[], "Known"] | None = None,
+    ) -> None:
+        self.names, self._member, self._element = frozenset(names), member, element
+        self._found: dict[str, Known | None] = {}
+
+    def __getitem__(self, name: str) -> "Known":
+        if name in self.names and (found := self.find(name)):
+            return found
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self.names))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def find(self, name: str) -> "Known | None":
+        if name not in self._found:
+            self._found[name] = self._member(name)
+        return self._found[name]
+
+    @property
+    def has_elements(self) -> bool:
+        return self._element is not None
+
+    @cached_property
+    def element(self) -> "Known | None":
+        return self._element() if self._element else None
+
+
+class _Alternatives(Contents):
+    """The contents of one of several values."""
+
+    def __init__(self, options: Sequence["Known"]) -> None:
+        names = frozenset().union(*(option.members.names for option in options))
+        has_elements = any(option.members.has_elements for option in options)
+        super().__init__(names, self._any_member, self._any_element if has_elements else None)
+        self._options = options
+
+    def _any_member(self, name: str) -> "Known | None":
+        found = [member for option in self._leaves if (member := option.find(name))]
+        return either(found) if found else None
+
+    def _any_element(self) -> "Known":
+        return either(each.each() for each in self._leaves if each.element or each.open)
+
+    @cached_property
+    def _leaves(self) -> list["Known"]:
+        """Without recursion, since a chain of conditionals nests as deep as it is long."""
+        leaves, seen, pending = [], set(), list(self._options)
+        while pending:
+            option = pending.pop()
+            if not isinstance(option.members, _Alternatives):
+                leaves.append(option)
+            elif id(option.members) not in seen:
+                seen.add(id(option.members))
+                pending += option.members._options
+        return leaves
+
+
+_NOTHING = Contents()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -17,14 +94,19 @@ class Known:
     open: bool = True  # It may take others too.
     nullable: bool = False  # Nothing rules out null, even if none is seen.
     kind: str | None = None  # As in a type constraint: "string", "list", "object" and so on.
-    members: Mapping[str, "Known"] = field(default_factory=dict)
-    element: "Known | None" = None
+    members: Contents = field(default_factory=lambda: _NOTHING)
     late: bool = False  # Unknown while Terraform validates.
     sensitive: bool = False
+    all_shown: bool = False  # Whoever sets it was scanned, so today it takes only what is seen.
 
     @property
     def is_constant(self) -> bool:
         return not self.open and len(self.seen) == 1 and not self.lengths
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the evidence covers every environment as it is today."""
+        return self.all_shown or not self.open
 
     @property
     def may_be_null(self) -> bool:
@@ -43,19 +125,22 @@ class Known:
     @property
     def truth(self) -> bool | None:
         """Whether it is surely on or surely off, where null counts as off."""
-        answers = {value is True or value == "true" for value in self.seen}
+        answers = {value is not None and as_bool(value) for value in self.seen}
         return answers.pop() if not self.open and len(answers) == 1 else None
+
+    @property
+    def is_seen_on(self) -> bool:
+        return any(as_bool(value) for value in self.seen)
 
     @property
     def numbers(self) -> list[Decimal]:
         """The values seen that Terraform would take as numbers."""
-        texts = (str(value) for value in self.seen if isinstance(value, str | Decimal))
-        digits = (text for text in texts if text.isascii() and len(text) < 40)
-        return [Decimal(t) for t in digits if t.removeprefix("-").replace(".", "", 1).isdigit()]
+        numbers = (as_number(value) if isinstance(value, str) else value for value in self.seen)
+        return sorted(number for number in numbers if isinstance(number, Decimal))
 
     @property
     def strings(self) -> list[str]:
-        return [value for value in self.seen if isinstance(value, str)]
+        return sorted(value for value in self.seen if isinstance(value, str))
 
     @property
     def length(self) -> int | None:
@@ -65,12 +150,25 @@ class Known:
     def may_be_empty(self) -> bool:
         return self.open or 0 in self.lengths
 
+    @property
+    def element(self) -> "Known | None":
+        return self.members.element
+
     def could_be(self, value: Scalar) -> bool:
         return self.open or value in self.seen
 
+    def find(self, name: str) -> "Known | None":
+        """The member of this name, unless the value surely has none."""
+        if name in self.members.names or isinstance(self.members, _Alternatives):
+            found = self.members.find(name)
+        elif self.kind == "object" or not (self.open or self.element):
+            found = None
+        else:
+            found = self.element or Known(nullable=True)
+        return found and self._handing_down(found)
+
     def member(self, name: str) -> "Known":
-        found = self.members.get(name) or (self.element if self.kind != "object" else None)
-        return self._handing_down(found or Known(nullable=True))
+        return self.find(name) or self._handing_down(Known(nullable=True))
 
     def each(self) -> "Known":
         return self._handing_down(self.element or Known())
@@ -80,8 +178,14 @@ class Known:
         return replace(self, seen=self.seen - {value}, nullable=nullable)
 
     def _handing_down(self, part: "Known") -> "Known":
-        late = part.late or (self.late and self.open)
-        return replace(part, late=late, sensitive=part.sensitive or self.sensitive)
+        late, sensitive = part.late or (self.late and self.open), part.sensitive or self.sensitive
+        if (late, sensitive) == (part.late, part.sensitive):
+            return part
+        return replace(part, late=late, sensitive=sensitive)
+
+
+def holding(element: Known) -> Contents:
+    return Contents(element=lambda: element)
 
 
 def constant(value: Scalar | int) -> Known:
@@ -92,6 +196,20 @@ def constant(value: Scalar | int) -> Known:
     return Known(frozenset([exact]), open=False, kind=kind)  # type: ignore[list-item]
 
 
+def converted(value: Known, kind: str) -> Known:
+    """To a "string", "number" or "bool", as a type constraint converts it."""
+
+    def convert(seen: Scalar) -> Scalar:
+        if kind == "string" and isinstance(seen, bool | Decimal):
+            return str(seen).lower() if isinstance(seen, bool) else f"{seen.normalize():f}"
+        if kind == "string" or not isinstance(seen, str):
+            return seen
+        result = as_number(seen) if kind == "number" else as_bool(seen)
+        return seen if result is None else result
+
+    return replace(value, seen=frozenset(map(convert, value.seen)), kind=kind)
+
+
 def computed_from(parts: Iterable[Known], kind: str | None = None) -> Known:
     parts = list(parts)
     late, sensitive = any(p.late for p in parts), any(p.sensitive for p in parts)
@@ -99,53 +217,36 @@ def computed_from(parts: Iterable[Known], kind: str | None = None) -> Known:
 
 
 def calculated(function: Callable[..., int], arguments: Sequence[Known]) -> Known:
-    """The result of arithmetic, with what it comes to for the whole numbers that are seen."""
-    choices = [sorted(int(n) for n in each.numbers if n == int(n)) for each in arguments]
-    results = (function(*numbers) for numbers in islice(product(*choices), 100))
+    """The result of arithmetic, with what it comes to for the largest whole numbers seen."""
+    choices = [[int(n) for n in reversed(each.numbers) if n == int(n)] for each in arguments]
+    results = [function(*numbers) for numbers in islice(product(*choices), 100)]
     seen = frozenset(Decimal(result) for result in results if abs(result) < 10**30)
     is_exact = bool(seen) and all(each.integer is not None for each in arguments)
-    return replace(computed_from(arguments, "number"), seen=seen, open=not is_exact)
+    all_shown = 0 < len(results) < 100 and all(
+        each.is_complete and len(whole) == len(each.seen - {None})
+        for each, whole in zip(arguments, choices, strict=True)
+    )
+    result = computed_from(arguments, "number")
+    return replace(result, seen=seen, open=not is_exact, all_shown=all_shown)
 
 
 def either(options: Iterable[Known]) -> Known:
     """A value that is one of these."""
-    options = list(options)
+    options = list(dict.fromkeys(options))
     if len(options) == 1:
         return options[0]
     # Null and an empty collection take the type of whatever they stand beside.
-    typed = [option for option in options if option.open or option.seen - {None} or option.element]
+    typed = [o for o in options if o.open or o.seen - {None} or o.members.has_elements]
     kinds = {option.kind for option in typed}
-    elements = [option.each() for option in typed if option.element or option.open]
-    names = {name for option in options for name in option.members}
+    has_contents = any(option.members.names or option.members.has_elements for option in typed)
     return Known(
         seen=frozenset().union(*(option.seen for option in options)),
         lengths=frozenset().union(*(option.lengths for option in options)),
         open=any(option.open for option in options),
         nullable=any(option.nullable for option in options),
         kind=kinds.pop() if len(kinds) == 1 else None,
-        members={name: either(option.member(name) for option in typed) for name in names},
-        element=either(elements) if any(option.element for option in options) else None,
+        members=_Alternatives(typed) if has_contents else _NOTHING,
         late=any(option.late for option in options),
         sensitive=any(option.sensitive for option in options),
-    )
-
-
-def with_evidence(declared: Known, example: Known) -> Known:
-    """A variable's declared type, with what one value given to it shows."""
-    names = {*declared.members, *(example.members if declared.kind in (None, "object") else ())}
-    element = declared.element
-    if example.element:
-        element = with_evidence(element or Known(), example.element)
-    members = {
-        name: with_evidence(declared.member(name), example.members.get(name, Known()))
-        for name in names
-    }
-    return replace(
-        declared,
-        seen=declared.seen | example.seen,
-        lengths=declared.lengths | example.lengths,
-        nullable=declared.nullable or example.nullable,
-        members=members,
-        element=element,
-        sensitive=declared.sensitive or example.sensitive,
+        all_shown=all(option.is_complete for option in options),
     )

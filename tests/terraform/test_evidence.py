@@ -1,0 +1,96 @@
+"""What the evaluator knows about a value."""
+
+from pathlib import Path
+
+import pytest
+
+from tf_migrate.hcl.parser import parse
+from tf_migrate.terraform.config.declarations import declare
+from tf_migrate.terraform.config.module import Module, SourceFile
+from tf_migrate.terraform.config.scope import local_value
+from tf_migrate.terraform.values.evaluate import Evaluator
+
+ROOT = 'provider "any" {}\n'
+
+
+def known(expression, text="", *, tfvars=(), override="", **module):
+    texts = {"main.tf": f"{text}\nlocals {{\nasked = {expression}\n}}", "override.tf": override}
+    files = [SourceFile(Path(name), parse(source)) for name, source in texts.items()]
+    values = [SourceFile(Path("given.tfvars"), parse(source)) for source in tfvars]
+    (declared,) = declare([Module(Path("."), files, tfvars=values, **module)])
+    return Evaluator().known(*local_value(declared, "asked"))
+
+
+def variable(constraint, default=None):
+    rest = f"default = {default}\n" if default else ""
+    return f'variable "v" {{\ntype = {constraint}\n{rest}}}\n'
+
+
+@pytest.mark.parametrize("spelling", ["2", "02", "2.0", "2e0", "20E-1", '"+2"', '"2."', '"${2}"'])
+def test_numbers_convert_as_in_terraform(spelling):
+    assert known(spelling).integer == 2
+
+
+@pytest.mark.parametrize(
+    "spelling, truth",
+    [('"1"', True), ('"true"', True), ('"0"', False), ("null", False), ('"yes"', None)],
+)
+def test_text_converts_to_bool_as_in_terraform(spelling, truth):
+    assert known(spelling).truth is truth
+
+
+@pytest.mark.parametrize("expression", ["1e400", '!"1"', "1" * 50, "5 / 2"])
+def test_what_is_not_worked_out_is_not_a_constant(expression):
+    assert known(expression).open
+
+
+def test_a_type_converts_what_it_is_given():
+    assert known("var.v", variable("string", "7.0")).seen == {"7"}
+    assert known("var.v", variable("number", '"0"')).seen == {0}
+    assert known("var.v", variable("bool", '"1"')).seen == {True}
+
+
+def test_an_object_type_drops_what_it_does_not_name():
+    value = known("var.v[0]", variable("list(object({ a = number }))", "[{ a = 1, b = 2 }]"))
+    assert list(value.members) == ["a"]
+
+
+def test_an_optional_default_replaces_null():
+    typed = variable("object({ n = optional(number, 1) })", "{ n = null }")
+    assert not known("var.v.n", typed).may_be_null
+    assert known("var.v.n", typed.replace(", 1)", ")")).may_be_null
+
+
+def test_merge_keeps_the_names_of_all_its_parts():
+    merged = known("merge({ a = 1 }, { b = 2 })")
+    assert {name: value.integer for name, value in merged.members.items()} == {"a": 1, "b": 2}
+
+
+def test_a_computed_key_may_replace_any_member():
+    assert known("{ a = 1, (var.k) = 2 }.a").seen == {1, 2}
+
+
+def test_an_override_replaces_a_local():
+    assert known("local.n", "locals { n = 1 }", override="locals { n = 3 }").integer == 3
+
+
+def test_evidence_is_complete_only_where_every_source_is_seen():
+    count, files = variable("number", "1"), ["v = 2", "v = 6"]
+    shown = known("var.v + 1", ROOT + count, tfvars=files)
+    assert (shown.seen, shown.is_complete) == ({2, 3, 7}, True)
+    assert not known("var.v", ROOT + count).is_complete
+    assert not known("var.v", count, tfvars=files).is_complete
+    assert not known("var.v", ROOT + count, tfvars=[*files, "v = unknown"]).is_complete
+    assert not known("var.v", ROOT + count, tfvars=files, unknown_tfvars=[Path("x")]).is_complete
+
+
+def test_locals_that_name_the_one_before_twice_do_not_double_the_work():
+    steps = [f"l{n + 1} = {{ a = local.l{n}, b = [local.l{n}] }}" for n in range(200)]
+    text = "\n".join(["locals {", "l0 = 4", *steps, "}"])
+    assert known("local.l200" + ".a.b[0]" * 100, text).integer == 4
+
+
+def test_a_long_chain_of_conditionals_needs_no_stack():
+    steps = [f"l{n + 1} = var.on ? local.l{n} : {{ n = 2 }}" for n in range(5000)]
+    text = "\n".join(["locals {", "l0 = { n = 1 }", *steps, "}"])
+    assert known("local.l5000.n", text).seen == {1, 2}
