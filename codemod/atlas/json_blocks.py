@@ -1,0 +1,136 @@
+"""Which keys of an Atlas resource in a JSON file are blocks.
+
+For an advanced cluster the answer also says which provider it is written for:
+
+"electable_specs": [{...}]    a block of 1.x
+"electable_specs": "${...}"   an attribute of 2.x
+"electable_specs": {...}      either
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from ..hcl.nodes import Attribute, Body, Expression, Keyword, Object, Tuple
+from ..hcl.parser import parse
+from ..terraform.blocks.shapes import Shape
+from ..terraform.config.declarations import Declaration, Declarations, declare
+from ..terraform.config.json_files import JsonOrigin, read_provider_blocks
+from ..terraform.config.json_syntax import ProviderBlocks
+from ..terraform.config.literals import literal_string
+from ..terraform.config.module import Module, Outcome
+from ..terraform.config.rewritten import rewritten
+from ..terraform.config.versions import provider_constraints
+from .cluster.schema import ADVANCED, ADVANCED_CLUSTER, LEGACY, LEGACY_BLOCKS
+from .context import PROVIDER, VERSION_2
+
+_MARK = "# In the syntax of provider 2.x."
+_INDEXED_BLOCK = re.compile(
+    r"(?:(?:electable|read_only|analytics)_specs|auto_scaling|advanced_configuration"
+    r"|bi_connector_config)(?:\[0\]|\.0)"
+)
+
+
+def _names(shapes: Mapping[str, Shape]) -> ProviderBlocks:
+    return {name: _names(shape.blocks) for name, shape in shapes.items()}
+
+
+# Only those that a rule looks into.
+_BLOCKS: dict[tuple[str, ...], ProviderBlocks] = {
+    ("resource", LEGACY): _names(LEGACY_BLOCKS),
+    ("resource", ADVANCED): _names(ADVANCED_CLUSTER.blocks),
+    ("resource", "mongodbatlas_alert_configuration"): {"notification": {}},
+    ("resource", "mongodbatlas_cloud_backup_schedule"): {"copy_settings": {}},
+    ("provider", PROVIDER): {"assume_role": {}},
+}
+
+
+def read_atlas_blocks(modules: Sequence[Module]) -> None:
+    """Until this is done, a JSON file has every key of a resource as an attribute."""
+    indexed = declare(modules)
+    requires_2 = _requires_2(indexed)
+    decided = {}
+    for module in indexed:
+        attributes = {
+            ("resource", ADVANCED, resource.name)
+            for resource in module.all("resource")
+            if resource.type == ADVANCED and not _is_in_blocks(resource, requires_2)
+        }
+        decided.update(dict.fromkeys(module.source.files, attributes))
+    for file, attributes in decided.items():
+        if PROVIDER in file.document.text:
+            read_provider_blocks(file, partial(_blocks_of, attributes))
+
+
+def _blocks_of(in_attributes: set[tuple[str, str, str]], key: tuple[str, ...]) -> ProviderBlocks:
+    return {} if key in in_attributes else _BLOCKS.get(key[:2], {})
+
+
+def mark_syntax(modules: Sequence[Module], outcome: Outcome) -> None:
+    """Where no constraint will say that JSON is written for 2.x, a comment has to."""
+    if _requires_2(declare(rewritten(modules, outcome.texts))):
+        return
+    for file, text in outcome.texts.items():
+        if isinstance(file.origin, JsonOrigin):
+            document = parse(text)
+            for block in reversed(document.body.blocks("resource")):
+                is_new = document.source(block) not in file.document.text
+                is_in_attributes = block.body.attribute("replication_specs")
+                if is_new and is_in_attributes and block.labels[0].value == ADVANCED:
+                    text = f"{text[: block.end - 1]}{_MARK}\n{text[block.end - 1 :]}"
+            outcome.texts[file] = text
+
+
+def _requires_2(modules: Sequence[Declarations]) -> bool:
+    constraints = (each for module in modules for each in provider_constraints(module, PROVIDER))
+    return any(each.admits.within(VERSION_2) for each in constraints)
+
+
+def _is_in_blocks(resource: Declaration, requires_2: bool) -> bool:
+    majors: set[int] = set()
+    for definition in resource.definitions:
+        body, file = definition.block.body, definition.file
+        if not isinstance(file.origin, JsonOrigin):
+            if any(item.name in ("replication_specs", "dynamic") for item in body.items):
+                return not body.attribute("replication_specs")
+            continue
+        source = file.document.source(body)
+        if _MARK in source:
+            return False
+        if _INDEXED_BLOCK.search("".join(map(file.document.source, _ignored(body)))):
+            majors.add(1)
+        for item in body.items:
+            if isinstance(item, Attribute):
+                majors.update(_majors(item.name, item.value, ADVANCED_CLUSTER))
+            elif item.name == "dynamic" or item.name in ADVANCED_CLUSTER.blocks:
+                majors.add(1)  # It is or holds a dynamic block.
+    return 2 not in majors and (1 in majors or not requires_2)
+
+
+def _ignored(body: Body) -> list[Attribute]:
+    found = (block.body.attribute("ignore_changes") for block in body.blocks("lifecycle"))
+    return [attribute for attribute in found if attribute]
+
+
+def _majors(name: str | None, value: Expression, around: Shape) -> Iterator[int]:
+    """The major version of the provider, for each thing here that only that version reads."""
+    shape = around.blocks.get(name or "")
+    if name == "num_shards" or (name == "disk_size_gb" and around is ADVANCED_CLUSTER):
+        yield 1
+    if shape is None or isinstance(value, Keyword):
+        return
+    is_array = isinstance(value, Tuple)
+    if (is_array and shape.form != "list") or (isinstance(value, Object) and shape.form == "list"):
+        yield 1
+    for element in value.items if isinstance(value, Tuple) else [value]:
+        if not isinstance(element, Object):
+            yield 2
+        elif shape.form == "pairs":
+            yield 1 if "key" in (keys := _keys(element)) and keys <= {"key", "value", "//"} else 2
+        else:
+            for item in element.items:
+                yield from _majors(literal_string(item.key), item.value, shape)
+
+
+def _keys(node: Object) -> set[str | None]:
+    return {literal_string(item.key) for item in node.items}

@@ -1,0 +1,1 @@
+"""HCL's JSON syntax, read as native text and written back in place."""
