@@ -1,7 +1,15 @@
 """The choices that shape a rewrite."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+
+class RootSettings(NamedTuple):
+    """How one root is planned: an entry of `[[roots]]`."""
+
+    workspaces: tuple[str, ...] = ()
+    var_files: tuple[str, ...] = ()
+    backend_config: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

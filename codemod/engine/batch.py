@@ -28,7 +28,7 @@ Advance = Callable[[int], None]
 class Batch:
     folders: list[Folder]
     step: Step
-    states: Mapping[Path, list["State"]]  # By root.
+    states: Mapping[Path, list["State"]]  # By root module or Terragrunt unit.
 
     @property
     def size(self) -> int:
@@ -49,7 +49,12 @@ class Batch:
         from .checks import accept
 
         for module in modules:
-            module.states = self.states.get(module.folder, [])
+            roots = dict.fromkeys([module.folder, *module.units])
+            module.states = [state for root in roots for state in self.states.get(root, ())]
+        if any(file.path.suffix == ".json" for module in modules for file in module.files):
+            from ..atlas.json_blocks import read_atlas_blocks
+
+            read_atlas_blocks(modules)
         return accept(modules, self.step(modules))
 
 
@@ -57,6 +62,7 @@ def extend(result: Result, part: Result) -> None:
     result.files += part.files
     result.changes += part.changes
     result.findings += part.findings
+    result.clusters += part.clusters
 
 
 def _contained(folder: Path, work: Callable[[], Result]) -> Result:

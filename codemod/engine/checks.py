@@ -1,18 +1,17 @@
 """What must hold before an outcome is written or shown."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from ..findings import Finding, Location, Severity
 from ..hcl.document import Document
 from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Block, For, ForDirective, GetAttr, Node, Traversal, Variable
 from ..hcl.parser import parse
-from ..result import FileChange, Result
+from ..result import Result
 from ..terraform.config.module import Module, Outcome, SourceFile
-from .findings import INTERNAL_ERROR, LINKED_FILE_CONFLICT
+from .file_changes import file_changes
+from .findings import INTERNAL_ERROR
 
 # These arguments name where something used to be.
 _HISTORY = {"moved": ("from", "to"), "removed": ("from",)}
@@ -23,26 +22,19 @@ def accept(modules: list[Module], outcome: Outcome) -> Result:
     if fault := _first_fault(modules, outcome):
         return Result(findings=[fault])
 
-    # One change for each file on disk, however many modules link to it.
-    wanted: dict[Path, tuple[Path, FileChange]] = {}
-    for file in (file for module in modules for file in module.files):
-        before = file.document.text
-        change = FileChange(file.path.resolve(), before, outcome.texts.get(file, before))
-        first_path, first_change = wanted.setdefault(change.path, (file.path, change))
-        if change != first_change:
-            other = os.path.relpath(first_path, file.path.parent)
-            message = f"this is the same file as {other}, which needs other text"
-            conflict = LINKED_FILE_CONFLICT.at(Location(file.path), message)
-            errors = [found for found in outcome.findings if found.severity is Severity.ERROR]
-            return Result(findings=[conflict, *errors])
-    changed = [change for _, change in wanted.values() if change.after != change.before]
-    return Result(changed, outcome.changes, outcome.findings)
+    files = file_changes(modules, outcome.texts)
+    if isinstance(files, Finding):
+        errors = [found for found in outcome.findings if found.severity is Severity.ERROR]
+        return Result(findings=[files, *errors])
+    # A module with .tofu files is in the group twice, once as each program reads it.
+    changes = list(dict.fromkeys(outcome.changes))
+    return Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
 
 
 def _first_fault(modules: list[Module], outcome: Outcome) -> Finding | None:
     for module in modules:
         retired = outcome.retired.get(module, set())
-        for file in module.files:
+        for file in (*module.files, *module.tfvars):
             if fault := _file_fault(file, outcome.texts.get(file, file.document.text), retired):
                 return fault
     return None

@@ -28,6 +28,11 @@ def rewrite(paths: Sequence[Path], settings: Settings, **choices: Any) -> Result
                 message = f"its settings differ from those of {other}"
                 return Outcome(findings=[SETTINGS_CONFLICT.at(Location(module.folder), message)])
         state = next((state for module in modules for state in module.states), None)
-        return migrate(modules, options, state=state, on_save=bool(choices.get("on_save")))
+        outcome = migrate(modules, options, state=state, on_save=bool(choices.get("on_save")))
+        if any(file.path.suffix == ".json" for file in outcome.texts):
+            from ..atlas.json_blocks import mark_syntax
+
+            mark_syntax(modules, outcome)
+        return outcome
 
     return run(step, paths, settings, **choices)

@@ -1,25 +1,20 @@
 """What every command does around its own step: find, load, check, recover and write."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..errors import UsageError
 from ..findings import Finding, Severity
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace import journal
 from ..workspace.findings import INTERRUPTED_WRITE, OUTSIDE_PATHS
-from ..workspace.folders import Folder, is_wanted
+from ..workspace.folders import Folder
 from ..workspace.scope import GivenPaths
 from ..workspace.survey import survey
 from .batch import Batch, Step, extend
 from .pool import Progress, run_batches
 from .settings import Settings
-
-if TYPE_CHECKING:
-    from ..terraform.dumps.state import State
+from .states import GivenState, states_by_root
 
 
 def run(
@@ -30,16 +25,18 @@ def run(
     needles: Sequence[str] = (NEEDLE,),
     search: bool = True,
     write: bool = False,
-    state: "State | None" = None,
+    in_process: bool = False,
+    states: Sequence[GivenState] = (),
     buffers: Mapping[Path, str] = {},
     on_save: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
     """Gives `step` each group of joined modules that mentions a needle.
 
-    Without `search`, only the given modules and those that they call are loaded. `buffers` stand
-    in for files on disk. With `on_save`, only that file may change. Paths in the result are
-    absolute, with links resolved. Raises UsageError for a bad path or setting.
+    Without `search`, only the given modules and those that they call are loaded. Without
+    `in_process`, the step may run in a worker. `buffers` stand in for files on disk. With
+    `on_save`, only that file may change. Paths in the result are absolute, with links resolved.
+    Raises UsageError for a bad path or setting.
     """
     scope = GivenPaths(paths, settings.exclude_in, buffers=buffers, on_save=on_save, search=search)
     found, findings = survey(scope, needles)
@@ -49,10 +46,10 @@ def run(
         found, findings = survey(scope, needles)
         findings = recoveries + findings
 
-    owner = state and _state_owner(found)
-    states = {Path(owner.path): [state]} if state and owner else {}
+    by_root = states_by_root(states, found, scope)
+    batches = [Batch(folders, step, by_root) for folders in found]
     result = Result(findings=findings)
-    for part in run_batches([Batch(folders, step, states) for folders in found], progress):
+    for part in run_batches(batches, progress, in_process):
         extend(result, part)
 
     def is_shown(finding: Finding) -> bool:
@@ -76,18 +73,3 @@ def _journals(batches: list[list[Folder]], findings: list[Finding]) -> list[Path
     """Those that killed runs left behind."""
     found = [*findings, *(folder.interruption for batch in batches for folder in batch)]
     return sorted({each.location.path for each in found if each and each.kind == INTERRUPTED_WRITE})
-
-
-def _state_owner(batches: list[list[Folder]]) -> Folder | None:
-    """A state describes one root module. Another with the same addresses must not borrow it."""
-    folders = [folder for batch in filter(is_wanted, batches) for folder in batch]
-    called = {path for f in folders for path in f.sources.values() if path != f.path}
-    roots = [folder for folder in folders if folder.is_scanned and folder.path not in called]
-    roots = [folder for folder in roots if folder.is_named] or roots
-    if len(roots) > 1:
-        examples = " and ".join(os.path.relpath(folder.path) for folder in roots[:2])
-        raise UsageError(
-            f"--state describes one root module, but these paths hold {len(roots)}, such as"
-            f" {examples}; give the one that it belongs to as a PATH"
-        )
-    return roots[0] if roots else None

@@ -18,7 +18,7 @@ Progress = Callable[[int, int], None]
 _inherited: list[Batch] = []
 
 
-def run_batches(batches: list[Batch], progress: Progress) -> Iterator[Result]:
+def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> Iterator[Result]:
     """The results, in the order of the batches."""
     done, total = 0, sum(batch.size for batch in batches)
 
@@ -27,7 +27,7 @@ def run_batches(batches: list[Batch], progress: Progress) -> Iterator[Result]:
         done += size
         progress(done, total)
 
-    workers = _worker_count(batches)
+    workers = 1 if in_process else _worker_count(batches)
     if workers < 2:
         yield from (batch.run(advance) for batch in batches)
         return

@@ -1,13 +1,13 @@
 """The options in force in a folder: the nearest .tf-migrate.toml, with the flags laid over it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError, unknown
 from ..findings import Severity, kinds_in
-from ..options import Options
+from ..options import Options, RootSettings
 from ..workspace import config
 
 # Where the findings of a rewrite are declared.
@@ -19,7 +19,7 @@ class Settings:
 
     def __init__(self, **flags: Any) -> None:
         self._flags = flags
-        self._by_folder: dict[Path, Options] = {}
+        self._by_folder: dict[Path, tuple[Options, config.SettingsFile]] = {}
         _check(Options(**flags))
 
     def at(self, path: Path) -> Options:
@@ -27,26 +27,46 @@ class Settings:
         return self.in_folder(Path(os.path.realpath(path if path.is_dir() else path.parent)))
 
     def in_folder(self, folder: Path) -> Options:
-        if folder not in self._by_folder:
-            file = folder / config.NAME
-            if os.path.lexists(file):
-                options = self._merge(config.read_config(file, _name_fault))
-            elif folder.parent == folder:
-                options = self._merge({})
-            else:
-                options = self.in_folder(folder.parent)
-            self._by_folder[folder] = options
-        return self._by_folder[folder]
+        return self._nearest(folder)[0]
 
     def exclude_in(self, folder: Path) -> Sequence[str]:
         return self.in_folder(folder).exclude
 
-    def _merge(self, saved: dict[str, Any]) -> Options:
+    def saves_module(self, folder: Path) -> bool:
+        """Whether a save in an editor may change the other files of this module."""
+        return self._nearest(folder)[1].on_save == "module"
+
+    def roots(self, folder: Path) -> list[RootSettings]:
+        return [root for path, root in self._nearest(folder)[1].roots if path == folder]
+
+    def var_files(self, folder: Path) -> list[Path]:
+        """Those that the settings name for a root, in any of its workspaces."""
+        names = (
+            name.replace("{workspace}", workspace)
+            for root in self.roots(folder)
+            for name in root.var_files
+            for workspace in root.workspaces or ("default",)
+        )
+        return [Path(os.path.normpath(folder / name)) for name in dict.fromkeys(names)]
+
+    def _nearest(self, folder: Path) -> tuple[Options, config.SettingsFile]:
+        if folder not in self._by_folder:
+            path = folder / config.NAME
+            if os.path.lexists(path):
+                file = config.read_config(path, _name_fault)
+                self._by_folder[folder] = self._merge(file.options), file
+            elif folder.parent == folder:
+                self._by_folder[folder] = self._merge({}), config.SettingsFile()
+            else:
+                self._by_folder[folder] = self._nearest(folder.parent)
+        return self._by_folder[folder]
+
+    def _merge(self, saved: Mapping[str, Any]) -> Options:
         selected = self._flags.get("select", ())
-        saved["ignore"] = tuple(name for name in saved.get("ignore", ()) if name not in selected)
+        ignore = tuple(name for name in saved.get("ignore", ()) if name not in selected)
         # One more exclusion must not expose what the file protects.
         exclude = (*saved.get("exclude", ()), *self._flags.get("exclude", ()))
-        fields: dict[str, Any] = {**saved, **self._flags, "exclude": exclude}
+        fields: dict[str, Any] = {**saved, "ignore": ignore, **self._flags, "exclude": exclude}
         return Options(**fields)
 
 

@@ -1,0 +1,43 @@
+"""Which root each given state belongs to."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import UsageError
+from ..workspace.folders import Folder, is_wanted
+from ..workspace.scope import GivenPaths
+
+if TYPE_CHECKING:
+    from ..terraform.dumps.state import State
+
+# With the real path of its root module or Terragrunt unit. None stands for the only root.
+GivenState = tuple[Path | None, "State"]
+
+
+def states_by_root(
+    states: Sequence[GivenState], batches: list[list[Folder]], scope: GivenPaths
+) -> dict[Path, list["State"]]:
+    by_root: dict[Path, list[State]] = {}
+    for root, state in states:
+        if root and not scope.contains(str(root)):
+            raise UsageError(f"--state: {os.path.relpath(root)} is outside the PATHs; add it")
+        if owner := root or _only_root(batches):
+            by_root.setdefault(owner, []).append(state)
+    return by_root
+
+
+def _only_root(batches: list[list[Folder]]) -> Path | None:
+    """A state describes one root module. Another with the same addresses must not borrow it."""
+    folders = [folder for batch in filter(is_wanted, batches) for folder in batch]
+    called = {path for f in folders for path in f.sources.values() if path != f.path}
+    roots = [folder for folder in folders if folder.is_scanned and folder.path not in called]
+    roots = [folder for folder in roots if folder.is_named] or roots
+    if len(roots) > 1:
+        examples = " and ".join(os.path.relpath(folder.path) for folder in roots[:2])
+        raise UsageError(
+            f"--state describes one root module, but these paths hold {len(roots)}, such as"
+            f" {examples}; name the one that it belongs to, as --state ROOT=FILE"
+        )
+    return Path(roots[0].path) if roots else None
