@@ -50,11 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         help="for target 1, take a module that nothing calls to be a root module",
     )
-    add(
-        "--state",
-        metavar="FILE",
-        help="the output of `terraform state pull` or `terraform show -json`; only read",
-    )
+    add("--state", action="append", metavar="[ROOT=]FILE", help="a state; only read")
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
 
 

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .. import engine
 from ..errors import UsageError
@@ -18,9 +18,7 @@ from ..workspace import files
 from ..workspace.findings import NOT_UTF8, SYNTAX_ERROR
 from .output import exit_status, show
 from .progress import ProgressBar
-
-if TYPE_CHECKING:
-    from ..terraform.dumps.state import State
+from .rewrite_states import all_states, given_states
 
 
 def rewrite_files(arguments: Namespace) -> int:
@@ -28,13 +26,15 @@ def rewrite_files(arguments: Namespace) -> int:
         raise UsageError("a PATH is empty")
     paths = [Path(path) for path in arguments.paths or ["."]]
     settings = engine.Settings(**_given_options(arguments))
-    state = _read_state(arguments.state)
+    states, findings = all_states(arguments, paths, settings)
     writes = not (arguments.diff or arguments.check)
-    if isinstance(state, Finding):
-        result = Result(findings=[state])
-    else:
+    result = Result(findings=findings)
+    if not result.failed:
         with ProgressBar() as bar:
-            result = engine.rewrite(paths, settings, write=writes, state=state, progress=bar.update)
+            result = engine.rewrite(
+                paths, settings, write=writes, states=states, progress=bar.update
+            )
+        result.findings += findings
     return _report(result, arguments, arguments.paths, written=writes)
 
 
@@ -71,10 +71,10 @@ def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
         return Result(findings=[text])
     if not files.has_suffix(path.name, files.SUFFIXES):
         return Result()  # Editors send .tfvars files to the same formatter.
-    state = _read_state(arguments.state)
-    if isinstance(state, Finding):
-        raise UsageError(f"{arguments.state}: {state.message}")
-    return engine.rewrite([path], settings, state=state, buffers={path: text}, on_save=path)
+    states, faults = given_states(arguments)
+    if faults:
+        raise UsageError(f"{faults[0].location.path}: {faults[0].message}")
+    return engine.rewrite([path], settings, states=states, buffers={path: text}, on_save=path)
 
 
 def _report(result: Result, arguments: Namespace, paths: list[str], *, written: bool) -> int:
@@ -102,22 +102,8 @@ def _writing_command(arguments: Namespace, paths: list[str]) -> str:
         else:
             for item in value if isinstance(value, tuple) else [value]:
                 words += [f"--{flag}", str(item)]
-    if arguments.state:
-        words += ["--state", arguments.state]
+    for state in arguments.state or ():
+        words += ["--state", state]
     if any(path.startswith("-") for path in paths):
         words.append("--")
     return shlex.join(words + paths)
-
-
-def _read_state(name: str | None) -> "State | Finding | None":
-    if name is None:
-        return None
-    from ..terraform.dumps.documents import DumpError
-    from ..terraform.dumps.state import read_state
-
-    try:
-        return read_state(Path(name).read_bytes())
-    except OSError as error:
-        raise UsageError(f"--state {name}: {error.strerror}") from None
-    except DumpError as error:
-        return error.finding(Path(name))
