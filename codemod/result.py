@@ -1,6 +1,7 @@
 """The outcome of a command, in memory. Every report and every write starts from it."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from .findings import Finding, Location, has_errors
@@ -44,12 +45,28 @@ class ClusterRow:
     to_check: tuple[str, ...] = ()
 
 
+class EntryKind(Enum):
+    ROOT = auto()
+    UNIT = auto()  # Of Terragrunt.
+    LIBRARY = auto()  # A module whose callers are elsewhere.
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A folder in which a person would type the next command."""
+
+    folder: Path
+    kind: EntryKind
+    runs: frozenset[Path]  # The folders of the code that it runs, its own included.
+
+
 @dataclass
 class Result:
     files: list[FileChange] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     clusters: list[ClusterRow] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:

@@ -34,6 +34,42 @@ def add_exclude(parser: ArgumentParser) -> None:
     )
 
 
+def add_states(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--state",
+        action="append",
+        default=[],
+        metavar="[ROOT=]FILE",
+        help="the output of `terraform state pull` or `terraform show -json`; may be repeated",
+    )
+    parser.add_argument(
+        "--pull-state",
+        action="store_true",
+        help="read the state of each root through Terraform, in memory",
+    )
+    add_program(parser)
+
+
+def add_program(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--program",
+        choices=("terraform", "tofu", "terragrunt"),
+        metavar="NAME",
+        help="terraform, tofu or terragrunt (default: what each root's files show)",
+    )
+
+
+def add_accept(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept",
+        action="append",
+        default=[],
+        metavar="ADDRESS",
+        help="pass an expected change to output.NAME or to a resource that is not a cluster;"
+        " may be repeated",
+    )
+
+
 def add_names(parser: ArgumentParser, flag: str, metavar: str, help: str) -> None:
     parser.add_argument(
         flag,

@@ -3,9 +3,9 @@
 from importlib import import_module
 
 from ..result import Result
-from .framing import Framing, rewrite_framing
+from .framing import Framing, RootRow, RootTable, rewrite_framing
 
-__all__ = ["Framing", "render", "rewrite_framing"]
+__all__ = ["Framing", "RootRow", "RootTable", "render", "rewrite_framing"]
 
 
 def render(result: Result, format: str, framing: Framing) -> str:

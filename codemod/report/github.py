@@ -37,8 +37,10 @@ def render(result: Result, framing: Framing) -> str:
     lines += headlines(result, framing.written)
     if max(Counter(level for level, *_ in annotations).values(), default=0) > _SHOWN_PER_LEVEL:
         lines.append(f"GitHub shows {_SHOWN_PER_LEVEL} annotations of each level. All are above.")
+    for row in framing.roots.rows if framing.roots else ():
+        lines.append(printable(f"Root {row.label}: {row.verdict}. {row.cells[-1]}".rstrip()))
     lines += map(printable, framing.closing)
-    if result.risks_plan:
+    if result.risks_plan and not framing.roots:
         lines.append(DO_NOT_APPLY)
     return "".join(f"{line}\n" for line in lines)
 

@@ -1,6 +1,7 @@
 """One JSON object, for scripts."""
 
 import json
+from dataclasses import asdict
 
 from ..findings import Location
 from ..result import Result
@@ -9,7 +10,7 @@ from .paths import local_path
 
 
 def render(result: Result, framing: Framing) -> str:
-    report = {
+    report: dict[str, object] = {
         "files": [local_path(file.path) for file in result.files],
         "written": framing.written and bool(result.files),
         "changes": [
@@ -27,7 +28,29 @@ def render(result: Result, framing: Framing) -> str:
             for finding in result.findings
         ],
         "risks_plan": result.risks_plan,
+        "clusters": [
+            {
+                "address": cluster.address,
+                **_located(cluster.location),
+                "before": cluster.before and asdict(cluster.before),
+                "after": cluster.after and asdict(cluster.after),
+                "to_check": cluster.to_check,
+            }
+            for cluster in result.clusters
+        ],
+        "next": framing.commands,
     }
+    if framing.roots:
+        report["roots"] = [
+            {
+                "path": local_path(row.path),
+                "workspace": row.workspace,
+                "status": row.status,
+                "clusters": row.clusters,
+                "command": row.command or None,
+            }
+            for row in framing.roots.rows
+        ]
     return json.dumps(report, indent=2) + "\n"
 
 

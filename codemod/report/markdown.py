@@ -1,11 +1,12 @@
 """A job summary or a pull request comment."""
 
 import html
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..result import FileChange, Result
-from .framing import Framing
+from ..findings import Location, Severity
+from ..result import ClusterRow, FileChange, Result
+from .framing import Framing, RootTable
+from .markup import code, fence_for, fenced, prose, table_row
 from .patch import hunks, readable
 from .paths import repository_path
 from .wording import (
@@ -22,19 +23,20 @@ from .wording import (
 LIMIT = 65_000
 _ROOM_FOR_NOTES = 500
 
-# Code in backticks, and words that GitHub would turn into a link, a mention or an emoji.
-# A span never starts right after a backtick: two that touch would run their fences together.
-_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)|(?<!\S)(\S*(?:@|://|www\.|#\d|:\w+:)\S*)")
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_LIST_IS_CUT = "\n_The list is cut to fit GitHub's limit. `--format json` has it all._\n"
+_OUTLINE = ("zones", "shards", "regions", "nodes", "size")
 
 
 def render(result: Result, framing: Framing) -> str:
     report = _summary(result, framing)
-    entries = list(_findings(result))
-    shown = _fitting(entries, _room_after(report))
-    report += "".join(shown)
-    if len(shown) < len(entries):
-        report += "\n_The list is cut to fit GitHub's limit. The text report has it all._\n"
+    roots = list(_roots(framing.roots)) if framing.roots and framing.roots.rows else []
+    findings = list(_findings(result, framing))
+    # What needs a person is the last to be cut.
+    count = sum(each.severity is not Severity.NOTE for each in result.findings)
+    urgent = _size("".join([*findings[:count], _LIST_IS_CUT]))
+    report += _cut_to(roots, _room_after(report) - min(urgent, LIMIT // 2))
+    report += _cut_to(list(_clusters(result)), _room_after(report) - urgent)
+    report += _cut_to(findings, _room_after(report))
     if result.files:
         report += f"\n### {'Changes' if framing.written else 'Pending changes'}\n"
     for index, file in enumerate(result.files):
@@ -50,27 +52,66 @@ def render(result: Result, framing: Framing) -> str:
 
 
 def _summary(result: Result, framing: Framing) -> str:
-    sentences = headlines(result, framing.written)
+    shown = [finding for finding in result.findings if finding.name not in framing.implied]
+    sentences = headlines(Result(result.files, findings=shown), framing.written)
+    closing = [framing.for_reviewer] if framing.for_reviewer else framing.closing
     parts = [
-        f"## {_prose(framing.title)}\n",
-        _prose(" ".join([*sentences, *framing.closing])) + "\n",
+        f"## {prose(framing.title)}\n",
+        prose(" ".join([*sentences, *closing])) + "\n",
     ]
-    if result.risks_plan:
+    if result.risks_plan and not framing.roots:
         parts.append(f"> [!WARNING]\n> {DO_NOT_APPLY}\n")
     if framing.commands:
-        parts += ["Next:\n", _fenced("sh", [f"{printable(line)}\n" for line in framing.commands])]
+        parts += ["Next:\n", fenced("sh", [f"{printable(line)}\n" for line in framing.commands])]
     return "\n".join(parts)
 
 
-def _findings(result: Result) -> Iterator[str]:
+def _roots(table: RootTable) -> Iterator[str]:
+    """One entry for each row. The first also heads the table."""
+    lead = "\n### Roots\n\n" + _heading(table.headings)
+    for row in table.rows:
+        label, clusters, verdict, last = row.cells
+        verdict = f"**{prose(verdict)}**" if row.severity is Severity.ERROR else prose(verdict)
+        yield lead + table_row(
+            [code(label), clusters, verdict, code(last) if row.command else prose(last)]
+        )
+        lead = ""
+
+
+def _clusters(result: Result) -> Iterator[str]:
+    lead = "\n### Clusters\n\n"
+    if all(cluster.before and cluster.after for cluster in result.clusters):
+        lead += "A value that differs is shown as before → after. The others stay as they are.\n\n"
+    lead += _heading(["Cluster", *map(str.capitalize, _OUTLINE), "Still to check"])
+    for cluster in result.clusters:
+        where = place(
+            Location(cluster.location.path, cluster.location.line),
+            repository_path(cluster.location.path),
+        )
+        values = [_before_and_after(cluster, name) for name in _OUTLINE]
+        to_check = prose("; ".join(cluster.to_check)) or "nothing"
+        yield lead + table_row([f"{code(cluster.address)}<br>{code(where)}", *values, to_check])
+        lead = ""
+
+
+def _before_and_after(cluster: ClusterRow, name: str) -> str:
+    values = [prose(getattr(side, name)) for side in (cluster.before, cluster.after) if side]
+    return f"**{values[0]} → {values[1]}**" if len(set(values)) > 1 else "".join(values[:1])
+
+
+def _heading(titles: Sequence[str]) -> str:
+    return table_row(titles) + table_row("---" for _ in titles)
+
+
+def _findings(result: Result, framing: Framing) -> Iterator[str]:
     """One entry for each finding. The first of each kind also introduces the kind."""
     lead = f"\n### {'Needs a person' if needs_a_person(result) else 'Notes'}\n"
-    for kind, findings in by_kind(result).items():
-        advice = _prose(f"{kind.summary} {kind.remedy}")
-        lead += f"\n**{kind.severity.capitalize()}** {_code(kind.name)}: {advice}\n\n"
+    for kind, findings in by_kind(result, framing.implied).items():
+        advice = prose(f"{kind.summary} {kind.remedy}")
+        lead += f"\n**{kind.severity.capitalize()}** {code(kind.name)}: {advice}\n\n"
         for finding in findings:
-            where = _code(place(finding.location, repository_path(finding.location.path)))
-            yield f"{lead}- {where}: {_prose(finding.message)}\n"
+            where = code(place(finding.location, repository_path(finding.location.path)))
+            yield f"{lead}- {where}: {prose(finding.message)}\n"
             lead = ""
 
 
@@ -81,8 +122,13 @@ def _folded_diff(file: FileChange, room: int) -> tuple[str, bool]:
     name = f"<code>{html.escape(printable(repository_path(file.path)))}</code>"
     head = f"\n<details>\n<summary>{name} +{marks.count('+')} -{marks.count('-')}</summary>\n\n"
     tail = "\n</details>\n"
-    shown = _fitting(lines, room - _size(head + tail) - 2 * len(_fence("".join(lines))))
-    return head + _fenced("diff", shown) + tail if shown else "", len(shown) == len(lines)
+    shown = _fitting(lines, room - _size(head + tail) - 2 * len(fence_for("".join(lines))))
+    return head + fenced("diff", shown) + tail if shown else "", len(shown) == len(lines)
+
+
+def _cut_to(entries: list[str], room: int) -> str:
+    shown = _fitting(entries, room - _size(_LIST_IS_CUT))
+    return "".join(shown) + (_LIST_IS_CUT if len(shown) < len(entries) else "")
 
 
 def _fitting(pieces: Iterable[str], room: int) -> list[str]:
@@ -101,33 +147,3 @@ def _room_after(report: str) -> int:
 
 def _size(text: str) -> int:
     return len(text.encode())
-
-
-def _prose(text: str) -> str:
-    parts = []
-    position = 0
-    for match in _CODE.finditer(text):
-        parts += [_escaped(text[position : match.start()]), _code(match[1] or match[2])]
-        position = match.end()
-    return "".join([*parts, _escaped(text[position:])])
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text))
-
-
-def _code(text: str) -> str:
-    fence = _fence(text, shortest=1)
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{printable(text)}{padding}{fence}"
-
-
-def _fenced(language: str, lines: list[str]) -> str:
-    body = "".join(lines)
-    fence = _fence(body)
-    return f"{fence}{language}\n{body}{fence}\n"
-
-
-def _fence(text: str, shortest: int = 3) -> str:
-    """More backticks than any run of them in the text."""
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -29,7 +29,7 @@ def render(result: Result, framing: Framing) -> str:
             results.append(_result(kind.name, kind.severity, finding.message, finding.location))
     level = "note" if framing.written else "warning"
     for index, change in enumerate(changes_in_every_file(result)):
-        summary = f"A rewrite by tf-migrate: {change.rule}"
+        summary = f"A rewrite by tf-migrate: {change.rule}."
         rules.setdefault(
             change.rule, _rule(change.rule, level, summary, "Apply the whole rewrite.")
         )
@@ -52,6 +52,7 @@ def _rule(name: str, level: str, summary: str, remedy: str) -> Object:
     return {
         "id": name,
         "shortDescription": {"text": summary},
+        "fullDescription": {"text": f"{summary} {remedy}".strip()},
         "help": {"text": remedy or summary},
         "defaultConfiguration": {"level": level},
     }

@@ -1,18 +1,19 @@
 """The report for a person at a terminal."""
 
 import unicodedata
-from pathlib import Path
+from collections.abc import Sequence
 
-from ..findings import Finding, Kind, Severity
-from ..result import Change, Result
+from ..findings import Finding, Kind, Location, Severity
+from ..result import Result
 from .colour import Colour, Painter, painter
-from .framing import Framing
+from .framing import Framing, RootTable
 from .paths import local_path
 from .wording import (
     DO_NOT_APPLY,
     by_kind,
     files_headline,
     findings_headline,
+    needs_a_person,
     place,
     printable,
     wrapped,
@@ -28,30 +29,46 @@ _COLOURS = {
 
 def render(result: Result, framing: Framing) -> str:
     paint = painter(framing.colour)
-    paragraphs = [_explained(kind, found, paint) for kind, found in by_kind(result).items()]
+    groups = by_kind(result, framing.implied)
+    # A note stands alone on its line. `explain` has the rest.
+    notes = [each for kind in groups if kind.severity is Severity.NOTE for each in groups[kind]]
+    paragraphs = [
+        _explained(kind, findings, paint)
+        for kind, findings in groups.items()
+        if kind.severity is not Severity.NOTE
+    ]
+    paragraphs.append([_finding(note, paint) for note in notes])
     if result.files:
         paragraphs.append(_changed_files(result, framing.written, paint))
-    verdict = [findings_headline(result)] if result.findings else []
-    paragraphs.append(
-        [paint(Colour.BOLD, printable(line)) for line in (*verdict, *framing.closing)]
-    )
+    if framing.roots and framing.roots.rows:
+        paragraphs.append(_table(framing.roots, paint))
+    shown = Result(findings=[finding for findings in groups.values() for finding in findings])
+    verdict = [findings_headline(shown)] if needs_a_person(shown) and not framing.roots else []
+    ending = [paint(Colour.BOLD, printable(line)) for line in (*verdict, *framing.closing)]
     if framing.commands:
-        commands = [f"  {paint(Colour.CYAN, printable(line))}" for line in framing.commands]
-        paragraphs.append([paint(Colour.BOLD, "Next:"), *commands])
-    if result.risks_plan:
-        paragraphs.append([paint(Colour.BOLD_YELLOW, DO_NOT_APPLY)])
-    return "\n".join("\n".join(lines) + "\n" for lines in paragraphs if lines)
+        ending += [paint(Colour.BOLD, "Next:"), *(_step(line, paint) for line in framing.commands)]
+    if result.risks_plan and not framing.roots:
+        ending.append(paint(Colour.BOLD_YELLOW, DO_NOT_APPLY))
+    return "\n".join("\n".join(lines) + "\n" for lines in [*paragraphs, ending] if lines)
+
+
+def _step(line: str, paint: Painter) -> str:
+    return f"  {paint(Colour.DIM if line.startswith('#') else Colour.CYAN, printable(line))}"
+
+
+def _finding(finding: Finding, paint: Painter) -> str:
+    where = paint(
+        Colour.BOLD, printable(place(finding.location, local_path(finding.location.path)))
+    )
+    label = paint(_COLOURS[finding.severity], f"{finding.severity}[{finding.name}]")
+    return f"{where}: {label}: {printable(finding.message)}"
 
 
 def _explained(kind: Kind, findings: list[Finding], paint: Painter) -> list[str]:
     """One line for each place, in the form that editors can jump to, then the remedy once."""
-    label = paint(_COLOURS[kind.severity], f"{kind.severity}[{kind.name}]")
     lines = []
     for finding in findings:
-        where = paint(
-            Colour.BOLD, printable(place(finding.location, local_path(finding.location.path)))
-        )
-        lines.append(f"{where}: {label}: {printable(finding.message)}")
+        lines.append(_finding(finding, paint))
         if finding.excerpt:
             lines += _excerpt(finding, paint)
     if remedy := wrapped(kind.remedy, "  help: "):
@@ -87,13 +104,35 @@ def _cells(text: str) -> int:
 
 
 def _changed_files(result: Result, written: bool, paint: Painter) -> list[str]:
-    changes: dict[Path, list[Change]] = {file.path: [] for file in result.files}
-    for change in result.changes:
-        changes.setdefault(change.location.path, []).append(change)
     lines = [paint(Colour.BOLD_GREEN, f"{files_headline(result, written)}:")]
-    for path, in_file in changes.items():
-        lines.append(f"  {printable(local_path(path))}")
-        for change in sorted(in_file, key=lambda change: change.location.line):
-            lead = f"line {change.location.line}:" if change.location.line else "-"
-            lines.append(f"    {paint(Colour.DIM, lead)} {printable(change.message)}")
+    for change in sorted(result.changes, key=lambda each: (each.location.path, each.location.line)):
+        where = place(
+            Location(change.location.path, change.location.line), local_path(change.location.path)
+        )
+        lines.append(f"  {paint(Colour.DIM, printable(where) + ':')} {printable(change.message)}")
+    explained = {change.location.path for change in result.changes}
+    if others := [local_path(file.path) for file in result.files if file.path not in explained]:
+        lines.append(
+            wrapped(printable(", ".join(others)), "  and with them: " if explained else "  ")
+        )
+    return lines
+
+
+def _table(table: RootTable, paint: Painter) -> list[str]:
+    rows = [[_shown(cell) for cell in row.cells] for row in table.rows]
+    widths = [max(map(_cells, column)) for column in zip(table.headings, *rows, strict=True)]
+
+    def line(cells: Sequence[str], colours: Sequence[Colour | None]) -> str:
+        parts = (
+            (paint(colour, cell) if colour and cell else cell) + " " * (width - _cells(cell))
+            for cell, colour, width in zip(cells, colours, widths, strict=True)
+        )
+        return "  ".join(parts).rstrip()
+
+    has_last_column = any(cells[-1] for cells in rows)
+    headings = [*table.headings[:-1], table.headings[-1] if has_last_column else ""]
+    lines = [line(headings, [Colour.BOLD] * len(widths))]
+    for row, cells in zip(table.rows, rows, strict=True):
+        verdict = _COLOURS[row.severity] if row.severity else Colour.BOLD_GREEN
+        lines.append(line(cells, [None, None, verdict, Colour.CYAN if row.command else None]))
     return lines

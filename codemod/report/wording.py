@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections import Counter
+from collections.abc import Collection
 
 from ..findings import Finding, Kind, Location, Severity
 from ..result import Change, Result
@@ -66,12 +67,13 @@ def needs_a_person(result: Result) -> bool:
     return any(finding.severity is not Severity.NOTE for finding in result.findings)
 
 
-def by_kind(result: Result) -> dict[Kind, list[Finding]]:
+def by_kind(result: Result, implied: Collection[str] = ()) -> dict[Kind, list[Finding]]:
     """The gravest kinds first, and otherwise in the order in which they were found."""
     levels = list(Severity)
     groups: dict[Kind, list[Finding]] = {}
     for finding in sorted(result.findings, key=lambda finding: levels.index(finding.severity)):
-        groups.setdefault(finding.kind, []).append(finding)
+        if finding.name not in implied:
+            groups.setdefault(finding.kind, []).append(finding)
     return groups
 
 

@@ -97,3 +97,10 @@ def test_a_path_is_a_relative_uri(name):
 def test_a_message_holds_no_link_or_placeholder(message, text):
     run = run_of(pending(Result(findings=[BROKEN.at(Location(MAIN), message)]), "sarif"))
     assert run["results"][0]["message"] == {"text": text}
+
+
+def test_each_rule_has_a_full_description():
+    rules = json.loads(pending(migration(), "sarif"))["runs"][0]["tool"]["driver"]["rules"]
+    described = {rule["id"]: rule["fullDescription"]["text"] for rule in rules}
+    assert described["zone-order"] == "Zones may swap. Check the plan."
+    assert described["cluster"].endswith("Apply the whole rewrite.")

@@ -17,20 +17,14 @@ infra/main.tf:2:1: warning[zone-order]: stock has 3 zones
   help: Check the plan.
 
 infra/outputs.tf: note[name-taken]: orders is now orders_2
-  help: Rename it if you like.
 
 Rewrote 2 files:
-  infra/main.tf
-    line 2: old becomes new
-  infra/outputs.tf
+  infra/main.tf:2: old becomes new
+  and with them: infra/outputs.tf
 
 Left for you: 2 warnings, 1 note.
-
 Next:
-  terraform init -upgrade
-  terraform plan -out=tfplan
-  terraform show -json tfplan | tf-migrate verify -
-
+  tf-migrate plan --fix
 The plan may hold more than moves: do not apply before `tf-migrate verify`.
 """
 
@@ -40,7 +34,7 @@ def test_pending_changes_start_with_the_command_that_writes_them():
     result.findings.clear()
     report = pending(result, "text")
     assert report.startswith("Would rewrite 2 files:\n")
-    assert "Next:\n  tf-migrate rewrite\n  terraform init -upgrade\n" in report
+    assert "Next:\n  tf-migrate rewrite\n  tf-migrate plan\n" in report
     assert "do not apply" not in report
 
 
@@ -55,7 +49,7 @@ def test_a_failure_is_not_called_nothing_to_migrate():
 
 def test_another_command_supplies_its_own_ending():
     report = bare(Result(), closing=("Only moves.",), commands=("terraform apply tfplan",))
-    assert report == "Only moves.\n\nNext:\n  terraform apply tfplan\n"
+    assert report == "Only moves.\nNext:\n  terraform apply tfplan\n"
 
 
 @pytest.mark.parametrize(
@@ -75,7 +69,7 @@ def test_the_caret_stands_under_the_fault(source, column, shown, indent):
 
 
 def test_a_long_remedy_wraps_but_its_commands_stay_whole():
-    kind = Kind("long", Severity.NOTE, "Long.", "Then run `terraform init -upgrade` again. " * 9)
+    kind = Kind("long", Severity.ERROR, "Long.", "Then run `terraform init -upgrade` again. " * 9)
     report = bare(Result(findings=[kind.at(Location(MAIN), "why")]))
     assert report.count("`terraform init -upgrade`") == 9
     assert max(map(len, report.split("\n"))) <= 100
