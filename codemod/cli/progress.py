@@ -1,16 +1,26 @@
-"""A progress bar that appears only on a terminal, and only once a run has taken a while."""
+"""Shows on standard error that a long run is alive."""
 
 import sys
 from time import monotonic
 
-from .output import is_terminal
+from ..report.colour import Colour, painter
+from ..report.wording import printable
+from .output import is_terminal, wants_colour
 
 _QUIET_SECONDS = 0.5
 _WIDTH = 30
 _CLEAR_LINE = "\r\x1b[K"
 
 
+def say(step: str) -> None:
+    """For steps that take seconds each. One write, since several threads report."""
+    sys.stderr.write(painter(wants_colour(sys.stderr))(Colour.DIM, printable(step)) + "\n")
+    sys.stderr.flush()
+
+
 class ProgressBar:
+    """It appears only on a terminal, and only once a run has taken a while."""
+
     def __init__(self) -> None:
         self._start = monotonic()
         self._enabled = is_terminal(sys.stderr)

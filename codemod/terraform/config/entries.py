@@ -19,6 +19,8 @@ def entries(modules: Sequence[Module]) -> list[Entry]:
 def entry_kind(module: Declarations) -> EntryKind | None:
     """None for code that runs only through another folder, and for a library's examples."""
     source = module.source
+    if source.is_remote:
+        return None
     if source.is_terragrunt:
         return EntryKind.UNIT if source.is_unit else None
     if source.units and (source.folder in source.units or not module.has_backend):

@@ -1,0 +1,1 @@
+"""Root modules and Terragrunt units, and the only code that starts Terraform."""
