@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..findings import Finding, has_errors
+from ..findings import Finding, Severity, has_errors
 from ..options import Options
 from ..result import Change
 from ..terraform.config.declarations import Declaration, declare
@@ -117,7 +117,8 @@ class _Migration:
         handovers = [each for each in draft.changed if _is_handed_over(each)]
         too_old = list(check_terraform_version(self._context, True)) if handovers else []
         for declaration in draft.changed:
-            risks = [each for each in draft.findings.get(declaration, ()) if each.kind.risks_plan]
+            found = draft.findings.get(declaration, ())
+            risks = [f for f in found if f.kind.risks_plan and f.severity is not Severity.NOTE]
             for finding in risks + (too_old if declaration in handovers else []):
                 draft.refuse(declaration, finding)
 
