@@ -17,7 +17,7 @@ from ..terraform.config.refusal import Refusal
 from ..terraform.config.scope import Scope
 from ..terraform.config.versions import Constraint, Range, provider_constraints
 from ..terraform.values.evaluate import Evaluator
-from .cluster.live import LiveCluster, live_clusters
+from .cluster.live import Live, States
 from .cluster.schema import ADVANCED
 from .cluster.syntax import SYNTAX, Syntax
 
@@ -33,7 +33,7 @@ VERSION_2 = Range((2, 0, 0))
 class Context:
     modules: Sequence[Declarations]
     options: Options
-    state: "State | None"
+    state: "State | None" = None
     evaluator: Evaluator = field(default_factory=Evaluator)
     _results: dict[object, Any] = field(default_factory=dict)
 
@@ -87,11 +87,13 @@ class Context:
                 return []
         return members
 
-    def live(self, resource: Declaration, members: Sequence[Member]) -> list[LiveCluster]:
-        """A state that names another cluster belongs to another root module."""
-        written = find_field(members, "name")
-        name = written.term.known.string if written else None
-        return [each for each in live_clusters(self.state, resource) if name in (None, each.name)]
+    def live(self, resource: Declaration, members: Sequence[Member]) -> Live:
+        name = find_field(members, "name")
+        return self._states.of(resource, name.term.known.string if name else None)
+
+    @cached_property
+    def _states(self) -> States:
+        return States(self.modules)
 
     def free_name(self, old: Declaration, new_type: str) -> str:
         """A name that nothing declares or remembers for the new type."""

@@ -1,27 +1,32 @@
 """`tf-migrate explain`"""
 
 from argparse import ArgumentParser, Namespace
-from textwrap import fill
 
 from ..atlas import catalogue
 from ..engine.settings import REWRITE_PACKAGES
 from ..errors import UsageError, unknown
 from ..findings import Kind, kinds_in
+from ..report.wording import wrapped
 from .output import put
 
-_OF_REWRITE = kinds_in(*REWRITE_PACKAGES)
-
-
-def _only_in(*packages: str) -> list[Kind]:
-    return [kind for kind in kinds_in(*packages) if kind not in _OF_REWRITE]
-
-
-SECTIONS = {
-    "Findings of rewrite": _OF_REWRITE,
-    "Findings of verify": _only_in("verify"),
-    "Findings of breaking": _only_in("breaking"),
+_PACKAGES = {
+    "Findings of rewrite": REWRITE_PACKAGES,
+    "Findings of verify": ("verify",),
+    "Findings of plan and status": ("roots",),
+    "Findings of breaking": ("breaking",),
 }
-_WIDTH = 100
+
+
+def _sections() -> dict[str, list[Kind]]:
+    """A finding that several commands give is listed with the first."""
+    sections: dict[str, list[Kind]] = {}
+    for title, packages in _PACKAGES.items():
+        listed = {kind for kinds in sections.values() for kind in kinds}
+        sections[title] = [kind for kind in kinds_in(*packages) if kind not in listed]
+    return sections
+
+
+SECTIONS = _sections()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,7 +46,7 @@ def _listing() -> list[str]:
     column = max(len(name) for rows in sections.values() for name, _ in rows) + 4
     paragraphs = []
     for title, rows in sections.items():
-        lines = [_wrapped(text, f"  {name}".ljust(column)) for name, text in rows]
+        lines = [wrapped(text, f"  {name}".ljust(column)) for name, text in rows]
         paragraphs.append("\n".join([f"{title}:", *lines]))
     return [*paragraphs, "For more on one of them: tf-migrate explain NAME"]
 
@@ -52,23 +57,12 @@ def _description(name: str) -> list[str]:
     for rule in catalogue.RULES:
         if rule.name == name:
             texts = [rule.summary, *rule.description.strip().split("\n\n")]
-            paragraphs += [f"{name} (rule)", *(t if "\n" in t else _wrapped(t) for t in texts)]
+            paragraphs += [f"{name} (rule)", *(t if "\n" in t else wrapped(t) for t in texts)]
     for kind in kinds:
         if kind.name == name:
-            paragraphs += [f"{name} ({kind.severity})", _wrapped(kind.summary)]
-            paragraphs.append(_wrapped(kind.remedy, "What to do: "))
+            paragraphs += [f"{name} ({kind.severity})", wrapped(kind.summary)]
+            paragraphs.append(wrapped(kind.remedy, "What to do: "))
     if not paragraphs:
         names = [rule.name for rule in catalogue.RULES] + [kind.name for kind in kinds]
         raise UsageError(unknown("rule or finding", name, names))
     return paragraphs
-
-
-def _wrapped(text: str, lead: str = "") -> str:
-    return fill(
-        text,
-        _WIDTH,
-        initial_indent=lead,
-        subsequent_indent=" " * len(lead),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

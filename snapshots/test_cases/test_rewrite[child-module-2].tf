@@ -1,3 +1,5 @@
+# store/main.tf:12: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> app/main.tf
 variable "cluster" {}
 
@@ -47,10 +49,9 @@ terraform {
 variable "name" {}
 
 resource "mongodbatlas_advanced_cluster" "this" {
-  count        = 1
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = var.name
-  cluster_type = "REPLICASET"
+  count      = 1
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = var.name
 
   replication_specs = [
     {
@@ -67,6 +68,7 @@ resource "mongodbatlas_advanced_cluster" "this" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {

@@ -1,4 +1,4 @@
-# main.tf:48: auto-scaled-size: auto-scaling may be on, and instance_size is what the added shards are planned at, whatever ignore_changes says
+# main.tf:48: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back on the added shards
 # main.tf:42: first-plan: the state still groups these shards, so the plan shows them being added
 
 # ==> main.tf

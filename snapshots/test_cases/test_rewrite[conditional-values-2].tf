@@ -1,4 +1,4 @@
-# main.tf:48: auto-scaled-size: auto-scaling may be on, and instance_size is not in ignore_changes
+# main.tf:48: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back
 
 # ==> main.tf
 terraform {

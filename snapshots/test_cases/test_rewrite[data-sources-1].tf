@@ -24,7 +24,9 @@ data "mongodbatlas_advanced_cluster" "other" {
 
 output "shared" {
   value = {
-    size   = data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs[0].instance_size
+    size = (
+      data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs[0].instance_size
+    )
     uri    = data.mongodbatlas_advanced_cluster.shared.connection_strings[0].standard_srv
     shards = data.mongodbatlas_advanced_cluster.shared.replication_specs[0].num_shards
   }

@@ -24,9 +24,14 @@ data "mongodbatlas_advanced_cluster" "other" {
 
 output "shared" {
   value = {
-    size   = data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs.instance_size
-    uri    = data.mongodbatlas_advanced_cluster.shared.connection_strings.standard_srv
-    shards = length([for shard in data.mongodbatlas_advanced_cluster.shared.replication_specs : shard if shard.zone_name == data.mongodbatlas_advanced_cluster.shared.replication_specs[0].zone_name])
+    size = (
+      data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs.instance_size
+    )
+    uri = data.mongodbatlas_advanced_cluster.shared.connection_strings.standard_srv
+    shards = length([
+      for shard in data.mongodbatlas_advanced_cluster.shared.replication_specs : shard
+      if shard.zone_name == data.mongodbatlas_advanced_cluster.shared.replication_specs[0].zone_name
+    ])
   }
 }
 

@@ -1,5 +1,5 @@
 # main.tf:69: value-changes: shards are grouped by zone_name, so specs that shared one now count as one
-# main.tf:31: zone-order: the zones are kept in the order in which they are written
+# main.tf:31: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:31: shifted-zones: these zones may differ in their blocks, and take each other's positions
 # main.tf:36: first-plan: the state still groups these shards, so the plan shows them being added
 
@@ -36,7 +36,8 @@ resource "mongodbatlas_advanced_cluster" "atlas" {
 
   dynamic "replication_specs" {
     for_each = flatten([
-      for shard_key, shard_2 in var.zones : [for shard in range(coalesce(shard_2.shards, 1)) : { key = shard_key, value = shard_2 }]
+      for shard_key, shard_2 in var.zones :
+      [for shard in range(coalesce(shard_2.shards, 1)) : { key = shard_key, value = shard_2 }]
     ])
     iterator = shard_2
     content {
@@ -74,7 +75,9 @@ resource "mongodbatlas_advanced_cluster" "atlas" {
 
 output "shards" {
   value = { for zone in [for zone in distinct(mongodbatlas_advanced_cluster.atlas.replication_specs[*].zone_name) : {
-    num_shards = length([for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone])
-    zone_name  = zone
+    num_shards = length([
+      for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone
+    ])
+    zone_name = zone
   }] : zone.zone_name => zone.num_shards }
 }

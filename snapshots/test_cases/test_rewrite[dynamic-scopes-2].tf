@@ -1,5 +1,5 @@
 # main.tf:69: value-changes: shards are grouped by zone_name, so specs that shared one now count as one
-# main.tf:31: zone-order: the zones are kept in the order in which they are written
+# main.tf:31: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 
 # ==> main.tf
 terraform {
@@ -65,7 +65,9 @@ resource "mongodbatlas_advanced_cluster" "atlas" {
 
 output "shards" {
   value = { for zone in [for zone in distinct(mongodbatlas_advanced_cluster.atlas.replication_specs[*].zone_name) : {
-    num_shards = length([for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone])
-    zone_name  = zone
+    num_shards = length([
+      for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone
+    ])
+    zone_name = zone
   }] : zone.zone_name => zone.num_shards }
 }

@@ -1,3 +1,5 @@
+# main.tf:24: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -13,10 +15,9 @@ variable "paid" {
 }
 
 resource "mongodbatlas_advanced_cluster" "free" {
-  count        = var.paid ? 0 : 1
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "free"
-  cluster_type = "REPLICASET"
+  count      = var.paid ? 0 : 1
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "free"
 
   replication_specs {
     zone_name = "Zone 1"
@@ -30,6 +31,7 @@ resource "mongodbatlas_advanced_cluster" "free" {
       }
     }
   }
+  cluster_type = "REPLICASET"
 }
 
 removed {
@@ -90,5 +92,8 @@ locals {
 }
 
 output "scales" {
-  value = [try(local.chosen.replication_specs[0].region_configs[0].auto_scaling[0].compute_enabled, false), local.chosen.connection_strings[0].standard_srv]
+  value = [
+    try(local.chosen.replication_specs[0].region_configs[0].auto_scaling[0].compute_enabled, false),
+    local.chosen.connection_strings[0].standard_srv,
+  ]
 }

@@ -1,3 +1,5 @@
+# main.tf:24: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -13,10 +15,9 @@ variable "paid" {
 }
 
 resource "mongodbatlas_advanced_cluster" "free" {
-  count        = var.paid ? 0 : 1
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "free"
-  cluster_type = "REPLICASET"
+  count      = var.paid ? 0 : 1
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "free"
 
   replication_specs = [
     {
@@ -33,6 +34,7 @@ resource "mongodbatlas_advanced_cluster" "free" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {
@@ -41,10 +43,9 @@ moved {
 }
 
 resource "mongodbatlas_advanced_cluster" "paid" {
-  count        = var.paid ? 1 : 0
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "paid"
-  cluster_type = "REPLICASET"
+  count      = var.paid ? 1 : 0
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "paid"
 
   replication_specs = [
     {
@@ -62,6 +63,7 @@ resource "mongodbatlas_advanced_cluster" "paid" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {
@@ -78,5 +80,8 @@ locals {
 }
 
 output "scales" {
-  value = [try(local.chosen.replication_specs[0].region_configs[0].auto_scaling.compute_enabled, false), local.chosen.connection_strings.standard_srv]
+  value = [
+    try(local.chosen.replication_specs[0].region_configs[0].auto_scaling.compute_enabled, false),
+    local.chosen.connection_strings.standard_srv,
+  ]
 }

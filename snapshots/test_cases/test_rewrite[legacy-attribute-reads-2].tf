@@ -1,3 +1,4 @@
+# main.tf:1: assumed-topology: 1 shard assumed: if the cluster was grown, the plan shrinks it
 # main.tf:1: no-provider-constraint: the result needs version = "~> 2.0"
 
 # ==> main.tf
@@ -73,7 +74,10 @@ data "mongodbatlas_advanced_cluster" "theirs" {
 }
 
 output "hosts" {
-  value = [split("/?", mongodbatlas_advanced_cluster.single.connection_strings.standard)[0], split("/?", data.mongodbatlas_advanced_cluster.theirs.connection_strings.standard)[0]]
+  value = [
+    split("/?", mongodbatlas_advanced_cluster.single.connection_strings.standard)[0],
+    split("/?", data.mongodbatlas_advanced_cluster.theirs.connection_strings.standard)[0],
+  ]
 }
 
 output "single_container" {
@@ -81,17 +85,38 @@ output "single_container" {
 }
 
 output "spread_container" {
-  value = mongodbatlas_advanced_cluster.spread.replication_specs[0].container_id["${mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].provider_name}:${mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].region_name}"]
+  value = mongodbatlas_advanced_cluster.spread.replication_specs[0].container_id[
+    format(
+      "%s:%s",
+      mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].provider_name,
+      mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].region_name
+    )
+  ]
 }
 
 output "their_container" {
-  value = try(data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].container_id["${data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].provider_name}:${data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].region_name}"], null)
+  value = try(
+    data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].container_id[
+      format(
+        "%s:%s",
+        data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].provider_name,
+        data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].region_name
+      )
+    ],
+    null
+  )
 }
 
 output "voters" {
   value = {
     single = mongodbatlas_advanced_cluster.single.replication_specs[0].region_configs[0].electable_specs.node_count
-    spread = sum([for region in mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs : try(region.electable_specs.node_count, 0)])
-    theirs = sum([for region in data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs : region.provider_name == "TENANT" ? 3 : try(region.electable_specs.node_count, 0)])
+    spread = sum([
+      for region in mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs :
+      try(region.electable_specs.node_count, 0)
+    ])
+    theirs = sum([
+      for region in data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs :
+      region.provider_name == "TENANT" ? 3 : try(region.electable_specs.node_count, 0)
+    ])
   }
 }

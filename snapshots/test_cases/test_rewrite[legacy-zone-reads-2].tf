@@ -42,13 +42,15 @@ moved {
 }
 
 output "region_names" {
-  value = [for region in toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
-    region_name     = region.region_name
-    priority        = region.priority
-    electable_nodes = try(region.electable_specs.node_count, 0)
-    read_only_nodes = try(region.read_only_specs.node_count, 0)
-    analytics_nodes = try(region.analytics_specs.node_count, 0)
-  }]) : region.region_name]
+  value = [
+    for region in toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
+      region_name     = region.region_name
+      priority        = region.priority
+      electable_nodes = try(region.electable_specs.node_count, 0)
+      read_only_nodes = try(region.read_only_specs.node_count, 0)
+      analytics_nodes = try(region.analytics_specs.node_count, 0)
+    }]) : region.region_name
+  ]
 }
 
 output "regions" {
@@ -63,7 +65,8 @@ output "regions" {
 
 output "readers" {
   value = sum(flatten([
-    for zone in [mongodbatlas_advanced_cluster.ledger.replication_specs[0]] : toset([for region in zone.region_configs : {
+    for zone in [mongodbatlas_advanced_cluster.ledger.replication_specs[0]] :
+    toset([for region in zone.region_configs : {
       region_name     = region.region_name
       priority        = region.priority
       electable_nodes = try(region.electable_specs.node_count, 0)

@@ -1,4 +1,5 @@
 # main.tf:10: name-taken: mongodbatlas_advanced_cluster.db is taken, so this is db_migrated
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
 
 # ==> main.tf
 terraform {
@@ -11,9 +12,8 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "db_migrated" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "old"
-  cluster_type = "REPLICASET"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "old"
 
   replication_specs = [
     {
@@ -30,6 +30,7 @@ resource "mongodbatlas_advanced_cluster" "db_migrated" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {

@@ -1,3 +1,5 @@
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -9,9 +11,8 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "stage" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "stage"
-  cluster_type = "REPLICASET"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "stage"
 
   replication_specs = [
     {
@@ -28,6 +29,7 @@ resource "mongodbatlas_advanced_cluster" "stage" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {

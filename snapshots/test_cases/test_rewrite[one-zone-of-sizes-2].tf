@@ -70,5 +70,8 @@ output "second_size" {
 }
 
 output "sandbox_scales" {
-  value = try(mongodbatlas_advanced_cluster.sandbox.replication_specs[0].region_configs[0].auto_scaling.compute_enabled, false)
+  value = try(
+    mongodbatlas_advanced_cluster.sandbox.replication_specs[0].region_configs[0].auto_scaling.compute_enabled,
+    false
+  )
 }

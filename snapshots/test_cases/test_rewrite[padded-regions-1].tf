@@ -1,4 +1,4 @@
-# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions
+# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
 # main.tf:5: no-provider-constraint: the result needs version = "~> 1.41"
 
 # ==> main.tf
@@ -37,6 +37,7 @@ resource "mongodbatlas_advanced_cluster" "search" {
 
   lifecycle {
     ignore_changes = [
+      # Covers up to 3 regions.
       replication_specs[0].region_configs[0].electable_specs[0].instance_size,
       replication_specs[0].region_configs[1].electable_specs[0].instance_size,
       replication_specs[0].region_configs[2].electable_specs[0].instance_size,

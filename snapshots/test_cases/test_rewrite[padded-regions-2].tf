@@ -1,4 +1,4 @@
-# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions
+# main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
 # main.tf:5: no-provider-constraint: the result needs version = "~> 2.0"
 
 # ==> main.tf
@@ -33,6 +33,7 @@ resource "mongodbatlas_advanced_cluster" "search" {
 
   lifecycle {
     ignore_changes = [
+      # Covers up to 3 regions.
       replication_specs[0].region_configs[0].electable_specs.instance_size,
       replication_specs[0].region_configs[1].electable_specs.instance_size,
       replication_specs[0].region_configs[2].electable_specs.instance_size,

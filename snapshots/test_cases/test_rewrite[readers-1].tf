@@ -1,3 +1,5 @@
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -69,7 +71,9 @@ resource "terraform_data" "dns" {
 }
 
 output "hosts" {
-  value = { for name, cluster in mongodbatlas_advanced_cluster.fleet : name => cluster.connection_strings[0].standard_srv }
+  value = {
+    for name, cluster in mongodbatlas_advanced_cluster.fleet : name => cluster.connection_strings[0].standard_srv
+  }
 }
 
 output "script" {

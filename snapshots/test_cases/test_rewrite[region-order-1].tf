@@ -1,3 +1,5 @@
+# main.tf:23: only-atlas-knows: if analytics nodes were given a size of their own, the plan resets it
+
 # ==> main.tf
 terraform {
   required_providers {

@@ -1,4 +1,5 @@
-# main.tf:30: ignore-changes-bound: the paths cover up to 4 shards
+# main.tf:15: assumed-topology: 3 nodes assumed: if the cluster was grown, the plan shrinks it
+# main.tf:30: ignore-changes-bound: the paths cover up to 4 shards, and leave any more unprotected
 
 # ==> main.tf
 terraform {
@@ -44,6 +45,7 @@ resource "mongodbatlas_advanced_cluster" "cell" {
 
   lifecycle {
     ignore_changes = [
+      # Covers up to 4 shards.
       replication_specs[0].region_configs[0].electable_specs[0].instance_size,
       replication_specs[1].region_configs[0].electable_specs[0].instance_size,
       replication_specs[2].region_configs[0].electable_specs[0].instance_size,

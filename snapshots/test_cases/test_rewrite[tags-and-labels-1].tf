@@ -1,3 +1,5 @@
+# main.tf:20: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -19,9 +21,8 @@ variable "labels" {
 }
 
 resource "mongodbatlas_advanced_cluster" "billing" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "billing"
-  cluster_type = "REPLICASET"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "billing"
 
   replication_specs {
     zone_name = "Zone 1"
@@ -35,6 +36,7 @@ resource "mongodbatlas_advanced_cluster" "billing" {
       }
     }
   }
+  cluster_type = "REPLICASET"
 
   tags {
     key   = "cost centre"

@@ -1,3 +1,5 @@
+# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {

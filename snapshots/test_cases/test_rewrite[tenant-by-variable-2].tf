@@ -1,3 +1,5 @@
+# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -24,9 +26,8 @@ variable "disk" {
 }
 
 resource "mongodbatlas_advanced_cluster" "preview" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "preview"
-  cluster_type = "REPLICASET"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "preview"
 
   replication_specs = [
     {
@@ -48,6 +49,7 @@ resource "mongodbatlas_advanced_cluster" "preview" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {

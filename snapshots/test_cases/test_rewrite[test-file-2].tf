@@ -1,3 +1,5 @@
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+
 # ==> main.tf
 terraform {
   required_providers {
@@ -9,9 +11,8 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "unit" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "unit"
-  cluster_type = "REPLICASET"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "unit"
 
   replication_specs = [
     {
@@ -28,6 +29,7 @@ resource "mongodbatlas_advanced_cluster" "unit" {
       ]
     },
   ]
+  cluster_type = "REPLICASET"
 }
 
 moved {
@@ -46,7 +48,9 @@ mock_provider "mongodbatlas" {
 
 run "size" {
   assert {
-    condition     = mongodbatlas_advanced_cluster.unit.replication_specs[0].region_configs[0].electable_specs.instance_size == "M10"
+    condition = (
+      mongodbatlas_advanced_cluster.unit.replication_specs[0].region_configs[0].electable_specs.instance_size == "M10"
+    )
     error_message = "Too large."
   }
 }

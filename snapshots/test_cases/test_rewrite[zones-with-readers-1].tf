@@ -1,6 +1,6 @@
-# main.tf:25: auto-scaled-size: auto-scaling may be on, and instance_size is what the added shards are planned at, whatever ignore_changes says
-# main.tf:39: auto-scaled-size: auto-scaling may be on, and instance_size is what the added shards are planned at, whatever ignore_changes says
-# main.tf:17: zone-order: the zones are kept in the order in which they are written
+# main.tf:25: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back on the added shards
+# main.tf:39: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back on the added shards
+# main.tf:17: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:19: first-plan: the state still groups these shards, so the plan shows them being added
 
 # ==> main.tf
@@ -73,5 +73,11 @@ output "west" {
 }
 
 output "sizes" {
-  value = [length([mongodbatlas_advanced_cluster.world.replication_specs[0], mongodbatlas_advanced_cluster.world.replication_specs[3]]), mongodbatlas_advanced_cluster.world.disk_size_gb]
+  value = [
+    length([
+      mongodbatlas_advanced_cluster.world.replication_specs[0],
+      mongodbatlas_advanced_cluster.world.replication_specs[3],
+    ]),
+    mongodbatlas_advanced_cluster.world.disk_size_gb,
+  ]
 }

@@ -1,4 +1,4 @@
-# main.tf:17: zone-order: the zones are kept in the order in which they are written
+# main.tf:17: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:52: now-applied: if snapshots are exported, 2.x stops that unless export is configured
 
 # ==> main.tf
@@ -78,5 +78,11 @@ output "west" {
 }
 
 output "sizes" {
-  value = [length([mongodbatlas_advanced_cluster.world.replication_specs[0], mongodbatlas_advanced_cluster.world.replication_specs[3]]), mongodbatlas_advanced_cluster.world.replication_specs[0].region_configs[0].electable_specs.disk_size_gb]
+  value = [
+    length([
+      mongodbatlas_advanced_cluster.world.replication_specs[0],
+      mongodbatlas_advanced_cluster.world.replication_specs[3],
+    ]),
+    mongodbatlas_advanced_cluster.world.replication_specs[0].region_configs[0].electable_specs.disk_size_gb,
+  ]
 }

@@ -4,6 +4,9 @@ import pytest
 
 from tf_migrate import Options, rewrite
 
+# The samples are too small to have a constraint, or to state their nodes and shards.
+EVERYWHERE = ("no-provider-constraint", "assumed-topology")
+
 
 class Migrated(NamedTuple):
     changed: dict[str, str]
@@ -17,7 +20,7 @@ class Migrated(NamedTuple):
 def migrate(tree):
     def run(files, **options):
         tree.write(files if isinstance(files, dict) else {"main.tf": files})
-        result = rewrite(".", options=Options(ignore=("no-provider-constraint",), **options))
+        result = rewrite(".", options=Options(**{"ignore": EVERYWHERE} | options))
         places = [(f.name, tree.name(f.location.path), f.location.line) for f in result.findings]
         return Migrated({tree.name(file.path): file.after for file in result.files}, places)
 

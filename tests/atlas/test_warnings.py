@@ -59,3 +59,15 @@ def test_target_1_shards_may_inherit_from_the_zone_that_they_displace(migrate, b
         later = later.replace("electable_specs {", block + SPEC)
     result = migrate(adding(SHARDED, later).replace("SHARDED", "GEOSHARDED"), target=1)
     assert (("shifted-zones", "main.tf", 6) in result.findings) == is_at_risk
+
+
+@pytest.mark.parametrize("target, is_warned", [(1, True), (2, False)])
+def test_a_paused_cluster_cannot_be_regrouped_on_target_1(migrate, target, is_warned):
+    findings = migrate(adding(SHARDED, "paused = true"), target=target).findings
+    assert (("paused-cluster", "main.tf", 18) in findings) == is_warned
+
+
+def test_a_disabled_cluster_is_not_imported(migrate):
+    text = adding(CLUSTER, "lifecycle { enabled = var.on }")
+    after = migrate(text, target=1, assume_root=True).changed["main.tf"]
+    assert "for_each = var.on ? { enabled = true } : {}" in after

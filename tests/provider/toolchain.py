@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tf_migrate.atlas.provider_schema import TESTED_RELEASE
+
 MIRROR_VARIABLE = "TF_MIGRATE_PROVIDER_MIRROR"
 VERSION_VARIABLE = "TF_MIGRATE_PROVIDER_2_VERSION"
 PROGRAMS = ("terraform", "tofu")
@@ -41,7 +43,8 @@ class Toolchain:
             mirror=Path(os.environ[MIRROR_VARIABLE]).resolve(),
             platform=reports["terraform"]["platform"],
             program_versions={name: r["terraform_version"] for name, r in reports.items()},
-            provider_versions={1: "1.41.1", 2: os.environ.get(VERSION_VARIABLE) or "2.12.0"},
+            provider_versions=TESTED_RELEASE
+            | {2: os.environ.get(VERSION_VARIABLE) or TESTED_RELEASE[2]},
         )
         for version in toolchain.provider_versions.values():
             toolchain.package(version)

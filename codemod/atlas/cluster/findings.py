@@ -20,7 +20,7 @@ ZONE_ORDER = Kind(
     Severity.WARNING,
     "Zones are now matched to Atlas by position, and only Atlas knows their order. Applying the"
     " wrong order would rewrite shards.",
-    "Run `tf-migrate verify --fix` on the plan, which puts the zones in Atlas's order.",
+    "Run `tf-migrate plan --fix`, which puts the zones in Atlas's order.",
     risks_plan=True,
 )
 SHIFTED_ZONES = Kind(
@@ -34,23 +34,25 @@ SHIFTED_ZONES = Kind(
 AUTO_SCALED = Kind(
     "auto-scaled-size",
     Severity.WARNING,
-    "If Atlas has scaled this cluster, the plan sets it back to the configured size.",
-    "Run `tf-migrate verify --fix` on the plan, or rewrite the original files with --state.",
+    "If Atlas has scaled this cluster, the plan sets it back to the configured size. On target 1,"
+    " added shards get that size even under ignore_changes.",
+    "Run `tf-migrate plan --fix`, or rewrite the original files with --pull-state.",
     risks_plan=True,
 )
 BACKUP_DRIFT = Kind(
     "backup-drift",
-    Severity.WARNING,
+    Severity.NOTE,
     "The old resource did not notice backups that were turned on outside Terraform. The new one"
     " does, and would turn them off.",
-    "Check in Atlas that cloud backups are as configured.",
+    "`tf-migrate plan` shows whether Atlas differs.",
     risks_plan=True,
 )
 IGNORE_CHANGES_BOUND = Kind(
     "ignore-changes-bound",
     Severity.WARNING,
-    "ignore_changes needs one path for each shard and region, and their number is not fixed.",
-    "Add paths if a cluster exceeds the bound, or rewrite the original files with --state.",
+    "ignore_changes needs a path for each shard and region, and code that was not scanned sets"
+    " their number. A larger cluster would lose its auto-scaled size.",
+    "Run again with the callers among the paths, or with --pull-state, which extends the list.",
     risks_plan=True,
 )
 IGNORE_CHANGES_MEANING = Kind(
@@ -83,7 +85,7 @@ SHARED_TIER = Kind(
 )
 DROPPED_ARGUMENT = Kind(
     "dropped-argument",
-    Severity.WARNING,
+    Severity.NOTE,
     "An argument with no equivalent was removed. Atlas keeps its value on the running cluster,"
     " but a new cluster would not get it.",
     "Nothing is needed for the migration. Take it into account before creating a cluster anew.",
@@ -91,9 +93,9 @@ DROPPED_ARGUMENT = Kind(
 NODES_KEPT = Kind(
     "zero-keeps-nodes",
     Severity.WARNING,
-    "The spec is left out when its node count is 0. If you later lower the count to 0, Atlas"
-    " keeps the nodes.",
-    "To remove such nodes, apply once with the spec present and node_count = 0.",
+    "Provider 1.x needs a size even for 0 analytics nodes, so the block is left out at 0. If you"
+    " later lower the count to 0, Atlas keeps the nodes.",
+    "To remove them, apply once with the block present and node_count = 0, or use --target 2.",
 )
 SENSITIVE_MOVE = Kind(
     "sensitive-move",
@@ -126,4 +128,59 @@ SIZE_FROM_STATE = Kind(
     Severity.NOTE,
     "Atlas has scaled this cluster, so the size in the state was written into the configuration.",
     "Make sure that the state was refreshed just before.",
+)
+ASSUMED_TOPOLOGY = Kind(
+    "assumed-topology",
+    Severity.NOTE,
+    "The old resource accepted any shards and nodes that it did not mention. The new one has to"
+    " state them, so Atlas's defaults were written.",
+    "Rewrite the original files with --pull-state, or check with `tf-migrate plan`.",
+    risks_plan=True,
+)
+ONLY_ATLAS_KNOWS = Kind(
+    "only-atlas-knows",
+    Severity.NOTE,
+    "Nothing in the code suggests a difference, but the old resource could not see or keep some"
+    " of what the new one enforces.",
+    "`tf-migrate plan` shows whether Atlas differs.",
+    risks_plan=True,
+)
+TOPOLOGY_FROM_STATE = Kind(
+    "topology-from-state",
+    Severity.NOTE,
+    "The cluster was grown outside Terraform, so what the state holds was written into the"
+    " configuration.",
+    "Make sure that the state was refreshed just before.",
+)
+ONE_STATE_ONLY = Kind(
+    "one-state-only",
+    Severity.WARNING,
+    "The cluster was grown outside Terraform, so what the state holds was written into code that"
+    " other environments share. Theirs would grow too.",
+    "Rewrite the original files with --pull-state, which reads every environment.",
+    risks_plan=True,
+)
+STATES_DISAGREE = Kind(
+    "states-disagree",
+    Severity.ERROR,
+    "The instances of this resource were grown to different sizes outside Terraform, so no one"
+    " configuration fits them all.",
+    "Set num_shards, replication_factor or replication_specs from a variable, until each plan is"
+    " empty, and run again.",
+)
+PAUSED = Kind(
+    "paused-cluster",
+    Severity.WARNING,
+    "On provider 1.x, one spec per shard takes an update, and Atlas refuses to update a paused"
+    " cluster.",
+    "Use --target 2, which needs no update, or resume the cluster first.",
+    risks_plan=True,
+)
+HIDDEN_SHARDS = Kind(
+    "hidden-num-shards",
+    Severity.WARNING,
+    "replication_specs comes from a value that was not scanned. If that holds num_shards,"
+    " provider 2.x drops it without a word, and plans to remove shards.",
+    "Give the variable an object type, or scan its callers, and run again.",
+    risks_plan=True,
 )

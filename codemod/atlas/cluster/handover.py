@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from ...hcl import code
 from ...hcl.code import Code, join, lines
 from ...hcl.loops import LoopVariables
-from ...terraform.blocks.members import Member, find_field
+from ...terraform.blocks.members import Member, find_term
 from ...terraform.config.addresses import state_addresses
+from ...terraform.config.declarations import Declaration
 from ...terraform.readers.draft import Conversion, Draft
-from .live import LiveCluster
+from ...terraform.values.terms import Term, literal
+from .live import Live, LiveCluster
 
 
 def moved_block(conversion: Conversion) -> Code:
@@ -17,53 +19,62 @@ def moved_block(conversion: Conversion) -> Code:
     return lines("moved {", f"from = {old}", join("to = ", new), "}")
 
 
+def forget_block(declaration: Declaration) -> Code:
+    keep = ("lifecycle {", "destroy = false", "}")  # Without it, the object is destroyed.
+    return lines("removed {", f"from = {declaration.address}", "", *keep, "}")
+
+
 def import_blocks(
-    conversion: Conversion,
-    members: Sequence[Member],
-    live: Sequence[LiveCluster],
-    draft: Draft,
+    conversion: Conversion, members: Sequence[Member], live: Live, draft: Draft
 ) -> list[Code]:
     """Provider 1.x cannot move state between types, so it is forgotten and imported again."""
+    project, name = (find_term(members, each) or literal("") for each in ("project_id", "name"))
+    # Ids from one state would be wrong in any other workspace.
+    has_ids = all(cluster.project_id and cluster.name for cluster in live.clusters)
+    from_state = live.clusters if live.is_everywhere and live.state_count == 1 and has_ids else ()
+    imports = [_from_state(conversion, cluster) for cluster in from_state]
+    imports = imports or [_from_configuration(conversion, [project, "-", name], draft)]
+    return [forget_block(conversion.declaration), *_written(conversion, imports, draft)]
+
+
+def imports_from_configuration(
+    conversion: Conversion, id_pieces: Sequence[str | Term], draft: Draft
+) -> list[Code]:
+    """The block that imports every instance, unless there is one already."""
+    return _written(conversion, [_from_configuration(conversion, id_pieces, draft)], draft)
+
+
+def _written(conversion: Conversion, imports: list[dict[str, Code]], draft: Draft) -> list[Code]:
     declaration = conversion.declaration
-    forget = ("lifecycle {", "destroy = false", "}")  # Without it, the cluster is destroyed.
-    blocks = [lines("removed {", f"from = {declaration.address}", "", *forget, "}")]
     for existing, _, address in state_addresses(declaration.module):
         if existing.block.name == "import" and address.declaration is declaration:
             if not declaration.is_repeated:
-                return blocks
+                return []
             # Terraform refuses a second import of an instance.
             editor = draft.edit(declaration, existing.file, existing.location)
             editor.remove_item(existing.parent, existing.block)
-    provider = _meta_argument(conversion, "provider", draft)
-    for arguments in _from_state(conversion, live) or [
-        _from_configuration(conversion, members, draft)
-    ]:
-        arguments |= {"provider": provider} if provider else {}
-        assignments = (join(name, " = ", value) for name, value in arguments.items())
-        blocks.append(lines("import {", *assignments, "}"))
-    return blocks
+    if provider := _meta_argument(conversion, "provider", draft):
+        imports = [arguments | {"provider": provider} for arguments in imports]
+    return [
+        lines("import {", *(join(name, " = ", value) for name, value in arguments.items()), "}")
+        for arguments in imports
+    ]
 
 
-def _from_state(conversion: Conversion, live: Sequence[LiveCluster]) -> list[dict[str, Code]]:
-    if not all(cluster.project_id and cluster.name for cluster in live):
-        return []
-    imports = []
-    for cluster in live:
-        to, key = _new_address(conversion), cluster.key
-        if key is not None:
-            to = to.index(code.string(key) if isinstance(key, str) else key)
-        imports.append({"to": to, "id": code.string(f"{cluster.project_id}-{cluster.name}")})
-    return imports
+def _from_state(conversion: Conversion, cluster: LiveCluster) -> dict[str, Code]:
+    to, key = _new_address(conversion), cluster.key
+    if key is not None:
+        to = to.index(code.string(key) if isinstance(key, str) else key)
+    return {"to": to, "id": code.string(f"{cluster.project_id}-{cluster.name}")}
 
 
 def _from_configuration(
-    conversion: Conversion, members: Sequence[Member], draft: Draft
+    conversion: Conversion, id_pieces: Sequence[str | Term], draft: Draft
 ) -> dict[str, Code]:
-    terms = [found.term for name in ("project_id", "name") if (found := find_field(members, name))]
-    identity = code.string(terms[0].code, "-", terms[1].code)
-    if any(term.known.sensitive for term in terms):
+    identity = code.string(*(each if isinstance(each, str) else each.code for each in id_pieces))
+    if any(isinstance(each, Term) and each.known.sensitive for each in id_pieces):
         identity = code.call("nonsensitive", code.call("sensitive", identity))
-    to, each = _new_address(conversion), join("each")
+    to, each = _new_address(conversion), code.variable("each")
     if for_each := _meta_argument(conversion, "for_each", draft):
         return {"for_each": for_each, "to": to.index(each.attr("key")), "id": identity}
     if count := _meta_argument(conversion, "count", draft):
@@ -72,7 +83,19 @@ def _from_configuration(
         for reader in (draft.readers[found] for found in conversion.declaration.definitions):
             identity = reader.instance.filled(identity, each.attr("key"), each.attr("value"))
         return {"for_each": indexes, "to": to.index(each.attr("value")), "id": identity}
+    if enabled := _enabled(conversion.declaration, draft):
+        once = code.conditional(enabled, code.object_of({"enabled": code.TRUE}), code.join("{}"))
+        return {"for_each": once, "to": to, "id": identity}
     return {"to": to, "id": identity}
+
+
+def _enabled(declaration: Declaration, draft: Draft) -> Code | None:
+    """OpenTofu's `lifecycle { enabled = ... }`."""
+    for definition in reversed(declaration.definitions):
+        for lifecycle in definition.block.body.blocks("lifecycle"):
+            if found := lifecycle.body.attribute("enabled"):
+                return draft.editor(definition.file).quote(found.value)
+    return None
 
 
 def _meta_argument(conversion: Conversion, name: str, draft: Draft) -> Code | None:
@@ -81,4 +104,4 @@ def _meta_argument(conversion: Conversion, name: str, draft: Draft) -> Code | No
 
 
 def _new_address(conversion: Conversion) -> Code:
-    return join(conversion.new_type).attr(conversion.new_name)
+    return code.variable(conversion.new_type).attr(conversion.new_name)

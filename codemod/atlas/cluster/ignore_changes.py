@@ -1,9 +1,10 @@
 """What each path in a cluster's ignore_changes becomes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
-from ...hcl.nodes import Expression
-from ...terraform.blocks.ignore_changes import Path
+from ...hcl.edits import Editor
+from ...hcl.nodes import Body, Expression
+from ...terraform.blocks.ignore_changes import Path, Translate, ignored_entries, replace_ignored
 from ...terraform.config.module import SourceFile
 from .destinations import Place, destinations
 from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
@@ -14,6 +15,7 @@ from .topology import Region, Topology
 _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
 )
+_SHARDS_NOT_IGNORED = "shards cannot be ignored any more, so the plan removes any added in Atlas"
 _BLOCKS_AT = {Place.SPECS: SPECS, Place.ELECTABLE: SPECS[:1], Place.SCALING: SCALINGS[:1]}
 
 
@@ -27,7 +29,20 @@ class IgnoreChanges:
         is_expanded: bool = True,
     ) -> None:
         self._topology, self._target, self._file, self._report = topology, target, file, report
-        self._is_expanded = is_expanded
+        self._is_expanded, self._is_padded = is_expanded, False
+
+    def rewrite(
+        self,
+        editor: Editor,
+        body: Body,
+        translate: Translate,
+        more: Callable[[list[Path]], list[Path]],
+    ) -> None:
+        """`more` is given the translated paths, and says which to add to them."""
+        new = {node: translate(path, node) for path, node in ignored_entries(body) if path}
+        extra = more([path for paths in new.values() for path in paths])
+        heading = f"Covers up to {self._bounds()}." if self._is_padded else ""
+        replace_ignored(editor, body, new, extra, heading)
 
     def of_legacy(self, path: Path, node: Expression) -> list[Path]:
         name = str(path[0])
@@ -44,7 +59,7 @@ class IgnoreChanges:
         if place is Place.ROOT:
             return [(new_name,)]
         if place is Place.SHARDS:
-            self._warn(node, "the number of shards can no longer be ignored on its own")
+            self._warn(node, _SHARDS_NOT_IGNORED)
         if place is Place.REGION:
             return self._bounded(node, [(*region, new_name) for region, _ in self._regions()])
         return self._bounded(node, self._in_every(_BLOCKS_AT.get(place, ()), new_name))
@@ -55,7 +70,7 @@ class IgnoreChanges:
         if path[0] != "replication_specs" or len(path) < 2 or not isinstance(path[1], int):
             return self._respelled(path)
         if path[2:] == ("num_shards",):
-            self._warn(node, "the number of shards can no longer be ignored on its own")
+            self._warn(node, _SHARDS_NOT_IGNORED)
             return []
         if not self._is_expanded:
             return self._respelled(path)
@@ -92,10 +107,15 @@ class IgnoreChanges:
 
     def _bounded(self, node: Expression, paths: list[Path]) -> list[Path]:
         if paths and self._topology.padding:
-            bounds = " and ".join(f"{most} {what}" for what, most in self._topology.padding.items())
-            message = f"the paths cover up to {bounds}"
-            self._report(IGNORE_CHANGES_BOUND.at(self._file.locate(node), message))
+            message = f"the paths cover up to {self._bounds()}, and leave any more unprotected"
+            if not self._is_padded:
+                self._report(IGNORE_CHANGES_BOUND.at(self._file.locate(node), message))
+            self._is_padded = True
         return paths
+
+    def _bounds(self) -> str:
+        padding = sorted(self._topology.padding.items(), reverse=True)
+        return " and ".join(f"{most} {what}" for what, most in padding)
 
     def _warn(self, node: Expression, message: str) -> None:
         self._report(IGNORE_CHANGES_MEANING.at(self._file.locate(node), message))

@@ -4,24 +4,24 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from ...findings import Location
 from ...hcl import code
-from ...terraform.blocks.members import Field, Member, Nested
-from ...terraform.config.declarations import Declaration
-from ...terraform.values.known import constant
+from ...terraform.blocks.members import Field, Member, Nested, find_field, find_term
+from ...terraform.values.known import Known, constant
 from ...terraform.values.terms import Term, literal
-from ..context import Context
 from .findings import (
     AUTO_SCALED,
-    NOT_IN_STATE,
+    ONLY_ATLAS_KNOWS,
+    PAUSED,
     SHARED_TIER,
     SHIFTED_ZONES,
     SIZE_FROM_STATE,
     ZONE_ORDER,
 )
-from .live import LiveCluster
+from .live import Live
 from .root_settings import Report
 from .shards import is_sharded
-from .topology import span_of
+from .topology import fixed_type, span_of
 
 _SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabled"}
 
@@ -39,12 +39,28 @@ def may_have_several_zones(zones: Sequence[Nested], cluster_type: str | None) ->
 
 
 def warn_of_zone_order(
-    zones: Sequence[Nested], cluster_type: str | None, live: Sequence[LiveCluster], report: Report
+    zones: Sequence[Nested], members: Sequence[Member], live: Live, report: Report
 ) -> None:
-    is_disproved = live and all(cluster.zone_count == 1 for cluster in live)
-    if may_have_several_zones(zones, cluster_type) and not is_disproved:
-        message = "the zones are kept in the order in which they are written"
-        report(ZONE_ORDER.at(zones[0].origin.location, message))
+    running = max((len({zone.name for zone in each.zones}) for each in live.clusters), default=0)
+    if not may_have_several_zones(zones, fixed_type(members)):
+        return
+    span, cluster_type = span_of(zones), find_term(members, "cluster_type")
+    types = cluster_type.known if cluster_type else Known()
+    may_be_global = "GEOSHARDED" in types.seen or not types.is_complete
+    where = zones[0].origin.location
+    if running > 1 or (span.most > 1 and may_be_global):
+        message = "if Atlas has these zones in another order, the plan swaps their shards"
+        report(ZONE_ORDER.at(where, message))
+    elif may_be_global and not (span.is_complete or live.is_everywhere):
+        report(ONLY_ATLAS_KNOWS.at(where, "several zones have to be given in Atlas's order"))
+
+
+def warn_of_pause(members: Sequence[Member], live: Live, where: Location, report: Report) -> None:
+    paused = find_field(members, "paused")
+    is_paused = any(cluster.is_paused for cluster in live.clusters)
+    if is_paused or (paused and paused.term.known.is_seen_on):
+        message = "the first apply fails while this cluster is paused"
+        report(PAUSED.at(paused.origin.location if paused else where, message))
 
 
 def warn_of_shifted_zones(zones: Sequence[Nested], report: Report) -> None:
@@ -77,18 +93,16 @@ def _has_optional_blocks(region: Nested) -> bool:
     return any(isinstance(member, Nested) and member.loops for member in region.members)
 
 
-def warn_of_absence(
-    resource: Declaration, context: Context, live: Sequence[LiveCluster], report: Report
-) -> None:
-    if context.state and not live:
-        report(NOT_IN_STATE.at(resource.location, f"the state has no {resource.address}"))
-
-
 def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:
     for field in fields_in(members):
         is_size = field.name in ("instance_size", "provider_instance_size_name")
         if is_size and (retired := sorted({"M2", "M5"}.intersection(field.term.known.strings))):
-            report(SHARED_TIER.at(field.origin.location, f"the size may be {retired[0]}"))
+            report(
+                SHARED_TIER.at(
+                    field.origin.location,
+                    f"an {retired[0]} cluster is now Flex, so the plan may fail",
+                )
+            )
 
 
 class Scaling:
@@ -102,7 +116,7 @@ class Scaling:
         flags: Sequence[Field],
         ignored: Collection[str],
         adds_shards: bool,
-        live: Sequence[LiveCluster],
+        live: Live,
         report: Report,
     ) -> None:
         self._flags, self._ignored, self._adds_shards = flags, ignored, adds_shards
@@ -112,11 +126,12 @@ class Scaling:
         """`what` says whether the field is the "instance_size" or the "disk_size_gb"."""
         if not self._is_at_risk(what) or field.term.is_null:
             return field
-        running = {value for cluster in self._live for value in cluster.values[what]}
+        running = {value for cluster in self._live.clusters for value in cluster.values[what]}
         known, where = field.term.known, field.origin.location
-        if running and running <= {*known.seen, *known.numbers} and len(known.seen) == 1:
+        is_settled = len(running) == 1 and self._live.is_everywhere
+        if is_settled and running <= {*known.seen, *known.numbers} and len(known.seen) == 1:
             return field
-        if len(running) == 1 and field.term.is_literal:
+        if is_settled and field.term.is_literal:
             (value,) = running
             message = f"{field.name} was {field.term.code.text}, and the state has {value}"
             self._report(SIZE_FROM_STATE.at(where, message))
@@ -124,11 +139,10 @@ class Scaling:
                 return replace(field, term=literal(value))
             spelled = code.join(f"{Decimal(value).normalize():f}")
             return replace(field, term=Term(spelled, constant(value), is_literal=True))
-        reason = "is not in ignore_changes"
-        if self._adds_shards:
-            reason = "is what the added shards are planned at, whatever ignore_changes says"
         found = f" (the state has {', '.join(sorted(map(str, running)))})" if running else ""
-        message = f"auto-scaling may be on, and {field.name} {reason}{found}"
+        message = f"if Atlas has scaled {field.name}{found}, the plan sets it back"
+        if self._adds_shards:
+            message += " on the added shards"
         self._report(AUTO_SCALED.at(where, message))
         return field
 
@@ -136,8 +150,7 @@ class Scaling:
         flags = [flag.term.known for flag in self._flags if flag.name.endswith(_SCALED_BY[what])]
         if self._adds_shards:
             return any(flag.truth is not False for flag in flags) or what in self._ignored
-        is_on = any(value is True or value == "true" for flag in flags for value in flag.seen)
-        return is_on and what not in self._ignored
+        return any(flag.is_seen_on for flag in flags) and what not in self._ignored
 
 
 def fields_in(members: Sequence[Member]) -> Iterator[Field]:

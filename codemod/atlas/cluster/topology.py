@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...terraform.blocks.members import Member, Nested, find_field
-from .live import LiveCluster
+from .live import Live
 from .shards import expand_shards
 
-# Where a count is not fixed, ignore_changes is padded at least this far.
+# Where a caller that was not scanned sets a count, ignore_changes is padded at least this far.
 USUAL_SHARDS = 4
 USUAL_REGIONS = 3
 
@@ -19,6 +19,7 @@ class Span:
     least: int
     most: int
     is_limit: bool  # Otherwise `most` is only the most that the configuration shows.
+    is_complete: bool  # No environment has more today.
 
     @property
     def is_exact(self) -> bool:
@@ -28,15 +29,16 @@ class Span:
 def span_of(blocks: Sequence[Nested]) -> Span:
     """How many blocks these stand for in all."""
     least = most = 0
-    is_limit = True
+    is_limit = is_complete = True
     for block in blocks:
         low = high = 1
         for known in (loop.collection.known for loop in block.loops):
             low *= 0 if known.open else min(known.lengths, default=0)
-            high *= max(max(known.lengths, default=1), int(known.open))
+            high *= max(known.lengths, default=1)
             is_limit &= not known.open
+            is_complete &= known.is_complete
         least, most = least + low, most + high
-    return Span(least, most, is_limit)
+    return Span(least, max(most, not is_limit), is_limit, is_complete)
 
 
 def fixed_type(members: Sequence[Member]) -> str | None:
@@ -47,10 +49,8 @@ def fixed_type(members: Sequence[Member]) -> str | None:
 class Topology:
     """`zones` are the replication specs as written for 1.x, with their `num_shards`."""
 
-    def __init__(
-        self, zones: Sequence[Nested], cluster_type: str | None, live: Sequence[LiveCluster]
-    ) -> None:
-        self._zones, self._live = zones, [cluster for cluster in live if cluster.shards]
+    def __init__(self, zones: Sequence[Nested], cluster_type: str | None, live: Live) -> None:
+        self._zones, self._live = zones, live
         self._shards = expand_shards(zones, "dynamic")
         self._is_replica_set = cluster_type == "REPLICASET"
         self.padding: dict[str, int] = {}  # The bounds relied on, by what they count.
@@ -63,10 +63,12 @@ class Topology:
 
     def shards_of(self, position: int) -> tuple[range, bool]:
         """The shards that an old spec may have become, and whether others are among them."""
-        if len(self._live) == 1 and position < len(counts := self._live[0].shards):
+        layouts = {tuple(zone.shards for zone in each.zones) for each in self._live.clusters}
+        counts = layouts.pop() if self._live.is_everywhere and len(layouts) == 1 else ()
+        if len(counts) > max(position, 1):
             return range(sum(counts[:position]), sum(counts[: position + 1])), False
         if any(zone.loops for zone in self._zones[: position + 1]):
-            return range(position, max(self._shard_bound(), position + 1)), True
+            return range(position, max(self._shard_bound(), position + 1)), len(counts) != 1
         if position >= len(self._zones):
             return range(0), False
         before, own = span_of(self._shards[:position]), span_of([self._shards[position]])
@@ -78,28 +80,28 @@ class Topology:
         return range(start, max(self._shard_bound(), start + 1)), is_shared
 
     def _shard_bound(self) -> int:
-        span = span_of(self._shards)
         if self._is_replica_set:
             return 1
-        if self._live:
-            return max(sum(cluster.shards) for cluster in self._live)
         fixed = sum(each.most for zone in self._shards if (each := span_of([zone])).is_exact)
-        return (
-            span.most if span.is_limit else self._padded("shards", span.most, fixed + USUAL_SHARDS)
-        )
+        running = [cluster.shards for cluster in self._live.clusters]
+        return self._bound("shards", [span_of(self._shards)], running, fixed + USUAL_SHARDS)
 
     def _regions(self, zones: Sequence[Nested]) -> list[Region]:
         lists = [zone.blocks("region_configs") for zone in zones]
         if len(lists) == 1 and not any(region.loops for region in lists[0]):
             return [_blocks_in([region]) for region in lists[0]]
-        spans = [span_of(regions) for regions in lists]
-        most = max(span.most for span in spans)
-        if not all(span.is_limit for span in spans):
-            known = [cluster.most_regions for cluster in self._live]
-            most = max(known) if known else self._padded("regions", most, USUAL_REGIONS)
+        running = [len(zone.regions) for each in self._live.clusters for zone in each.zones]
+        most = self._bound("regions", list(map(span_of, lists)), running, USUAL_REGIONS)
         return [_blocks_in([region for regions in lists for region in regions])] * most
 
-    def _padded(self, what: str, seen: int, usual: int) -> int:
+    def _bound(self, what: str, spans: list[Span], running: list[int], usual: int) -> int:
+        seen = max(span.most for span in spans)
+        if all(span.is_limit for span in spans):
+            return seen
+        seen = max([seen, *running])
+        is_shown = all(span.is_complete for span in spans)
+        if seen <= 100 and (is_shown or (self._live.is_everywhere and any(running))):
+            return seen
         self.padding[what] = min(max(seen, usual), 100)
         return self.padding[what]
 

@@ -1,6 +1,6 @@
 """Rewrites the paths in `lifecycle.ignore_changes`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ...hcl import code
 from ...hcl.code import Code, join, lines
@@ -36,6 +36,18 @@ def rewrite_ignored(
     editor: Editor, body: Body, translate: Translate, extra: Sequence[Path] = ()
 ) -> None:
     """Replace each path with its translations, and add the `extra` ones."""
+    new = {node: translate(path, node) for path, node in ignored_entries(body) if path}
+    replace_ignored(editor, body, new, extra)
+
+
+def replace_ignored(
+    editor: Editor,
+    body: Body,
+    replacements: Mapping[Expression, Sequence[Path]],
+    extra: Sequence[Path] = (),
+    heading: str = "",
+) -> None:
+    """`heading` becomes a comment at the top of the list."""
     listed = _list_in(body)
     if listed is None and extra:
         _add_list(editor, body, code.tuple_of(*map(_spelled, extra)))
@@ -48,7 +60,7 @@ def rewrite_ignored(
     for entry in arranged.entries:
         paths = [editor.quote(entry.node).inline()] if entry.node else []
         if entry.node and (path := _path_of(entry.node)) is not None:
-            new = list(dict.fromkeys(translate(path, entry.node)))
+            new = list(dict.fromkeys(replacements.get(entry.node, [path])))
             if new != [path]:
                 paths, is_changed = [_spelled(each) for each in new if each not in written], True
             written.update(new)
@@ -59,10 +71,20 @@ def rewrite_ignored(
         return
     flat = code.tuple_of(*(path for paths, _ in entries for path in paths))
     has_comments = editor.document.comments_between(listed.start, listed.end)
-    if len(flat.text) > 80 or has_comments or "\n" in editor.document.source(listed):
-        rows = (row for paths, comments in entries for row in _rows(paths, comments))
-        flat = lines(opened("[", arranged.opening), *rows, "]")
+    is_tall = heading or has_comments or "\n" in editor.document.source(listed)
+    if is_tall or len(flat.text) > 80:
+        rows = [row for paths, comments in entries for row in _rows(paths, comments)]
+        top = [f"# {heading}"] if heading else []
+        flat = lines(opened("[", arranged.opening), *top, *rows, "]") if rows else code.tuple_of()
     editor.replace(listed, flat)
+
+
+def remove_ignored(editor: Editor, body: Body) -> None:
+    """Removes the list, and its lifecycle block if that holds nothing else."""
+    for lifecycle in body.blocks("lifecycle"):
+        if attribute := lifecycle.body.attribute("ignore_changes"):
+            is_alone = len(lifecycle.body.items) == 1
+            editor.remove_item(*((body, lifecycle) if is_alone else (lifecycle.body, attribute)))
 
 
 def _rows(paths: list[Code], comments: Comments) -> list[Code]:

@@ -62,24 +62,24 @@ class _Alternatives(Contents):
         self._options = options
 
     def _any_member(self, name: str) -> "Known | None":
-        found = [member for option in self._leaves if (member := option.find(name))]
+        found = [member for option in self.leaves if (member := option.find(name))]
         return either(found) if found else None
 
     def _any_element(self) -> "Known":
-        return either(each.each() for each in self._leaves if each.element or each.open)
+        return either(each.each() for each in self.leaves if each.element or each.open)
 
     @cached_property
-    def _leaves(self) -> list["Known"]:
+    def leaves(self) -> list["Known"]:
         """Without recursion, since a chain of conditionals nests as deep as it is long."""
-        leaves, seen, pending = [], set(), list(self._options)
+        found, seen, pending = [], set(), list(reversed(self._options))
         while pending:
             option = pending.pop()
             if not isinstance(option.members, _Alternatives):
-                leaves.append(option)
+                found.append(option)
             elif id(option.members) not in seen:
                 seen.add(id(option.members))
-                pending += option.members._options
-        return leaves
+                pending += reversed(option.members._options)
+        return found
 
 
 _NOTHING = Contents()
@@ -153,6 +153,13 @@ class Known:
     @property
     def element(self) -> "Known | None":
         return self.members.element
+
+    @property
+    def alternatives(self) -> list["Known"]:
+        """The collections that it may be, each on its own."""
+        if not isinstance(self.members, _Alternatives):
+            return [self]
+        return [self._handing_down(each) for each in self.members.leaves]
 
     def could_be(self, value: Scalar) -> bool:
         return self.open or value in self.seen

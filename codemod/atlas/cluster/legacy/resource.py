@@ -1,15 +1,14 @@
-"""mongodbatlas_cluster becomes mongodbatlas_advanced_cluster.
-
-https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v1.41.1/docs/guides/cluster-to-advanced-cluster-migration-guide.md
-"""
+"""mongodbatlas_cluster becomes mongodbatlas_advanced_cluster."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from ....hcl import code
+from ....hcl.code import Code
 from ....terraform.blocks.body_edits import BodyEditor
-from ....terraform.blocks.ignore_changes import EVERYTHING, ignored_paths, rewrite_ignored
+from ....terraform.blocks.ignore_changes import EVERYTHING, ignored_paths
 from ....terraform.blocks.members import (
     Field,
     Member,
@@ -18,34 +17,37 @@ from ....terraform.blocks.members import (
     dropped,
     find_blocks,
     find_field,
+    find_term,
     terms_in,
     with_term,
 )
 from ....terraform.blocks.shapes import check, require
-from ....terraform.blocks.write_attributes import AttributeWriter
-from ....terraform.blocks.write_blocks import write_blocks
 from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
 from ....terraform.readers.draft import Draft
 from ....terraform.values.known import Known
 from ....terraform.values.terms import Term, or_else
+from ....terraform.verbs import relabel
 from ...context import Context
 from ...findings import ALREADY_ON_2
-from ...retype import Retype
+from ..conversion import ClusterConversion
 from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
 from ..handover import import_blocks, moved_block
 from ..ignore_changes import IgnoreChanges
+from ..layout import Layout
+from ..outline import advanced_outline, legacy_outline
 from ..plan_risks import (
     Scaling,
     fields_in,
-    warn_of_absence,
     warn_of_zone_order,
 )
 from ..root_settings import Report, convert_blocks, setting_for_2
-from ..schema import ADVANCED, LEGACY, SHARED_BLOCKS, ZONE
+from ..scaled_paths import missing_paths
+from ..schema import ADVANCED, LEGACY, SHARED_BLOCKS
 from ..shards import expand_shards
 from ..topology import Topology, fixed_type
+from .omitted import assumptions, from_states
 from .reads import legacy_view
 from .specs import LegacySpecs, legacy_cloud
 from .warnings import warn_of_arguments
@@ -56,51 +58,49 @@ _ROOT_ONLY = "target 1 imports the cluster, which needs a root module"
 _SCALED = {"provider_instance_size_name": "instance_size", "disk_size_gb": "disk_size_gb"}
 
 
-class LegacyCluster(Retype):
+class LegacyCluster(ClusterConversion):
     def __init__(self, declaration: Declaration, context: Context) -> None:
-        super().__init__(declaration, ADVANCED, context)
-        self._target = context.options.target
+        super().__init__(declaration, context, *_AS_BLOCKS)
+        self.new_type, self.new_name = ADVANCED, context.free_name(declaration, ADVANCED)
+        self.summary = f"{declaration.address} is now {ADVANCED}.{self.new_name}"
+        self._target, self._syntax = context.options.target, context.syntax
         self._destinations = destinations(self._target)
-        members = context.preview(declaration, *_AS_BLOCKS)
-        self._live = context.live(declaration, members)
+        members = self.preview
+        with suppress(Refusal):  # The edit reports it.
+            members, _ = from_states(members, _origin(declaration.definitions[0]), self.live)
         self.view = legacy_view(members, context)
 
-    def edit(self, draft: Draft) -> None:
+    def convert(self, draft: Draft, report: Report) -> None:
         self._check_route()
-        report = partial(draft.report, self.declaration)
+        origin = _origin(self.declaration.definitions[0])
         found = [
             (definition, list(map(_as_block, own)), list(map(_as_block, in_force)))
             for definition, own, in_force in draft.layers(self.declaration, *_AS_BLOCKS)
         ]
-        _, _, final = found[-1]
+        written = found[-1][2]
+        final, notes = from_states(written, origin, self.live)
+        for note in notes or assumptions(written, origin, self.live):
+            report(note)
+        cluster_type = None
         for definition, own, in_force in found:
             check(own, LEGACY_CLUSTER, LEGACY)
             require(Nested(LEGACY, in_force, _origin(definition)), LEGACY_CLUSTER.required)
-            zones = self._edit_block(draft, definition, own, in_force, report)
-        topology = Topology(zones, fixed_type(final), self._live)
-        for definition, _, _ in found:
-            editor = draft.editor(definition.file)
-            paths = IgnoreChanges(topology, self._target, definition.file, report)
-            rewrite_ignored(editor, definition.block.body, paths.of_legacy)
-            if not definition.file.is_override:
-                for block in self._handover(final, draft):
-                    editor.insert_after(definition.parent, definition.block, block, spaced=True)
-        warn_of_absence(self.declaration, self.context, self._live, report)
-        warn_of_arguments(final, self._target, self._live, report)
-        warn_of_zone_order(
-            find_blocks(final, "replication_specs"), fixed_type(final), self._live, report
-        )
-        if self._target == 2 and any(term.known.sensitive for term in terms_in(final)):
-            message = f"{self.declaration.address} holds a sensitive value"
-            report(SENSITIVE_MOVE.at(self.declaration.location, message))
-        if self._target == 2 and self.context.uses_opentofu:
-            message = "this move needs OpenTofu 1.11.12, or 1.12.4 or later"
-            report(OPENTOFU_VERSION.at(self.declaration.location, message))
-        super().edit(draft)
+            body = BodyEditor(draft.editor(definition.file), definition.block.body)
+            in_force, _ = from_states(in_force, origin, self.live)
+            in_force = self._with_live_sizes(in_force, report)
+            source = LegacySpecs(in_force, _origin(definition), self._target, report)
+            cluster_type = _edit_type(body, own, in_force, source, cluster_type)
+            zones = self._edit_block(body, own, in_force, final, source, report)
+        converted = [*(m for m in final if m.name == "cluster_type"), *zones]
+        self.outlines = legacy_outline(final), advanced_outline(converted)
+        self._edit_ignore_changes(draft, converted, report)
+        self._hand_over(draft, final)
+        self._warn(final, report)
+        relabel(draft, self)
 
     def _check_route(self) -> None:
         context, module, where = self.context, self.declaration.module, self.declaration.location
-        if self._target == 2:
+        if self._syntax.moves_between_types:
             return
         if context.requires_2:
             raise Refusal(ALREADY_ON_2.at(where, f"{self.declaration.address} stays as it is"))
@@ -108,44 +108,30 @@ class LegacyCluster(Retype):
             raise Refusal(
                 NEEDS_ROOT_MODULE.at(where, f"{_ROOT_ONLY}, and a module calls this folder")
             )
-        if not (context.options.assume_root or context.state or module.is_root):
+        if not (context.options.assume_root or module.is_root):
             message = f"{_ROOT_ONLY}, and no backend, provider block or lock file shows one here"
             raise Refusal(NEEDS_ROOT_MODULE.at(where, message))
 
-    def _handover(self, members: Sequence[Member], draft: Draft) -> list[code.Code]:
-        if self._target == 2:
-            return [moved_block(self)]
-        return import_blocks(self, members, self._live, draft)
-
     def _edit_block(
         self,
-        draft: Draft,
-        definition: Definition,
+        body: BodyEditor,
         own: Sequence[Member],
-        written: Sequence[Member],
+        in_force: Sequence[Member],
+        final: Sequence[Member],
+        source: LegacySpecs,
         report: Report,
     ) -> list[Nested]:
         """Returns the zones in force after this block. The last block's are the cluster's."""
-        body = BodyEditor(draft.editor(definition.file), definition.block.body)
-        in_force = self._with_live_sizes(written, report)
-        source = LegacySpecs(in_force, _origin(definition), self._target, report)
         zones = source.zones()
+        settled = {member.name: member for member in in_force if isinstance(member, Field)}
+        for old in own:
+            if isinstance(old, Field) and not self._is_folded(old) and old.name != "cluster_type":
+                body.update(old, self._setting(settled.get(old.name, old), final))
+        convert_blocks(body, own, final, self._target, report)
         folded = [member for member in own if self._is_folded(member)]
-        for old, new in zip(written, in_force, strict=True):
-            if isinstance(old, Field) and isinstance(new, Field) and not self._is_folded(old):
-                body.update(old, self._setting(new, in_force, source))
-        convert_blocks(body, own, in_force, self._target, report)
-        name = find_field(own, "name")
-        if name and name.origin.item and not any(m.name == "cluster_type" for m in in_force):
-            cluster_type = code.join("cluster_type = ", source.implied_type().code)
-            body.editor.insert_after(body.body, name.origin.item, cluster_type)
         if not folded:
             return zones
-        shards = expand_shards(zones, self.context.options.shards)
-        if self._target == 1:
-            specs = write_blocks(shards)
-        else:
-            specs = AttributeWriter().assignment(shards, ZONE)
+        specs = self._syntax.write_specs(expand_shards(zones, self.context.options.shards))
         if blocks := find_blocks(own, "replication_specs"):
             body.replace(blocks, specs)
             body.remove(member for member in folded if isinstance(member, Field))
@@ -154,20 +140,48 @@ class LegacyCluster(Retype):
             body.add_after_arguments(specs)
         return zones
 
+    def _edit_ignore_changes(self, draft: Draft, members: list[Member], report: Report) -> None:
+        zones = find_blocks(members, "replication_specs")
+        topology = Topology(zones, fixed_type(members), self.live)
+        more = partial(missing_paths, layout=Layout(members), live=self.live)
+        for definition in self.declaration.definitions:
+            paths = IgnoreChanges(topology, self._target, definition.file, report)
+            editor = draft.editor(definition.file)
+            paths.rewrite(editor, definition.block.body, paths.of_legacy, more)
+
+    def _hand_over(self, draft: Draft, members: Sequence[Member]) -> None:
+        blocks = [moved_block(self)]
+        if not self._syntax.moves_between_types:
+            blocks = import_blocks(self, members, self.live, draft)
+        for definition in self.declaration.definitions:
+            editor = draft.editor(definition.file)
+            for block in () if definition.file.is_override else blocks:
+                editor.insert_after(definition.parent, definition.block, block, spaced=True)
+
+    def _warn(self, members: Sequence[Member], report: Report) -> None:
+        where = self.declaration.location
+        warn_of_arguments(members, self._target, self.live, report)
+        warn_of_zone_order(find_blocks(members, "replication_specs"), members, self.live, report)
+        if not self._syntax.moves_between_types:
+            return
+        if any(term.known.sensitive for term in terms_in(members)):
+            message = (
+                "this holds a sensitive value, so the plan shows an update that changes nothing"
+            )
+            report(SENSITIVE_MOVE.at(where, message))
+        if self.context.uses_opentofu:
+            message = "this move needs OpenTofu 1.11.12, or 1.12.4 or later"
+            report(OPENTOFU_VERSION.at(where, message))
+
     def _is_folded(self, member: Member) -> bool:
         """Whether it goes into replication_specs."""
         found = self._destinations.get(member.name)
         is_moved = found is not None and found.place not in (Place.ROOT, Place.NOWHERE)
         return is_moved or member.name == "replication_specs"
 
-    def _setting(self, field: Field, members: Sequence[Member], source: LegacySpecs) -> Member:
-        if field.name == "cluster_type":
-            # Atlas chose it for a cluster without replication_specs. Others had to have one.
-            if field.term.is_null or source.may_be_implied:
-                return replace(field, term=or_else(field.term, source.implied_type()))
-            return field
+    def _setting(self, field: Field, members: Sequence[Member]) -> Member:
         if field.name not in self._destinations:
-            return setting_for_2(field) if self._target == 2 else field
+            return field if self._syntax.in_blocks else setting_for_2(field)
         place, name = self._destinations[field.name]
         is_superseded = field.name == "provider_backup_enabled" and any(
             member.name == "cloud_backup" for member in members
@@ -181,11 +195,34 @@ class LegacyCluster(Retype):
     def _with_live_sizes(self, members: Sequence[Member], report: Report) -> list[Member]:
         paths = [p for each in self.declaration.definitions for p in ignored_paths(each.block.body)]
         ignored = {new for old, new in _SCALED.items() if {(old,), EVERYTHING} & set(paths)}
-        scaling = Scaling(list(fields_in(members)), ignored, False, self._live, report)
+        scaling = Scaling(list(fields_in(members)), ignored, False, self.live, report)
         return [
             scaling.settled(m, _SCALED[m.name]) if isinstance(m, Field) and m.name in _SCALED else m
             for m in members
         ]
+
+
+def _edit_type(
+    body: BodyEditor,
+    own: Sequence[Member],
+    in_force: Sequence[Member],
+    source: LegacySpecs,
+    earlier: Code | None,
+) -> Code:
+    """cluster_type is now required. An override that changes what it implies gets its own."""
+    term = find_term(in_force, "cluster_type")
+    # Atlas chose it for a cluster without replication_specs. Others had to have one.
+    if term is None or source.may_be_implied:
+        term = or_else(term, source.implied_type())
+    written = next((m for m in own if isinstance(m, Field) and m.name == "cluster_type"), None)
+    assignment, name = code.join("cluster_type = ", term.code), find_field(own, "name")
+    if written:
+        body.update(written, replace(written, term=term))
+    elif term.code != earlier and name and name.origin.item:
+        body.editor.insert_after(body.body, name.origin.item, assignment)
+    elif term.code != earlier:
+        body.editor.append(body.body, assignment)
+    return term.code
 
 
 def _origin(definition: Definition) -> Origin:

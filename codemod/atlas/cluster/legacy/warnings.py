@@ -2,25 +2,30 @@
 
 from collections.abc import Sequence
 
-from ....terraform.blocks.members import Member, Remark, find_blocks, find_field
+from ....terraform.blocks.members import Field, Member, Remark, find_blocks, find_field
+from ....terraform.config.literals import as_bool
 from ....terraform.values.terms import null_for
-from ..findings import BACKUP_DRIFT, DROPPED_ARGUMENT, FIRST_PLAN, NOW_APPLIED
-from ..live import LiveCluster
-from ..plan_risks import warn_of_retired_tier
+from ..findings import BACKUP_DRIFT, DROPPED_ARGUMENT, FIRST_PLAN, NOW_APPLIED, ONLY_ATLAS_KNOWS
+from ..live import Live
+from ..plan_risks import fields_in, warn_of_retired_tier
 from ..root_settings import Report
 
 
-def warn_of_arguments(
-    members: Sequence[Member], target: int, live: Sequence[LiveCluster], report: Report
-) -> None:
+def warn_of_arguments(members: Sequence[Member], target: int, live: Live, report: Report) -> None:
     warn_of_retired_tier(members, report)
     backup = find_field(members, "cloud_backup") or find_field(members, "provider_backup_enabled")
     # The old resource refreshed this only while it was true, so only true is proof.
-    is_proved = live and all(cluster.has_backups for cluster in live)
+    is_proved = live.is_everywhere and all(cluster.has_backups for cluster in live.clusters)
     provider = find_field(members, "provider_name")
     is_tenant = provider and provider.term.known.string == "TENANT"
-    if backup and backup.term.known.truth is not True and not is_proved and not is_tenant:
-        report(BACKUP_DRIFT.at(backup.origin.location, f"{backup.name} is not always true"))
+    if backup and not _is_always_on(backup) and not is_proved and not is_tenant:
+        message = "if backups were turned on outside Terraform, the plan turns them off"
+        report(BACKUP_DRIFT.at(backup.origin.location, message))
+    for nodes in (field for field in fields_in(members) if field.name == "analytics_nodes"):
+        if any(nodes.term.known.numbers) or not nodes.term.known.is_complete:
+            message = "if analytics nodes were given a size of their own, the plan resets it"
+            report(ONLY_ATLAS_KNOWS.at(nodes.origin.location, message))
+            break
     continuous = find_field(members, "backup_enabled")
     if continuous and continuous.term.known.truth is not False:
         message = "backup_enabled meant the retired continuous backup, and not cloud backup"
@@ -31,9 +36,14 @@ def warn_of_arguments(
     for options in find_blocks(members, "advanced_configuration"):
         limit = options.field("default_max_time_ms")
         if limit and not null_for(0, limit.term).is_null:
-            message = "the old resource never sent default_max_time_ms"
+            message = "default_max_time_ms was never sent to Atlas, and will now end slow queries"
             report(NOW_APPLIED.at(limit.origin.location, message))
     for member in members if target == 1 else ():
         if member.name in ("retain_backups_enabled", "timeouts") and not isinstance(member, Remark):
             message = f"an import does not restore {member.name}, which lives only in the state"
             report(FIRST_PLAN.at(member.origin.location, message))
+
+
+def _is_always_on(flag: Field) -> bool:
+    known = flag.term.known
+    return known.is_complete and bool(known.seen) and all(map(as_bool, known.seen))

@@ -1,0 +1,75 @@
+"""What the conversions of the two cluster resources share."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...findings import Finding, Severity
+from ...result import ClusterOutline, ClusterRow
+from ...terraform.config.addresses import state_addresses
+from ...terraform.config.declarations import Declaration
+from ...terraform.config.refusal import Refusal
+from ...terraform.readers.draft import Conversion, Draft
+from ..context import Context
+from .findings import NOT_IN_STATE, ONLY_ATLAS_KNOWS
+from .outline import advanced_outline
+from .root_settings import Report
+from .schema import ADVANCED, LEGACY
+
+
+class ClusterConversion(Conversion):
+    is_expanded = False  # Whether a num_shards that may be above 1 goes.
+    outlines: tuple[ClusterOutline, ClusterOutline]  # Before and after, once it is edited.
+
+    def __init__(self, declaration: Declaration, context: Context, *as_blocks: str) -> None:
+        super().__init__(declaration)
+        self.context, self.as_blocks = context, as_blocks
+        self.preview = context.preview(declaration, *as_blocks)
+        self.live = context.live(declaration, self.preview)
+
+    def edit(self, draft: Draft) -> None:
+        found: list[Finding] = []
+        self.convert(draft, found.append)
+        if self.live.state_count and not self.live.clusters:
+            message = f"the state has no {self.declaration.address}"
+            found.append(NOT_IN_STATE.at(self.declaration.location, message))
+        for finding in self._with_one_doubt(list(dict.fromkeys(found))):
+            draft.report(self.declaration, finding)
+
+    @abstractmethod
+    def convert(self, draft: Draft, report: Report) -> None: ...
+
+    def _with_one_doubt(self, found: list[Finding]) -> list[Finding]:
+        """What only Atlas can settle is one note on the cluster."""
+        doubts = [f for f in found if f.severity is Severity.NOTE and f.kind.risks_plan]
+        shown = [each for each in doubts if each.name not in self.context.options.ignore]
+        if len(shown) < 2:
+            return found
+        message = "; ".join(each.message for each in shown)
+        others = [finding for finding in found if finding not in doubts]
+        return [*others, ONLY_ATLAS_KNOWS.at(self.declaration.location, message)]
+
+
+def cluster_rows(context: Context, draft: Draft) -> Iterator[ClusterRow]:
+    """The clusters that this run converts, and those whose earlier move may still be pending."""
+    for declaration, conversion in draft.conversions.items():
+        if isinstance(conversion, ClusterConversion) and declaration in draft.changed:
+            risks = (f.message for f in draft.findings.get(declaration, ()) if f.kind.risks_plan)
+            address = f"{conversion.new_type}.{conversion.new_name}"
+            yield ClusterRow(address, declaration.location, *conversion.outlines, tuple(risks))
+    for cluster in dict.fromkeys(_handed_over(context)):
+        if not isinstance(draft.conversions.get(cluster), ClusterConversion):
+            with suppress(Refusal):
+                outline = advanced_outline(context.preview(cluster))
+                yield ClusterRow(cluster.address, cluster.location, None, outline)
+
+
+def _handed_over(context: Context) -> Iterator[Declaration]:
+    for module in context.modules:
+        named = [(found.block, address) for found, _, address in state_addresses(module)]
+        old = {block for block, address in named if address.type == LEGACY}
+        is_imported = any(block.name == "removed" for block in old)
+        for block, address in named:
+            is_new = block in old or (is_imported and block.name == "import")
+            if is_new and address.type == ADVANCED and address.declaration:
+                yield address.declaration

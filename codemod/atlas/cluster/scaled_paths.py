@@ -1,0 +1,70 @@
+"""The paths in ignore_changes that keep a plan from undoing Atlas's auto-scaling."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from ...terraform.blocks.ignore_changes import Path, ignored_paths
+from ...terraform.config.declarations import Declaration, Definition
+from .layout import Layout
+from .live import Live
+from .schema import SPECS
+
+_SCALED = ("instance_size", "disk_size_gb", "disk_iops")
+
+
+class ScaledPath(NamedTuple):
+    """`replication_specs[shard].region_configs[region].spec`, and then the rest."""
+
+    shard: int
+    region: int
+    spec: str
+    rest: Path
+
+    @property
+    def path(self) -> Path:
+        region = "replication_specs", self.shard, "region_configs", self.region
+        return (*region, self.spec, *self.rest)
+
+
+def scaled_paths(paths: Sequence[Path]) -> Iterator[ScaledPath]:
+    for path in paths:
+        match path:
+            case ("replication_specs", int(shard), "region_configs", int(region), str(spec), *rest):
+                if spec in SPECS and rest and rest[-1] in _SCALED:
+                    yield ScaledPath(shard, region, spec, tuple(rest))
+
+
+def scaled_list(cluster: Declaration) -> Definition | None:
+    """The block whose ignore_changes is in force, if that has any such path."""
+    for definition in reversed(cluster.definitions):
+        if paths := ignored_paths(definition.block.body):
+            return definition if any(scaled_paths(paths)) else None
+    return None
+
+
+def missing_paths(paths: Sequence[Path], layout: Layout, live: Live) -> list[Path]:
+    """Those of the shards, regions and read-only nodes that a cluster has beyond its list."""
+    listed = list(scaled_paths(paths))
+    if not listed or not layout.all_scale("auto_scaling"):
+        return []
+    shards, regions = 1 + max(p.shard for p in listed), 1 + max(p.region for p in listed)
+    zones = [zone for cluster in live.clusters for zone in cluster.zones]
+    most_shards = max([shards, layout.most_shards, *(each.shards for each in live.clusters)])
+    most_regions = max([regions, layout.most_regions, *(len(zone.regions) for zone in zones)])
+
+    settings = list(dict.fromkeys((each.spec, each.rest) for each in listed))
+    added = []
+    if all(spec != SPECS[1] for spec, _ in settings) and layout.may_have_nodes(SPECS[1]):
+        added = [(SPECS[1], rest) for spec, rest in settings if spec == SPECS[0]]  # They scale too.
+    # A new region may come anywhere in the order, and so move the others.
+    wanted = product(range(most_shards), range(most_regions))
+    everywhere = settings + added if most_regions > regions else added
+    found = [ScaledPath(*place, *setting) for place in wanted for setting in everywhere]
+    found += [each._replace(shard=at) for at in range(shards, most_shards) for each in listed]
+    known = set(paths)
+    return [path for each in sorted(set(found)) if not _is_covered(path := each.path, known)]
+
+
+def _is_covered(wanted: Path, paths: set[Path]) -> bool:
+    return any(wanted[:length] in paths for length in range(len(wanted) + 1))
