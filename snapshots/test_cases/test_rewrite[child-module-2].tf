@@ -1,4 +1,4 @@
-# store/main.tf:12: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# store/main.tf:12: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> app/main.tf
 variable "cluster" {}
@@ -49,9 +49,10 @@ terraform {
 variable "name" {}
 
 resource "mongodbatlas_advanced_cluster" "this" {
-  count      = 1
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = var.name
+  count        = 1
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = var.name
+  cluster_type = "REPLICASET"
 
   replication_specs = [
     {
@@ -68,7 +69,6 @@ resource "mongodbatlas_advanced_cluster" "this" {
       ]
     },
   ]
-  cluster_type = "REPLICASET"
 }
 
 moved {

@@ -1,4 +1,4 @@
-# main.tf:24: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:24: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {
@@ -15,9 +15,10 @@ variable "paid" {
 }
 
 resource "mongodbatlas_advanced_cluster" "free" {
-  count      = var.paid ? 0 : 1
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "free"
+  count        = var.paid ? 0 : 1
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "free"
+  cluster_type = "REPLICASET"
 
   replication_specs = [
     {
@@ -34,7 +35,6 @@ resource "mongodbatlas_advanced_cluster" "free" {
       ]
     },
   ]
-  cluster_type = "REPLICASET"
 }
 
 moved {
@@ -43,9 +43,10 @@ moved {
 }
 
 resource "mongodbatlas_advanced_cluster" "paid" {
-  count      = var.paid ? 1 : 0
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "paid"
+  count        = var.paid ? 1 : 0
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "paid"
+  cluster_type = "REPLICASET"
 
   replication_specs = [
     {
@@ -63,7 +64,6 @@ resource "mongodbatlas_advanced_cluster" "paid" {
       ]
     },
   ]
-  cluster_type = "REPLICASET"
 }
 
 moved {

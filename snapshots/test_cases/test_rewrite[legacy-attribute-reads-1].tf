@@ -1,4 +1,4 @@
-# main.tf:1: assumed-topology: 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:1: assumed-topology: 1 shard assumed, so the plan would undo any growth in Atlas
 # main.tf:1: no-provider-constraint: the result needs version = "~> 1.41"
 
 # ==> main.tf

@@ -1,5 +1,5 @@
 # main.tf:10: name-taken: mongodbatlas_advanced_cluster.db is taken, so this is db_migrated
-# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {
@@ -12,8 +12,9 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "db_migrated" {
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "old"
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "old"
+  cluster_type = "REPLICASET"
 
   replication_specs {
     zone_name = "Zone 1"
@@ -27,7 +28,6 @@ resource "mongodbatlas_advanced_cluster" "db_migrated" {
       }
     }
   }
-  cluster_type = "REPLICASET"
 }
 
 removed {

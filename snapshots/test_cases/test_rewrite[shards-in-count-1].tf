@@ -1,4 +1,4 @@
-# main.tf:15: assumed-topology: 3 nodes assumed: if the cluster was grown, the plan shrinks it
+# main.tf:15: assumed-topology: 3 nodes assumed, so the plan would undo any growth in Atlas
 # main.tf:30: ignore-changes-bound: the paths cover up to 4 shards, and leave any more unprotected
 
 # ==> main.tf

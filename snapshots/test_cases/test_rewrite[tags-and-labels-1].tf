@@ -1,4 +1,4 @@
-# main.tf:20: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:20: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {
@@ -21,8 +21,9 @@ variable "labels" {
 }
 
 resource "mongodbatlas_advanced_cluster" "billing" {
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "billing"
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "billing"
+  cluster_type = "REPLICASET"
 
   replication_specs {
     zone_name = "Zone 1"
@@ -36,7 +37,6 @@ resource "mongodbatlas_advanced_cluster" "billing" {
       }
     }
   }
-  cluster_type = "REPLICASET"
 
   tags {
     key   = "cost centre"

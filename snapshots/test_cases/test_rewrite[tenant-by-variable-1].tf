@@ -1,4 +1,4 @@
-# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {

@@ -1,4 +1,4 @@
-# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:25: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {
@@ -26,8 +26,9 @@ variable "disk" {
 }
 
 resource "mongodbatlas_advanced_cluster" "preview" {
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "preview"
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "preview"
+  cluster_type = "REPLICASET"
 
   replication_specs = [
     {
@@ -49,7 +50,6 @@ resource "mongodbatlas_advanced_cluster" "preview" {
       ]
     },
   ]
-  cluster_type = "REPLICASET"
 }
 
 moved {

@@ -1,4 +1,4 @@
-# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed: if the cluster was grown, the plan shrinks it
+# main.tf:10: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 
 # ==> main.tf
 terraform {
@@ -11,8 +11,9 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "queue" {
-  project_id = "6710aa55bb66cc77dd88ee99"
-  name       = "queue"
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "queue"
+  cluster_type = "REPLICASET"
 
   replication_specs = [
     {
@@ -29,7 +30,6 @@ resource "mongodbatlas_advanced_cluster" "queue" {
       ]
     },
   ]
-  cluster_type = "REPLICASET"
 }
 
 moved {

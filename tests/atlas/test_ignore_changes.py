@@ -84,7 +84,9 @@ def test_a_list_that_was_short_before_is_extended_in_the_same_run(migrate, targe
     region = SHARDED[SHARDED.index("    region_configs") : SHARDED.index("  }\n}")]
     scaling = region.replace("priority ", "auto_scaling { compute_enabled = true }\npriority ")
     path = PATH.replace(".instance", "[0].instance")
-    text = adding(SHARDED.replace(region, scaling * 2), f"lifecycle {{ ignore_changes = [{path}] }}")
+    text = adding(
+        SHARDED.replace(region, scaling * 2), f"lifecycle {{ ignore_changes = [{path}] }}"
+    )
     once = migrate(text, target=target).changed
     assert len(covered(once["main.tf"])) == 4
     assert migrate(once, target=target).changed == {}
@@ -106,7 +108,8 @@ def test_effective_fields_keeps_what_it_does_not_protect(migrate):
 
 
 @pytest.mark.parametrize(
-    "specs", [shards(2, REGION), shards("var.n", REGION), shards(1, REGION.replace("true", "var.on"))]
+    "specs",
+    [shards(2, REGION), shards("var.n", REGION), shards(1, REGION.replace("true", "var.on"))],
 )
 def test_effective_fields_leaves_a_cluster_that_it_would_not_protect(migrate, specs):
     result = migrate(migrated(specs), select=("effective-fields",))
