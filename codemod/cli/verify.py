@@ -6,18 +6,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .. import engine
 from ..errors import UsageError
-from ..findings import Severity
+from ..findings import Location
 from ..report import Framing
 from ..result import Result
-from ..terraform.config.module import Module, Outcome
-from ..terraform.dumps.documents import DumpError
-from ..terraform.dumps.plan import Plan, read_plan
-from ..verify.configuration import Configuration
-from ..verify.findings import DESTROYS, NO_CLUSTER, OTHER_CHANGED, OUTPUT_CHANGED, REPLACES
-from ..verify.verdict import Verdict
-from .flags import add_diff, add_format
+from ..verify.findings import ACCEPTED, NOT_ACCEPTED
+from ..verify.run import PlannedRoot, verify_plans
+from ..verify.status import Status
+from .flags import add_accept, add_diff, add_format
 from .output import exit_status, show
 
 _STDIN = "-"
@@ -32,11 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default=".",
         metavar="PATH",
-        help="the root module that was planned (default: .)",
+        help="the root module or Terragrunt unit that was planned (default: .)",
     )
-    parser.add_argument(
-        "--fix", action="store_true", help="edit literals and their order to match Atlas"
-    )
+    parser.add_argument("--fix", action="store_true", help="edit the configuration to match Atlas")
+    add_accept(parser)
     add_diff(parser)
     add_format(parser)
 
@@ -45,13 +40,15 @@ def run(arguments: Namespace) -> int:
     if not os.path.isdir(arguments.path):
         raise UsageError(f"{arguments.path}: not a folder; PATH is the root module of the plan")
     plan_path = Path("<stdin>" if arguments.plan == _STDIN else arguments.plan)
-    is_fixable = False
-    try:
-        plan = read_plan(_read(arguments.plan))
-    except DumpError as error:
-        result = Result(findings=[error.finding(plan_path)])
-    else:
-        result, is_fixable = _verify(plan, plan_path, arguments)
+    root = PlannedRoot(Path(arguments.path), _read(arguments.plan), plan_path)
+    fix = arguments.fix or arguments.diff
+    verified = verify_plans(
+        [root], [root.folder], accept=arguments.accept, fix=fix, write=not arguments.diff
+    )
+    result, is_fixable = verified.result, verified.plans[0].is_fixable
+    for address in () if result.failed else verified.unused:
+        message = f"The plan changes no output or other resource at {address}."
+        result.findings.append(NOT_ACCEPTED.at(Location(plan_path), message))
     framing = Framing(
         title="tf-migrate verify",
         written=not arguments.diff,
@@ -69,39 +66,13 @@ def _read(name: str) -> bytes:
         raise UsageError(f"{name}: {error.strerror}") from None
 
 
-def _verify(plan: Plan, plan_path: Path, arguments: Namespace) -> tuple[Result, bool]:
-    """The result, and whether `--fix` has anything to do."""
-    folder = Path(arguments.path).resolve()
-    fix, verdicts = arguments.fix or arguments.diff, []
-
-    def judge(modules: list[Module]) -> Outcome:
-        verdicts.append(Verdict(plan, Configuration(modules, folder, plan.variables, plan_path)))
-        return verdicts[0].outcome(fix=fix)
-
-    write = arguments.fix and not arguments.diff
-    result = engine.run(judge, [folder], engine.Settings(), needles=[""], search=False, write=write)
-    # The verdict stands even if the edits were not accepted, or a file could not be read.
-    outcome = verdicts[0].outcome(fix=fix) if verdicts else judge([])
-    problems = [finding for finding in result.findings if finding.severity is Severity.ERROR]
-    result.findings = list(dict.fromkeys([*outcome.findings, *problems]))
-    return result, verdicts[0].is_fixable
-
-
 def _closing(result: Result, arguments: Namespace) -> str:
-    errors = {finding.kind for finding in result.findings if finding.severity is Severity.ERROR}
-    if errors & {DESTROYS, REPLACES}:
-        return "DO NOT APPLY: THIS PLAN DESTROYS A CLUSTER AND ITS DATA."
-    if result.files and not arguments.diff:
+    status = Status.of(result.findings)
+    if result.files and not arguments.diff and status is not Status.DESTROYS:
         return "Do not apply this plan: it was made before these edits."
-    if result.failed:
-        return "The plan is not verified."
-    if not errors and any(finding.kind is NO_CLUSTER for finding in result.findings):
-        return "The plan changes nothing, but it holds no cluster, so it shows nothing about one."
-    if not errors:
-        return "Safe to apply: the plan changes no cluster and no other resource."
-    if errors <= {OTHER_CHANGED, OUTPUT_CHANGED}:
-        return "No cluster changes, but the plan holds more than the migration. Read it first."
-    return "Do not apply: this plan is not known to leave every cluster as it is."
+    if status.is_safe and any(finding.kind is ACCEPTED for finding in result.findings):
+        return "Safe to apply: the plan changes no cluster, and nothing else but what was accepted."
+    return status.sentence
 
 
 def _commands(result: Result, arguments: Namespace, is_fixable: bool) -> tuple[str, ...]:
@@ -109,9 +80,12 @@ def _commands(result: Result, arguments: Namespace, is_fixable: bool) -> tuple[s
         return ()
     folder = [] if arguments.path == "." else [arguments.path]
     terraform = shlex.join(["terraform", *(f"-chdir={path}" for path in folder)])
+    if Path(arguments.path, "terragrunt.hcl").exists():
+        terraform = shlex.join(["terragrunt", *(f"--working-dir={path}" for path in folder)])
+    accepted = [f"--accept={address}" for address in arguments.accept]
 
     def verify(plan: str, *flags: str) -> str:
-        command = shlex.join(["tf-migrate", "verify", plan, *folder, *flags])
+        command = shlex.join(["tf-migrate", "verify", plan, *folder, *accepted, *flags])
         return f"{terraform} show -json tfplan | {command}" if plan == _STDIN else command
 
     again = (f"{terraform} plan -out=tfplan", verify(_STDIN))

@@ -48,7 +48,15 @@ class Move:
     sources: tuple[Span, ...]
 
 
-Edit = Replace | Remove | Add | Move
+@dataclass(frozen=True)
+class Revise:
+    """Any other edit, made by a function on a body wherever that has moved."""
+
+    body: Body
+    edit: Callable[[Editor, Body], None]
+
+
+Edit = Replace | Remove | Add | Move | Revise
 
 
 def rearrange(document: Document, parent: Node, old: Sequence[Node], new: Sequence[Node]) -> Move:
@@ -91,8 +99,10 @@ def apply(original: Document, edits: Iterable[Edit]) -> str:
                 removed[follow(edit.holder)].append(follow(edit.member))
             case Add():
                 added[follow(edit.holder)].append(edit.code)
+            case Revise():
+                edit.edit(editor, follow(edit.body))
     for holder in sorted({*removed, *added}, key=lambda holder: holder.end - holder.start):
-        _edit_members(editor, holder, removed[holder], added[holder])
+        edit_members(editor, holder, removed[holder], added[holder])
     return editor.result()
 
 
@@ -126,7 +136,7 @@ def _moved(document: Document, moves: list[Move]) -> tuple[Document, Callable[[N
     return moved, follow
 
 
-def _edit_members(editor: Editor, holder: Holder, removed: list[Node], added: list[Code]) -> None:
+def edit_members(editor: Editor, holder: Holder, removed: list[Node], added: list[Code]) -> None:
     document = editor.document
     if isinstance(holder, Object) and "\n" not in document.source(holder):
         quoted = [editor.quote_span(i.start, i.end) for i in holder.items if i not in removed]

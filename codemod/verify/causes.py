@@ -3,28 +3,27 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..atlas.cluster.schema import LEGACY, SCALINGS
+from ..atlas.cluster.schema import LEGACY
 from ..findings import Kind
 from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
-from .clusters import DEFAULT_ZONE, REGIONS, SHARDS, TAGS, field, items, settable
+from .clusters import DEFAULT_ZONE, DISKS, SHARDS, SIZES, TAGS, field, settable
 from .differences import Difference
-from .findings import AUTO_SCALED, CLUSTER_CHANGED, SHARD_COUNT, STATE_ONLY
+from .findings import AUTO_SCALED, CLUSTER_CHANGED, EFFECTIVE_FIELDS, SHARD_COUNT, STATE_ONLY
 from .regrouping import is_regrouping
+from .scaling import FLAG, atlas_decides, is_scaled, paths_to_ignore, turns_on
 from .secrets import Secrets
-from .values import same, spell_path
+from .values import same, spell_paths
 
-_SIZES = ("instance_size", "provider_instance_size_name")
-_DISKS = ("disk_size_gb", "disk_iops", "provider_disk_iops")
-_SCALING_FLAGS = ("compute_enabled", "disk_gb_enabled")
 _STATE_ONLY = ("retain_backups_enabled", "timeouts")
 
 
 @dataclass(frozen=True)
 class Explanation:
     cause: str
-    edit: str
+    edit: str  # Empty if none is needed.
     kind: Kind = CLUSTER_CHANGED
     done: str = ""  # The edit as a change. Empty where matching Atlas is not the right edit.
+    to_ignore: tuple[ValuePath, ...] = ()  # A better edit than `done`, where it can be made.
 
 
 def explain_value(
@@ -35,13 +34,15 @@ def explain_value(
     live, planned = difference.live, difference.planned
     if planned is Pending.UNKNOWN:
         return Explanation(
-            "It depends on something that only the apply will tell",
+            "Only the apply will tell this value, so it may be any",
             "give it a value that is known when planning, or apply what it depends on first",
         )
     if secrets.hides_any(path, live) or secrets.hides_any(path, planned):
         # A more exact cause would give the value away.
         edit = "correct it where the sensitive value is set"
         return Explanation("It differs from what Atlas has", edit)
+    if path == (FLAG,) and turns_on(change):
+        return Explanation("The cluster keeps the hardware that it has", "", EFFECTIVE_FIELDS)
     if special := _state_only(change, difference):
         return special
 
@@ -50,7 +51,7 @@ def explain_value(
     if not is_unset(live):
         value = secrets.show(path, settable(live, path))
         edit, done = f"set it to {value}", f"set `{path[-1]}` to {value}"
-    if path[-1] in _SIZES + _DISKS and live and planned and _is_scaling(change.before):
+    if path[-1] in SIZES + DISKS and live and planned and is_scaled(change.before):
         return _scaled(change, [each.path for each in alike], edit, done)
     if path[0] in TAGS and planned in ({}, None) and live is None:
         edit += " when it is empty" if len(path) == 1 else " by filtering out null values"
@@ -77,7 +78,7 @@ def _state_only(change: ResourceChange, difference: Difference) -> Explanation |
     if name in _STATE_ONLY and change.importing:
         return Explanation(
             "It lives only in the state, and an import cannot restore it",
-            "none is needed",
+            "",
             STATE_ONLY,
         )
     return None
@@ -87,18 +88,14 @@ def _scaled(change: ResourceChange, paths: list[ValuePath], edit: str, done: str
     cause = "Auto-scaling is on, so Atlas has probably scaled the cluster"
     if any(path[0] == SHARDS and value_at(change.before, path[:2]) is None for path in paths):
         cause += ", and `ignore_changes` cannot protect a shard that the state does not list yet"
+    elif not atlas_decides(change.before, paths[0]):
+        # Ignoring the size for that would hide every later resizing by hand.
+        cause = "Only the disk scales by itself, though Atlas may raise the size to fit it"
     else:
-        edit += f", or add to `ignore_changes`: `{', '.join(map(spell_path, paths))}`"
+        ignored = paths_to_ignore(change, paths)
+        edit = f"add to `ignore_changes` {spell_paths(ignored)}"
+        return Explanation(cause, edit, AUTO_SCALED, done, tuple(ignored))
     return Explanation(cause, edit, AUTO_SCALED, done)
-
-
-def _is_scaling(cluster: Any) -> bool:
-    regions = [region for shard in items(cluster, SHARDS) for region in items(shard, *REGIONS)]
-    return any(
-        field(cluster, f"auto_scaling_{flag}")
-        or any(field(field(region, block), flag) for region in regions for block in SCALINGS)
-        for flag in _SCALING_FLAGS
-    )
 
 
 def _known_cause(change: ResourceChange, difference: Difference) -> str | None:

@@ -11,6 +11,8 @@ TYPES = (LEGACY, ADVANCED, "mongodbatlas_flex_cluster", "mongodbatlas_serverless
 SHARDS = "replication_specs"
 REGIONS = ("region_configs", "regions_config")
 TAGS = ("tags", "labels")
+SIZES = ("instance_size", "provider_instance_size_name")
+DISKS = ("disk_size_gb", "disk_iops", "provider_disk_iops")
 DEFAULT_ZONE = "ZoneName managed by Terraform"
 
 # The attribute that tells the items of a list apart.
@@ -44,10 +46,13 @@ def field(value: Any, name: str) -> Any:
     return value_at(value, (0, name) if isinstance(value, list) else (name,))
 
 
+def regions_of(cluster: Any) -> list[Any]:
+    return [region for shard in items(cluster, SHARDS) for region in items(shard, *REGIONS)]
+
+
 def has_blocks(change: ResourceChange) -> bool:
     """Whether the provider is one with nested blocks, to which null, "", 0 and false are alike."""
-    shards = items(change.before, SHARDS) + items(change.after, SHARDS)
-    regions = [region for shard in shards for region in items(shard, *REGIONS)]
+    regions = regions_of(change.before) + regions_of(change.after)
     specs = [value_at(region, (name,)) for region in regions for name in SPECS]
     return change.type == LEGACY or any(isinstance(spec, list) for spec in specs)
 

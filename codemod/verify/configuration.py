@@ -1,77 +1,53 @@
 """Finds the blocks that the addresses in a plan stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
 from ..findings import Location
-from ..hcl.nodes import Expression, Node
-from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.literals import literal_integer, literal_string
-from ..terraform.config.module import Module, SourceFile
-from ..terraform.config.scope import Scope, resolve, through_locals
+from ..hcl.nodes import Node
+from ..terraform.config.declarations import Declaration, Declarations
+from ..terraform.config.module import SourceFile
+from ..terraform.dumps.documents import instance_keys
 from ..terraform.dumps.plan import ResourceChange
-
-
-@dataclass(frozen=True)
-class ValueOrigin:
-    """Where a value is written. For an input of the root module, the plan has the value."""
-
-    file: SourceFile
-    node: Expression
-    given: Any = None
+from .inputs import RootInputs
 
 
 @dataclass(frozen=True, eq=False)
 class SourceSite:
-    """A resource block, as reached through one chain of module calls."""
+    """One instance of a resource block, as reached through a chain of module calls."""
 
     resource: Declaration
     calls: tuple[Declaration, ...]
-    variables: Mapping[str, Any]
+    keys: Mapping[Declaration, str | int | None]  # Of the resource, and of each call.
+    inputs: RootInputs
 
-    def origin(self, file: SourceFile, node: Expression) -> ValueOrigin:
-        """Follows plain locals and variables back, through the calls."""
-        scope = Scope(self.resource.module, file)
-        for call in (*reversed(self.calls), None):
-            node, scope = through_locals(node, scope)
-            reference = resolve(node, scope)
-            if reference is None or reference.rest or reference.kind != "var":
-                break
-            if call is None:
-                return ValueOrigin(scope.file, node, self.variables.get(reference.names[0]))
-            variable = reference.declaration(scope)
-            if not (argument := call.argument(reference.names[0])):
-                default = variable and variable.argument("default")
-                return ValueOrigin(*(default or (scope.file, node)))
-            node, scope = argument[1], Scope(call.module, argument[0])
-        return ValueOrigin(scope.file, node)
-
-    def scalar(self, file: SourceFile, node: Expression) -> str | None:
-        """A name or a whole number as text, if it is plain to see."""
-        origin = self.origin(file, node)
-        if isinstance(origin.given, str | int):
-            return str(origin.given)
-        number = literal_integer(origin.node)
-        return literal_string(origin.node) or (None if number is None else str(number))
+    def caller(self, module: Declarations) -> Declaration | None:
+        """None for the root module."""
+        return next((c for c in self.calls if c.module.called.get(c.name) is module), None)
 
 
 class Configuration:
-    def __init__(
-        self, modules: Sequence[Module], folder: Path, variables: Mapping[str, Any], plan: Path
-    ) -> None:
-        """Whatever cannot be found in the modules is located at the plan."""
-        self.modules = declare(modules)
-        self._root = next((m for m in self.modules if m.source.folder == folder), None)
-        self._variables = variables
-        self.elsewhere = Location(plan)
+    def __init__(self, root: Declarations | None, inputs: RootInputs, elsewhere: Location) -> None:
+        """Whatever cannot be found in the modules is located `elsewhere`."""
+        self._root, self.inputs, self.elsewhere = root, inputs, elsewhere
+
+    @cached_property
+    def modules(self) -> set[Declarations]:
+        """The root module, and all that it calls."""
+        found = [self._root] if self._root else []
+        for module in found:
+            found += (called for called in module.called.values() if called not in found)
+        return set(found)
 
     def site(self, change: ResourceChange) -> SourceSite | None:
         calls, module = self._descend(change)
         keyword = "data" if change.mode == "data" else "resource"
         resource = module and module.find(keyword, change.type, change.name)
-        return SourceSite(resource, calls, self._variables) if resource else None
+        if not resource:
+            return None
+        keys = dict(zip((*calls, resource), instance_keys(change.address), strict=False))
+        return SourceSite(resource, calls, keys, self.inputs)
 
     def locate(self, change: ResourceChange) -> Location:
         """The resource's block, or else the last module call on the way to it."""

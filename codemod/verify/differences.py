@@ -42,6 +42,8 @@ class Comparison:
         self.live = ungrouped(change.before) if self.is_regrouping else change.before
         self._has_blocks = has_blocks(change)
         self._live_paths: dict[ValuePath, ValuePath] = {}
+        # Unknown values that are harmless only if the source leaves them to the provider.
+        self.left_open: list[Difference] = []
         self.differences = list(self._compare((), (), shifted=False))
 
     def live_path(self, path: ValuePath) -> ValuePath:
@@ -67,7 +69,9 @@ class Comparison:
                     yield from self._compare(*inner, shifted)
         elif isinstance(live, list) and isinstance(planned, list) and live and planned:
             yield from self._compare_lists(here, shifted)
-        elif not (shifted and self._is_inherited(here)) and not self._is_left_to_atlas(here):
+        elif self._is_left_to_atlas(here):
+            self.left_open += [here] if planned is Pending.UNKNOWN else []
+        elif not (shifted and self._is_inherited(here)):
             yield here
 
     def _compare_lists(self, lists: Difference, shifted: bool) -> Iterator[Difference]:

@@ -63,8 +63,14 @@ AUTO_SCALED = Kind(
     "plan-undoes-scaling",
     Severity.ERROR,
     "Atlas has scaled the cluster, and the plan takes it back to the configured size.",
-    "The live value settles this plan. Only `lifecycle.ignore_changes` also settles the one "
-    "after the next scaling.",
+    "`lifecycle.ignore_changes` leaves the size to Atlas from now on. The live value settles only "
+    "this plan. `tf-migrate verify --fix` makes the edits that it says it can.",
+)
+PAUSED = Kind(
+    "plan-updates-paused-cluster",
+    Severity.ERROR,
+    "The plan updates a paused cluster, which Atlas refuses.",
+    "Resume the cluster before the migration, and pause it again afterwards.",
 )
 CLUSTER_CHANGED = Kind(
     "plan-changes-cluster",
@@ -77,19 +83,38 @@ OTHER_CHANGED = Kind(
     Severity.ERROR,
     "The plan changes a resource that is not a cluster.",
     "If it reads a cluster, check that the value it reads is the same as before. If it is "
-    "unrelated, apply it apart from the migration.",
+    "unrelated, apply it apart from the migration. `--accept ADDRESS` passes an expected change.",
 )
 OUTPUT_CHANGED = Kind(
     "plan-changes-output",
     Severity.ERROR,
     "The plan changes or removes an output, which other configurations may read.",
-    "Restore the value, or check that whatever reads this state can take the new one.",
+    "Restore the value. If whatever reads this state can take the new one, pass it with "
+    "`--accept output.NAME`.",
+)
+OLD_TYPE = Kind(
+    "plan-holds-old-type",
+    Severity.WARNING,
+    "A cluster is still a `mongodbatlas_cluster` after this plan.",
+    "Run `tf-migrate rewrite` on the module that declares it, and plan again.",
+)
+NOT_ACCEPTED = Kind(
+    "accept-unused",
+    Severity.WARNING,
+    "An address given to `--accept` passes nothing.",
+    "Give `output.NAME`, a resource or a module as the plan spells it. No cluster can be accepted.",
 )
 NO_CLUSTER = Kind(
     "plan-has-no-cluster",
     Severity.WARNING,
     "The plan holds no Atlas cluster.",
     "Check that it was made in the right folder and workspace.",
+)
+ACCEPTED = Kind(
+    "accepted-change",
+    Severity.NOTE,
+    "A change to an output or another resource was passed by `--accept`.",
+    "The apply makes this change.",
 )
 MOVE = Kind(
     "harmless-move",
@@ -115,6 +140,12 @@ REGROUPING = Kind(
     "Shards that `num_shards` grouped are now listed one by one, with the same hardware.",
     "Terraform shows an update, and Atlas finds nothing to change. There is no way back to "
     "`num_shards` after the apply.",
+)
+EFFECTIVE_FIELDS = Kind(
+    "harmless-effective-fields",
+    Severity.NOTE,
+    "`use_effective_fields` is turned on, and the cluster keeps its hardware.",
+    "Terraform shows an update. Atlas notes the configured sizes, and keeps the scaled ones.",
 )
 SENSITIVITY = Kind(
     "harmless-sensitivity",

@@ -2,20 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ..hcl.code import number
 from ..hcl.rearrange import Declined, Replace, rearrange
 from ..terraform.config.literals import literal_integer
-from ..terraform.config.module import SourceFile
+from ..terraform.config.scope import Scope
 from ..terraform.dumps.plan import ValuePath, value_at
 from .clusters import NAMED_BY, REGIONS, SHARDS, field, items
-from .differences import Difference, Reordered, Resized
+from .differences import Reordered, Resized
 from .fix_values import STALE
 from .instances import FileEdit, PlannedInstance, served_by
 from .segments import Segment
-from .trace import SourceTrace, as_holder, lookup
+from .trace import SourceTrace, member_of
 
+T = TypeVar("T")
 _NOT_WRITTEN_OUT = "the items are not written out one after another here"
 
 
@@ -28,12 +29,12 @@ def fix_order(
     new = _arrangement(instance, path, found)
     for other, place in served_by(found, path, instances):
         if _arrangement(other, place, found) != new:
-            sharer = "another shard" if other is instance else other.change.address
+            sharer = "another shard" if other is instance else other.name
             raise Declined(f"{sharer} shares this code, and needs another order")
-    if not _fits_plan(instance, path, found.file, old):
+    if not _fits_plan(instance, path, found.scope, old):
         raise Declined(STALE)
     # Otherwise a second run with the same plan would shuffle them again.
-    if _fits_plan(instance, path, found.file, new):
+    if _fits_plan(instance, path, found.scope, new):
         raise Declined("no literal name tells the items apart")
 
     moved = [(was, now) for was, now in zip(old, new, strict=True) if was != now]
@@ -52,7 +53,7 @@ def fix_count(
     counts = _live_counts(instance, path, found)
     for other, place in served_by(found, path, instances):
         if _live_counts(other, place, found) != counts:
-            raise Declined(f"{other.change.address} shares this code, and needs another count")
+            raise Declined(f"{other.name} shares this code, and needs another count")
     edits: list[FileEdit] = []
     for part, planned in Counter(_sources(instance, path, found)).items():
         if counts[part] == planned:
@@ -82,53 +83,51 @@ def _sources(instance: PlannedInstance, path: ValuePath, found: SourceTrace) -> 
     return [source for source in sources if source]
 
 
-def _list_difference(instance: PlannedInstance, path: ValuePath) -> Difference | None:
-    return next((each for each in instance.comparison.differences if each.path == path), None)
-
-
 def _arrangement(instance: PlannedInstance, path: ValuePath, found: SourceTrace) -> list[Segment]:
     """The segments in the order that this instance needs."""
-    difference = _list_difference(instance, path)
-    if difference is None:
-        return found.segments
-    if not isinstance(difference, Reordered):
-        raise Declined(f"{instance.change.address} shares this code, and differs in more ways")
-    sources = _sources(instance, path, found)
+    order = instance.order(path)
+    return (
+        arranged(found.segments, _sources(instance, path, found), order)
+        if order
+        else found.segments
+    )
+
+
+def arranged(parts: Sequence[T], sources: Sequence[T], order: Sequence[int]) -> list[T]:
+    """The parts in the order of the live list. `sources` has the part of each planned item."""
     if len(set(sources)) == 1:
         raise Declined(_NOT_WRITTEN_OUT)
-    indexes = sorted(range(len(sources)), key=difference.order.__getitem__)
+    indexes = sorted(range(len(sources)), key=order.__getitem__)
     wanted = list(dict.fromkeys(sources[index] for index in indexes))
     if indexes != sorted(range(len(sources)), key=lambda index: wanted.index(sources[index])):
         raise Declined("Atlas does not keep the items of one loop together and in order")
     queue = iter(wanted)
-    return [next(queue) if part in wanted else part for part in found.segments]
+    return [next(queue) if part in wanted else part for part in parts]
 
 
 def _fits_plan(
-    instance: PlannedInstance, path: ValuePath, file: SourceFile, parts: Sequence[Segment]
+    instance: PlannedInstance, path: ValuePath, scope: Scope, parts: Sequence[Segment]
 ) -> bool:
     """Whether the planned list could have come from these segments in this order."""
-    sources = instance.tracer.assign(path, file, parts)
+    sources = instance.tracer.assign(path, scope, parts)
     positions = [parts.index(source) for source in sources if source]
     planned = value_at(instance.change.after, path)
     return positions == sorted(positions) and all(
-        source and _describes(instance, file, source, str(path[-1]), item)
+        source and _describes(instance, scope, source, str(path[-1]), item)
         for source, item in zip(sources, planned, strict=True)
     )
 
 
 def _describes(
-    instance: PlannedInstance, file: SourceFile, part: Segment, name: str, item: Any
+    instance: PlannedInstance, scope: Scope, part: Segment, name: str, item: Any
 ) -> bool:
     keys = [NAMED_BY[name]] if name == SHARDS else [NAMED_BY[name], "provider_name"]
-    if any(instance.tracer.label(file, part, key) not in (None, field(item, key)) for key in keys):
+    if any(instance.tracer.label(scope, part, key) not in (None, field(item, key)) for key in keys):
         return False
-    holder = as_holder(part.item)
-    inner = SourceTrace(file, part.node, (), holder, holder and lookup(holder, REGIONS[0]) or ())
     regions = items(item, REGIONS[0])
     return all(
-        any(_describes(instance, file, written, REGIONS[0], region) for region in regions)
-        for written in inner.segments
+        any(_describes(instance, scope, written, REGIONS[0], region) for region in regions)
+        for written in member_of(part, REGIONS[0], scope).segments
         if written.is_single
     )
 
@@ -139,7 +138,7 @@ def _live_counts(
     """How many shards each segment should yield."""
     sources = _sources(instance, path, found)
     counts = Counter(sources)
-    difference = _list_difference(instance, path)
+    difference = instance.difference(path)
     if isinstance(difference, Resized):
         counts.subtract(sources[index] for index in difference.extra)
         zones = [instance.live((*path, index, "zone_name")) for index in range(len(sources))]

@@ -36,7 +36,7 @@ def fix_value(
     for other, place in served_by(found, path, instances):
         live = settable(other.live(place), place)
         if not same(live, wanted) and not (is_unset(live) and is_unset(wanted)):
-            sharer = "another shard or region" if other is instance else other.change.address
+            sharer = "another shard or region" if other is instance else other.name
             raise Declined(f"{sharer} shares this code, and needs another value")
 
     if is_unset(wanted):

@@ -1,19 +1,25 @@
 """Decides which differences `--fix` removes, and gathers the edits."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from ..findings import Location
 from ..hcl.rearrange import Declined, Edit, apply
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath
+from .causes import Explanation
 from .clusters import REGIONS, SHARDS, items
 from .differences import Difference, Reordered, Resized
+from .fix_inputs import fix_input_order
 from .fix_lists import fix_count, fix_order
-from .fix_values import fix_value
+from .fix_scaling import check_ignoring, has_settled_positions, ignore, is_ignored
+from .fix_values import STALE, fix_value
 from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
+from .values import spell_paths
 
 
 @dataclass(eq=False)
@@ -22,33 +28,100 @@ class Fix:
 
     instance: PlannedInstance
     differences: list[Difference]
+    explanation: Explanation
+    location: Location  # Of the edit.
+    done: str  # The edit, for the report.
     edits: list[FileEdit] = field(default_factory=list)
     refusal: str = ""
 
 
-def decide(
-    resource: Declaration,
-    instances: list[PlannedInstance],
-    fixes: list[Fix],
-    modules: list[Declarations],
-) -> None:
-    """Gives each fix for one resource block its edits, or else a refusal."""
-    for fix in fixes:
-        try:
-            if sum(not each.file.is_override for each in resource.definitions) > 1:
-                raise Declined("the resource is declared more than once")
-            fix.edits = _writable(_edits(fix, instances))
-        except Declined as reason:
-            fix.refusal = str(reason)
+class Fixer:
+    """An edit reaches every instance of the code in every plan, and must suit them all."""
 
-    moves = [fix for fix in fixes if fix.edits and isinstance(fix.differences[0], Reordered)]
-    if moves:
+    def __init__(
+        self,
+        modules: list[Declarations],
+        instances: list[PlannedInstance],
+        unverified: Mapping[SourceFile, str],
+    ) -> None:
+        """`unverified` has the files that also serve what no plan shows, each with the reason."""
+        self._modules, self._everything, self._unverified = modules, instances, unverified
+
+    def decide(self, fixes: Iterable[Fix]) -> None:
+        """Gives each fix its edits, or else a refusal."""
+        wanted: dict[Declaration, list[Fix]] = defaultdict(list)
+        for fix in fixes:
+            wanted[fix.instance.tracer.site.resource].append(fix)
+        for resource, its_fixes in wanted.items():
+            with _declining(its_fixes):
+                if sum(not each.file.is_override for each in resource.definitions) > 1:
+                    raise Declined("the resource is declared more than once")
+                self._decide(resource, its_fixes)
+
+    def _decide(self, resource: Declaration, fixes: list[Fix]) -> None:
+        instances = [each for each in self._everything if each.tracer.site.resource is resource]
+        ignoring = []
+        for fix in fixes:
+            with _declining([fix]):
+                if fix.explanation.to_ignore and self._ignores(fix, resource, instances):
+                    ignoring.append(fix)
+                else:
+                    fix.edits = self._writable(self._edits(fix, instances))
+
+        moves = [fix for fix in fixes if fix.edits and isinstance(fix.differences[0], Reordered)]
+        with _declining(moves):
+            if moves:
+                orders = {instance: _orders(instance, moves) for instance in instances}
+                moves[0].edits += self._writable(follow_reordering(resource, self._modules, orders))
+
+        with _declining(ignoring):
+            if any(fix.edits for fix in moves):
+                raise Declined("the order is mended first, so plan again")
+            edit = ignore(resource, [p for fix in ignoring for p in fix.explanation.to_ignore])
+            for fix in ignoring:
+                fix.edits, fix.location = self._writable([edit]), resource.location
+                fix.done = f"ignore changes to {spell_paths(fix.explanation.to_ignore)}"
+
+    def _ignores(self, fix: Fix, resource: Declaration, instances: list[PlannedInstance]) -> bool:
+        """False if the live value is to be written instead."""
+        if any(is_ignored(resource, each.path) for each in fix.differences):
+            raise Declined(STALE)
+        if not has_settled_positions(fix.instance):
+            raise Declined("the paths depend on the list of shards and regions, so mend that first")
         try:
-            orders = [_orders(instance, moves) for instance in instances]
-            moves[0].edits += _writable(follow_reordering(resource, modules, orders))
-        except Declined as reason:
-            for fix in moves:
-                fix.edits, fix.refusal = [], str(reason)
+            check_ignoring(resource, fix.explanation.to_ignore, instances)
+        except Declined:
+            with suppress(Declined):
+                return not self._edits(fix, instances)
+            raise
+        return True
+
+    def _edits(self, fix: Fix, instances: list[PlannedInstance]) -> list[FileEdit]:
+        instance, difference = fix.instance, fix.differences[0]
+        if isinstance(difference, Resized):
+            return fix_count(instance, difference, instances)
+        if not isinstance(difference, Reordered):
+            return fix_value(instance, difference, instances)
+        trace = instance.tracer.trace(difference.path)
+        if trace.is_written and any(part.is_sorted for part in trace.segments):
+            raise Declined("an expression sorts the items")
+        if (
+            trace.is_written
+            and len(set(instance.tracer.sources(difference.path, trace)) - {None}) > 1
+        ):
+            return fix_order(instance, difference, instances)
+        edits, fix.location = fix_input_order(
+            instance, difference.path, self._everything, self._modules
+        )
+        return edits
+
+    def _writable(self, edits: list[FileEdit]) -> list[FileEdit]:
+        for file, _ in edits:
+            if file.frozen:
+                raise Declined(f"{file.path.name} {file.frozen}")
+            if file in self._unverified:
+                raise Declined(self._unverified[file])
+        return edits
 
 
 def texts(fixes: Iterable[Fix]) -> dict[SourceFile, str]:
@@ -59,20 +132,13 @@ def texts(fixes: Iterable[Fix]) -> dict[SourceFile, str]:
     return {file: apply(file.document, edits) for file, edits in by_file.items()}
 
 
-def _edits(fix: Fix, instances: list[PlannedInstance]) -> list[FileEdit]:
-    difference = fix.differences[0]
-    if isinstance(difference, Reordered):
-        return fix_order(fix.instance, difference, instances)
-    if isinstance(difference, Resized):
-        return fix_count(fix.instance, difference, instances)
-    return fix_value(fix.instance, difference, instances)
-
-
-def _writable(edits: list[FileEdit]) -> list[FileEdit]:
-    for file, _ in edits:
-        if file.frozen:
-            raise Declined(f"{file.path.name} {file.frozen}")
-    return edits
+@contextmanager
+def _declining(fixes: list[Fix]) -> Iterator[None]:
+    try:
+        yield
+    except Declined as reason:
+        for fix in fixes:
+            fix.edits, fix.refusal = [], str(reason)
 
 
 def _orders(instance: PlannedInstance, moves: list[Fix]) -> Orders:

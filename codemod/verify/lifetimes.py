@@ -48,6 +48,11 @@ class Lifetimes:
                 return FORGETS, f"{address} would keep running, unmanaged by Terraform."
         return None
 
+    def is_explained(self, change: ResourceChange) -> bool:
+        """Whether it is created in place of a destroyed cluster, whose finding names it."""
+        old = self._twin(change, _is_deleted) if _is_created(change) else None
+        return old is not None and not old.deposed and self.successor(old) is change
+
     def successor(self, change: ResourceChange) -> ResourceChange | None:
         """What the configuration now declares in place of a cluster that leaves the state."""
         return self._twin(change, _stays) or self._twin(change, _is_created)
@@ -86,7 +91,7 @@ class Lifetimes:
         return f"This cannot change in place, so restore the old value: {'; '.join(culprits)}"
 
     def _created(self, change: ResourceChange) -> str:
-        if old := self._twin(change, lambda other: other.actions == ("delete",)):
+        if old := self._twin(change, _is_deleted):
             return f"It stands in for {old.address}, which is destroyed"
         if old := self._twin(change, lambda other: other.actions == ("forget",)):
             return (
@@ -117,6 +122,10 @@ def _stays(change: ResourceChange) -> bool:
 
 def _is_created(change: ResourceChange) -> bool:
     return change.actions == ("create",)
+
+
+def _is_deleted(change: ResourceChange) -> bool:
+    return change.actions == ("delete",)
 
 
 def _resembles(one: ResourceChange, other: ResourceChange) -> bool:

@@ -9,7 +9,9 @@ from .differences import Difference, Reordered, Resized
 from .findings import REGION_ORDER, SHARD_COUNT, ZONE_ORDER
 from .regrouping import is_grouped
 from .secrets import Secrets
-from .values import spell_path
+from .values import listed, spell_path
+
+_MOST_NAMES = 10  # Atlas allows nine zones.
 
 
 def explain_list(difference: Reordered | Resized, secrets: Secrets) -> Explanation:
@@ -57,4 +59,5 @@ def _outline(difference: Difference, items: list[Any], secrets: Secrets) -> str:
     label = NAMED_BY[str(path[-1])]
     names = [secrets.show((*path, 0, label), field(item, label)) for item in items]
     runs = [(name, len(list(run))) for name, run in groupby(names)]
-    return f"[{', '.join(name if count == 1 else f'{count} x {name}' for name, count in runs)}]"
+    shown = [name if count == 1 else f"{count} x {name}" for name, count in runs]
+    return f"[{listed(shown, _MOST_NAMES)}]"

@@ -3,26 +3,30 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..hcl.code import number
-from ..hcl.nodes import For, Index, Node, Traversal
+from ..hcl.nodes import Call, For, Index, Node, Traversal
 from ..hcl.rearrange import Declined, Replace
 from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.module import SourceFile
-from ..terraform.dumps.plan import ValuePath
-from ..terraform.readers.query import Escape, How, Into, find_reads
-from .clusters import SHARDS
+from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.readers.query import Escape, Found, How, Into, Read, find_reads
+from .clusters import SHARDS, TYPES
 from .configuration import where
-from .instances import FileEdit
+from .instances import FileEdit, PlannedInstance
+from .list_sources import Name
+from .origins import ReadPath
 
 # For one instance: where the items of each list go.
 Orders = Mapping[ValuePath, Sequence[int]]
-ReadPath = tuple[str | int | None, ...]  # None stands for any item.
 
 
 def follow_reordering(
-    resource: Declaration, modules: list[Declarations], orders: list[Orders]
+    resource: Declaration,
+    modules: list[Declarations],
+    by_instance: Mapping[PlannedInstance, Orders],
 ) -> list[FileEdit]:
-    """The edits that must go with it. `orders` has an entry for every instance."""
+    """The edits that must go with it, given the new order in every instance."""
+    orders = list(by_instance.values())
     edits = [edit for each in resource.definitions for edit in _ignored_paths(each, orders)]
     for module in modules:
         for path, text in module.source.json_files.items():
@@ -30,7 +34,7 @@ def follow_reordering(
                 raise Declined(f"{path.name} may read this list, and is not edited")
     found = find_reads(modules, [resource])
     for read in found.reads:
-        if read.access in (How.INDEX, How.POSITION):
+        if read.access in (How.INDEX, How.POSITION) and _differs(read, found, by_instance):
             edits += _shifted(read.scope.file, read.node, read.path, orders, read.is_shared)
     for escape in found.escapes:
         # The next plan shows what becomes of an argument or an output.
@@ -39,6 +43,45 @@ def follow_reordering(
             place = where(escape.scope.file, escape.node)
             raise Declined(f"{place} depends on positions in this list")
     return edits
+
+
+def check_unread_by_position(name: Name, modules: list[Declarations]) -> None:
+    """For a list in a variable or a local. A cluster's own loop over it may use the index."""
+    found = find_reads(modules, [name.value])  # type: ignore[list-item]
+    places = [
+        (read.scope, read.node)
+        for read in found.reads
+        if read.access in (How.INDEX, How.POSITION) and _overlap(read.path[:-1], name.path)
+        if not (isinstance(read.node, Call) and read.node.name == "concat")
+    ]
+    for escape in found.escapes:
+        owner = escape.scope.owner
+        is_cluster = owner and owner.keyword == "resource" and owner.type in TYPES
+        is_picked = escape.into is Into.POSITION and not (is_cluster or _picks_by_content(escape))
+        if is_picked and _overlap(escape.path[: len(name.path) + 1], (*name.path, None)):
+            places.append((escape.scope, escape.node))
+    for scope, node in places:
+        raise Declined(f"{where(scope.file, node)} depends on positions in this list")
+
+
+def _overlap(one: ReadPath, other: ReadPath) -> bool:
+    pairs = zip(one, other, strict=False)
+    return len(one) == len(other) and all(None in pair or pair[0] == pair[1] for pair in pairs)
+
+
+def _differs(step: Read, found: Found, by_instance: Mapping[PlannedInstance, Orders]) -> bool:
+    """Whether what is read through this step may be another value at another index."""
+    through = [read for read in found.reads if step in read.steps]
+    ends = {read.path for read in through if not any(other.before is read for other in through)}
+    ends.update(escape.path for escape in found.escapes if escape.read in through)
+    for instance, orders in by_instance.items():
+        live = instance.comparison.live
+        for end in ends if any(map(_moves, orders.values())) else ():
+            path = tuple(key for key in end if key is not None)
+            value = value_at(live, path) if path == end else None
+            if not isinstance(value, str | int) or value != value_at(live, _moved(path, orders)):
+                return True
+    return False
 
 
 def _picks_by_content(escape: Escape) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..atlas.cluster.schema import ADVANCED, SCALINGS, SPECS
 from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
-from .clusters import REGIONS, SHARDS, field, has_no_nodes, items
+from .clusters import SHARDS, field, has_no_nodes, items, regions_of
 from .values import leaves, same
 
 _MOST_SHARDS = 1000  # Far above what Atlas allows: a bound for a damaged plan.
@@ -57,8 +57,7 @@ def is_left_to_atlas(change: ResourceChange, path: ValuePath, live: Any, region:
         return has_no_nodes(live)
     if name in SCALINGS:
         # The provider copies the first such block to every region that has none.
-        regions = (r for shard in items(change.after, SHARDS) for r in items(shard, *REGIONS))
-        blocks = (field(each, str(name)) for each in regions)
+        blocks = (field(each, str(name)) for each in regions_of(change.after))
         first = next((block for block in blocks if isinstance(block, list) and block), None)
         return same(first, live) or not any(flag for _, flag in leaves([first, live]))
     if name in ("disk_iops", "ebs_volume_type"):

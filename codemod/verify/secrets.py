@@ -7,10 +7,11 @@ from decimal import Decimal
 from typing import Any
 
 from ..terraform.dumps.plan import Pending, Plan, Transition, ValuePath, members, value_at
+from .clusters import TAGS, is_cluster
 from .values import leaves, spell_path, without_indexes
 
 HIDDEN = "(sensitive value)"
-_SHOWN_LENGTH = 160  # Of a string, list or object. Numbers are always whole.
+_SHOWN_LENGTH = 80  # Of a string, list or object. Numbers are always whole.
 _TELLING_LENGTH = 6  # A shorter secret turns up inside other strings by chance.
 
 
@@ -20,8 +21,8 @@ class Secrets:
 
     Terraform's own marks are not enough. A move across types drops those of the old value, a
     reordered list holds the same secret at another index, and a provider may copy one elsewhere.
-    So a mark on either side hides every attribute of that name in the resource, and the text of
-    any marked string is hidden throughout the plan.
+    So a mark on either side hides every attribute of that name in the resource, and any marked
+    string, number or map key is hidden throughout the plan.
     """
 
     texts: frozenset[str]
@@ -29,8 +30,10 @@ class Secrets:
 
     @classmethod
     def of_plan(cls, plan: Plan) -> "Secrets":
-        found = (leaf for value in _marked_values(plan) for _, leaf in leaves(value))
-        return cls(frozenset(leaf for leaf in found if isinstance(leaf, str) and leaf))
+        values = list(_marked_values(plan))
+        texts = {text for value in values for _, leaf in leaves(value) if (text := _text(leaf))}
+        keys = {key for value in values for key in _keys(value) if key}
+        return cls(frozenset(texts | (keys - _attribute_names(plan))))
 
     def within(self, change: Transition) -> "Secrets":
         marks = change.sensitive_before | change.sensitive_after
@@ -40,7 +43,8 @@ class Secrets:
         """The keys and the length of a sensitive collection are secret too."""
         for length in range(len(path)):
             step = path[length]
-            if without_indexes(path[:length]) in self.attributes or self._tells(step):
+            is_secret_key = isinstance(step, str) and self._tells(step)
+            if without_indexes(path[:length]) in self.attributes or is_secret_key:
                 return path[:length]
         return path
 
@@ -80,14 +84,39 @@ class Secrets:
         return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
 
     def _tells(self, value: Any) -> bool:
-        return isinstance(value, str) and (
-            value in self.texts
-            or any(len(text) >= _TELLING_LENGTH and text in value for text in self.texts)
+        text = _text(value)
+        return text in self.texts or any(
+            len(secret) >= _TELLING_LENGTH and secret in text for secret in self.texts
         )
 
 
+def _text(value: Any) -> str:
+    """Terraform converts between numbers and their text, so either may give the other away."""
+    return (
+        str(value) if isinstance(value, str | int | Decimal) and not isinstance(value, bool) else ""
+    )
+
+
+def _keys(value: Any) -> Iterator[str]:
+    for step, member in members(value):
+        if isinstance(step, str):
+            yield step
+        yield from _keys(member)
+
+
+def _attribute_names(plan: Plan) -> set[str]:
+    """Names from the providers' schemas. They are no secret, though a sensitive object has them."""
+    names: set[str] = set()
+    for change in plan.resources:
+        for name, value in (*members(change.before), *members(change.after)):
+            names.add(str(name))
+            if is_cluster(change) and name not in TAGS:
+                names.update(_keys(value))
+    return names
+
+
 def _marked_values(plan: Plan) -> Iterator[Any]:
-    yield from (plan.variables.get(name) for name in plan.sensitive_variables)
+    yield from plan.sensitive_values
     # Not outputs: one that hands out a whole cluster as sensitive makes none of its settings so.
     for change in (*plan.resources, *plan.drift):
         for path in change.sensitive_before | change.sensitive_after:

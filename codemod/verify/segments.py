@@ -17,6 +17,7 @@ from ..hcl.nodes import (
     Variable,
 )
 from ..terraform.config.literals import unwrapped
+from ..terraform.config.scope import Scope, through_locals
 
 
 @dataclass(frozen=True)
@@ -43,37 +44,37 @@ def _block_segment(body: Body, block: Block) -> Segment:
     return Segment(block, content, body, counter=_counter(for_each.value) if for_each else None)
 
 
-def segments(node: Expression, *, flat: bool = False) -> list[Segment]:
+def segments(node: Expression, scope: Scope, *, flat: bool = False) -> list[Segment]:
     """Under `flatten`, lists within the list are part of it."""
-    match unwrapped(node):
+    match _in_file(node, scope):
         case Tuple(items=items) as parent:
-            return _joined(parent, items, _flattened if flat else _element)
+            return _joined(parent, items, lambda each: _item(each, scope, flat))
         case Call(name="concat", arguments=lists, expands=False) as parent:
-            return _joined(parent, lists, lambda each: segments(each, flat=flat))
+            return _joined(parent, lists, lambda each: segments(each, scope, flat=flat))
         case Call(name="flatten", arguments=[inner]):
-            return segments(inner, flat=True)
+            return segments(inner, scope, flat=True)
         case Call(name="tolist", arguments=[inner]):
-            return segments(inner, flat=flat)
+            return segments(inner, scope, flat=flat)
         case Call(name="distinct", arguments=[inner]):
-            return _filtered(segments(inner, flat=flat))
+            return _filtered(segments(inner, scope, flat=flat))
         case Call(name="reverse" | "values" | "toset", arguments=[inner]):
-            return [replace(each, parent=None, is_sorted=True) for each in segments(inner)]
+            return [replace(each, parent=None, is_sorted=True) for each in segments(inner, scope)]
         case For() as loop:
-            return _loop(loop, flat)
+            return _loop(loop, scope, flat)
         case Conditional() as choice if branch := _only_branch(choice):
-            return _filtered(segments(branch, flat=flat))
+            return _filtered(segments(branch, scope, flat=flat))
     return [Segment(node, None)]
 
 
-def as_object(node: Expression) -> Object | None:
+def as_object(node: Expression, scope: Scope) -> Object | None:
     """The object that this yields whenever it is not null."""
-    match unwrapped(node):
+    match _in_file(node, scope):
         case Object() as found:
             return found
         case Conditional() as choice if branch := _only_branch(choice):
-            return as_object(branch)
+            return as_object(branch, scope)
         case Call(name="one", arguments=[For(key=None, value=value)]):
-            return as_object(value)
+            return as_object(value, scope)
     return None
 
 
@@ -87,21 +88,27 @@ def _joined(
     return found
 
 
-def _element(node: Expression) -> list[Segment]:
+def _in_file(node: Expression, scope: Scope) -> Expression:
+    """What a local stands for, if it is written in the same file."""
+    found, its_scope = through_locals(node, scope)
+    return found if its_scope.file is scope.file else unwrapped(node)
+
+
+def _item(node: Expression, scope: Scope, flat: bool) -> list[Segment]:
+    if flat and not as_object(node, scope):
+        return segments(node, scope, flat=True)
     return [Segment(node, node, is_single=True)]
 
 
-def _flattened(node: Expression) -> list[Segment]:
-    return _element(node) if as_object(node) else segments(node, flat=True)
-
-
-def _loop(loop: For, flat: bool) -> list[Segment]:
+def _loop(loop: For, scope: Scope, flat: bool) -> list[Segment]:
     if isinstance(loop.value, Variable) and loop.value.name == loop.value_name:
-        passed = segments(loop.collection)
+        passed = segments(loop.collection, scope)
         return _filtered(passed) if loop.condition else passed
-    inner = _flattened(loop.value) if flat else _element(loop.value)
+    inner = _item(loop.value, scope, flat)
     if len(inner) != 1:
         return [Segment(loop, None)]
+    if any(part.is_sorted for part in segments(loop.collection, scope)):
+        return [Segment(loop, inner[0].item, is_sorted=True)]
     is_exact = inner[0].is_single and loop.condition is None
     return [Segment(loop, inner[0].item, counter=_counter(loop.collection) if is_exact else None)]
 

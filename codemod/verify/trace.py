@@ -10,10 +10,11 @@ from ..hcl.nodes import Attribute, Block, Body, Expression, Node, ObjectItem
 from ..hcl.rearrange import Holder
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
-from ..terraform.config.scope import field_name
+from ..terraform.config.scope import Scope, field_name
 from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
 from .clusters import NAMED_BY, field, is_set
 from .configuration import SourceSite
+from .origins import scalar
 from .segments import Segment, as_object, block_segments, segments
 
 Member = Attribute | ObjectItem | Block
@@ -21,11 +22,15 @@ Member = Attribute | ObjectItem | Block
 
 @dataclass(frozen=True)
 class SourceTrace:
-    file: SourceFile
+    scope: Scope  # At the top of its file.
     anchor: Node  # The nearest thing that encloses the value.
     rest: ValuePath  # The steps that could not be followed.
     holder: Holder | None = None  # Where the last name was looked up, if nothing came after.
     members: tuple[Member, ...] = ()  # What it has of that name: an argument, or blocks.
+
+    @property
+    def file(self) -> SourceFile:
+        return self.scope.file
 
     @property
     def is_written(self) -> bool:
@@ -42,7 +47,7 @@ class SourceTrace:
     @property
     def segments(self) -> list[Segment]:
         if self.value is not None:
-            return segments(self.value)
+            return segments(self.value, self.scope)
         blocks = [member for member in self.members if isinstance(member, Block)]
         return block_segments(self.holder, blocks) if isinstance(self.holder, Body) else []
 
@@ -60,7 +65,8 @@ class Tracer:
         definitions = self.site.resource.definitions
         defining = [each for each in definitions if path and lookup(each.block.body, str(path[0]))]
         start = defining[-1] if defining else definitions[0]
-        found = SourceTrace(start.file, start.block, path)
+        scope = Scope(self.site.resource.module, start.file)
+        found = SourceTrace(scope, start.block, path)
         inside: Expression | Body | None = start.block.body
         for depth, step in enumerate(path):
             rest = path[depth + 1 :]
@@ -68,15 +74,15 @@ class Tracer:
                 segment = self.sources(path[:depth], found)[step : step + 1]
                 if not segment or segment[0] is None:
                     return found
-                found, inside = SourceTrace(found.file, segment[0].node, rest), segment[0].item
+                found, inside = SourceTrace(scope, segment[0].node, rest), segment[0].item
                 continue
-            holder = as_holder(inside)
+            holder = _as_holder(inside, scope)
             named = lookup(holder, step) if holder else None
             if named is None:
                 return found
             if not named:
-                return SourceTrace(found.file, found.anchor, path[depth:], holder)
-            found = SourceTrace(found.file, named[0], rest, holder, named)
+                return SourceTrace(scope, found.anchor, path[depth:], holder)
+            found = SourceTrace(scope, named[0], rest, holder, named)
             # A block of which there can be only one may be planned as an object.
             inside = found.value or found.segments[0].item
         return found
@@ -84,34 +90,33 @@ class Tracer:
     def sources(self, path: ValuePath, found: SourceTrace) -> list[Segment | None]:
         """The segment that yields each planned item of a list."""
         if path not in self._sources:
-            self._sources[path] = self.assign(path, found.file, found.segments)
+            self._sources[path] = self.assign(path, found.scope, found.segments)
         return self._sources[path]
 
     def assign(
-        self, path: ValuePath, file: SourceFile, parts: Sequence[Segment]
+        self, path: ValuePath, scope: Scope, parts: Sequence[Segment]
     ) -> list[Segment | None]:
         planned = [item for _, item in members(value_at(self._change.after, path))]
         if len(parts) == 1:
             return [parts[0]] * len(planned)
         key = NAMED_BY.get(str(path[-1]), "")
         names = [field(item, key) for item in planned]
-        labels = [self.label(file, part, key) for part in parts]
+        labels = [self.label(scope, part, key) for part in parts]
         named = [parts[labels.index(n)] if n and labels.count(n) == 1 else None for n in names]
         if is_set(self._change, path[-1]) or any(part.is_sorted for part in parts):
             return named
-        counts = _settled([self._count(file, part) for part in parts], names, parts)
+        counts = _settled([self._count(scope, part) for part in parts], names, parts)
         if counts is None:
             return named
         return [part for part, count in zip(parts, counts, strict=True) for _ in range(count)]
 
-    def label(self, file: SourceFile, part: Segment, name: str) -> str | None:
+    def label(self, scope: Scope, part: Segment, name: str) -> str | None:
         """The text of one argument of a segment's items, if it is plain to see."""
-        holder = as_holder(part.item)
-        found = SourceTrace(file, part.node, (), holder, holder and lookup(holder, name) or ())
-        return self.site.scalar(file, found.value) if found.value else None
+        found = member_of(part, name, scope)
+        return scalar(self.site, scope, found.value) if found.value else None
 
-    def _count(self, file: SourceFile, part: Segment) -> int | None:
-        text = "1" if part.is_single else part.counter and self.site.scalar(file, part.counter)
+    def _count(self, scope: Scope, part: Segment) -> int | None:
+        text = "1" if part.is_single else part.counter and scalar(self.site, scope, part.counter)
         return int(text) if text and text.isdecimal() else None
 
 
@@ -133,8 +138,13 @@ def _settled(
     return None
 
 
-def as_holder(node: Expression | Body | None) -> Holder | None:
-    return as_object(node) if isinstance(node, Expression) else node
+def member_of(part: Segment, name: str, scope: Scope) -> SourceTrace:
+    holder = _as_holder(part.item, scope)
+    return SourceTrace(scope, part.node, (), holder, holder and lookup(holder, name) or ())
+
+
+def _as_holder(node: Expression | Body | None, scope: Scope) -> Holder | None:
+    return as_object(node, scope) if isinstance(node, Expression) else node
 
 
 def lookup(holder: Holder, name: str) -> tuple[Member, ...] | None:

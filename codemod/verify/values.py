@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..terraform.dumps.plan import ValuePath, members
+from ..terraform.dumps.plan import ValuePath, members, value_at
 
 
 def same(one: Any, other: Any) -> bool:
@@ -38,6 +38,17 @@ def leaves(value: Any, path: ValuePath = ()) -> Iterator[tuple[ValuePath, Any]]:
         yield from leaves(member, (*path, step))
 
 
+def alike(value: Any, path: ValuePath, prefix: ValuePath = ()) -> Iterator[ValuePath]:
+    """The path at every index of every list on the way."""
+    if not path:
+        yield prefix
+    elif isinstance(path[0], str):
+        yield from alike(value_at(value, path[:1]), path[1:], (*prefix, path[0]))
+    else:
+        for index, item in members(value):
+            yield from alike(item, path[1:], (*prefix, index))
+
+
 def without_indexes(path: ValuePath) -> tuple[str, ...]:
     return tuple(step for step in path if isinstance(step, str))
 
@@ -46,6 +57,27 @@ def spell_path(path: ValuePath) -> str:
     return "".join(map(_spell_step, path)).removeprefix(".")
 
 
+def spell_paths(paths: Sequence[ValuePath]) -> str:
+    """Many paths of one shape, in short: "the 6 paths `specs[0-2].{a,b}.size`"."""
+    if len(paths) == 1 or len(set(map(len, paths))) > 1:
+        return ", ".join(f"`{spell_path(path)}`" for path in paths)
+    steps = [list(dict.fromkeys(column)) for column in zip(*paths, strict=True)]
+    return f"the {len(paths)} paths `{''.join(map(_spell_steps, steps)).removeprefix('.')}`"
+
+
+def _spell_steps(steps: list[Any]) -> str:
+    if len(steps) == 1:
+        return _spell_step(steps[0])
+    if isinstance(steps[0], int):
+        return f"[{min(steps)}-{max(steps)}]"
+    return f".{{{','.join(steps)}}}"
+
+
 def _spell_step(step: str | int) -> str:
     is_name = isinstance(step, str) and re.fullmatch(r"[A-Za-z_][\w-]*", step)
     return f".{step}" if is_name else f"[{json.dumps(step, ensure_ascii=False)}]"
+
+
+def listed(texts: Sequence[str], most: int, separator: str = ", ") -> str:
+    more = [f"and {len(texts) - most} more"] if len(texts) > most else []
+    return separator.join([*texts[:most], *more])

@@ -8,28 +8,23 @@ import pytest
 from .plans import FIXTURES, recorded
 
 CHANGED = "plan-changes-cluster"
-OUTPUT = "plan-changes-output"
 # The names found, words from the messages, and whether `--fix` has work.
 EXPECTED = {
     "moves-only": ({"harmless-move"}, "moves to", False),
     "sensitive-only": ({"harmless-move", "harmless-sensitivity"}, "keeps all", False),
     "regrouping": ({"harmless-regrouping"}, "keeps its shards", False),
     "import-and-forget": ({"harmless-import", "harmless-forget"}, "takes over", False),
-    "missing-moved": (
-        {"plan-destroys-cluster", "plan-creates-cluster", OUTPUT},
-        "a `moved` block is missing",
-        False,
-    ),
+    "missing-moved": ({"plan-destroys-cluster"}, "a `moved` block is missing", False),
     "dropped-shard": ({"plan-changes-shards"}, "3 listed -> 2 listed", True),
     "zone-order": ({"plan-reorders-zones"}, 'order ["Asia", "America", 2 x "Europe"]', True),
     "region-order": ({"plan-reorders-regions"}, "equal priorities", True),
     "zone-name-guessed": ({CHANGED}, "default for `zone_name`", True),
     "zone-name-default": ({CHANGED, "harmless-forget"}, 'set it to "Zone 1"', True),
-    "auto-scaled": ({"plan-undoes-scaling"}, '"M50" -> "M30"', True),
+    "auto-scaled": ({"plan-undoes-scaling"}, "from M50 to M30 on 6 specs", True),
     "regrouping-auto-scaled": ({"plan-undoes-scaling"}, "cannot protect", True),
     "limits-without-scaling": ({CHANGED}, "scaling is off", True),
     "empty-tags": ({CHANGED}, "`tags`: null -> {}", True),
-    "short-version": ({CHANGED, OUTPUT}, "as text", True),
+    "short-version": ({CHANGED}, "as text", True),
     "import-state-only-arguments": (
         {"harmless-state-only", "harmless-forget"},
         "only in the state",

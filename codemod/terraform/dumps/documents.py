@@ -83,6 +83,8 @@ class Dump:
             for pattern, cause in _NOT_JSON:
                 if re.search(pattern, text):
                     self.refuse(cause)
+            if error.msg == "Extra data" and re.match(rf"\s*{_DOCUMENT}", text):
+                self.refuse(_LOG_LINES.format("after"), error.lineno, error.colno)
             self.refuse(f"This is not valid JSON ({error.msg})", error.lineno, error.colno)
         except (RecursionError, ArithmeticError):
             self.refuse("This JSON is nested too deeply or has a number out of all range")
@@ -103,6 +105,11 @@ PLAN = Dump("plan", "terraform plan -out=tfplan && terraform show -json tfplan >
 STATE = Dump("state", "terraform state pull > state.json")
 SCHEMA = Dump("provider schema", "terraform providers schema -json > schema.json")
 
+_DOCUMENT = r'\{\s*"(?:format_version"|version":\s*\d+,\s*"terraform_version")'
+_LOG_LINES = (
+    "Other lines stand {} the JSON, such as those of a log or a wrapper: "
+    "leave out `2>&1`, and save only what Terraform prints to standard output"
+)
 _NOT_JSON = (
     (r"\A\s*\Z", "The input is empty, so the command that should have made it probably failed"),
     (r'\A\s*\{"@level"', "This is the stream of log lines that `terraform plan -json` prints"),
@@ -111,6 +118,15 @@ _NOT_JSON = (
         "This starts with a line from the wrapper of the setup-terraform action: "
         "set `terraform_wrapper: false`",
     ),
+    (
+        rf"(?m)^[^{{\n]*{_DOCUMENT}.*\n(?s:.*?)^[^{{\n]*{_DOCUMENT}",
+        "This holds several JSON documents, as a run over several Terragrunt units prints them",
+    ),
+    (
+        rf"(?m)STDOUT\b.*{_DOCUMENT}",
+        "Terragrunt has put its log prefix before the JSON: give it `--tf-forward-stdout`",
+    ),
+    (rf"\A(?!\s*{_DOCUMENT})(?s:.*?){_DOCUMENT}", _LOG_LINES.format("before")),
     (
         r"\A(?!\s*\{)(?s:.*?)(will perform the following|No changes\.|Changes to Outputs:|to add,)",
         "This is a human-readable plan",
@@ -139,7 +155,16 @@ def _identify(document: Any) -> Dump | None:
 _STATE_MEMBERS = {"format_version", "terraform_version", "checks"}
 
 
+# A key is matched whole, because a quoted one may itself hold `.module.`.
+_KEY = r'(?:\[(\d+|"(?:[^"\\]|\\.)*")\])?'
+
+
 def module_path(address: str) -> tuple[str, ...]:
     """The names of the calls in `module.a["x"].module.b`, without their keys."""
-    # A key is skipped whole, because a quoted one may itself hold `.module.`.
-    return tuple(re.findall(r'module\.([^.\[]+)(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?', address))
+    return tuple(name for name, _ in re.findall(rf"module\.([^.\[]+){_KEY}", address))
+
+
+def instance_keys(address: str) -> tuple[str | int | None, ...]:
+    """The key of each call and of the resource: "x" and None for `module.a["x"].type.name`."""
+    keys = re.findall(rf"(?:data\.)?[^.\[]+\.[^.\[]+{_KEY}\.?", address)
+    return tuple(int(key) if key.isdecimal() else key[1:-1] if key else None for key in keys)

@@ -24,6 +24,7 @@ class Transition:
     after: Any  # With `Pending.UNKNOWN` wherever only the apply will tell.
     sensitive_before: frozenset[ValuePath]
     sensitive_after: frozenset[ValuePath]
+    has_unknowns: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +51,7 @@ class Plan:
     outputs: dict[str, Transition]
     drift: list[ResourceChange]  # What the refresh found to have changed outside Terraform.
     variables: dict[str, Any]
-    sensitive_variables: set[str]
+    sensitive_values: list[Any]  # Of the root module's variables, and in the state.
     complete: bool
     deferred: list[str]  # Addresses whose planning was put off to a later run.
     invocations: list[str]  # Addresses of provider actions that the apply would run.
@@ -72,7 +73,9 @@ def read_plan(data: bytes) -> Plan:
 def _plan(document: dict[str, Any]) -> Plan:
     resources = [_resource_change(entry) for entry in _list(document, "resource_changes")]
     planned = {resource.address for resource in resources}
-    prior = _object(document, "prior_state", "values", "root_module")
+    prior = list(_resources(_object(document, "prior_state", "values", "root_module")))
+    managed = {_text(it["address"]): _text(it["type"]) for it in prior if it["mode"] == "managed"}
+    variables = {name: it.get("value") for name, it in _object(document, "variables").items()}
     declared = _object(document, "configuration", "root_module", "variables")
     outputs = _object(document, "output_changes")
     deferred = _list(document, "deferred_changes")
@@ -83,12 +86,19 @@ def _plan(document: dict[str, Any]) -> Plan:
         resources=resources,
         outputs={name: Transition(**_transition(change)) for name, change in outputs.items()},
         drift=[_resource_change(entry) for entry in _list(document, "resource_drift")],
-        variables={name: it.get("value") for name, it in _object(document, "variables").items()},
-        sensitive_variables={name for name, it in declared.items() if it.get("sensitive")},
+        variables=variables,
+        sensitive_values=[
+            *(variables.get(name) for name, it in declared.items() if it.get("sensitive")),
+            *(
+                value_at(it.get("values"), path)
+                for it in prior
+                for path in _marked(it.get("sensitive_values"))
+            ),
+        ],
         complete=document.get("complete", True) is True,
         deferred=[_text(entry["resource_change"]["address"]) for entry in deferred],
         invocations=[_text(entry["address"]) for entry in invocations],
-        unplanned={address: type for address, type in _managed(prior) if address not in planned},
+        unplanned={address: type for address, type in managed.items() if address not in planned},
     )
 
 
@@ -117,6 +127,7 @@ def _transition(change: dict[str, Any]) -> dict[str, Any]:
         "actions": tuple(map(_text, _list(change, "actions"))),
         "before": change.get("before"),
         "after": _with_unknowns(change.get("after"), change.get("after_unknown")),
+        "has_unknowns": _has_marks(change.get("after_unknown")),
         "sensitive_before": frozenset(_marked(change.get("before_sensitive"))),
         "sensitive_after": frozenset(_marked(change.get("after_sensitive"))),
     }
@@ -166,12 +177,10 @@ def value_at(value: Any, path: ValuePath) -> Any:
     return value
 
 
-def _managed(module: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for resource in _list(module, "resources"):
-        if resource["mode"] == "managed":
-            yield _text(resource["address"]), _text(resource["type"])
+def _resources(module: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield from _list(module, "resources")
     for child in _list(module, "child_modules"):
-        yield from _managed(child)
+        yield from _resources(child)
 
 
 def _object(document: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -1,0 +1,153 @@
+"""A whole run: the plans of some roots, judged together against the source that they share."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .. import engine
+from ..findings import Finding, Location, Severity
+from ..result import Change, Result
+from ..terraform.config.declarations import Declarations, declare
+from ..terraform.config.module import Module, Outcome, SourceFile
+from ..terraform.dumps.documents import DumpError
+from ..terraform.dumps.plan import Plan, read_plan
+from .configuration import Configuration
+from .fixes import Fixer, texts
+from .inputs import RootInputs
+from .status import Status
+from .verdict import Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedRoot:
+    folder: Path  # A root module or a Terragrunt unit.
+    data: bytes | None = field(repr=False)  # From `show -json`. None if it could not be planned.
+    name: Path  # Where a finding goes that has no line in the source.
+    var_files: tuple[Path, ...] | None = None  # Those of `-var-file`. None if they are not known.
+    label: str = ""  # Tells it from the other roots in a message.
+
+
+@dataclass
+class CheckedPlan:
+    result: Result  # Its own findings and clusters.
+    status: Status
+    is_fixable: bool = False
+    is_stale: bool = False  # A file that it was made from has an edit.
+
+    @property
+    def clusters(self) -> int:
+        return len(self.result.clusters)
+
+
+@dataclass
+class Verification:
+    result: Result  # The edits, the problems of reading and writing, and all that the plans have.
+    plans: list[CheckedPlan]
+    unused: list[str]  # Accepted addresses that no plan changes.
+
+
+def verify_plans(
+    roots: Sequence[PlannedRoot],
+    paths: Sequence[Path],
+    *,
+    accept: Collection[str] = (),
+    fix: bool = False,
+    write: bool = False,
+) -> Verification:
+    """Only files under `paths` are edited, and only in ways that suit every root that uses them."""
+    checks = [_Check(root, accept) for root in roots]
+    result = Result()
+    if any(check.plan for check in checks):
+        result = engine.run(
+            lambda modules: _check_group(modules, checks, fix),
+            paths,
+            engine.Settings(),
+            needles=[""],
+            search=[path.resolve() for path in paths] != [check.folder for check in checks],
+            write=write and fix,
+            in_process=True,
+        )
+    problems = [finding for finding in result.findings if finding.severity is Severity.ERROR]
+    edited = {file.path for file in result.files}
+    plans = [check.conclude(problems, edited, fix) for check in checks]
+    found = [finding for plan in plans for finding in plan.result.findings]
+    result.findings = list(dict.fromkeys([*found, *problems]))
+    result.clusters = [row for plan in plans for row in plan.result.clusters]
+    verdicts = [check.verdict for check in checks if check.verdict]
+    unused = [each for each in accept if not any(verdict.accepts(each) for verdict in verdicts)]
+    return Verification(result, plans, unused)
+
+
+class _Check:
+    """One root on its way to a verdict."""
+
+    def __init__(self, root: PlannedRoot, accept: Collection[str]) -> None:
+        self.root, self.folder, self._accept = root, root.folder.resolve(), accept
+        self.plan: Plan | None = None
+        self.verdict: Verdict | None = None
+        self.files: set[SourceFile] = set()  # All that it is planned from.
+        self._refusals: list[Finding] = []
+        try:
+            self.plan = None if root.data is None else read_plan(root.data)
+        except DumpError as error:
+            self._refusals.append(error.finding(root.name))
+
+    def find_module(self, modules: list[Declarations]) -> Declarations | None:
+        run_by_unit = (each for each in modules if self.folder in each.source.units)
+        here = (each for each in modules if each.source.folder == self.folder)
+        return next(run_by_unit, None) or next(
+            (m for m in here if not m.source.is_terragrunt), None
+        )
+
+    def judge(self, module: Declarations | None) -> None:
+        values = self.plan.variables if self.plan else {}
+        inputs = RootInputs(values)
+        if module:
+            inputs = RootInputs.find(values, module.source, self.folder, self.root.var_files)
+        configuration = Configuration(module, inputs, Location(self.root.name))
+        self.files = {f for each in configuration.modules for f in each.source.files}
+        self.files.update(inputs.files)
+        if self.plan:
+            self.verdict = Verdict(self.plan, configuration, self._accept, self.root.label)
+
+    def conclude(self, problems: list[Finding], edited: set[Path], fixing: bool) -> CheckedPlan:
+        """The verdict stands even if the source could not be read, or an edit was not accepted."""
+        is_found = bool(self.files)
+        if self.verdict is None:
+            self.judge(None)
+        if self.verdict is None:
+            return CheckedPlan(Result(findings=self._refusals), Status.UNVERIFIED)
+        findings = self.verdict.findings(fixing=fixing)
+        return CheckedPlan(
+            Result(findings=findings, clusters=list(self.verdict.rows())),
+            Status.of(findings if is_found else findings + problems),
+            is_fixable=any(each.edits for each in self.verdict.fixes),
+            is_stale=any(file.path.resolve() in edited for file in self.files),
+        )
+
+
+def _check_group(group: list[Module], all_checks: list[_Check], fix: bool) -> Outcome:
+    modules = declare(group)
+    checks = []
+    for check in all_checks:
+        if module := check.find_module(modules):
+            check.judge(module)
+            checks.append(check)
+    verdicts = [check.verdict for check in checks if check.verdict]
+    instances = [each for verdict in verdicts for each in verdict.instances.values()]
+    fixes = [each for verdict in verdicts for each in verdict.fixes]
+    Fixer(modules, instances, dict(_unverified(checks))).decide(fixes)
+    made = [each for each in fixes if fix and each.edits]
+    changes = (Change(each.explanation.kind.name, each.location, each.done) for each in made)
+    return Outcome(texts(made), list(dict.fromkeys(changes)))
+
+
+def _unverified(checks: list[_Check]) -> Iterator[tuple[SourceFile, str]]:
+    for check in checks:
+        if check.verdict is None:
+            reason = f"{check.root.label or check.root.name} shares this code, and has no plan"
+        elif not check.verdict.is_complete:
+            reason = "a plan may leave out other instances of this code"
+        else:
+            continue
+        yield from ((file, reason) for file in check.files)
