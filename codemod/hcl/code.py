@@ -73,6 +73,7 @@ class Naming:
     name: str
     why: str
     least_uses: int
+    is_safe: bool = False  # Whoever asks knows that it may be evaluated anywhere.
 
 
 @dataclass(frozen=True, eq=False)

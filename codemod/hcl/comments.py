@@ -43,6 +43,18 @@ class Arrangement(Generic[N]):
     entries: list[Placed[N]]
 
 
+def remark(text: str) -> Comment:
+    """A new comment."""
+    return Comment(0, 0, f"# {text}")
+
+
+def in_place_of(document: Document, start: int, end: int) -> Comment:
+    """For the comments of an argument that goes, so that they still say what they are about."""
+    name, _, value = (part.strip() for part in document.text[start:end].partition("="))
+    is_short = len(value) <= 60 and "\n" not in value and not document.comments_between(start, end)
+    return remark(f"Removed: {name} = {value}" if is_short else f"Removed: {name.split()[0]}")
+
+
 def one_line_of(comments: Iterable[Comment]) -> tuple[list[Comment], list[Comment]]:
     """Split comments into those that fit at the end of one line, and the rest."""
     fitting: list[Comment] = []

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .code import Code, Precedence, join, lines, separated
-from .comments import Comments, arrange
+from .comments import Comments, arrange, in_place_of
 from .document import Document
-from .nodes import Body, Expression, Item, Label, Node, Traversal, Variable
+from .nodes import Attribute, Body, Expression, Item, Label, Node, Traversal, Variable
 from .quote import Quoted, Quoter, precedence_of
 from .splice import Splice
 from .wrap import apply_and_wrap
@@ -25,7 +25,8 @@ class _Edit(NamedTuple):
     minus_end: int
     minus_age: int
     code: Code
-    within: Body | None = None  # Set for an edit of whole items.
+    within: Body | None = None  # Set, with the item, for an edit of a whole item.
+    item: Item | None = None
 
     @property
     def end(self) -> int:
@@ -75,9 +76,10 @@ class Editor:
     def replace_item(self, body: Body, item: Item, code: Code) -> None:
         """Replace an item and the comments that it owns."""
         nodes = [item, *self.comments_of(body, item).all]
-        if not code.parts:
+        if not code.pieces:
             self.removed.add(item)
-        self._add(min(node.start for node in nodes), max(node.end for node in nodes), code, body)
+        start, end = min(node.start for node in nodes), max(node.end for node in nodes)
+        self._add(start, end, code, body, item)
 
     def remove_item(self, body: Body, item: Item) -> None:
         self.replace_item(body, item, join())
@@ -101,7 +103,7 @@ class Editor:
         """Pass all the new code through a function, with the span that it takes the place of."""
         for edit in list(self._outermost(0, len(self.document.text))):
             if (code := change(edit.start, edit.end, edit.code)) is not edit.code:
-                self._add(edit.start, edit.end, code, edit.within)
+                self._add(edit.start, edit.end, code, edit.within, edit.item)
         self._insertions = [(at, change(at, at, code)) for at, code in self._insertions]
 
     def append(self, body: Body, code: Code, *, spaced: bool = False) -> None:
@@ -133,10 +135,12 @@ class Editor:
             if edit.within:
                 inside = self.document.comments_between(edit.start, edit.end)
                 left = [comment for comment in inside if comment not in kept]
+                if left and not code.pieces and isinstance(edit.item, Attribute):
+                    left.append(in_place_of(self.document, edit.item.start, edit.item.end))
                 # A blank line keeps them from seeming to describe the next item.
                 gap = [""] if left and self._touches_next(edit.within, edit.end) else []
-                code = lines(*left, *([code] if code.parts else gap))
-            span = self._whole_lines(edit) if edit.within and not code.parts else None
+                code = lines(*left, *([code] if code.pieces else gap))
+            span = self._whole_lines(edit) if edit.within and not code.pieces else None
             if span and edit.end not in insertions:
                 self._add_removal(removals, *span, edit.within or self.document.body, insertions)
             elif code.text != text[edit.start : edit.end]:
@@ -145,8 +149,10 @@ class Editor:
         splices.sort(key=lambda splice: (splice.start, splice.end))
         return apply_and_wrap(self.document, splices) if splices else text
 
-    def _add(self, start: int, end: int, code: Code, within: Body | None = None) -> None:
-        insort(self._edits, _Edit(start, -end, -len(self._edits), code, within))
+    def _add(
+        self, start: int, end: int, code: Code, within: Body | None = None, item: Item | None = None
+    ) -> None:
+        insort(self._edits, _Edit(start, -end, -len(self._edits), code, within, item))
 
     def _outermost(self, start: int, end: int) -> Iterator[_Edit]:
         position = bisect_left(self._edits, (start, -end))
@@ -171,7 +177,7 @@ class Editor:
         return bool(self.document.text[line_start : body.end - 1].strip())
 
     def _fitted(self, code: Code, edit: _Edit) -> Code:
-        if edit.within and code.parts and self._is_one_line(edit.within):
+        if edit.within and code.pieces and self._is_one_line(edit.within):
             return join("\n", code, "\n")
         return code
 

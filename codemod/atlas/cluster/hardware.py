@@ -3,11 +3,24 @@
 from dataclasses import replace
 
 from ...hcl import code
+from ...hcl.code import Code
+from ...terraform.blocks.locals import as_local
 from ...terraform.blocks.members import Field, Member, Nested, dropped, with_term
-from ...terraform.values.terms import Term, Test, all_of, is_on, literal, null_for, only_if
+from ...terraform.values.simplify import links
+from ...terraform.values.terms import (
+    Term,
+    Test,
+    all_of,
+    equals,
+    is_on,
+    null_for,
+    only_if,
+    opposite,
+)
 
 _SHARED_SIZES = ("M0", "M2", "M5")
 _PROVIDERS = {"disk_iops": ("AWS", "AZURE"), "ebs_volume_type": ("AWS",)}
+_LONG = 40  # Code that is longer gets a name, if it is repeated.
 
 
 class Cloud:
@@ -18,17 +31,13 @@ class Cloud:
     ) -> None:
         self._provider = provider
         self.is_shared: Test = False
-        self.is_dedicated: Test = True
         possible = [tier for tier in tiers if provider.known.could_be(tier)]
         fixed_size = size.known.string if size else None
         if provider.known.string in tiers or (possible and fixed_size in _SHARED_SIZES):
-            self.is_shared, self.is_dedicated = True, False
+            self.is_shared = True
         elif possible and backing and not fixed_size:  # A shared tier needs a backing provider.
-            tests = [code.binary(provider.code, "==", code.string(tier)) for tier in possible]
-            self.is_shared = tests[0] if len(tests) == 1 else _is_among(provider, possible)
-            self.is_dedicated = code.negation(self.is_shared)
-            if len(tests) == 1:
-                self.is_dedicated = code.binary(provider.code, "!=", code.string(possible[0]))
+            self.is_shared = _as_written(_is_among(provider, possible), backing)
+        self.is_dedicated = opposite(self.is_shared)
 
     def once_dedicated(self) -> "Cloud":
         """For use inside something that a shared tier leaves out."""
@@ -47,17 +56,38 @@ class Cloud:
         known = self._provider.known
         if not providers or (not known.open and set(known.strings) <= set(providers)):
             return self.dedicated(term)
-        if known.string:
-            return literal(None)
-        if len(providers) == 1:
-            return only_if(code.binary(self._provider.code, "==", code.string(providers[0])), term)
-        return only_if(_is_among(self._provider, list(providers)), term)
+        return only_if(_is_among(self._provider, list(filter(known.could_be, providers))), term)
 
     def dedicated_block(self, block: Nested) -> Member:
         test = all_of(self.is_dedicated, block.condition or True)
         if isinstance(test, bool):
             return block if test else dropped(block)
         return replace(block, condition=test)
+
+    def with_named_test(self, member: Member) -> Member:
+        """A long test for a shared tier is written once, as a local."""
+        test = self.is_dedicated
+        if not isinstance(test, Code) or len(test.text) <= _LONG:
+            return member
+        if not isinstance(member, Field | Nested):
+            return member
+        named = as_local(test, member.origin, "is_dedicated", only_if_repeated=True)
+        names = {test: named, self.is_shared: named and code.negation(named)}
+        if isinstance(member, Field):
+            return replace(
+                member, term=replace(member.term, code=member.term.code.rewritten(names.get))
+            )
+        condition = member.condition and member.condition.rewritten(names.get)
+        return replace(member.changed(self.with_named_test), condition=condition)
+
+
+def written_once(field: Field) -> Field:
+    """For a value that goes into several specs: a long one gets a local."""
+    value = field.term.code
+    if len(value.text) <= _LONG or value.bare.form is code.Form.ATTRIBUTE:
+        return field
+    named = as_local(value, field.origin, field.name, only_if_repeated=True)
+    return replace(field, term=Term(named, field.term.known)) if named else field
 
 
 def null_if_unset(disk_setting: str, term: Term) -> Term:
@@ -66,10 +96,10 @@ def null_if_unset(disk_setting: str, term: Term) -> Term:
 
 def without_idle_limits(scaling: Nested) -> Nested:
     """Atlas keeps no size limit for a direction in which the cluster does not scale."""
-    up = is_on(scaling.term("compute_enabled"))
+    up, down = scaling.term("compute_enabled"), scaling.term("compute_scale_down_enabled")
     tests = {
-        "compute_max_instance_size": up,
-        "compute_min_instance_size": all_of(up, is_on(scaling.term("compute_scale_down_enabled"))),
+        "compute_max_instance_size": is_on(up),
+        "compute_min_instance_size": all_of(is_on(up), is_on(down), among=(up, down)),
     }
 
     def limit(member: Member) -> Member:
@@ -80,5 +110,16 @@ def without_idle_limits(scaling: Nested) -> Nested:
     return scaling.changed(limit)
 
 
-def _is_among(term: Term, names: list[str]) -> code.Code:
+def _is_among(term: Term, names: list[str]) -> Test:
+    if len(names) < 2 or term.known.string:
+        return any(names) and (term.known.string in names or equals(term, names[0]))
     return code.call("contains", code.tuple_of(*map(code.string, names)), term.code)
+
+
+def _as_written(is_shared: Test, backing: Term) -> Test:
+    """The author's own test, where a backing provider is given exactly for a shared tier."""
+    guard = backing.guard
+    if not guard or not isinstance(is_shared, Code):
+        return is_shared
+    cases = links("||", is_shared)
+    return guard.test if guard.test in cases or guard.definition == is_shared else is_shared

@@ -8,7 +8,7 @@ from ...hcl.comments import Comments
 from ...hcl.loops import LoopVariables
 from ...terraform.blocks.members import Field, Loop, Nested, Remark, dropped, uncommented
 from ...terraform.config.refusal import INVALID_INPUT, Refusal
-from ...terraform.values.known import Known
+from ...terraform.values.functions import indexes
 from ...terraform.values.terms import Term, literal, or_else
 from .schema import MAX_SHARDS
 
@@ -45,8 +45,6 @@ def _expanded(zone: Nested, style: str) -> list[Nested]:
         copy = uncommented(shard)
         assert isinstance(copy, Nested)
         return [first, *[replace(copy, spaced=True)] * (count.integer - 1)]
-    lengths = frozenset(max(int(number), 0) for number in count.known.numbers)
-    known = Known(lengths=lengths, open=count.known.open, kind="range", late=count.known.late)
-    indexes = Term(code.call("range", count.code), replace(known, sensitive=count.known.sensitive))
-    loop = Loop(LoopVariables("shard"), indexes, written.comments)
+    numbers = Term(code.call("range", count.code), indexes(count.known))
+    loop = Loop(LoopVariables("shard"), numbers, written.comments)
     return [replace(shard, loops=(*zone.loops, loop))]

@@ -10,7 +10,7 @@ is if it needs one of those, or if it can fail and something there keeps it from
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, count
 
@@ -21,7 +21,9 @@ from ...hcl.nodes import Block, Item, Node
 from ..config.declarations import Declarations
 from ..config.module import SourceFile
 from ..values.traits import cannot_fail, free_references
+from .members import Origin
 
+_ANONYMOUS = ("this", "main", "default", "_")
 _HOSTS = ("resource", "data", "module", "output", "locals")
 
 
@@ -36,11 +38,30 @@ class _Local:
     name: str = ""
 
 
+def as_local(
+    value: Code, origin: Origin, what: str, why: str = "", *, only_if_repeated: bool = False
+) -> Code | None:
+    """A request for a local named after the block, unless it is plain that there can be none.
+
+    The value is made of arguments from `origin`, so it is evaluated whenever they were.
+    """
+    scope = origin.scope
+    if not scope or not scope.owner or not _is_host(scope.file):
+        return None
+    is_reached = not (scope.owner.is_repeated or scope.bindings)
+    if not _is_independent(value, scope.module) or not (is_reached or cannot_fail(value)):
+        return None
+    owner = scope.owner
+    prefix = owner.type.rpartition("_")[2] if owner.name in _ANONYMOUS else owner.name
+    naming = Naming(f"{prefix}_{what}", why, 2 if only_if_repeated else 1, is_safe=True)
+    return replace(code.named(value, ""), name=naming)
+
+
 def define_locals(editors: Mapping[SourceFile, Editor], modules: Iterable[Declarations]) -> None:
     """To be called once, after the last edit."""
     for module in modules:
         files = [file for file in module.source.files if file in editors]
-        hosts = [f for f in files if f.path.suffix in (".tf", ".tofu") and not f.is_override]
+        hosts = list(filter(_is_host, files))
         # Terraform and OpenTofu would not read the same files, so no file may rely on another.
         is_mixed = any(file.path.suffix == ".tofu" for file in module.source.files)
         taken: set[str] = set()
@@ -84,10 +105,11 @@ class _Locals:
             return written
         is_reached = _is_reached(top, start, end)
         for value, is_always in requests:
-            if all(map(self._is_declared, free_references(value))):
+            if _is_independent(value, self._module):
                 local = self._found.setdefault(_key(value), _Local(value, editor, top, start))
                 local.uses += 1
-                local.is_safe |= (is_reached and is_always) or cannot_fail(value)
+                local.is_safe |= (is_reached and is_always) or _naming(value).is_safe
+                local.is_safe |= cannot_fail(value)
         return written
 
     def _referring(self, written: Code) -> Code:
@@ -97,27 +119,6 @@ class _Locals:
             return code.variable("local").attr(local.name) if local and local.name else None
 
         return written.rewritten(reference)
-
-    def _is_declared(self, names: tuple[object, ...]) -> bool:
-        module = self._module
-        match names:
-            case ("var", str(name), *_):
-                return bool(module.find("variable", name))
-            case ("local", str(name), *_):
-                return name in module.locals
-            case ("module", str(name), *_):
-                return bool(module.find("module", name))
-            case ("data", str(kind), _, *_):
-                return self._has_provider_of("data", kind)
-            case (str(kind), _, *_):
-                return kind in ("path", "terraform") or self._has_provider_of("resource", kind)
-        return False
-
-    def _has_provider_of(self, keyword: str, kind: str) -> bool:
-        """A conversion may have changed the type and the name, but not the provider."""
-        provider = kind.partition("_")[0] + "_"
-        types = (each.type for each in self._module.all(keyword))
-        return kind.startswith(provider) and any(each.startswith(provider) for each in types)
 
     def _free_name(self, wanted: str) -> str:
         source = self._module.source
@@ -129,6 +130,31 @@ class _Locals:
 
         self._taken.add(name := next(filter(is_free, candidates)))
         return name
+
+
+def _is_host(file: SourceFile) -> bool:
+    return file.path.suffix in (".tf", ".tofu") and not file.is_override
+
+
+def _is_independent(value: Code, module: Declarations) -> bool:
+    return all(_is_declared(names, module) for names in free_references(value))
+
+
+def _is_declared(names: tuple[object, ...], module: Declarations) -> bool:
+    match names:
+        case ("var", str(name), *_):
+            return bool(module.find("variable", name))
+        case ("local", str(name), *_):
+            return name in module.locals
+        case ("module", str(name), *_):
+            return bool(module.find("module", name))
+        case ("path" | "terraform", *_):
+            return True
+        case ("data", str(kind), _, *_) | (str(kind), _, *_):
+            # A conversion may have changed the type and the name, but not the provider.
+            providers = {each.type.partition("_")[0] for each in module.all("resource", "data")}
+            return "_" in kind and kind.partition("_")[0] in providers
+    return False
 
 
 def _naming(request: Code) -> Naming:

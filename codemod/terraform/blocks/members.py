@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from ...findings import Location
 from ...hcl.code import Code
-from ...hcl.comments import Comments
+from ...hcl.comments import Comments, in_place_of
 from ...hcl.loops import LoopVariables
 from ...hcl.nodes import Comment, Item
 from ..config.module import SourceFile
+from ..config.scope import Scope
 from ..values.terms import Term
 
 
@@ -18,6 +19,7 @@ class Origin:
     start: int
     end: int
     item: Item | None = None  # None for a member of an object expression.
+    scope: Scope | None = None
 
     @property
     def location(self) -> Location:
@@ -41,7 +43,7 @@ class Loop:
     collection: Term
     comments: Comments = Comments()
     iterator: str | None = None  # The name that a dynamic block chose for itself.
-    toggle: tuple[Code, Code] | None = None  # The test and the element of `test ? [element] : []`.
+    is_lone_object: bool = False  # The collection is `object[*]`.
     descending_by: Code | None = None  # Text made of each element, which decides their order.
 
 
@@ -128,7 +130,10 @@ def dropped(member: Member) -> Remark:
     document = member.origin.file.document
     end = member.origin.item.end if member.origin.item else member.origin.end
     comments = {*member.comments.all, *document.comments_between(member.origin.start, end)}
-    return Remark(Comments(tuple(sorted(comments, key=lambda c: c.start))), member.spaced)
+    kept = sorted(comments, key=lambda comment: comment.start)
+    if kept and isinstance(member, Field):
+        kept.append(in_place_of(document, member.origin.start, end))
+    return Remark(Comments(tuple(kept)), member.spaced)
 
 
 def with_term(field: Field, term: Term) -> Field | Remark:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from ...hcl import code, nodes
-from ...hcl.code import Code, Form, Slot
+from ...hcl.code import Slot
 from ...hcl.comments import Comments, Placed, arrange
 from ...hcl.edits import Editor
 from ...hcl.loops import LoopVariables
 from ...hcl.nodes import Attribute, Block, Body, Expression
 from ..config.literals import is_literal, literal_string, unwrapped
 from ..config.refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, Refusal
-from ..config.scope import Scope, iterator_name, references, resolve
+from ..config.scope import Scope, iterator_name, references, through_locals
 from ..values.evaluate import Evaluator
 from ..values.terms import Choice, Term
 from .members import Field, Loop, Member, Nested, Origin, Remark
@@ -45,8 +45,7 @@ class MemberReader:
     def term(self, node: Expression, scope: Scope) -> Term:
         plain = self._tidied(node)
         known = self._evaluator.known(node, scope)
-        quoted, test = self._editor.quote(plain), self._test_of(plain, scope)
-        return Term(quoted, known, is_literal(node), test, self._choice(plain, scope))
+        return Term(self._editor.quote(plain), known, is_literal(node), self._choice(plain, scope))
 
     def _choice(self, node: Expression, scope: Scope) -> Choice | None:
         if not isinstance(node, nodes.Conditional) or "\n" in self._document.source(node):
@@ -55,7 +54,10 @@ class MemberReader:
         is_simple = then.is_literal or otherwise.is_literal
         if not is_simple or self._document.comments_between(node.start, node.end):
             return None
-        return Choice(self._editor.quote(node.condition), then, otherwise)
+        test, defined = through_locals(node.condition, scope)
+        is_named = test is not unwrapped(node.condition)
+        definition = Editor(defined.file.document).quote(test) if is_named else None
+        return Choice(self._editor.quote(node.condition), then, otherwise, definition)
 
     def _mark_iterators(self) -> None:
         for attribute, scope, _ in self._scope.attributes(self._body):
@@ -97,10 +99,10 @@ class MemberReader:
         self, entry: Placed[nodes.Item], item: nodes.Item, scope: Scope, as_blocks: tuple[str, ...]
     ) -> list[Member]:
         if isinstance(item, Attribute):
-            origin = Origin(scope.file, item.start, item.end, item)
+            origin = Origin(scope.file, item.start, item.end, item, scope)
             placed = Remark(entry.comments, entry.spaced, item.name)
             return self._value(placed, item.value, origin, scope, as_blocks)
-        origin = Origin(scope.file, item.start, item.body.start + 1, item)
+        origin = Origin(scope.file, item.start, item.body.start + 1, item, scope)
         header = tuple(self._document.comments_between(item.start, item.body.start))
         block = Nested(item.name, [], origin, entry.comments, entry.spaced, header)
         if item.name == "dynamic":
@@ -133,19 +135,17 @@ class MemberReader:
             collection,
             Comments(others, own),
             iterator_name(item) if item.body.attribute("iterator") else None,
-            None if collection.code.comments else self._toggle(unwrapped(for_each.value)),
+            self._is_lone_object(unwrapped(for_each.value), scope),
         )
         name = item.labels[0].value
         opening = block.opening + opening
         return replace(block, name=name, members=members, opening=opening, loops=(loop,))
 
-    def _toggle(self, node: Expression) -> tuple[Code, Code] | None:
-        match node:
-            case nodes.Conditional(then=nodes.Tuple(items=[one]), otherwise=nodes.Tuple(items=[])):
-                return self._editor.quote(node.condition), self._editor.quote(one)
-            case nodes.Conditional(then=nodes.Tuple(items=[]), otherwise=nodes.Tuple(items=[one])):
-                return _opposite(self._editor.quote(node.condition)), self._editor.quote(one)
-        return None
+    def _is_lone_object(self, node: Expression, scope: Scope) -> bool:
+        if not isinstance(node, nodes.Traversal) or not isinstance(node.steps[-1], nodes.Splat):
+            return False
+        before = nodes.Traversal(node.start, node.end, node.base, node.steps[:-1])
+        return self._evaluator.known(before, scope).kind == "object"
 
     def _value(
         self,
@@ -186,7 +186,7 @@ class MemberReader:
                 members.append(Remark(entry.comments, entry.spaced))
             else:
                 placed = Remark(entry.comments, entry.spaced, literal_string(item.key) or "")
-                origin = Origin(scope.file, item.start, item.end)
+                origin = Origin(scope.file, item.start, item.end, scope=scope)
                 members += self._value(placed, item.value, origin, scope, as_blocks)
         return arranged.opening, members
 
@@ -201,33 +201,8 @@ class MemberReader:
                     return self._tidied(inner)
         return node
 
-    def _test_of(self, node: Expression, scope: Scope) -> Code | None:
-        """The test in `test ? value : null`, looking through a local that names it."""
-        match node:
-            case nodes.Conditional(otherwise=nodes.Keyword(value=None)):
-                test, wanted = node.condition, True
-            case nodes.Conditional(then=nodes.Keyword(value=None)):
-                test, wanted = node.condition, False
-            case _:
-                return None
-        quoted, reference = self._editor.quote(test), resolve(test, scope)
-        if reference and reference.kind == "local" and not reference.rest:
-            for file, local in scope.module.locals.get(reference.names[0], []):
-                if isinstance(local.value, nodes.Operation):
-                    quoted = Editor(file.document).quote(local.value)
-        return quoted if wanted else _opposite(quoted)
-
 
 _Inside = tuple[tuple[nodes.Comment, ...], list[Member]]
-
-
-def _opposite(test: Code) -> Code:
-    match test:
-        case Code(Form.OPERATION, "==" | "!=" as sign, [left, right]):
-            return code.binary(left, "!=" if sign == "==" else "==", right)
-        case Code(Form.UNARY, "!", [operand]):
-            return operand
-    return code.negation(test)
 
 
 def _is_plain(node: nodes.Object) -> bool:

@@ -64,7 +64,7 @@ def without_repeats(block: Nested, name: str) -> Nested:
     if not roles and (collection.known.open or max(collection.known.lengths, default=0) > 1):
         length = code.call("length", collection.code)
         once = once_if(code.binary(length, ">", code.number(0))).collection
-        return replace(block, loops=(replace(loop, collection=once, toggle=None),))
+        return replace(block, loops=(replace(loop, collection=once),))
     if roles != {"value"}:
         return block
     label = block.term(name)

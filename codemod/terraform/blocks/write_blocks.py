@@ -34,7 +34,8 @@ def descending(entries: Code) -> Code:
 def is_plain(value: Code) -> bool:
     """Whether it is only names and literals, and so reads well when it is repeated."""
     plain = (Form.LITERAL, Form.VARIABLE, Form.ATTRIBUTE, Form.INDEX, Form.TUPLE)
-    return not value.is_multiline and all(node.form in plain for node in value.walk())
+    is_simple = all(node.form in plain for node in value.walk())
+    return is_simple and not value.is_multiline and not value.comments
 
 
 def write_blocks(members: Iterable[Member]) -> Code:
@@ -55,7 +56,7 @@ def _dynamic(block: Nested, content: Code) -> Code:
     name = unused_name(wanted, content) if block.loops else block.name
     comments = sum((loop.comments for loop in block.loops), Comments())
     if block.condition is not None:
-        for_each = code.conditional(block.condition, join("[1]"), join("[]"))
+        for_each = code.conditional(block.condition, code.tuple_of(code.number(1)), code.tuple_of())
     else:
         for_each, content = _single_loop(block, code.variable(name), content)
     header = [write_assignment(join("for_each"), for_each, comments)]

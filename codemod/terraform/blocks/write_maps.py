@@ -5,13 +5,16 @@ from itertools import groupby
 
 from ...hcl import code
 from ...hcl.code import NULL, Code, Form, join, lines
-from ...hcl.comments import Comments
+from ...hcl.comments import Comments, remark
 from ...hcl.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
 from ..values.known import Known
 from ..values.terms import Term, literal
+from .locals import as_local
 from .members import Nested, Remark
 from .write_blocks import is_plain, write_assignment
+
+_SEQUENCES = ("list", "set", "tuple", "range")
 
 
 def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
@@ -66,7 +69,7 @@ def _repeated(block: Nested) -> Code:
     roles = [term.code.roles(loop.variables) for term in (key, value)]
     is_verbatim = (key.code, value.code) == (loop.variables.key, loop.variables.value)
     test = code.binary(value.code, "!=", NULL) if _may_be_unset(value) else None
-    if is_verbatim and test is None and collection.known.kind in ("map", "mapping", "object"):
+    if is_verbatim and test is None and collection.known.kind not in _SEQUENCES:
         return collection.code.inline()
     source = collection.code
     if _may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
@@ -91,15 +94,18 @@ def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
     for block, is_filtered in zip(blocks, filtered, strict=True):
         if not is_filtered and not any(loop.collection.known.may_be_empty for loop in block.loops):
             return value
-    if len(blocks) == 1 and not filtered[0]:
-        source = blocks[0].loops[0].collection.code
-        if is_plain(source):
-            is_empty = code.binary(code.call("length", source), "==", code.number(0))
-            return code.conditional(is_empty, NULL, value)
+    source = blocks[0].loops[0].collection.code if len(blocks) == 1 and not filtered[0] else None
+    if not source or not is_plain(source):
+        local = as_local(value, blocks[0].origin, blocks[0].name)
+        is_short = source and len(source.text) <= 45 and not source.comments
+        source, value = (local, local) if local else (source if is_short else None, value)
+    if source:
+        is_empty = code.binary(code.call("length", source), "==", code.number(0))
+        return code.conditional(is_empty, NULL, value)
     whole = LoopVariables(blocks[0].name)
     has_entries = code.binary(code.call("length", whole.value), ">", code.number(0))
     clause = whole.clause(code.tuple_of(value), whole.value, " if ", has_entries)
-    return lines("one([", clause, "])")
+    return lines("one([", remark("Null when empty, which is how Atlas reports it."), clause, "])")
 
 
 def _key(block: Nested) -> Term:

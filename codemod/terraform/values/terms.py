@@ -1,13 +1,14 @@
 """Expressions together with what is known about them, and guards that appear only when needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import NamedTuple
 
 from ...hcl import code
-from ...hcl.code import NULL, Code, Form
+from ...hcl.code import FALSE, NULL, TRUE, Code
 from .known import Known, constant, either
+from .simplify import chained, choice, links, negated, simplified, simplified_test
+from .traits import cannot_fail
 
 
 class Choice(NamedTuple):
@@ -16,16 +17,17 @@ class Choice(NamedTuple):
     test: Code
     then: "Term"
     otherwise: "Term"
+    definition: Code | None = None  # What the test stands for, if it names a local.
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """The value of an argument. Terraform evaluates it, whatever guard is put around it."""
+
     code: Code
     known: Known
     is_literal: bool = False
-    null_unless: Code | None = None  # The test, if the term is `test ? value : null`.
     choice: Choice | None = None
-    guard: "tuple[Code, Term] | None" = None  # Such a test and value that a rule has written.
 
     @property
     def is_null(self) -> bool:
@@ -35,6 +37,15 @@ class Term:
     def integer(self) -> int | None:
         """Only of a literal: a rule must not cut the link to a local that someone may edit."""
         return self.known.integer if self.is_literal else None
+
+    @property
+    def guard(self) -> "Choice | None":
+        """The term as `test ? value : null`, whichever way round it is written."""
+        if self.choice is None or self.choice.otherwise.is_null:
+            return self.choice
+        test, then, otherwise, definition = self.choice
+        turned = Choice(negated(test), otherwise, then, definition and negated(definition))
+        return turned if then.is_null else None
 
 
 # True and False are settled now, and code when Terraform runs.
@@ -48,35 +59,52 @@ def literal(value: str | int | None) -> Term:
     return Term(text, constant(value), is_literal=True)
 
 
-def all_of(*tests: Test) -> Test:
+def settled(test: Code) -> Test:
+    return bool(test.bare.name) if test in (TRUE, FALSE) else test
+
+
+def all_of(*tests: Test, among: tuple[Term | None, ...] = ()) -> Test:
+    """Tests that are each true or false. `among` are the terms that they are made of."""
     if any(test is False for test in tests):
         return False
-    distinct = list(dict.fromkeys(test for test in tests if isinstance(test, Code)))
-    return reduce(lambda a, b: code.binary(a, "&&", b), distinct) if distinct else True
+    codes = [test for test in tests if isinstance(test, Code)]
+    sound = [*codes, *(part for term in among if term for part in _sound_parts(term))]
+    return settled(simplified_test(chained("&&", codes), sound))
 
 
-def _conjuncts(test: Code) -> set[Code]:
-    is_chain = (test.bare.form, test.bare.name) == (Form.OPERATION, "&&")
-    return set().union(*map(_conjuncts, test.bare.operands)) if is_chain else {test}
+def opposite(test: Test) -> Test:
+    return negated(test) if isinstance(test, Code) else not test
+
+
+def equals(term: Term, word: str) -> Test:
+    if not term.known.could_be(word) or term.known.string == word:
+        return term.known.string == word
+    return all_of(code.binary(term.code, "==", code.string(word)), among=(term,))
 
 
 def is_on(flag: Term | None) -> Test:
     if flag is None:
         return False
-    if flag.is_literal:
-        return bool(flag.known.truth)
-    if flag.known.may_be_null:
-        return code.call("coalesce", flag.code, code.FALSE)
-    return flag.code
+    if flag.is_literal and flag.known.truth is not None:
+        return flag.known.truth
+    return or_else(flag, Term(FALSE, constant(False), is_literal=True)).code
 
 
 def is_positive(count: Term) -> Test:
     known = count.known
-    if count.is_literal:
-        return bool(known.numbers) and min(known.numbers) > 0
+    if count.is_null or (count.is_literal and known.numbers):
+        return min(known.numbers, default=0) > 0
     if not known.open and not known.may_be_null and min(known.numbers, default=0) > 0:
         return True
     return code.binary(or_else(count, literal(0)).code, ">", code.number(0))
+
+
+def chosen(test: Test, then: Term, otherwise: Term) -> Term:
+    if isinstance(test, bool) or then.code == otherwise.code:
+        return then if test else otherwise
+    known = either([then.known, otherwise.known])
+    written = choice(test, then.code, otherwise.code)
+    return Term(written, known, choice=Choice(test, then, otherwise))
 
 
 def or_else(term: Term | None, default: Term) -> Term:
@@ -91,18 +119,23 @@ def or_else(term: Term | None, default: Term) -> Term:
     return Term(code.call("coalesce", term.code, default.code), known)
 
 
+def required(term: Term) -> Term:
+    """Of an argument that Terraform would have refused if it were null."""
+    return term if term.is_null else replace(term, known=term.known.without(None))
+
+
 def only_if(test: Test, term: Term) -> Term:
-    if isinstance(test, bool):
+    if isinstance(test, bool) or term.is_null:
         return term if test else literal(None)
-    if term.is_null or term.null_unless == test:
+    guard = term.guard
+    if guard is None:
+        return replace(chosen(test, term, literal(None)), code=_guarded(test, term))
+    implied = links("&&", guard.definition or guard.test)
+    added = [link for link in links("&&", test) if link not in implied]
+    if all_of(*added, guard.test) == guard.test:
         return term
-    known = either([term.known, constant(None)])
-    both, value, choice = test, term.code, term.choice
-    if term.guard:
-        both, value = code.binary(test, "&&", term.guard[0]), term.guard[1].code
-    elif choice and choice.otherwise.is_null and _conjuncts(choice.test) < _conjuncts(test):
-        value = choice.then.code
-    return Term(code.conditional(both, value, NULL), known, null_unless=test)
+    both = all_of(*(added if guard.definition else [test]), guard.test)
+    return _with_flags(only_if(both, replace(guard.then, choice=None)), term)
 
 
 def null_for(unset: str | int, term: Term) -> Term:
@@ -118,10 +151,9 @@ def null_for(unset: str | int, term: Term) -> Term:
     # `"0" == 0` is false, so text is converted first.
     is_text = isinstance(unset, int) and term.known.kind != "number" and term.known.strings
     compared = code.call("tonumber", term.code) if is_text else term.code
-    guarded = code.conditional(code.binary(compared, "==", marker.code), NULL, term.code)
     (value,) = marker.known.seen
-    known = either([term.known.without(value), constant(None)])
-    return Term(guarded, known, guard=(code.binary(compared, "!=", marker.code), term))
+    rest = Term(term.code, term.known.without(value))
+    return chosen(code.binary(compared, "==", marker.code), literal(None), rest)
 
 
 def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
@@ -130,26 +162,45 @@ def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
         return term
     if branched := _in_branches(term, lambda branch: mapped(branch, function)):
         return branched
-    result = function(term.code)
-    if term.guard:
-        test, value = term.guard
-        if value.known.may_be_null:
-            test = code.binary(code.binary(value.code, "!=", NULL), "&&", test)
-        result = code.conditional(test, function(value.code), NULL)
-    elif term.known.may_be_null:
-        result = code.conditional(code.binary(term.code, "==", NULL), NULL, result)
-    return Term(result, replace(term.known, seen=term.known.seen & {None}, open=True))
+    test: Test = True
+    value = term
+    if term.guard and term.guard.then.code in term.guard.test.walk():  # `x == "" ? null : x`
+        test, value = term.guard.test, term.guard.then
+    if value.known.may_be_null:
+        test = all_of(code.binary(value.code, "!=", NULL), test)
+    known = replace(value.known, seen=frozenset(), open=True, nullable=False)
+    return chosen(test, Term(function(value.code), known), literal(None))
+
+
+def _guarded(test: Code, term: Term) -> Code:
+    return simplified(choice(test, term.code, NULL), list(_sound_parts(term)))
+
+
+def _sound_parts(term: Term) -> Iterator[Code]:
+    """What surely has a value other than null: a branch is not evaluated unless it is taken."""
+    if not term.known.may_be_null:
+        yield term.code
+    if term.choice:
+        yield term.choice.test
+        for branch in (term.choice.then, term.choice.otherwise):
+            if cannot_fail(branch.code) and not branch.known.may_be_null:
+                yield branch.code
 
 
 def _in_branches(term: Term, change: Callable[[Term], Term]) -> Term | None:
     """Changes each branch of a conditional, where a guard around it would have to repeat it."""
     if term.choice is None:
         return None
-    test, then, otherwise = term.choice
+    test, then, otherwise, definition = term.choice
     if any(each.code in test.walk() for each in (then, otherwise) if not each.is_literal):
         return None  # The test tells more about that branch than is known of it alone.
     then, otherwise = change(then), change(otherwise)
-    known = either([then.known, otherwise.known])
-    known = replace(known, late=term.known.late, sensitive=term.known.sensitive)
-    result = code.conditional(test, then.code, otherwise.code)
-    return Term(result, known, choice=Choice(test, then, otherwise))
+    result = chosen(test, then, otherwise)
+    if result.choice and result.choice.test is test:
+        result = replace(result, choice=Choice(test, then, otherwise, definition))
+    return _with_flags(result, term)
+
+
+def _with_flags(result: Term, source: Term) -> Term:
+    late, sensitive = source.known.late, source.known.sensitive
+    return replace(result, known=replace(result.known, late=late, sensitive=sensitive))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...hcl.code import Code, Form
+from ...hcl.code import NULL, Code, Form
 
 
 def free_references(
@@ -29,6 +29,10 @@ def cannot_fail(node: Code) -> bool:
             return all(map(cannot_fail, items))
         case Code(Form.OPERATION, "&&" | "||", items) | Code(Form.UNARY, "!", items):
             return all(is_boolean(item) and cannot_fail(item) for item in items)
+        case Code(Form.CONDITIONAL, _, [test, *results]) if NULL in results:
+            return is_boolean(test) and all(map(cannot_fail, [test, *results]))
+        case Code(Form.CALL, "coalesce", [value, Code(Form.LITERAL, bool())]):
+            return cannot_fail(value)
         case Code(Form.CALL, "try", [*_, last]):
             return cannot_fail(last)
         case Code(Form.CALL, "can"):

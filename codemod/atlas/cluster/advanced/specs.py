@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from ....hcl import code
 from ....hcl.code import NULL, Code, lines
-from ....hcl.comments import Comments
+from ....hcl.comments import Comments, remark
 from ....hcl.loops import LoopVariables
 from ....terraform.blocks.members import Field, Member, Nested, dropped, with_term
-from ....terraform.values.known import either
-from ....terraform.values.terms import Term, literal, null_for
-from ..hardware import Cloud, null_if_unset, without_idle_limits
+from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
+from ..hardware import Cloud, null_if_unset, without_idle_limits, written_once
 from ..schema import SCALINGS, SPECS, ZONE
 
 
@@ -47,7 +46,7 @@ class AdvancedSpecs:
                 return scaling if is_optional else cloud.dedicated_block(scaling)
             return self._spec(old, cloud) if old.name in SPECS else old
 
-        return region.changed(member)
+        return region.changed(lambda old: cloud.with_named_test(member(old)))
 
     def _spec(self, spec: Nested, cloud: Cloud) -> Nested:
         def member(old: Member) -> Member:
@@ -59,7 +58,7 @@ class AdvancedSpecs:
                 # Callers who can leave it out had to where it did not apply, or see a difference.
                 is_optional = None in plain.known.seen and not guarded.is_null
                 return with_term(old, plain if is_optional else guarded)
-            return old if cloud.is_shared is False else with_term(old, null_for(0, old.term))
+            return with_term(old, _node_count(old.term, spec.name, cloud))
 
         return self._with_root_disk(spec, cloud).changed(member)
 
@@ -72,10 +71,21 @@ class AdvancedSpecs:
         comments, self._comments = self._comments, Comments()
         others = [member for member in spec.members if member.name != "disk_size_gb"]
         if own and root.known.may_be_null:  # The root won, but only when it was set.
-            choice = code.conditional(code.binary(root.code, "!=", NULL), root.code, own.term.code)
-            root = Term(choice, either([root.known.without(None), own.term.known]))
+            root = chosen(code.binary(root.code, "!=", NULL), required(root), own.term)
         comments += own.comments if own else Comments()
-        return replace(spec, members=[*others, Field("disk_size_gb", root, spec.origin, comments)])
+        origin = spec.origin if own else self._root_disk.origin
+        disk = written_once(Field("disk_size_gb", root, origin, comments))
+        return replace(spec, members=[*others, disk])
+
+
+def _node_count(count: Term, spec: str, cloud: Cloud) -> Term:
+    """1.x sent null as 0, where 2.x keeps the nodes. A shared tier has no count, not even 0."""
+    if cloud.is_shared is True:
+        return null_for(0, count)
+    if spec == "electable_specs" and cloud.is_shared is not False:
+        return cloud.dedicated(count) if 0 in count.known.numbers else count
+    may_be_unset = None in count.known.seen and not count.is_literal
+    return or_else(count, literal(0)) if may_be_unset and spec != "electable_specs" else count
 
 
 def advanced_cloud(region: Nested) -> Cloud:
@@ -105,6 +115,9 @@ def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
         if unknown_so_far and may_be_known and priority.integer != 0:
             region = LoopVariables("region")
             test = code.binary(region.value.attr("priority"), ">=", code.number(0))
-            return lines("[", region.clause(listed, region.value, " if ", test), "]")
+            why = remark(
+                "The filter keeps the provider from checking the order before it is known."
+            )
+            return lines("[", why, region.clause(listed, region.value, " if ", test), "]")
         unknown_so_far |= priority.late
     return listed

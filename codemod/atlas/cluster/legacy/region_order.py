@@ -5,16 +5,19 @@ They were a set, and become a list that is compared by position.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import methodcaller
 
 from ....hcl import code
-from ....hcl.code import Code
-from ....hcl.loops import LoopVariables
-from ....terraform.blocks.members import Field, Loop, Nested
+from ....hcl.comments import Comments, remark
+from ....terraform.blocks.gather import completed, count_of, looping_over
+from ....terraform.blocks.locals import as_local
+from ....terraform.blocks.members import Nested
 from ....terraform.blocks.set_blocks import deduplicated
 from ....terraform.blocks.write_attributes import AttributeWriter
-from ....terraform.values.known import Known, either
-from ....terraform.values.terms import Term, literal, or_else
+from ....terraform.values.terms import Term, literal, mapped, or_else
 from ..schema import LEGACY_REGION, NODE_SPECS
+
+_WHY = "Atlas lists regions by priority, highest first."
 
 
 def priority_of(region: Nested) -> Term:
@@ -29,7 +32,10 @@ def name_of(region: Nested) -> Term:
     if name.is_literal:
         return literal(name.known.strings[0].replace("-", "_"))
     seen = frozenset(text.replace("-", "_") for text in name.known.strings)
-    replaced = code.call("replace", name.code, code.string("-"), code.string("_"))
+    dash, underscore = code.string("-"), code.string("_")
+    replaced = code.call("replace", name.code, dash, underscore)
+    if None in name.known.seen:
+        replaced = mapped(name, lambda text: code.call("replace", text, dash, underscore)).code
     return Term(replaced, replace(name.known, seen=seen))
 
 
@@ -68,47 +74,35 @@ def _sorted_now(regions: list[Nested]) -> list[Nested] | None:
 def _sorted_later(region: Nested) -> Nested:
     """Sorting text suits priorities of one digit."""
     (loop,) = region.loops
-    collection = loop.collection
+    collection, variables = loop.collection, loop.variables
     if collection.known.kind == "list" and not _uses_keys(region):
-        collection = replace(collection, code=code.call("distinct", collection.code))
+        collection = Term(code.call("distinct", collection.code), collection.known)
     key = code.string(priority_of(region).code, ":", name_of(region).code)
-    ordered = replace(loop, collection=collection, toggle=None, descending_by=key)
+    local = None
+    if not _uses_keys(region):
+        listed = code.call("values", variables.to_map(collection.code, key, variables.value))
+        local = as_local(code.call("reverse", listed), region.origin, "regions", _WHY)
+    if local:
+        known = replace(collection.known, kind="tuple")
+        return replace(region, loops=(replace(loop, collection=Term(local, known)),))
+    comments = loop.comments + Comments((remark(_WHY),))
+    ordered = replace(loop, collection=collection, comments=comments, descending_by=key)
     return replace(region, loops=(ordered,))
+
+
+def with_all_arguments(regions: Sequence[Nested]) -> list[Nested]:
+    counts = [name for name in NODE_SPECS if any(map(methodcaller("field", name), regions))]
+
+    def terms(region: Nested) -> dict[str, Term]:
+        nodes = {name: or_else(region.term(name), literal(0)) for name in counts}
+        return {"region_name": name_of(region), "priority": priority_of(region), **nodes}
+
+    return [completed(region, terms(region)) for region in regions]
 
 
 def _gathered(regions: list[Nested]) -> Nested:
     """One loop over all the regions, each written as an object with the same attributes."""
-    counts = [name for name in NODE_SPECS if any(region.field(name) for region in regions)]
-    completed = [_completed(region, counts) for region in regions]
-    listed: Code = AttributeWriter().list_of(completed, LEGACY_REGION)
-    loop, origin = LoopVariables("region"), regions[0].origin
-    fields = []
-    for name in ("region_name", "priority", *counts):
-        known = either(term.known for region in completed if (term := region.term(name)))
-        fields.append(Field(name, Term(loop.value.attr(name), known), origin))
-    sources = [each.collection.known for region in regions for each in region.loops]
-    most = len(regions) - len(sources) + sum(max(known.lengths, default=0) for known in sources)
-    known = Known(
-        lengths=frozenset([most]),
-        open=any(source.length is None for source in sources),
-        # Only a dynamic block can repeat a region, which the set would have absorbed.
-        kind="list" if sources and (len(regions) > 1 or sources[0].kind == "list") else "tuple",
-        sensitive=any(source.sensitive for source in sources),
-    )
-    loops = (Loop(loop, Term(listed, known)),)
-    return Nested(regions[0].name, fields, origin, spaced=regions[0].spaced, loops=loops)
-
-
-def _completed(region: Nested, counts: list[str]) -> Nested:
-    terms = {"region_name": name_of(region), "priority": priority_of(region)}
-    terms |= {name: region.term(name) or literal(0) for name in counts}
-    members = [
-        (
-            replace(member, term=terms.pop(member.name, literal(0)))
-            if isinstance(member, Field)
-            else member
-        )
-        for member in region.members
-    ]
-    added = [Field(name, term, region.origin) for name, term in terms.items()]
-    return replace(region, members=[*members, *added])
+    regions = with_all_arguments(regions)
+    listed = AttributeWriter().list_of(regions, LEGACY_REGION)
+    listed = as_local(listed, regions[0].origin, "listed_regions") or listed
+    return looping_over(listed, regions, "region", count_of(regions))

@@ -1,0 +1,86 @@
+"""A dynamic block that is only there to make a block optional needs no loop.
+
+for_each = var.tuning == null ? [] : [var.tuning]        var.tuning != null ? {...} : null
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...hcl import code
+from ...hcl.code import NULL, Code, Form
+from ..values.simplify import negated
+from ..values.terms import Test, all_of
+from .members import Field, Loop, Member, Nested
+from .write_blocks import is_plain
+
+
+class _Element(NamedTuple):
+    test: Test
+    key: Code
+    value: Code
+
+
+def without_loop(block: Nested) -> Nested:
+    """The block with a condition in place of its loop, where that reads as well."""
+    if len(block.loops) != 1 or block.loops[0].collection.code.comments:
+        return block
+    if any(isinstance(member, Nested) for member in block.members):
+        return block
+    (loop,) = block.loops
+    element = _lone_element(loop.collection.code) or _splatted(loop)
+    if not element or (block.roles(loop.variables) and not is_plain(element.value)):
+        return block
+    test = all_of(element.test, block.condition or True)
+    if test is False or (block.condition and element.test is not True):
+        return block
+
+    def filled(value: Code) -> Code:
+        return loop.variables.filled(value, element.key, element.value).rewritten(unguarded)
+
+    def unguarded(value: Code) -> Code | None:
+        match value:
+            case Code(Form.CALL, "coalesce", [first, Code(Form.LITERAL, int())]):
+                return first if element.test == code.binary(first, "!=", NULL) else None
+        return None
+
+    def member(old: Member) -> Member:
+        if isinstance(old, Field):
+            return replace(old, term=replace(old.term, code=filled(old.term.code), choice=None))
+        return old
+
+    comments = block.comments + replace(loop.comments, above=loop.comments.all, beside=())
+    condition = filled(test) if isinstance(test, Code) else None
+    return replace(block.changed(member), loops=(), comments=comments, condition=condition)
+
+
+def _lone_element(collection: Code) -> _Element | None:
+    match collection.bare:
+        case Code(Form.TUPLE, _, [value]):
+            return _Element(True, code.number(0), value)
+        case Code(Form.OBJECT, _, [Code(Form.LITERAL, str(name)), value]):
+            return _Element(True, code.string(name), value)
+        case Code(Form.CALL, "toset", [inner]) if element := _lone_element(inner):
+            return element._replace(key=element.value)
+        case Code(Form.CONDITIONAL, _, [test, then, otherwise]) if not test.is_multiline:
+            for when, full, empty in ((test, then, otherwise), (negated(test), otherwise, then)):
+                element = _lone_element(full) if _is_empty(empty) else None
+                if element and element.test is True:
+                    return element._replace(test=when)
+    return None
+
+
+def _splatted(loop: Loop) -> _Element | None:
+    """`object[*]` has the object, unless that is null."""
+    match loop.collection.code.bare:
+        case Code(Form.SPLAT, _, [value, Code(Form.ELEMENT)]) if loop.is_lone_object:
+            return _Element(code.binary(value, "!=", NULL), code.number(0), value)
+    return None
+
+
+def _is_empty(collection: Code) -> bool:
+    match collection:
+        case Code(Form.TUPLE | Form.OBJECT, _, []):
+            return True
+        case Code(Form.CALL, "toset", [inner]):
+            return _is_empty(inner)
+    return False
