@@ -1,62 +1,171 @@
-"""The stand-in values that `terraform test` files give to a converted resource."""
+"""The mocks and overrides in `terraform test` files, which follow a converted resource."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..hcl import code
-from ..hcl.nodes import Block, Body, Object, Tuple
+from ..hcl.nodes import Attribute, Block, Body, Object
 from ..terraform.config.addresses import address_of
-from ..terraform.config.declarations import Declarations
+from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.rewriter import module_under_test
-from ..terraform.readers.views import Single, Unreadable
-from .cluster.read_findings import TEST_VALUES
+from ..terraform.readers.places import module_under_test
+from .cluster.shared_reads import UNCHANGED
+from .context import PROVIDER, Context
+from .mock_values import MockValues, is_old_shape
 
-_SUFFIXES = {"resource": "_resource", "data": "_data"}
+
+class _Holder(NamedTuple):
+    """A body that may hold mocks: a test file, a mock file, a `mock_provider` or a `run`."""
+
+    file: SourceFile
+    body: Body
+    module: Declarations  # The one under test.
+    provider: Block | None = None
+
+    def mock(self, keyword: str, type: str) -> Block | None:
+        blocks = self.body.blocks(f"mock_{keyword}")
+        return next((each for each in blocks if [x.value for x in each.labels] == [type]), None)
+
+    def overrides(self, declaration: Declaration) -> Iterator[Block]:
+        for block in self.body.blocks(f"override_{declaration.keyword}"):
+            target = block.body.attribute("target")
+            address = target and address_of(target.value, self.module)
+            if address and address.declaration is declaration:
+                yield block
 
 
 def convert_mocks(draft: Draft, conversion: Conversion, modules: Sequence[Declarations]) -> None:
+    """Goes once its callers have moved to update_tests."""
+
+
+def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None:
+    declaration, holders = conversion.declaration, list(_holders(context.modules))
+    for holder in holders:
+        for block in holder.overrides(declaration):
+            values = MockValues(draft, [conversion], holder.file, context)
+            values.take(_values(block))
+            values.write(block, _values(block), "values")
+        # One mock serves every declaration of its type, so the first of them edits it.
+        peers = _peers(draft, conversion, holder) if _may_mock(holder, conversion, holders) else []
+        if peers and peers[0] is conversion:
+            _convert_mock(draft, peers, holder, context)
+
+
+def has_old_mocks(conversion: Conversion, context: Context) -> bool:
     declaration = conversion.declaration
-    suffix = _SUFFIXES[declaration.keyword]
+    for holder in _holders(context.modules):
+        mock = holder.mock(declaration.keyword, declaration.type)
+        for block in [*holder.overrides(declaration), *([mock] if mock else [])]:
+            if (values := _values(block)) and is_old_shape(values.value, conversion.view):
+                return True
+    return False
+
+
+def is_mocked(context: Context) -> bool:
+    return any(_mocks_atlas(holder) for holder in _holders(context.modules))
+
+
+def _convert_mock(
+    draft: Draft, peers: Sequence[Conversion], holder: _Holder, context: Context
+) -> None:
+    first = peers[0]
+    keyword, old_type, new_type = first.declaration.keyword, first.declaration.type, first.new_type
+    old, new = holder.mock(keyword, old_type), holder.mock(keyword, new_type)
+    values = MockValues(draft, peers, holder.file, context)
+    if new and new is not old:
+        view = next((each.view for each in _of_type(draft, keyword, new_type)), None)
+        values.take(_values(new), view or UNCHANGED)
+    if old:
+        values.take(_values(old))
+    is_still_used = any(
+        (each.keyword, each.type) == (keyword, old_type) and each not in draft.conversions
+        for module in _reached(holder)
+        for each in module.all(keyword)
+    )
+    if new:
+        values.write(new, _values(new), "defaults")
+        if old and old is not new and not is_still_used:
+            values.editor(old).remove_item(holder.body, old)
+    elif old and not is_still_used:
+        values.write(old, _values(old), "defaults")
+        values.editor(old).relabel(old.labels[0], new_type)
+    elif (defaults := values.written()) and (place := old or holder.provider):
+        header = code.join(f"mock_{keyword} ", code.string(new_type), " {")
+        mock = code.lines(header, code.join("defaults = ", defaults), "}")
+        if old:
+            values.editor(old).insert_after(holder.body, old, mock, spaced=True)
+        else:
+            values.editor(place).append(holder.body, mock, spaced=bool(holder.body.items))
+
+
+def _may_mock(holder: _Holder, conversion: Conversion, holders: Sequence[_Holder]) -> bool:
+    """A mock in a provider's own block would hide the one in the files of its `source`."""
+    keyword, types = conversion.declaration.keyword, (
+        conversion.declaration.type,
+        conversion.new_type,
+    )
+    if any(holder.mock(keyword, type) for type in types):
+        return True
+    files = (each for each in holders if each.module is holder.module and not each.provider)
+    is_in_files = any(each.mock(keyword, type) for each in files for type in types)
+    return _mocks_atlas(holder) and not (is_in_files and holder.body.attribute("source"))
+
+
+def _peers(draft: Draft, conversion: Conversion, holder: _Holder) -> list[Conversion]:
+    declaration, reached = conversion.declaration, _reached(holder)
+    of_type = _of_type(draft, declaration.keyword, declaration.type)
+    peers = [each for each in of_type if each.declaration.module in reached]
+    # Where mocks of two types become one, the type that goes away edits both.
+    is_joined = not conversion.is_renamed and any(
+        each.is_renamed
+        and each.new_type == declaration.type
+        and each.declaration.module in reached
+        and holder.mock(declaration.keyword, each.declaration.type)
+        for each in draft.conversions.values()
+    )
+    return [] if is_joined else peers
+
+
+def _of_type(draft: Draft, keyword: str, type: str) -> Iterator[Conversion]:
+    for declaration, conversion in draft.conversions.items():
+        is_dropped = declaration in draft.refusals or declaration in draft.withdrawn
+        if (declaration.keyword, declaration.type) == (keyword, type) and not is_dropped:
+            yield conversion
+
+
+def _reached(holder: _Holder) -> list[Declarations]:
+    """The modules that a test can run: its own, those that it names, and what they call."""
+    modules = [holder.module]
+    for module in modules:
+        modules += [each for each in module.by_source.values() if each not in modules]
+    return modules
+
+
+def _holders(modules: Sequence[Declarations]) -> Iterator[_Holder]:
     for module in modules:
         for file in (file for file in module.source.files if file.is_test):
-            for block, tested in _blocks(file.document.body, module):
-                if block.name == "mock" + suffix:
-                    is_about_it = [label.value for label in block.labels] == [declaration.type]
-                    if is_about_it and conversion.is_renamed:
-                        editor = draft.edit(declaration, file, file.locate(block))
-                        editor.relabel(block.labels[0], conversion.new_type)
-                else:
-                    target = block.body.attribute("target")
-                    address = target and address_of(target.value, tested)
-                    is_about_it = bool(address and address.declaration is declaration)
-                values = block.body.attribute("defaults") or block.body.attribute("values")
-                if is_about_it and values and isinstance(values.value, Object):
-                    _convert_values(draft, conversion, file, values.value)
+            yield _Holder(file, file.document.body, module)
+            for block in file.document.body.blocks("mock_provider"):
+                yield _Holder(file, block.body, module, block)
+            for block in file.document.body.blocks("run"):
+                yield _Holder(file, block.body, module_under_test(block, module))
 
 
-def _blocks(body: Body, module: Declarations) -> Iterator[tuple[Block, Declarations]]:
-    for block in body.blocks():
-        yield block, module
-        inner = module_under_test(block, module) if block.name == "run" else module
-        yield from _blocks(block.body, inner)
+def _mocks_atlas(holder: _Holder) -> bool:
+    """Under its usual name, or another that the module gives it."""
+    if not holder.provider or not holder.provider.labels:
+        return False
+    name = holder.provider.labels[0].value
+    settings = (each.block.body for each in holder.module.definitions("terraform"))
+    required = (
+        found.body.attribute(name) for b in settings for found in b.blocks("required_providers")
+    )
+    objects = (each.value for each in required if each and isinstance(each.value, Object))
+    sources = (literal_string(item.value) or "" for each in objects for item in each.items)
+    return name == PROVIDER or any(each.endswith(f"/{PROVIDER}") for each in sources)
 
 
-def _convert_values(draft: Draft, conversion: Conversion, file: SourceFile, values: Object) -> None:
-    sample = code.join("_")
-    for item in values.items if conversion.view else ():
-        name, where = literal_string(item.key), file.locate(item)
-        try:
-            reading = name and conversion.view and conversion.view.attribute(sample, name)
-        except Unreadable:
-            reading = None
-        if name and reading and reading.code.text == sample.attr(name).text:
-            if not isinstance(reading.view, Single):
-                continue
-            if isinstance(item.value, Tuple) and len(item.value.items) == 1:
-                editor = draft.edit(conversion.declaration, file, where)
-                editor.replace(item.value, editor.quote(item.value.items[0]))
-                continue
-        message = f"{conversion.new_type} has no {name} of this shape"
-        draft.report(conversion.declaration, TEST_VALUES.at(where, message))
+def _values(block: Block) -> Attribute | None:
+    return block.body.attribute("defaults") or block.body.attribute("values")

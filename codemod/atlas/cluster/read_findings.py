@@ -8,16 +8,28 @@ VALUE_CHANGES = Kind(
     "This read now gives another value.",
     "Check whatever uses it, such as remote state readers and scripts.",
 )
+CONTAINER_CHANGES = Kind(
+    "container-changes",
+    Severity.WARNING,
+    "This container_id may now be that of another region, and a network peering that takes it"
+    " would then be replaced.",
+    "If the plan changes it, read the map under the key of the peering's region, as in"
+    ' replication_specs[0].container_id["AWS:US_WEST_2"].',
+    risks_plan=True,
+)
 UNCLEAR_READS = Kind(
     "unclear-reads",
     Severity.WARNING,
-    "Nothing shows whether the readers of this data source were written for provider 1.x or 2.x,"
-    " so they were left as they are.",
-    "If it is 1.x, give the module a provider constraint that says so, and run again.",
+    "This read is valid on provider 1.x and 2.x, with different results, and nothing in its module"
+    " proves which it was written for.",
+    "If it was taken for 1.x code but had been migrated already, undo its edit. If it was left but"
+    " is 1.x code, add [*] to keep a list, or group the shards by zone_name.",
+    risks_plan=True,
 )
 TEST_VALUES = Kind(
     "test-values",
     Severity.WARNING,
-    "A test gives a value to an attribute that has moved.",
-    "Write the value in the shape of mongodbatlas_advanced_cluster.",
+    "A test gives a value that Terraform cannot mock on the new provider, so the test may fail.",
+    "Put the data source or resource behind a module and use override_module, or assert on"
+    " something that can be mocked.",
 )

@@ -12,7 +12,6 @@ from ...hcl.loops import LoopVariables
 from ...terraform.readers.views import (
     Caveat,
     Elements,
-    Evidence,
     Leaving,
     Listed,
     Mapper,
@@ -63,7 +62,7 @@ class Zones(Elements):
     def mapped(self, value: Code, read: Mapper) -> Code:
         zone = LoopVariables("zone")
         element = read(self._named(value, zone.value))
-        if element.parts == zone.value.parts:
+        if element == zone.value:
             return _noted(_names(value), self._caveat)
         return _noted(zone.to_list(_names(value), element), self._caveat)
 
@@ -107,7 +106,7 @@ class SameZones(Listed):
     """Entries that were one shard each already: `specs[1].num_shards` becomes `1`."""
 
     def __init__(self, zone: Zone, is_single: bool, caveat: Caveat | None = None) -> None:
-        one = {"num_shards": _always(noted(code.number(1), Evidence.OLD))}
+        one = {"num_shards": _always(code.number(1))}
         super().__init__(Record({**zone.reads, **one}, zone.same, Leaving.RESTORE), "spec")
         self._is_single, self._caveat = is_single, caveat
 
@@ -139,4 +138,4 @@ def _names(specs: Code) -> Code:
 def _count(specs: Code, name: Code) -> Code:
     shard = LoopVariables("shard")
     in_zone = code.binary(shard.value.attr("zone_name"), "==", name)
-    return noted(code.call("length", shard.to_list(specs, shard.value, in_zone)), Evidence.OLD)
+    return code.call("length", shard.to_list(specs, shard.value, in_zone))

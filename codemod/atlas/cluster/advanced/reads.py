@@ -1,55 +1,48 @@
 """What each attribute of a 1.x advanced cluster is read as afterwards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ....hcl import code
 from ....hcl.code import Code
-from ....hcl.loops import LoopVariables
-from ....terraform.blocks.members import Member, Nested, find_blocks
+from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
+from ....terraform.config.declarations import Declaration
 from ....terraform.readers.views import (
     Caveat,
-    Evidence,
     Leaving,
     Listed,
-    NullWhenEmpty,
-    Pairs,
     Read,
     Reading,
     Record,
     Single,
     Traced,
     View,
-    gone,
     noted,
     same,
 )
 from ...context import Context
+from ...mocks import is_mocked
 from ..plan_risks import may_have_several_zones
 from ..read_findings import VALUE_CHANGES
-from ..schema import OPTIONS_GONE_IN_2, REGION, SCALING, SCALINGS, SPECS
+from ..schema import REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
-from ..syntax import SYNTAX, Syntax
+from ..shared_reads import (
+    PER_SHARD,
+    EncodedId,
+    block_reads,
+    first_region,
+    remaining_options,
+    scaling_setting,
+)
+from ..syntax import Syntax
+from ..topology import span_of
 from ..zone_reads import FixedZones, SameZones, Zone, Zones
 from .specs import advanced_cloud
 
+BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"
+COPIED_SPEC = ("copy_settings", "replication_spec_id")
+
 _ZONE_ATTRIBUTES = ("container_id", "external_id", "zone_id", "zone_name")
-
-
-class EncodedId(Traced):
-    """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
-
-    def __init__(self, cluster: Code, more: Mapping[str, Code]) -> None:
-        names = {"cluster_id": "cluster_id", "cluster_name": "name", "project_id": "project_id"}
-        parts = code.object_of({**{key: cluster.attr(n) for key, n in names.items()}, **more})
-        part = LoopVariables("value", "key")
-        key, value = (code.call("base64encode", each) for each in (part.key, part.value))
-        encoded = part.to_list(parts, code.string(key, ":", value))
-        super().__init__(code.call("join", code.string("-"), encoded))
-
-    def carried(self, value: Code) -> Reading:
-        message = "the old id encoded several names, and cluster_id is Atlas's own id"
-        return Reading(noted(value, Caveat(VALUE_CHANGES, message)), self)
 
 
 class ZoneId(Traced):
@@ -59,97 +52,98 @@ class ZoneId(Traced):
         return noted(value, self.caveat_elsewhere())
 
     def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
-        is_copy_setting = path == ("copy_settings", "replication_spec_id")
-        is_schedule = owner_type == "mongodbatlas_cloud_backup_schedule"
-        return "zone_id" if is_schedule and is_copy_setting else None
+        return "zone_id" if (owner_type, path) == (BACKUP_SCHEDULE, COPIED_SPEC) else None
 
     def caveat_elsewhere(self) -> Caveat:
-        return Caveat(VALUE_CHANGES, "this was a replication spec's id, and is now a zone_id")
+        message = "this was a replication spec's id, and is now a zone_id: pass it on as zone_id"
+        return Caveat(VALUE_CHANGES, message)
 
 
 ZONE_ID = ZoneId()
 
 
 def zone_id(zone: Code) -> Reading:
-    return Reading(noted(zone.attr("zone_id"), Evidence.OLD), ZONE_ID)
+    return Reading(zone.attr("zone_id"), ZONE_ID)
 
 
-def first_region(cluster: Code) -> Code:
-    return cluster.attr("replication_specs").index(0).attr("region_configs").index(0)
+def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) -> Record:
+    """For a resource that this run converts. The preview of 1.x was not `in_blocks`."""
+    zones = find_blocks(members, "replication_specs")
+    regions = span_of([region for zone in zones for region in zone.blocks("region_configs")])
+    has_one_region = regions.is_limit and regions.most == 1 and not any(z.loops for z in zones)
+    specs = _zones_view(zones, context.syntax, in_blocks)
+    computed = find_term(members, "replication_specs")
+    if computed and "num_shards" in computed.known.each().members:
+        specs = Zones(_zone(context.syntax, in_blocks))
+    return _view(specs, context.syntax, in_blocks, has_one_region=has_one_region)
 
 
-def scaling_setting(name: str, scaling: Code) -> Reading:
-    """Where auto_scaling may be missing, as it is for a tenant."""
-    off = code.join("false" if name.endswith("enabled") else '""')
-    return Reading(code.call("try", scaling.attr(name), off))
+def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -> Record:
+    """For a data source, or a resource whose old specs are no longer there to be seen."""
+    zone = _zone(context.syntax, in_blocks)
+    is_data = declaration.keyword == "data"
+    switch = find_term(context.preview(declaration), PER_SHARD) if is_data else None
+    specs: View = Zones(zone)
+    if switch and switch.known.truth:
+        specs = SameZones(zone, is_single=False)
+    elif switch and switch.known.truth is None:
+        message = f"this is one entry for each zone, even where {PER_SHARD} was true"
+        specs = Zones(zone, Caveat(VALUE_CHANGES, message))
+    elif not is_data:
+        message = "this is one entry for each zone: if the cluster had no num_shards, undo the edit"
+        specs = Zones(zone, Caveat(VALUE_CHANGES, message))
+    may_lack_specs = is_data and context.once(is_mocked)
+    return _view(specs, context.syntax, in_blocks, is_data=is_data, may_lack_specs=may_lack_specs)
 
 
-def block_reads(syntax: Syntax) -> dict[str, Read]:
-    """The blocks outside replication_specs, which both cluster types have."""
-    links = {
-        name: gone(f"{name} has no equivalent: read private_endpoint")
-        for name in ("aws_private_link", "aws_private_link_srv")
-    }
-    if syntax.in_blocks:
-        return {"connection_strings": same("connection_strings", Listed(_record(links)))}
-    strings = _record({**links, "private_endpoint": same("private_endpoint", NullWhenEmpty())})
-    message = "in this value, private_endpoint is now null where it was an empty list"
-    strings.detail = Caveat(VALUE_CHANGES, message)
-    options = _record({name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2})
-    return {
-        "connection_strings": same("connection_strings", Single(strings)),
-        "advanced_configuration": same("advanced_configuration", Single(options)),
-        "bi_connector_config": same("bi_connector_config", Single()),
-        "pinned_fcv": same("pinned_fcv", Single(optional=True)),
-        "tags": same("tags", Pairs()),
-        "labels": same("labels", Pairs()),
-    }
+def _view(
+    specs: View,
+    syntax: Syntax,
+    in_blocks: bool,
+    *,
+    is_data: bool = False,
+    has_one_region: bool = False,
+    may_lack_specs: bool = False,
+) -> Record:
+    def identity(cluster: Code) -> Reading:
+        return Reading(cluster.attr("cluster_id"), None if is_data else EncodedId(cluster, {}))
+
+    def disk(cluster: Code) -> Reading:
+        size = first_region(cluster).attr("electable_specs", "disk_size_gb")
+        return Reading(code.call("try", size, code.NULL) if may_lack_specs else size)
+
+    reads: dict[str, Read] = {"replication_specs": same("replication_specs", specs)}
+    if not syntax.keeps_old_attributes:
+        reads |= {"id": identity, "disk_size_gb": disk}
+    if not in_blocks:
+        reads["advanced_configuration"] = same("advanced_configuration", remaining_options())
+    else:
+        reads |= block_reads(syntax, has_one_region)
+    if "bi_connector_config" in reads:
+        reads["bi_connector"] = reads["bi_connector_config"]
+    return Record(reads, None, Leaving.WARN)
 
 
-def advanced_zone(syntax: Syntax, in_blocks: bool = True, may_be_shared: bool = False) -> Zone:
+def _zone(syntax: Syntax, in_blocks: bool, may_be_shared: bool = False) -> Zone:
     if syntax.in_blocks:
         return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
     if not in_blocks:
         return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
     reads = {name: same(name, Single(optional=True)) for name in (*SPECS, *SCALINGS)}
     if may_be_shared:
-        settings = _record({name: partial(scaling_setting, name) for name in SCALING.arguments})
-        reads |= {name: same(name, Single(settings, optional=True)) for name in SCALINGS}
+        defaults = {name: partial(scaling_setting, name) for name in SCALING.arguments}
+        settings = Single(Record(defaults, None, Leaving.PASS), optional=True)
+        reads |= {name: same(name, settings) for name in SCALINGS}
     regions = Listed(Record(reads, REGION.arguments, Leaving.RESTORE), "region")
     return Zone(
         {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES
     )
 
 
-def advanced_view(zones: View, syntax: Syntax, *, is_data: bool, in_blocks: bool = True) -> Record:
-    reads: dict[str, Read] = {"replication_specs": same("replication_specs", zones)}
-
-    def identity(cluster: Code) -> Reading:
-        cluster_id = noted(cluster.attr("cluster_id"), Evidence.OLD)
-        return Reading(cluster_id, None if is_data else EncodedId(cluster, {}))
-
-    def disk(cluster: Code) -> Reading:
-        size = first_region(cluster).attr("electable_specs", "disk_size_gb")
-        return Reading(noted(size, Evidence.OLD))
-
-    if not syntax.keeps_old_attributes:
-        reads |= {"id": identity, "disk_size_gb": disk}
-    if in_blocks and not syntax.in_blocks:
-        reads |= block_reads(syntax)
-        reads["bi_connector"] = reads["bi_connector_config"]
-    return Record(reads, None, Leaving.WARN)
-
-
-def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) -> Record:
-    syntax = SYNTAX[context.options.target]
-    zones = _zones_view(find_blocks(members, "replication_specs"), syntax, in_blocks)
-    return advanced_view(zones, syntax, is_data=False, in_blocks=in_blocks)
-
-
 def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> View:
     regions = (region for each in zones for region in each.blocks("region_configs"))
     may_be_shared = any(advanced_cloud(region).is_shared is not False for region in regions)
-    zone = advanced_zone(syntax, in_blocks, may_be_shared)
+    zone = _zone(syntax, in_blocks, may_be_shared)
     is_static = not any(each.loops for each in zones)
     if not any(map(is_sharded, zones)):
         return SameZones(zone, is_single=is_static and len(zones) == 1)
@@ -161,11 +155,7 @@ def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> Vie
         # One zone has several specs only where each is a single shard.
         message = "this is one entry for each shard, even where num_shards is above 1"
         return SameZones(zone, False, Caveat(VALUE_CHANGES, message))
-    names = [name.code.text if (name := each.term("zone_name")) else "" for each in zones]
+    names = [name.code if (name := each.term("zone_name")) else None for each in zones]
     message = "shards are grouped by zone_name, so specs that shared one now count as one"
     is_exact = is_static and len(set(names)) == len(names)
     return Zones(zone, None if is_exact else Caveat(VALUE_CHANGES, message))
-
-
-def _record(reads: Mapping[str, Read]) -> Record:
-    return Record(reads, None, Leaving.PASS)

@@ -17,17 +17,20 @@ from ....terraform.readers.views import (
     Record,
     View,
     gone,
+    noted,
     same,
 )
 from ...context import Context
-from ..advanced.reads import EncodedId, block_reads, first_region, scaling_setting, zone_id
+from ..advanced.reads import zone_id
 from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
 from ..read_findings import VALUE_CHANGES
 from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
+from ..shared_reads import EncodedId, as_local, block_reads, first_region, scaling_setting
 from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
 from ..zone_reads import FixedZones, Zone, Zones
+from .container_reads import Containers, containers_of
 from .specs import legacy_cloud
 
 _UNCHANGED = SHARED_ARGUMENTS.union(SHARED_BLOCKS, ("cluster_id", "mongo_db_version", "state_name"))
@@ -39,6 +42,15 @@ _NO_EQUIVALENT = {
     "provider_encrypt_ebs_volume_flag": "EBS volumes are always encrypted",
     "snapshot_backup_policy": "read it from the mongodbatlas_cloud_backup_schedule data source",
 }
+_NO_REGION = Caveat(
+    VALUE_CHANGES,
+    "provider_region_name was empty for a cluster in several regions, and this now gives the region"
+    " with the highest priority",
+)
+_ZONE_ORDER = Caveat(
+    VALUE_CHANGES,
+    "the zones were a set, and may now come in another order: pick a zone by its zone_name",
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +59,10 @@ class LegacyReads:
 
     target: int
     is_data: bool = True
+    is_mocked: bool = False  # A mocked data source of 2.x has no replication specs.
     has_one_zone: bool = False
-    has_one_region: bool = False
+    shows_several_regions: bool = False
+    containers: Containers = Containers()
     may_be_tenant: bool = True
     has_scaling: bool = False
 
@@ -58,7 +72,7 @@ class LegacyReads:
 
     def build(self) -> Record:
         reads: dict[str, Read] = {
-            **block_reads(self.syntax),
+            **block_reads(self.syntax, self.has_one_zone and self.containers.has_one_region),
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
             **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
             "id": self._id,
@@ -75,17 +89,22 @@ class LegacyReads:
     def _inside(self, value: Code, block: str, name: str) -> Code:
         return self.syntax.single(value, block).attr(name)
 
+    def _in_specs(self, value: Code) -> Reading:
+        return Reading(code.call("try", value, code.NULL) if self.is_mocked else value)
+
     def _moved(self, place: Place, name: str, cluster: Code) -> Reading:
         region = first_region(cluster)
         if place is Place.ROOT:
             return Reading(cluster.attr(name))
+        if name == "region_name" and self.shows_several_regions:
+            return Reading(noted(region.attr(name), _NO_REGION))
         if place is Place.REGION:
-            return Reading(region.attr(name))
+            return self._in_specs(region.attr(name))
         if place is Place.SHARDS:
             first = self._zones().item(cluster.attr("replication_specs"), code.number(0), 0)
             return first.view.attribute(first.code, "num_shards") if first.view else first
         if place is not Place.SCALING:
-            return Reading(self._inside(region, "electable_specs", name))
+            return self._in_specs(self._inside(region, "electable_specs", name))
         # A tenant has no auto_scaling, and 1.x leaves out a block that is not configured.
         if self.may_be_tenant or (self.syntax.in_blocks and not self.has_scaling):
             return scaling_setting(name, self.syntax.single(region, "auto_scaling"))
@@ -100,28 +119,20 @@ class LegacyReads:
     def _bi_connector(self, cluster: Code) -> Reading:
         read = partial(self._inside, cluster, "bi_connector_config")
         enabled = code.call("tostring", read("enabled"))
-        return Reading(
-            code.object_of({"enabled": enabled, "read_preference": read("read_preference")})
-        )
+        old = code.object_of({"enabled": enabled, "read_preference": read("read_preference")})
+        return Reading(as_local(old, "bi_connector", only_if_repeated=True))
 
     def _connection(self, name: str, cluster: Code) -> Reading:
         return Reading(self._inside(cluster, "connection_strings", name))
 
     def _mongo_uri(self, cluster: Code) -> Reading:
         standard = self._connection("standard", cluster).code
-        return Reading(code.call("split", code.string("/?"), standard).index(0))
+        hosts = code.call("split", code.string("/?"), standard).index(0)
+        return Reading(as_local(hosts, "mongo_uri", only_if_repeated=True))
 
     def _container_id(self, cluster: Code) -> Reading:
-        ids = cluster.attr("replication_specs").index(0).attr("container_id")
-        region = first_region(cluster)
-        found = code.call("one", code.call("values", ids))
-        if not self.has_one_region:
-            found = ids.index(
-                code.string(region.attr("provider_name"), ":", region.attr("region_name"))
-            )
-        if self.may_be_tenant and (self.syntax.in_blocks or not self.has_one_region):
-            found = code.call("try", found, code.NULL)
-        return Reading(found)
+        may_fail = self.is_mocked or (self.may_be_tenant and self.syntax.in_blocks)
+        return self.containers.read(cluster, may_fail=may_fail)
 
     def _nodes(self, region: Code, spec: str) -> Code:
         count = code.call("try", self._inside(region, spec, "node_count"), code.number(0))
@@ -131,12 +142,13 @@ class LegacyReads:
         return count
 
     def _replication_factor(self, cluster: Code) -> Reading:
-        if self.has_one_region and not self.may_be_tenant:
+        if self.containers.has_one_region and not self.may_be_tenant:
             return Reading(self._inside(first_region(cluster), "electable_specs", "node_count"))
         region = LoopVariables("region")
         regions = cluster.attr("replication_specs").index(0).attr("region_configs")
         counts = region.to_list(regions, self._nodes(region.value, "electable_specs"))
-        return Reading(code.call("sum", counts))
+        total = self._in_specs(code.call("sum", counts)).code
+        return Reading(as_local(total, "electable_nodes", only_if_repeated=True))
 
     def _regions(self, zone: Code) -> Reading:
         """A set of the same objects keeps the order in which it was iterated."""
@@ -144,7 +156,8 @@ class LegacyReads:
         fields = {name: region.value.attr(name) for name in ("region_name", "priority")}
         fields |= {name: self._nodes(region.value, spec) for name, spec in NODE_SPECS.items()}
         regions = region.to_list(zone.attr("region_configs"), code.object_of(fields))
-        return Reading(code.call("toset", regions))
+        why = "The regions in the shape of the old regions_config."
+        return Reading(as_local(code.call("toset", regions), "regions_config", why))
 
     def _zones(self) -> View:
         reads: dict[str, Read] = {"regions_config": self._regions}
@@ -153,20 +166,22 @@ class LegacyReads:
         zone = Zone(reads, ("id", "zone_name"))
         if not self.syntax.keeps_old_attributes:
             zone = Zone({**reads, "id": zone_id}, ("zone_name",))
-        if self.has_one_zone:
-            return FixedZones(zone, [None])
-        order = Caveat(VALUE_CHANGES, "the zones were a set, and may come in another order")
-        return Zones(zone, None if self.is_data else order)
+        order = None if self.is_data else _ZONE_ORDER
+        zones = FixedZones(zone, [None]) if self.has_one_zone else Zones(zone, order)
+        zones.is_set = not self.is_data
+        return zones
 
 
 def legacy_view(members: Sequence[Member], context: Context) -> Record:
     zones = find_blocks(members, "replication_specs")
-    regions = [span_of(zone.blocks("regions_config")) for zone in zones]
+    has_one_zone = not zones or not may_have_several_zones(zones, fixed_type(members))
+    regions = span_of([region for zone in zones for region in zone.blocks("regions_config")])
     reads = LegacyReads(
         context.options.target,
         is_data=False,
-        has_one_zone=not zones or not may_have_several_zones(zones, fixed_type(members)),
-        has_one_region=all(span.is_limit and span.most <= 1 for span in regions),
+        has_one_zone=has_one_zone,
+        shows_several_regions=regions.most > 1,
+        containers=containers_of(members, has_one_zone),
         may_be_tenant=legacy_cloud(members).is_shared is not False,
         has_scaling=any(member.name.startswith("auto_scaling") for member in members),
     )
@@ -177,5 +192,6 @@ def legacy_view(members: Sequence[Member], context: Context) -> Record:
 def shared_view(reads: LegacyReads) -> Record:
     """Views are large, and there are few different ones."""
     view = reads.build()
-    view.general = LegacyReads(reads.target, reads.is_data).build()
+    unknown = Containers(may_change=reads.containers.may_change)
+    view.general = LegacyReads(reads.target, reads.is_data, containers=unknown).build()
     return view

@@ -1,0 +1,172 @@
+"""Decides which reads of an advanced cluster are still written for provider 1.x.
+
+A read that is valid in one version only speaks for itself. One that is valid in both is settled by
+the rest of its module, since a run rewrites all the readers of a module or none.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...findings import Finding
+from ...terraform.config.addresses import address_of
+from ...terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.versions import provider_constraints
+from ...terraform.readers.query import Escape, find_reads
+from ..context import PROVIDER, VERSION_2, Context, is_in_blocks
+from .dialects import Dialect, Difference, Usage, tried_in_both, usages_of
+from .read_findings import UNCLEAR_READS
+from .schema import ADVANCED, LEGACY
+from .shared_reads import PER_SHARD
+
+# Left in a data source whose rewritten readers would otherwise look like 1.x code.
+MIGRATED = "# Its readers are written for provider 2.x."
+
+_OLD = frozenset((Dialect.BLOCKS, Dialect.PREVIEW))
+_IN_ATTRIBUTES = frozenset((Dialect.PREVIEW, Dialect.CURRENT))
+
+
+class Verdict(NamedTuple):
+    usage: Usage
+    dialect: Dialect | None  # None if it stays as it is.
+    doubt: Finding | None = None
+
+
+class ReadEvidence:
+    def __init__(self, context: Context) -> None:
+        self._syntax = context.syntax
+        clusters = (each for module in context.modules for each in module.all("resource", "data"))
+        found = find_reads(context.modules, filter(self.is_in_target_syntax, clusters))
+        usages = usages_of(found.reads)
+        deliberate = tried_in_both(usages)
+        self._by_module: dict[Declarations, list[Usage]] = {}
+        self._by_cluster: dict[Declaration, list[Usage]] = {}
+        for usage in usages:
+            self._by_cluster.setdefault(usage.declaration, []).append(usage)
+            if usage not in deliberate:
+                self._by_module.setdefault(usage.module, []).append(usage)
+        self._deliberate = deliberate
+        self._possible = {module: self._dialects_in(module) for module in self._by_module}
+        self._escapes: dict[Declaration, list[Escape]] = {}
+        for escape in found.escapes:
+            self._escapes.setdefault(escape.declaration, []).append(escape)
+
+    def is_in_target_syntax(self, declaration: Declaration) -> bool:
+        if declaration.type not in (ADVANCED, ADVANCED + "s"):
+            return False
+        return declaration.keyword == "data" or is_in_blocks(declaration) == self._syntax.in_blocks
+
+    def escapes(self, declaration: Declaration) -> list[Escape]:
+        return self._escapes.get(declaration, [])
+
+    def verdicts(self, declaration: Declaration) -> list[Verdict]:
+        return [self._verdict(usage) for usage in self._by_cluster.get(declaration, ())]
+
+    def _verdict(self, usage: Usage) -> Verdict:
+        if usage in self._deliberate:
+            return Verdict(usage, None)
+        if self._syntax.in_blocks:
+            return Verdict(usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None)
+        if Dialect.CURRENT not in usage.dialects:
+            return Verdict(usage, self._old_dialect(usage))
+        possible = self._possible[usage.module]
+        is_data = usage.declaration.keyword == "data"
+        # The preview differs from 2.x only in the zones of a data source.
+        by_zone = is_data and usage.difference is Difference.ZONES
+        old = usage.dialects & (_OLD if by_zone else {Dialect.BLOCKS})
+        if usage.is_rebuilt or not old or (possible and not old & possible):
+            return Verdict(usage, None)
+        if possible and Dialect.CURRENT not in possible:
+            return Verdict(usage, self._old_dialect(usage))
+        required = _required_version(usage.module)
+        if possible and required == 2:
+            return Verdict(usage, None)
+        is_likely_old = Dialect.BLOCKS in possible and self._is_likely_old(usage, required)
+        if usage.difference is None:
+            # At most a null becomes the empty list that it was, which suits both versions.
+            is_harmless = "connection_strings" in usage.ends[0].path and Dialect.BLOCKS in old
+            return Verdict(usage, Dialect.BLOCKS if is_harmless and is_likely_old else None)
+        outcome = "taken for 1.x code" if is_likely_old else "left as it is"
+        message = f"{usage.difference.value}. This read was {outcome}"
+        doubt = UNCLEAR_READS.at(usage.first.location, message)
+        return Verdict(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
+
+    def _old_dialect(self, usage: Usage) -> Dialect | None:
+        was_legacy = any(each.dialects == {Dialect.LEGACY} for each in self._fellows(usage))
+        was_legacy = was_legacy or bool(former_names(usage.declaration))
+        order = [Dialect.BLOCKS, Dialect.PREVIEW, Dialect.LEGACY]
+        if was_legacy:
+            order.insert(0, Dialect.LEGACY)
+        if Dialect.BLOCKS not in (self._possible[usage.module] or _OLD):
+            order.insert(0, Dialect.PREVIEW)
+        return next((dialect for dialect in order if dialect in usage.dialects), None)
+
+    def _fellows(self, usage: Usage) -> Iterator[Usage]:
+        return (each for each in self._by_cluster[usage.declaration] if each.module is usage.module)
+
+    def _is_likely_old(self, usage: Usage, required: int | None) -> bool:
+        """A constraint proves nothing, since --keep-versions leaves it. It only tips the scale."""
+        home = usage.declaration.module
+        if home is usage.module:
+            return required == 1 or any(each.type == LEGACY for each in home.all("resource"))
+        is_ahead = required == 1 and _required_version(home) == 2
+        return is_ahead and usage.difference is not Difference.ZONES
+
+    def _dialects_in(self, module: Declarations) -> frozenset[Dialect]:
+        """Those that agree with everything in a module. None do if it is half migrated."""
+        possible = _OLD | {Dialect.CURRENT}
+        for usage in self._by_module[module]:
+            if usage.is_rebuilt and Dialect.CURRENT in usage.dialects:
+                possible &= {Dialect.CURRENT}
+            elif usage.dialects:
+                possible &= {Dialect.BLOCKS if d is Dialect.LEGACY else d for d in usage.dialects}
+        for declaration in module.all("resource", "data"):
+            if declaration.keyword == "resource" and declaration.type == ADVANCED:
+                possible &= {Dialect.BLOCKS} if is_in_blocks(declaration) else _IN_ATTRIBUTES
+            elif declaration.argument(PER_SHARD):
+                possible &= _OLD
+            elif declaration.type.startswith(ADVANCED) and is_marked(declaration):
+                possible &= {Dialect.CURRENT}
+        if _required_version(module) == 2:
+            return possible - {Dialect.PREVIEW}
+        # A cluster in blocks would have held back its callers too.
+        resources = (found for callee in _callees(module) for found in callee.all("resource"))
+        if any(found.type == ADVANCED and is_in_blocks(found) for found in resources):
+            return possible & {Dialect.BLOCKS}
+        return possible
+
+
+def is_marked(declaration: Declaration) -> bool:
+    return any(
+        MIGRATED in each.file.document.source(each.block) for each in declaration.definitions
+    )
+
+
+def former_names(cluster: Declaration) -> list[str]:
+    """The names of the mongodbatlas_cluster resources that `moved` blocks lead here from."""
+    names = []
+    for moved in cluster.module.definitions("moved"):
+        ends = (moved.block.body.attribute(name) for name in ("from", "to"))
+        old, new = (end and address_of(end.value, cluster.module) for end in ends)
+        if old and new and old.type == LEGACY and new.declaration is cluster:
+            names += [old.name] if old.module is cluster.module else []
+    return names
+
+
+def _required_version(module: Declarations) -> int | None:
+    """The major version that a module requires, or else the nearest of its callers."""
+    modules = [module]
+    for each in modules:
+        ranges = [constraint.admits for constraint in provider_constraints(each, PROVIDER)]
+        if any(admits.within(VERSION_2) for admits in ranges):
+            return 2
+        if any(not admits.overlaps(VERSION_2) for admits in ranges):
+            return 1
+        modules += [call.module for call in each.callers if call.module not in modules]
+    return None
+
+
+def _callees(module: Declarations) -> list[Declarations]:
+    modules = [module]
+    for each in modules:
+        modules += [callee for callee in each.called.values() if callee not in modules]
+    return modules[1:]

@@ -1,0 +1,151 @@
+"""The reads that both cluster types have."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from ...hcl import code
+from ...hcl.code import Code, Form
+from ...hcl.loops import LoopVariables
+from ...terraform.config.declarations import Declaration
+from ...terraform.readers.views import (
+    Caveat,
+    Leaving,
+    Listed,
+    NullWhenEmpty,
+    Pairs,
+    Read,
+    Reading,
+    Record,
+    Single,
+    Traced,
+    gone,
+    noted,
+    restore,
+    same,
+)
+from .read_findings import VALUE_CHANGES
+from .schema import OPTIONS_GONE_IN_2
+from .syntax import Syntax
+
+PER_SHARD = "use_replication_spec_per_shard"
+UNCHANGED = Record({}, None, Leaving.PASS)
+
+# Each was a map from the id of an AWS endpoint to what private_endpoint has under this name.
+_PRIVATE_LINKS = {
+    "aws_private_link": "connection_string",
+    "aws_private_link_srv": "srv_connection_string",
+}
+
+
+class EncodedId(Traced):
+    """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
+
+    def __init__(self, cluster: Code, more: Mapping[str, Code]) -> None:
+        names = {"cluster_id": "cluster_id", "cluster_name": "name", "project_id": "project_id"}
+        parts = code.object_of({**{key: cluster.attr(n) for key, n in names.items()}, **more})
+        part = LoopVariables("value", "key")
+        key, value = (code.call("base64encode", each) for each in (part.key, part.value))
+        encoded = part.to_list(parts, code.string(key, ":", value))
+        why = "The id that provider 1.x gave this cluster, so that what holds it does not change."
+        super().__init__(as_local(code.call("join", code.string("-"), encoded), "old_id", why))
+
+    def carried(self, value: Code) -> Reading:
+        message = "id was an encoding of several names, and this now gives Atlas's own cluster_id"
+        return Reading(noted(value, Caveat(VALUE_CHANGES, message)), self)
+
+
+class _ConnectionStrings(Record):
+    """Where it leaves whole, `x` becomes `merge(x, { private_endpoint = coalesce(..., []) })`."""
+
+    def __init__(self, syntax: Syntax, links_may_differ: bool) -> None:
+        reads: dict[str, Read] = {
+            name: partial(self._private_link, name, links_may_differ) for name in _PRIVATE_LINKS
+        }
+        if not syntax.in_blocks:
+            reads["private_endpoint"] = same("private_endpoint", NullWhenEmpty())
+        super().__init__(reads, None, Leaving.PASS if syntax.in_blocks else Leaving.RESTORE)
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        return UNCHANGED.item(value, key, position)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        changed = self.reads.keys() & (("private_endpoint",) if names is None else names)
+        old = {name: restore(self.attribute(value, name)) for name in sorted(changed)}
+        return code.call("merge", value, code.object_of(old)) if old else value
+
+    def _private_link(self, name: str, may_differ: bool, strings: Code) -> Reading:
+        link, endpoint = LoopVariables("link"), LoopVariables("endpoint")
+        by_id = endpoint.to_map(
+            link.value.attr("endpoints"),
+            endpoint.value.attr("endpoint_id"),
+            link.value.attr(_PRIVATE_LINKS[name]),
+        )
+        links = restore(self.attribute(strings, "private_endpoint"))
+        merged = code.call("merge", link.to_list(links, by_id), expands=True)
+        rebuilt = as_local(merged, name, "Connection strings by the id of their private endpoint.")
+        message = (
+            f"{name} is rebuilt from private_endpoint, so it has entries even where the old map"
+            " was empty, as it was with regionalized endpoints"
+        )
+        return Reading(noted(rebuilt, Caveat(VALUE_CHANGES, message)) if may_differ else rebuilt)
+
+
+class _OneObject(Single):
+    """It is always there, so its list is `[x]`."""
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        element = restore(Reading(value, self.element), names)
+        if element == value:
+            return value.splat()
+        return as_local(code.tuple_of(element), "connection_strings", only_if_repeated=True)
+
+
+def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
+    """The blocks outside replication_specs."""
+    strings = _ConnectionStrings(syntax, links_may_differ=not has_one_region)
+    if syntax.in_blocks:
+        return {"connection_strings": same("connection_strings", Listed(strings))}
+    return {
+        "connection_strings": same("connection_strings", _OneObject(strings)),
+        "advanced_configuration": same("advanced_configuration", Single(remaining_options())),
+        "bi_connector_config": same("bi_connector_config", Single()),
+        "pinned_fcv": same("pinned_fcv", Single(optional=True)),
+        "tags": same("tags", Pairs()),
+        "labels": same("labels", Pairs()),
+    }
+
+
+def remaining_options() -> Record:
+    removed = {name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2}
+    return Record(removed, None, Leaving.PASS)
+
+
+def one_or_many(declaration: Declaration, cluster: Record, syntax: Syntax) -> Record:
+    """The view of a declaration, which may be the data source that lists clusters."""
+    if not declaration.type.endswith("s"):
+        return cluster
+    reads = {"results": same("results", Listed(cluster, "cluster"))}
+    if not syntax.keeps_old_attributes:
+        reads["id"] = gone("the list of clusters has no id in provider 2.x")
+    return Record(reads, None, Leaving.WARN)
+
+
+def first_region(cluster: Code) -> Code:
+    return cluster.attr("replication_specs").index(0).attr("region_configs").index(0)
+
+
+def scaling_setting(name: str, scaling: Code) -> Reading:
+    """Where auto_scaling may be missing, as it is for a tenant."""
+    off = code.FALSE if name.endswith("enabled") else code.string("")
+    return Reading(code.call("try", scaling.attr(name), off))
+
+
+def as_local(value: Code, what: str, why: str = "", *, only_if_repeated: bool = False) -> Code:
+    """Asks for a local, named after the cluster that the value reads: `orders_regions`."""
+    names = (
+        node.name
+        for node in value.walk()
+        if node.form is Form.ATTRIBUTE and str(node.operands[0].name).startswith("mongodbatlas_")
+    )
+    name = f"{next(names, 'cluster')}_{what}"
+    return code.named(value, name, why, only_if_repeated=only_if_repeated)

@@ -1,0 +1,164 @@
+"""Mends what still reads a migrated cluster as provider 1.x gave it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ...hcl.nodes import Attribute, Node
+from ...terraform.config.addresses import state_addresses
+from ...terraform.config.declarations import Declaration
+from ...terraform.readers.draft import Conversion, Draft
+from ...terraform.readers.query import Escape
+from ...terraform.readers.views import Leaving, Record, View
+from ...terraform.verbs import items_at
+from ..context import Context
+from ..mocks import has_old_mocks, is_mocked
+from .advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
+from .dialects import Dialect
+from .legacy.reads import LegacyReads, shared_view
+from .read_evidence import ReadEvidence, former_names
+from .schema import ADVANCED, LEGACY
+from .shared_reads import UNCHANGED, one_or_many
+
+
+class StaleReads(Conversion):
+    """`x.connection_strings[0].standard` loses its index, and what suits the target stays."""
+
+    def __init__(self, declaration: Declaration, context: Context) -> None:
+        super().__init__(declaration)
+        self.context = context
+        self.summary = f"the readers of {declaration.address} suit provider 2.x"
+        if context.syntax.in_blocks:
+            self.summary = f"the readers of {declaration.address} suit its new type"
+        evidence = context.once(ReadEvidence)
+        self.verdicts = evidence.verdicts(declaration)
+        self.doubts = [verdict.doubt for verdict in self.verdicts if verdict.doubt]
+        self._zone_ids = [
+            (escape, argument)
+            for escape in evidence.escapes(declaration)
+            for argument in _copied_specs(escape)
+            if not context.syntax.keeps_old_attributes
+        ]
+        dialects = {each.usage.first.expression: each.dialect for each in self.verdicts}
+        views = {each: old_view(declaration, each, context) for each in set(dialects.values())}
+        self.view = _ViewByRead(
+            {node: views[dialect] for node, dialect in dialects.items()},
+            old_view(declaration, Dialect.BLOCKS, context),
+        )
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self._zone_ids) or any(verdict.dialect for verdict in self.verdicts)
+
+    def edit(self, draft: Draft) -> None:
+        for escape, argument in self._zone_ids:
+            where = escape.scope.file.locate(argument)
+            draft.edit(self.declaration, escape.scope.file, where).rename(argument, "zone_id")
+            draft.settled_arguments.add(where)
+        if self.doubts and self.declaration not in draft.changed:
+            draft.withdraw(self.declaration, self.doubts)
+        for doubt in self.doubts:
+            draft.report(self.declaration, doubt)
+
+
+class _ViewByRead(Record):
+    """Each read has its own view. `usual` serves what is no read, such as a mock."""
+
+    def __init__(self, views: Mapping[Node, Record], usual: Record) -> None:
+        is_all_old = bool(views) and UNCHANGED not in views.values()
+        super().__init__(usual.reads, None, Leaving.WARN if is_all_old else Leaving.PASS)
+        self._views = views
+
+    def at(self, node: Node) -> View:
+        return next((self._views[each] for each in node.walk() if each in self._views), UNCHANGED)
+
+
+class _RetiredAddress(Declaration):
+    """Stands for a mongodbatlas_cluster that an earlier run has replaced."""
+
+    def __init__(self, successor: Declaration, name: str) -> None:
+        super().__init__(successor.module, successor.definitions)
+        self.successor, self._name = successor, name
+
+    @property
+    def type(self) -> str:
+        return self.successor.type.replace(ADVANCED, LEGACY)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+
+class RetiredReferences(Conversion):
+    """`mongodbatlas_cluster.x.srv_address`, where x has become an advanced cluster already."""
+
+    def __init__(self, retired: _RetiredAddress, context: Context) -> None:
+        super().__init__(retired)
+        successor = retired.successor
+        self.new_type, self.new_name = successor.type, successor.name
+        self.summary = f"what named {retired.address} now names {successor.address}"
+        self.view = old_view(successor, Dialect.LEGACY, context)
+
+    def edit(self, draft: Draft) -> None:
+        """The declaration itself has changed already."""
+
+
+def stale_reads(declaration: Declaration, context: Context) -> Conversion | None:
+    if not context.once(ReadEvidence).is_in_target_syntax(declaration):
+        return None
+    conversion = StaleReads(declaration, context)
+    is_needed = conversion.is_stale or conversion.doubts or has_old_mocks(conversion, context)
+    return conversion if is_needed else None
+
+
+def retired_references(context: Context) -> Iterator[Conversion]:
+    mentions = _mentions(context)
+    evidence = context.once(ReadEvidence) if mentions else None
+    for module in context.modules:
+        for successor in module.all("resource", "data"):
+            if not (evidence and evidence.is_in_target_syntax(successor)):
+                continue
+            for name in former_names(successor) or [successor.name]:
+                retired = _RetiredAddress(successor, name)
+                is_free = not module.find(retired.keyword, retired.type, name)
+                if is_free and mentions & {(retired.type, name), (retired.type, "")}:
+                    module.remember(retired)
+                    yield RetiredReferences(retired, context)
+
+
+def old_view(declaration: Declaration, dialect: Dialect | None, context: Context) -> Record:
+    if dialect is None:
+        return UNCHANGED
+    if dialect is Dialect.LEGACY:
+        is_data = declaration.keyword == "data"
+        has_no_specs = is_data and not context.syntax.in_blocks and context.once(is_mocked)
+        cluster = shared_view(LegacyReads(context.options.target, is_data, has_no_specs))
+    else:
+        cluster = migrated_view(declaration, context, in_blocks=dialect is Dialect.BLOCKS)
+    return one_or_many(declaration, cluster, context.syntax)
+
+
+def _mentions(context: Context) -> set[tuple[str, str]]:
+    """The old addresses in the text, other than history. A mock names a type alone."""
+    pattern = re.compile(rf'(?<!\w)({LEGACY}s?)(?:\.([\w-]+)|"\s*\{{)')
+    history = {
+        (definition.file, address.parts[0].end)
+        for module in context.modules
+        for definition, _, address in state_addresses(module)
+        if definition.block.name != "import"
+    }
+    return {
+        (found[1], found[2] or "")
+        for module in context.modules
+        for file in module.source.files
+        for found in pattern.finditer(file.document.text)
+        if (file, found.end(1)) not in history
+    }
+
+
+def _copied_specs(escape: Escape) -> list[Attribute]:
+    """`replication_spec_id = module.db.spec_id`, where that output is a zone_id by now."""
+    owner = escape.scope.owner
+    if not (owner and owner.type == BACKUP_SCHEDULE and escape.path[-1:] == ("zone_id",)):
+        return []
+    found = (item for d in owner.definitions for _, item in items_at(d.block.body, COPIED_SPEC))
+    return [item for item in found if isinstance(item, Attribute) and item.value is escape.node]
