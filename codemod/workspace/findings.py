@@ -60,8 +60,8 @@ INCONSISTENT_FILES = Kind(
     "inconsistent-files",
     Severity.ERROR,
     "A stopped run left only some files migrated, and they cannot be put back automatically.",
-    "Do not plan or apply. Restore each migrated file from version control, or from the"
-    " hidden .NAME.tf-migrate-old beside it, and run again.",
+    "Do not plan or apply. Restore each migrated file from version control, and run again. The"
+    " hidden .NAME.tf-migrate-old beside it holds its old text, unless a power cut damaged it.",
     fatal=True,
 )
 WRITE_UNDONE = Kind(

@@ -1,20 +1,19 @@
 """Parses folders into groups of joined modules."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from ..findings import Finding, Location
-from ..hcl.document import Document
-from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Attribute, Template, Text
-from ..terraform.config.module import Module, SourceFile
+from ..findings import Finding
+from ..terraform.config.module import Module, Producers
 from . import files
-from .findings import OUTSIDE_PATHS, SYNTAX_ERROR
-from .folders import Folder, TextFile, is_wanted, join
-from .scope import EXCLUDED, LEAVES_PATHS, GivenPaths
-from .survey import source_key, survey
+from .evidence import read_evidence
+from .folders import Folder, TextFile, UnitFolder, is_wanted, join, users_of_needles
+from .parsed_folder import ParsedFolder
+from .scope import GivenPaths
+from .survey import survey
 
 # Room for rules to recurse through the deepest tree that the parser accepts.
 _RECURSION_LIMIT = 10_000
@@ -52,121 +51,154 @@ def load_groups(
 def load_batch(batch: list[Folder], advance: Callable[[int], None] | None = None) -> Loaded:
     """`advance` is told the size of each folder once it is parsed."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    parsed = {}
-    for folder in batch:
-        parsed[folder.path] = _ParsedFolder(folder)
-        if advance:
-            advance(folder.size)
+    views = [_View(batch, False, advance)]
+    if any(_twins(folder.files) for folder in batch):
+        views.append(_View(batch, True, None))
+
+    def parsed(folder: Folder) -> list[ParsedFolder]:
+        return [each for view in views for each in view.parsed[folder.key]]
+
+    def calls(folder: Folder) -> list[str]:
+        return [call.folder for each in parsed(folder) for call in each.calls]
+
     loaded = Loaded()
-    for group in join(batch, lambda folder: [call.folder for call in parsed[folder.path].calls]):
-        members = [parsed[folder.path] for folder in group]
+    for group in join(batch, lambda folder: [*calls(folder), *folder.neighbours()]):
         if not is_wanted(group):
-            loaded.findings += [p for m in members if m.folder.is_named for p in m.problems]
-        elif problems := [problem for member in members for problem in member.problems]:
-            loaded.findings += problems
-        else:
-            for member in members:
-                loaded.findings += member.connect(parsed)
-                member.read_evidence()
-            loaded.groups.append([member.module for member in members])
+            for each in (each for folder in group if folder.is_named for each in parsed(folder)):
+                each.parse_needed(everything=True)
+                loaded.findings += each.problems
+            continue
+        for view in views:
+            view.parse_needed(group)
+        sets = join(group, calls)
+        broken = {folder: [p for each in parsed(folder) for p in each.problems] for folder in group}
+        loaded.findings += [problem for problems in broken.values() for problem in problems]
+        if sets := _without(sets, {folder for folder in group if broken[folder]}):
+            loaded.groups.append([m for view in views for m in view.link(sets, loaded.findings)])
+    loaded.findings = list(dict.fromkeys(loaded.findings))
     return loaded
 
 
-@dataclass
-class _Call:
-    source: str
-    folder: str
-    location: Location
-    is_test: bool
+def _without(sets: list[list[Folder]], broken: set[Folder]) -> list[list[Folder]]:
+    """A broken file stops the modules that change with it, and those whose state it may read."""
+    while stopped := [folder for each in sets if broken.intersection(each) for folder in each]:
+        sets = [each for each in sets if not broken.intersection(each)]
+        broken = {p for folder in stopped for read in folder.reads.values() for p in read.producers}
+    return sets if is_wanted([folder for each in sets for folder in each]) else []
 
 
-class _ParsedFolder:
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
-        self.module = Module(Path(folder.path))
-        self.calls: list[_Call] = []
-        self.problems = [folder.interruption] if folder.interruption else []
-        for file in folder.files:
-            problem = file.problem or self._parse(file)
-            # Excluding a broken file is a way past it, unless it plainly has a part to play.
-            if problem and (file.frozen != EXCLUDED or file.mentions_needle):
-                self.problems.append(problem)
-                self._guess_calls(file)
+def _twins(texts: list[TextFile]) -> set[str]:
+    """The files that OpenTofu skips, because it reads another in their place."""
+    paths = {file.path for file in texts}
+    return {path for path in paths if files.tofu_twin(path) in paths}
 
-    def _parse(self, file: TextFile) -> Finding | None:
-        from ..hcl.parser import parse
 
-        path = Path(file.path)
-        if file.path.endswith(files.JSON_SUFFIXES):
-            self.module.json_files[path] = file.text
-            self._guess_calls(file)
-            return None
-        try:
-            parsed = SourceFile(path, parse(file.text), file.frozen)
-        except HclSyntaxError as error:
-            location = Location(path, error.line, error.column, error.line, error.column + 1)
-            return SYNTAX_ERROR.at(location, error.cause, error.source_line)
-        self.module.files.append(parsed)
-        for attribute, source in _module_sources(parsed):
-            if called := self.folder.sources.get(source_key(source)):
-                self.calls.append(_Call(source, called, parsed.locate(attribute), parsed.is_test))
-        return None
+def _files_for(is_tofu: bool, texts: list[TextFile]) -> list[TextFile]:
+    """Only a module with twins is taken to be written for both programs."""
+    if not (twins := _twins(texts)):
+        return texts
+    if is_tofu:
+        return [file for file in texts if file.path not in twins]
+    return [file for file in texts if not files.is_for_tofu(file.path)]
 
-    def _guess_calls(self, file: TextFile) -> None:
-        """For a file that has no tree."""
-        for source, called in self.folder.sources.items():
-            if f'"{source}"' in file.text:
-                self.calls.append(_Call(source, called, Location(Path(file.path)), False))
 
-    def connect(self, parsed: Mapping[str, "_ParsedFolder"]) -> list[Finding]:
-        """Points the module at those it calls. Returns where it leaves the given paths."""
-        exits = []
-        for call in self.calls:
-            if called := parsed.get(call.folder):
-                self.module.sources[call.source] = called.module
-                called.module.is_called |= not call.is_test
-                if called.folder.is_outside:
-                    message = f"the module in {call.source} was read, but cannot be changed"
-                    exits.append(OUTSIDE_PATHS.at(call.location, message))
-        for file in self.folder.files:
-            if file.frozen == LEAVES_PATHS:
-                message = f"this link to {file.target} was read, but cannot be changed"
-                exits.append(OUTSIDE_PATHS.at(Location(Path(file.path)), message))
-        return [] if self.folder.is_outside else exits
+class _View:
+    """A batch as Terraform reads it, or as OpenTofu does."""
 
-    def read_evidence(self) -> None:
-        """The lock file and the variable files only inform, so a bad one stops nothing."""
-        folder = self.module.folder
-        lock = files.read_text(str(folder / files.LOCK_FILE))
-        self.module.lock_file = lock if isinstance(lock, str) else None
-        self.module.is_published = files.looks_published(folder)
-        for path in files.variable_files(folder):
-            if isinstance(text := files.read_text(str(path)), str):
-                self.module.variable_files.append(text)
-            if isinstance(text, str) and (document := _variable_document(path, text)):
-                self.module.tfvars.append(SourceFile(path, document))
+    def __init__(
+        self, batch: list[Folder], is_tofu: bool, advance: Callable[[int], None] | None
+    ) -> None:
+        self.parsed: dict[str, list[ParsedFolder]] = {}  # Several, if its units differ.
+        self._runs: dict[Folder, ParsedFolder] = {}
+        choose = partial(_files_for, is_tofu)
+        units: dict[str | None, list[UnitFolder]] = {}
+        for folder in batch:
+            if isinstance(folder, UnitFolder):
+                units.setdefault(folder.runs, []).append(folder)
+        if units:
+            from .unit_modules import added_files, variants
+        for folder in batch:
+            if isinstance(folder, UnitFolder):
+                texts = [] if folder.runs else added_files(folder)
+                self.parsed[folder.key] = [ParsedFolder(folder, choose(texts))]
+            elif folder.key in units:
+                found = dict(variants(folder, units[folder.key], choose))
+                self.parsed[folder.key] = list(found)
+                self._runs |= {unit: each for each, members in found.items() for unit in members}
             else:
-                self.module.unknown_tfvars.append(path)
+                self.parsed[folder.key] = [ParsedFolder(folder, choose(folder.files))]
+            if advance:
+                advance(folder.size)
 
+    def parse_needed(self, group: list[Folder]) -> None:
+        """A module that is handed values is parsed whole, since any variable may carry one."""
+        found = [each for folder in group for each in self.parsed[folder.key]]
+        handed = {call.folder for each in found for call in each.calls}
+        handed |= {
+            folder.runs or "" for folder in group if isinstance(folder, UnitFolder) and folder.reads
+        }
+        for each in found:
+            each.parse_needed(everything=each.module.is_remote or each.folder.key in handed)
 
-def _variable_document(path: Path, text: str) -> Document | None:
-    import json
+    def link(self, sets: list[list[Folder]], findings: list[Finding]) -> list[Module]:
+        """`sets` are the folders that change provider together."""
+        numbers = {folder: number for number, each in enumerate(sets) for folder in each}
+        folders = sorted(numbers, key=lambda folder: folder.key)
+        first = {folder.key: self.parsed[folder.key][0] for folder in folders}
+        members = [each for folder in folders for each in self.parsed[folder.key]]
+        for each in members:
+            each.module.provider_group = numbers[each.folder]
+            findings += each.connect(first)
+            if not isinstance(each.folder, UnitFolder):
+                read_evidence(each.module, each.folder)
+                self._link_reads(each.folder, each.module, first)
+        terragrunt_files = self._link_units(folders, first, findings)
+        for each in members:  # What one unit gives must count for all who share the module's files.
+            siblings = [other.module for other in self.parsed[each.folder.key]]
+            if len(siblings) > 1:
+                given = {file.path: file for other in siblings for file in other.tfvars}
+                each.module.tfvars = list(given.values())
+                each.module.unknown_tfvars = sorted({p for o in siblings for p in o.unknown_tfvars})
+        return [each.module for each in members] + terragrunt_files
 
-    from ..hcl.parser import parse
+    def _link_units(
+        self, folders: list[Folder], first: dict[str, ParsedFolder], findings: list[Finding]
+    ) -> list[Module]:
+        units = [folder for folder in folders if isinstance(folder, UnitFolder)]
+        if not units:
+            return []
+        from .unit_modules import connect_unit, terragrunt_module
 
-    try:
-        if path.suffix == ".json":  # A JSON value is also HCL.
-            values = json.loads(text.removeprefix("\ufeff")).items()
-            text = "".join(f"{name} = {json.dumps(value)}\n" for name, value in values)
-        return parse(text)
-    except (HclSyntaxError, ValueError, AttributeError):
-        return None  # It may be a template that a script fills in.
+        users = users_of_needles(folders)
+        by_path: dict[str, Module] = {}
+        for folder in units:
+            module = first[folder.key].module
+            found = connect_unit(folder, module, self._runs.get(folder), first)
+            findings += found if folder in users else []
+            self._link_reads(folder, module.runs or module, first)
+            for file in folder.readers:
+                if file.path not in by_path:
+                    by_path[file.path] = terragrunt_module(file)
+                    by_path[file.path].provider_group = module.provider_group
+                self._link_reads(folder, by_path[file.path], first, file.path)
+            readers = [by_path[file.path] for file in folder.readers]
+            for each in (module.runs or module, *readers):
+                each.terragrunt_files = list(dict.fromkeys(each.terragrunt_files + readers))
+        return list(by_path.values())
 
-
-def _module_sources(file: SourceFile) -> Iterator[tuple[Attribute, str]]:
-    body = file.document.body
-    for parent in [run.body for run in body.blocks("run")] if file.is_test else [body]:
-        for block in parent.blocks("module"):
-            match block.body.attribute("source"):
-                case Attribute(value=Template(parts=[Text(value=source)])) as attribute:
-                    yield attribute, source
+    def _link_reads(
+        self, folder: Folder, module: Module, first: dict[str, ParsedFolder], path: str = ""
+    ) -> None:
+        """`path` is that of a Terragrunt file, which reads dependencies and no data sources."""
+        for key, (roots, is_sure) in folder.reads.items():
+            if (key[0] == "dependency") == bool(path):
+                producers = module.producers.setdefault(key, Producers())
+                loaded = [root for root in roots if root.key in first]
+                found = [(self._runs.get(root) or first[root.key]).module for root in loaded]
+                producers.modules = list(dict.fromkeys(producers.modules + found))
+                is_contested = (
+                    isinstance(folder, UnitFolder) and (path, key[-1]) in folder.contested
+                )
+                producers.may_be_others |= is_contested or not is_sure or loaded != roots
+                if is_sure and not path:
+                    first[folder.key].module.upstream += [Path(root.path) for root in roots]

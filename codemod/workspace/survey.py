@@ -1,18 +1,15 @@
 """Walks the given paths and picks out, without parsing, the folders that are worth parsing."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..findings import Finding, Location
 from . import files, journal
 from .findings import NO_FILES, OUTSIDE_PATHS
-from .folders import Folder, TextFile, is_wanted, join
-from .scope import EXCLUDED, GivenPaths, holds_tests_of_parent
-
-_GAP = r"(?:\s|/\*[^\n]{0,200}?\*/){0,200}+"
-_LOCAL_SOURCE = re.compile(rf'source"?{_GAP}[=:]{_GAP}"(\.\.?(?:[/\\][^"\n]*)?)"')
+from .folders import Folder, TextFile, UnitFolder, is_wanted, join, reads_state
+from .scope import EXCLUDED, GENERATED, GivenPaths, holds_tests_of_parent
+from .sources import names_needle, note_sources, sources_in
 
 Entry = os.DirEntry[str]
 
@@ -21,30 +18,40 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
     """Batches of folders, with no module joined to one of another batch, and findings."""
     walker = _Walker(scope, needles)
     folders = walker.find_folders()
+    if any(folder.remote_sources for folder in folders):
+        from .remote import find_checkouts
+
+        find_checkouts(folders)
+    if any(isinstance(folder, UnitFolder) or reads_state(folder) for folder in folders):
+        from .state_readers import link_states
+
+        link_states(folders)
 
     batches = []
-    for batch in join(folders, lambda folder: folder.sources.values()):
+    for batch in join(folders, lambda folder: [*folder.sources.values(), *folder.neighbours()]):
         if is_wanted(batch):
             batches.append(batch)
+            for folder in batch:
+                here = folder.unit.original if isinstance(folder, UnitFolder) else folder.path
+                folder.variable_files = files.variable_files(Path(here))
+                folder.variable_files += scope.var_files_at(Path(folder.path))
         else:
-            batches.extend([folder] for folder in batch if folder.is_named and folder.is_scanned)
+            named = (f for f in batch if f.is_named and not isinstance(f, UnitFolder))
+            batches.extend([folder] for folder in named if folder.is_scanned)
     return batches, walker.findings
-
-
-def source_key(source: str) -> str:
-    """One spelling for a source with Windows separators, escaped or not."""
-    return re.sub(r"\\+", "/", source)
 
 
 class _Walker:
     def __init__(self, scope: GivenPaths, needles: Sequence[str]) -> None:
         self.findings: list[Finding] = []
         self._scope = scope
-        self._needles = needles
+        self._needles = tuple(needles)
         self._buffers = {os.path.realpath(path): text for path, text in scope.buffers.items()}
         self._unsaved = [path for path in scope.buffers if not os.path.lexists(path)]
         self._listings: dict[str, list[Entry]] = {}
         self._folders: dict[str, Folder | None] = {}
+        self._terragrunt_files: set[str] = set()
+        self._initialised: set[str] = set()
 
     def find_folders(self) -> list[Folder]:
         for tree in self._scope.trees:
@@ -54,12 +61,43 @@ class _Walker:
             if folder := self._scan(path):
                 folder.is_named = True
 
-        found = [folder for folder in self._folders.values() if folder]
-        for caller in found:  # Grows as it goes.
-            for path in caller.sources.values():
-                if path not in self._folders and (called := self._read(path)):
-                    found.append(called)
-        return sorted(found, key=lambda folder: folder.path)
+        units = self._units() if self._terragrunt_files else []
+        for folder in [*filter(None, self._folders.values()), *units]:
+            for path in folder.sources.values():
+                self.with_callees(path)
+        if self._initialised:
+            from .remote import find_installed
+
+            for root in sorted(self._initialised):
+                find_installed(root, self.with_callees)
+        found = [*filter(None, self._folders.values()), *units]
+        return sorted(found, key=lambda folder: folder.key)
+
+    def with_callees(self, path: str) -> list[Folder]:
+        """The module in a folder, if there is one, and then all that it calls locally."""
+        found, paths = [], [path]
+        for each in paths:  # Grows as it goes.
+            if folder := self._folder(each):
+                found.append(folder)
+                paths += sorted(set(folder.sources.values()).difference(paths))
+        return found
+
+    def _units(self) -> list[UnitFolder]:
+        from .units import survey_units
+
+        def read(path: str) -> str | None:
+            target = os.path.realpath(path)
+            return self._buffers[target] if target in self._buffers else files.text_or_none(path)
+
+        paths = sorted(self._terragrunt_files)
+        units, findings = survey_units(paths, self._scope, self._needles, read, self.with_callees)
+        self.findings += findings
+        called = {path for f in self._folders.values() if f for path in f.sources.values()}
+        called.update(each.runs for each in units if each.runs)
+        for each in units:  # The files beside a `source` are no module by themselves.
+            if each.unit.original not in called:
+                self._folders[each.unit.original] = None
+        return units
 
     def _walk(self, tree: str) -> bool:
         """Whether it holds a module. Excluded folders are read too, as they may call others."""
@@ -68,7 +106,8 @@ class _Walker:
         pending = [tree]
         while pending:
             path = pending.pop()
-            found |= self._scan(path) is not None
+            self._scan(path)
+            found = found or bool(self._folders[path] or self._terragrunt_in(path))
             for entry in self._list(path):
                 if not files.is_searched(entry.name) or not _is_folder(entry):
                     continue
@@ -86,10 +125,18 @@ class _Walker:
             self.findings.append(OUTSIDE_PATHS.at(Location(Path(path)), message))
 
     def _scan(self, path: str) -> Folder | None:
-        folder = self._folders[path] if path in self._folders else self._read(path)
-        if folder:
+        self._terragrunt_files.update(self._terragrunt_in(path))
+        if folder := self._folder(path):
+            if any(entry.name == ".terraform" for entry in self._list(path)):
+                self._initialised.add(path)
             folder.is_scanned = any(file.frozen != EXCLUDED for file in folder.files)
         return folder
+
+    def _terragrunt_in(self, path: str) -> list[str]:
+        return [entry.path for entry in self._list(path) if entry.name in files.TERRAGRUNT_FILES]
+
+    def _folder(self, path: str) -> Folder | None:
+        return self._folders[path] if path in self._folders else self._read(path)
 
     def _read(self, path: str) -> Folder | None:
         self._folders[path] = None
@@ -102,16 +149,14 @@ class _Walker:
             return None
         found += self._test_files(path)
 
-        folder = self._folders[path] = Folder(path, found, interruption=interruption)
+        folder = self._folders[path] = Folder(path, found, self._needles, self._scope.why_frozen)
+        folder.interruption = interruption
         folder.is_outside = not self._scope.contains(path)
         folder.is_relevant = interruption is not None or any(
             file.frozen != EXCLUDED and (file.problem or file.mentions_needle) for file in found
         )
-        for file in found:
-            for source in map(source_key, _LOCAL_SOURCE.findall(file.text)):
-                called = os.path.normpath(os.path.join(path, source))
-                if os.path.isdir(called):
-                    folder.sources[source] = os.path.realpath(called)
+        note_sources(folder, (file.text for file in found), path)
+        folder.is_relevant |= any(names_needle(s, self._needles) for s in folder.remote_sources)
         return folder
 
     def _test_files(self, path: str) -> list[TextFile]:
@@ -119,7 +164,11 @@ class _Walker:
         for entry in self._list(path):
             if entry.name == files.TEST_FOLDER and _is_folder(entry):
                 found += self._files_in(entry.path, files.TEST_SUFFIXES, entry.is_symlink())
-        return found
+        mocking = (file.text for file in found if "mock_provider" in file.text)
+        for source in {source for text in mocking for source in sources_in(text)}:
+            if os.path.isdir(mocks := os.path.realpath(os.path.join(path, source))):
+                found += self._files_in(mocks, files.MOCK_SUFFIXES)
+        return sorted({file.target: file for file in found}.values(), key=lambda file: file.path)
 
     def _files_in(
         self, folder: str, suffixes: tuple[str, ...], is_link: bool = False
@@ -140,6 +189,8 @@ class _Walker:
         text = self._buffers[target] if target in self._buffers else files.read_text(path)
         if isinstance(text, Finding):
             return TextFile(path, target, "", frozen, problem=text)
+        if text.startswith(files.TERRAGRUNT_SIGNATURE):
+            frozen = frozen or GENERATED
         return TextFile(path, target, text, frozen, any(word in text for word in self._needles))
 
     def _list(self, folder: str) -> list[Entry]:

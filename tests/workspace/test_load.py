@@ -37,12 +37,11 @@ def load(tree):
 
 
 def test_a_module_has_the_files_that_terraform_reads(load):
-    read = ["b.tofu", "main.tf", "a.tftest.hcl", "tests/b.tofutest.hcl"]
+    read = ["b.tofu", "main.tf", "x.tf.json", "y.tofu.json", "a.tftest.hcl", "tests/b.tofutest.hcl"]
     skipped = [".hidden.tf", "main.tf~", "#main.tf#", "other.hcl", "tests/deep/c.tftest.hcl"]
     files = {**dict.fromkeys(read, READER), **dict.fromkeys(skipped, BROKEN)}
     view = load({**files, "x.tf.json": "{}", "y.tofu.json": "{}", ".#main.tf": Path("nowhere")})
     assert list(view.frozen) == read
-    assert [path.name for path in view.modules["."].json_files] == ["x.tf.json", "y.tofu.json"]
     assert view.findings == []
 
 
@@ -52,10 +51,12 @@ def test_hidden_folders_and_node_modules_are_searched_only_when_named(load):
     assert load({}, ".terraform/m").groups == [[".terraform/m"]]
 
 
-def test_evidence_is_read_and_unreadable_evidence_is_skipped(load):
-    evidence = {"a.tfvars": "a", "env/b.tfvars": "b", "env/deep/c.tfvars": "c", "d.tfvars": b"\xff"}
+def test_evidence_is_read_and_unreadable_evidence_is_unknown(load):
+    evidence = {"a.tfvars": "a = 1", "env/b.tfvars.json": '{"b": 2}', "env/deep/c.tfvars": "c = 3"}
+    evidence |= {"d.tfvars": b"\xff", "e.tfvars": "size = {{ size }}"}
     view = load({"main.tf": CLUSTER, ".terraform.lock.hcl": "lock", **evidence})
-    assert view.modules["."].variable_files == ["a", "b"]
+    assert [file.path.name for file in view.modules["."].tfvars] == ["a.tfvars", "b.tfvars.json"]
+    assert [path.name for path in view.modules["."].unknown_tfvars] == ["d.tfvars", "e.tfvars"]
     assert view.modules["."].lock_file == "lock"
     assert view.findings == []
 
@@ -141,7 +142,7 @@ def test_a_folder_without_modules_is_reported(load):
 
 
 def test_a_file_brings_its_module_and_those_it_calls(load):
-    files = {"a.tf": call("./db"), "b.tf": UNRELATED, "db/m.tf": CLUSTER, "other/m.tf": CLUSTER}
+    files = {"a.tf": call("./db"), "b.tf": READER, "db/m.tf": CLUSTER, "other/m.tf": CLUSTER}
     assert load(files, "b.tf").frozen == {"a.tf": None, "b.tf": None, "db/m.tf": None}
 
 

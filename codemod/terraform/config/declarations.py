@@ -1,7 +1,7 @@
 """What each module declares, by name, and how modules call each other."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -126,7 +126,8 @@ class Declarations:
 
     def remember(self, declaration: Declaration) -> None:
         """Lets `find` resolve an address that is not declared here. `all` does not list it."""
-        self._remembered[declaration.keyword, declaration.type, declaration.name] = declaration
+        labels = (declaration.type, declaration.name)[: _LABEL_COUNTS[declaration.keyword]]
+        self._remembered[declaration.keyword, *labels] = declaration
 
     def all(self, *keywords: str) -> list[Declaration]:
         return [d for key, d in self._declared.items() if not keywords or key[0] in keywords]
@@ -153,13 +154,42 @@ class Declarations:
 
 
 def declare(modules: Sequence[Module]) -> list[Declarations]:
-    """Index a group of modules, and link each local call to the module that it calls."""
+    """Index a group of modules, and link each to those that it calls, or whose state it reads."""
     indexed = {module: Declarations(module) for module in modules}
-    for module, caller in indexed.items():
-        caller.by_source = {s: indexed[m] for s, m in module.sources.items() if m in indexed}
-        for call in caller.all("module"):
-            source = call.argument("source")
-            if source and (callee := caller.by_source.get(literal_string(source[1]) or "")):
-                caller.called[call.name] = callee
-                callee.callers.append(call)
+    for module in indexed.values():
+        _link_calls(module, indexed)
+        _link_states(module, indexed)
     return list(indexed.values())
+
+
+def _link_calls(caller: Declarations, indexed: Mapping[Module, Declarations]) -> None:
+    module = caller.source
+    caller.by_source = {s: indexed[m] for s, m in module.sources.items() if m in indexed}
+    remote = {call.name: call for call in module.remote_calls}
+    for call in caller.all("module"):
+        source = call.argument("source")
+        callee = caller.by_source.get(literal_string(source[1]) or "") if source else None
+        if found := remote.get(call.name):
+            callee = indexed.get(found.installed) if found.installed else None
+            if found.checkout and found.checkout in indexed:
+                indexed[found.checkout].remote_callers.append(call)
+        if callee:
+            caller.called[call.name] = callee
+            callee.callers.append(call)
+
+
+def _link_states(module: Declarations, indexed: Mapping[Module, Declarations]) -> None:
+    others = [indexed[each] for each in module.source.terragrunt_files if each in indexed]
+    for other in others if not module.source.is_terragrunt else ():
+        for file in other.source.files:
+            if inputs := file.document.body.attribute("inputs"):
+                module.inputs.append(Inputs(other, file, inputs.value))
+    for key, producers in module.source.producers.items():
+        reader = module.find(*key)
+        if reader is None and (found := next(filter(None, (o.find(*key) for o in others)), None)):
+            module.remember(reader := Declaration(found.module, found.definitions))
+        if reader:
+            reader.producers = [indexed[each] for each in producers.modules if each in indexed]
+            reader.may_read_others = producers.may_be_others
+            for producer in reader.producers:
+                producer.state_readers.append(reader)

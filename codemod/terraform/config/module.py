@@ -1,7 +1,7 @@
 """Modules and their files, already read and parsed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -43,7 +43,7 @@ class SourceFile:
 
     @property
     def is_test(self) -> bool:
-        return self.path.name.endswith((".tftest.hcl", ".tofutest.hcl", ".tfmock.hcl"))
+        return self.path.stem.endswith((".tftest", ".tofutest", ".tfmock"))
 
     @property
     def is_override(self) -> bool:
@@ -69,7 +69,6 @@ class Module:
     sources: dict[str, "Module"] = field(default_factory=dict)
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
     lock_file: str | None = None
-    variable_files: list[str] = field(default_factory=list)  # .tfvars, here or one folder down
     # The values that it is given as a root: each tfvars file here or one folder down, and the
     # inputs of each Terragrunt unit that runs it, written as a tfvars file.
     tfvars: list[SourceFile] = field(default_factory=list)
@@ -84,11 +83,41 @@ class Module:
     # The others of a group only read each other's state, or are called by version.
     provider_group: int = 0
     upstream: list[Path] = field(default_factory=list)  # The roots to apply before this one.
+    # Whose outputs it reads, by the keyword and labels of the block that reads them.
+    producers: dict[tuple[str, ...], "Producers"] = field(default_factory=dict)
+    unparsed: list[str] = field(default_factory=list)  # Files that name nothing the job needs.
     is_terragrunt: bool = False  # It is one Terragrunt file, as each has its own locals.
+    # The Terragrunt files that give it inputs, or that are merged with it. Only those are loaded
+    # which read a dependency that uses the provider.
+    terragrunt_files: list["Module"] = field(default_factory=list)
     is_unit: bool = False  # It stands for a Terragrunt unit, whose configuration is in `runs`.
     runs: "Module | None" = None
     stack: Path | None = None  # The folder of the stack file that generates this unit.
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
+
+    def relink(self, copies: Mapping["Module", "Module"]) -> None:
+        """Points a copy at the copies of the modules that it is joined to."""
+
+        def moved(module: "Module | None") -> "Module | None":
+            return module and copies.get(module, module)
+
+        self.sources = {source: copies.get(each, each) for source, each in self.sources.items()}
+        self.runs = moved(self.runs)
+        self.terragrunt_files = [copies.get(each, each) for each in self.terragrunt_files]
+        self.producers = {
+            key: replace(found, modules=[copies.get(each, each) for each in found.modules])
+            for key, found in self.producers.items()
+        }
+        self.remote_calls = [
+            replace(call, installed=moved(call.installed), checkout=moved(call.checkout))
+            for call in self.remote_calls
+        ]
+
+
+@dataclass(eq=False, repr=False)
+class Producers:
+    modules: list[Module] = field(default_factory=list)
+    may_be_others: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -114,3 +143,4 @@ class Outcome:
     # Addresses that no longer exist, such as "data.some_type.name". Only the `from` and `to`
     # of a `moved` block and the `from` of a `removed` block may still name them.
     retired: dict[Module, set[str]] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)  # The new address of each of those.

@@ -1,0 +1,1 @@
+"""Resolves Terragrunt's configuration without running any of it."""

@@ -1,0 +1,75 @@
+"""A unit's inputs as the tfvars file that would give its module the same values.
+
+Terragrunt hands each input over as a TF_VAR_ variable, and so as text: a string as it is, and
+anything else as JSON. Terraform parses that text only for a variable of a collection type or `any`.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from ..hcl import code
+from ..hcl.errors import HclSyntaxError
+from ..hcl.nodes import Expression, Variable
+from ..hcl.parser import parse_expression
+from .functions import to_json
+from .resolved import UNKNOWN, NotResolved, Passage, Resolved, Snippet
+from .stitched import StitchedText
+
+_UNKNOWN = Snippet("unknown")
+_MAX_VALUES = 20_000  # Locals that each name the one before twice stand for any number.
+
+
+def inputs_text(
+    inputs: Resolved, types: Mapping[str, Expression | None], home: Passage
+) -> StitchedText:
+    """`types` has the type constraint, if any, of each variable of the module."""
+    snippets: list[Snippet] = []
+    for name, constraint in types.items():
+        value = inputs.members.get(name, UNKNOWN if inputs.is_partial else None)
+        if value is not None and value.data is not None:  # A null is not passed at all.
+            snippets += [Snippet(f"{name} = "), *_as_received(value, constraint), Snippet("\n")]
+    return StitchedText(snippets, home)
+
+
+def _as_received(value: Resolved, constraint: Expression | None) -> list[Snippet]:
+    snippets = []
+    for snippet in _written(value):
+        snippets.append(snippet)
+        if len(snippets) > _MAX_VALUES:
+            return [_UNKNOWN]
+    is_primitive = isinstance(constraint, Variable) and constraint.name != "any"
+    try:
+        if isinstance(value.data, str) and constraint and not is_primitive:
+            parse_expression(value.data)
+            return [Snippet(f"({value.data}\n)")]
+        is_collection = isinstance(value.data, list | Mapping)
+        if (constraint is None and not isinstance(value.data, str)) or (
+            is_primitive and is_collection
+        ):
+            return [Snippet(code.string(to_json(value)).text, value.literal)]
+    except (HclSyntaxError, NotResolved):
+        return [_UNKNOWN]
+    return snippets
+
+
+def _written(value: Resolved) -> Iterator[Snippet]:
+    if value.literal:
+        yield Snippet(value.literal.text, value.literal)
+    elif not value.is_known or value.is_partial:
+        yield _UNKNOWN
+    elif isinstance(value.data, list):
+        yield Snippet("[")
+        for item in value.data:
+            yield from _written(item)
+            yield Snippet(", ")
+        yield Snippet("]")
+    elif isinstance(value.data, Mapping):
+        yield Snippet("{\n")
+        for name, member in value.data.items():
+            yield Snippet(f"{code.key(name).text} = ")
+            yield from _written(member)
+            yield Snippet("\n")
+        yield Snippet("}")
+    elif isinstance(value.data, str):
+        yield Snippet(code.string(value.data).text)
+    else:
+        yield Snippet(value.string or "null")

@@ -1,0 +1,152 @@
+"""Finds Terragrunt's units, with the module that each runs and the files that it adds to it."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ..findings import Finding
+from ..hcl.errors import HclSyntaxError
+from ..terragrunt.findings import UNRESOLVED
+from ..terragrunt.generated import generated_text
+from ..terragrunt.repository import Repository
+from ..terragrunt.stitched import STAND_IN
+from ..terragrunt.units import Generated, Unit, find_units, is_remote
+from . import files
+from .folders import TextFile, UnitFolder
+from .remote import WithCallees, cached_module
+from .scope import EXCLUDED, GivenPaths
+from .sources import names_needle, note_sources
+
+_GENERATED_SUFFIXES = (*files.SUFFIXES, ".tfvars", ".tfvars.json")
+# Only through these names can a text read a resource without naming its provider.
+_INDIRECT_READ = re.compile(r"\b(module|local|var|data|terraform_data)\.")
+_LAST_FOLDER = re.compile(r'/([\w.-]+)/?["?]')
+
+
+def survey_units(
+    paths: Sequence[str],
+    scope: GivenPaths,
+    needles: tuple[str, ...],
+    read: Callable[[str], str | None],
+    with_callees: WithCallees,
+) -> tuple[list[UnitFolder], list[Finding]]:
+    """`paths` are those of terragrunt.hcl and terragrunt.stack.hcl files."""
+    repository = Repository(read, scope.trees)
+    units, stack_gaps = find_units(repository, paths)
+    surveyor = _Surveyor(repository, scope, needles, with_callees)
+    findings = [
+        UNRESOLVED.at(passage.location, cause)
+        for passage, cause in stack_gaps
+        if names_needle(passage.file.text, needles) and not scope.excludes(passage.file.path)
+    ]
+    return [surveyor.folder(unit) for unit in units], findings
+
+
+def may_run(folder: UnitFolder, module_names: set[str]) -> bool:
+    """For a unit whose module was not found: whether it names a folder like one of these."""
+    texts = (layer.file.text for layer in folder.unit.layers[-1:])
+    named = {name for text in texts for name in _LAST_FOLDER.findall(text)}
+    if folder.unit.source:
+        named.add(os.path.basename(folder.unit.source[0].pattern))
+    return not named.isdisjoint(module_names)
+
+
+class _Surveyor:
+    def __init__(
+        self,
+        repository: Repository,
+        scope: GivenPaths,
+        needles: tuple[str, ...],
+        with_callees: WithCallees,
+    ) -> None:
+        self._repository, self._scope = repository, scope
+        self._needles, self._with_callees = needles, with_callees
+
+    def folder(self, unit: Unit) -> UnitFolder:
+        folder = UnitFolder(unit.folder, [], self._needles, self._scope.why_frozen, unit=unit)
+        home = os.path.join(unit.stack or unit.folder, files.TERRAGRUNT_FILES[bool(unit.stack)])
+        folder.is_scanned = not self._scope.excludes(home)
+        folder.is_named = unit.folder in self._scope.named
+        self._find_module(folder)
+        if unit.original != folder.runs:
+            for own in self._with_callees(unit.original)[:1]:
+                folder.files += own.files
+                folder.interruption = own.interruption
+        for generated in unit.generated:
+            if generated.name.endswith(_GENERATED_SUFFIXES):
+                self._generate(folder, generated)
+        note_sources(folder, (file.text for file in folder.files), folder.runs or unit.original)
+        folder.is_relevant |= folder.is_scanned and (
+            folder.interruption is not None
+            or any(file.mentions_needle or file.problem for file in folder.files)
+        )
+        return folder
+
+    def _find_module(self, folder: UnitFolder) -> None:
+        unit, found = folder.unit, folder.unit.module_folder
+        source = unit.source and unit.source[0].pattern
+        if source and is_remote(source):
+            folder.remote_sources[source] = None
+            found = cached_module(unit.folder, source)
+        modules = self._with_callees(found) if found else []
+        if source in folder.remote_sources:
+            folder.is_cached = bool(modules)
+            modules = modules if any(module.is_relevant for module in modules) else []
+        elif unit.source and not found:
+            message = f"the module that {_name(unit)} runs was not found"
+            folder.findings.append(UNRESOLVED.at(unit.source[1].location, message))
+        folder.runs = found if modules else None
+        if not modules and not folder.is_cached:
+            texts = [source or "", *(layer.file.text for layer in unit.layers[-1:])]
+            is_blind = bool(source or unit.gaps)
+            is_named = any(names_needle(text, self._needles) for text in texts)
+            folder.is_relevant = folder.is_scanned and is_blind and is_named
+
+    def _generate(self, folder: UnitFolder, generated: Generated) -> None:
+        name, contents, overwrites, home = generated
+        stitched = generated_text(contents, home)
+        mentions_needle = any(needle in contents.pattern for needle in self._needles)
+        if mentions_needle and not self._parses(stitched.text):
+            stitched = generated_text(contents, home, fill_all=True)
+        if not contents.is_known and not contents.parts:
+            folder.findings.append(UNRESOLVED.at(home.location, f"the text of {name} is unknown"))
+        elif mentions_needle and self._has_unknown_version(stitched.text):
+            message = f"the provider's version in {name} is unknown, and so was not changed"
+            folder.findings.append(UNRESOLVED.at(home.location, message))
+
+        reasons = (self._scope.why_frozen(file.path) for file in sorted(stitched.files))
+        frozen = next(filter(None, reasons), None)
+        if mentions_needle or _INDIRECT_READ.search(stitched.text):
+            folder.shared += [f"{file.path}\0{name}" for file in stitched.files]
+        else:
+            frozen = frozen or "is shared with units that were not loaded"
+        if not name.endswith((".tfvars", ".tfvars.json")) and not self._parses(stitched.text):
+            if mentions_needle:
+                message = f"{name} does not parse until Terragrunt fills it in"
+                folder.findings.append(UNRESOLVED.at(home.location, message))
+                folder.is_relevant |= folder.is_scanned
+            return
+        path = os.path.join(folder.runs or folder.path, name)
+        mentions_needle &= frozen != EXCLUDED
+        folder.files = [file for file in folder.files if not _is_copy(file, generated)]
+        folder.files.append(
+            TextFile(path, home.file.path, stitched.text, frozen, mentions_needle, origin=stitched)
+        )
+        if not overwrites:
+            folder.kept.add(name)
+
+    def _parses(self, text: str) -> bool:
+        return not isinstance(self._repository.document(text), HclSyntaxError)
+
+    def _has_unknown_version(self, text: str) -> bool:
+        entry = r'"?\s*=?\s*\{[^{}]*\bversion\s*=[^\n,}]*'
+        return any(re.search(re.escape(n) + entry + STAND_IN, text) for n in self._needles if n)
+
+
+def _is_copy(file: TextFile, generated: Generated) -> bool:
+    return generated.overwrites and os.path.basename(file.path) == generated.name
+
+
+def _name(unit: Unit) -> str:
+    return "/".join(Path(unit.folder).parts[-2:])
