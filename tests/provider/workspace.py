@@ -63,7 +63,7 @@ class Workspace:
         return Plan(json.loads(self.run("show", "-json", PLAN_FILE)))
 
     def apply(self, *flags):
-        self._terraform("apply", "-auto-approve", *flags)
+        self._terraform("apply", "-auto-approve", "-parallelism=50", *flags)
 
     def run(self, *arguments):
         """Runs Terraform or OpenTofu, and returns what it printed."""
