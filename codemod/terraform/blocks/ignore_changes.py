@@ -15,6 +15,7 @@ Path = tuple[str | int, ...]
 Translate = Callable[[Path, Expression], Sequence[Path]]
 
 EVERYTHING: Path = ()
+_ONE_LINE = 80  # A longer list gets a line for each path.
 
 
 def ignored_entries(body: Body) -> list[tuple[Path, Expression]]:
@@ -50,7 +51,9 @@ def replace_ignored(
     """`heading` becomes a comment at the top of the list."""
     listed = _list_in(body)
     if listed is None and extra:
-        _add_list(editor, body, code.tuple_of(*map(_spelled, extra)))
+        paths = [_spelled(path) for path in extra]
+        flat, tall = code.tuple_of(*paths), lines("[", *_rows(paths, Comments()), "]")
+        _add_list(editor, body, flat if len(flat.text) <= _ONE_LINE else tall)
     if not isinstance(listed, Tuple) or EVERYTHING in ignored_paths(body):
         return
     arranged = arrange(editor.document, listed, listed.items)
@@ -72,7 +75,7 @@ def replace_ignored(
     flat = code.tuple_of(*(path for paths, _ in entries for path in paths))
     has_comments = editor.document.comments_between(listed.start, listed.end)
     is_tall = heading or has_comments or "\n" in editor.document.source(listed)
-    if is_tall or len(flat.text) > 80:
+    if is_tall or len(flat.text) > _ONE_LINE:
         rows = [row for paths, comments in entries for row in _rows(paths, comments)]
         top = [f"# {heading}"] if heading else []
         flat = lines(opened("[", arranged.opening), *top, *rows, "]") if rows else code.tuple_of()
