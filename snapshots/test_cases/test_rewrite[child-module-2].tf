@@ -54,21 +54,17 @@ resource "mongodbatlas_advanced_cluster" "this" {
   name         = var.name
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AZURE"
-          region_name   = "EUROPE_NORTH"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AZURE"
+      region_name   = "EUROPE_NORTH"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 moved {

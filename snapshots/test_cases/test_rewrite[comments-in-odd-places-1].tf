@@ -29,6 +29,7 @@ resource "mongodbatlas_advanced_cluster" /* between labels */ "notes" { # after 
           node_count    = 3
         }
         # none so far
+        # Removed: read_only_nodes = 0
 
         # At the end of the region.
       } # closes the region

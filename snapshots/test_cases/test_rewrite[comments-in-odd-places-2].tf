@@ -18,22 +18,21 @@ resource "mongodbatlas_advanced_cluster" /* between labels */ "notes" { # after 
     # Above the count.
     for shard in range(2) : { # beside the count
       // opens the zone
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            /* One
+      region_configs = [{
+        provider_name = "AWS"
+        region_name   = "US_EAST_1"
+        priority      = 7
+        electable_specs = {
+          /* One
      paragraph. */
-            instance_size = "M30"
-            node_count    = 3
-          }
-          # none so far
+          instance_size = "M30"
+          node_count    = 3
+        }
+        # none so far
+        # Removed: read_only_nodes = 0
 
-          # At the end of the region.
-        },
-      ] # closes the region
+        # At the end of the region.
+      }] # closes the region
     }
   ]
   # At the end of the resource.

@@ -30,31 +30,30 @@ resource "mongodbatlas_advanced_cluster" "ranked" {
   name         = "ranked"
   cluster_type = "SHARDED"
 
-  replication_specs = [
-    for shard in range(var.shards) : {
-      region_configs = [
-        for region in [
-          {
-            provider_name = var.cloud
-            region_name   = "US_EAST_1"
-            priority      = var.first
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = 2
-              disk_iops     = var.iops == 0 ? null : var.iops
-            }
-          },
-          {
-            provider_name = "AWS"
-            region_name   = "US_WEST_1"
-            priority      = 6
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = 1
-            }
-          },
-        ] : region if region.priority >= 0
-      ]
-    }
-  ]
+  replication_specs = [for shard in range(var.shards) : {
+    region_configs = [
+      # The filter keeps the provider from checking the order before it is known.
+      for region in [
+        {
+          provider_name = var.cloud
+          region_name   = "US_EAST_1"
+          priority      = var.first
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = 2
+            disk_iops     = var.iops == 0 ? null : var.iops
+          }
+        },
+        {
+          provider_name = "AWS"
+          region_name   = "US_WEST_1"
+          priority      = 6
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = 1
+          }
+        },
+      ] : region if region.priority >= 0
+    ]
+  }]
 }

@@ -37,30 +37,26 @@ resource "mongodbatlas_advanced_cluster" "atlas" {
       for shard_2 in range(coalesce(shard_3.shards, 1)) : {
         zone_name = "zone-${shard_key}"
 
-        region_configs = [
-          for region_index, region in shard_3.regions : {
-            provider_name = "AWS"
-            region_name   = [for shard in [region] : shard.name][0]
-            priority      = 7 - region_index
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = region.nodes
-            }
-            read_only_specs = region.readers != null ? {
-              instance_size = "M30"
-              node_count    = region.readers
-            } : null
+        region_configs = [for region_index, region in shard_3.regions : {
+          provider_name = "AWS"
+          region_name   = [for shard in [region] : shard.name][0]
+          priority      = 7 - region_index
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = region.nodes
           }
-        ]
+          read_only_specs = region.readers != null ? {
+            instance_size = "M30"
+            node_count    = region.readers
+          } : null
+        }]
       }
     ]
   ])
 
-  advanced_configuration = one([
-    for advanced in var.oplog[*] : { # absent unless asked for
-      oplog_size_mb = advanced
-    }
-  ])
+  advanced_configuration = one([for advanced in var.oplog[*] : { # absent unless asked for
+    oplog_size_mb = advanced
+  }])
 }
 
 output "shards" {

@@ -20,21 +20,17 @@ resource "mongodbatlas_advanced_cluster" "free" {
   name         = "free"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name         = "TENANT"
-          backing_provider_name = "GCP"
-          region_name           = "CENTRAL_US"
-          priority              = 7
-          electable_specs = {
-            instance_size = "M0"
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name         = "TENANT"
+      backing_provider_name = "GCP"
+      region_name           = "CENTRAL_US"
+      priority              = 7
+      electable_specs = {
+        instance_size = "M0"
+      }
+    }]
+  }]
 }
 
 moved {
@@ -48,22 +44,18 @@ resource "mongodbatlas_advanced_cluster" "paid" {
   name         = "paid"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "GCP"
-          region_name   = "CENTRAL_US"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-            disk_size_gb  = var.disk == 0 ? null : var.disk
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "GCP"
+      region_name   = "CENTRAL_US"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+        disk_size_gb  = var.disk == 0 ? null : var.disk
+      }
+    }]
+  }]
 }
 
 moved {

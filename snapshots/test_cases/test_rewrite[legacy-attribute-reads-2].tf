@@ -8,21 +8,17 @@ resource "mongodbatlas_advanced_cluster" "single" {
   cluster_type   = "REPLICASET"
   backup_enabled = true
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "EU_NORTH_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 5
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "EU_NORTH_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 5
+      }
+    }]
+  }]
 }
 
 moved {
@@ -36,31 +32,29 @@ resource "mongodbatlas_advanced_cluster" "spread" {
   cluster_type   = "REPLICASET"
   backup_enabled = true
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "GCP"
-          region_name   = "WESTERN_EUROPE"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 3
-          }
-        },
+  replication_specs = [{
+    region_configs = [
+      {
+        provider_name = "GCP"
+        region_name   = "WESTERN_EUROPE"
+        priority      = 7
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = 3
+        }
+      },
 
-        {
-          provider_name = "GCP"
-          region_name   = "EUROPE_NORTH_1"
-          priority      = 6
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 2
-          }
-        },
-      ]
-    },
-  ]
+      {
+        provider_name = "GCP"
+        region_name   = "EUROPE_NORTH_1"
+        priority      = 6
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = 2
+        }
+      },
+    ]
+  }]
 }
 
 moved {

@@ -7,33 +7,31 @@ resource "mongodbatlas_advanced_cluster" "ledger" {
   cluster_type   = "SHARDED"
   backup_enabled = true
 
-  replication_specs = [
-    for shard in range(2) : {
-      zone_name = "Europe"
+  replication_specs = [for shard in range(2) : {
+    zone_name = "Europe"
 
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "EU_NORTH_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 3
-          }
-        },
+    region_configs = [
+      {
+        provider_name = "AWS"
+        region_name   = "EU_NORTH_1"
+        priority      = 7
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = 3
+        }
+      },
 
-        {
-          provider_name = "AWS"
-          region_name   = "EU_WEST_3"
-          priority      = 0
-          read_only_specs = {
-            instance_size = "M30"
-            node_count    = 1
-          }
-        },
-      ]
-    }
-  ]
+      {
+        provider_name = "AWS"
+        region_name   = "EU_WEST_3"
+        priority      = 0
+        read_only_specs = {
+          instance_size = "M30"
+          node_count    = 1
+        }
+      },
+    ]
+  }]
 }
 
 moved {

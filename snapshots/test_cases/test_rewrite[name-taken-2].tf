@@ -16,21 +16,17 @@ resource "mongodbatlas_advanced_cluster" "db_migrated" {
   name         = "old"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_2"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_2"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 moved {
@@ -47,21 +43,17 @@ resource "mongodbatlas_advanced_cluster" "db" {
   project_id   = "6710aa55bb66cc77dd88ee99"
   name         = "new"
   cluster_type = "REPLICASET"
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_2"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_2"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 output "names" {

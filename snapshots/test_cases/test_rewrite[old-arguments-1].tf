@@ -17,6 +17,7 @@ resource "mongodbatlas_advanced_cluster" "reports" {
   name         = "reports"
   cluster_type = "REPLICASET"
   // the retired kind
+  # Removed: backup_enabled = false
 
   backup_enabled = true
 

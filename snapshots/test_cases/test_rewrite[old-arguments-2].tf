@@ -18,6 +18,7 @@ resource "mongodbatlas_advanced_cluster" "reports" {
   name         = "reports"
   cluster_type = "REPLICASET"
   // the retired kind
+  # Removed: backup_enabled = false
 
   backup_enabled = true
 
@@ -26,24 +27,21 @@ resource "mongodbatlas_advanced_cluster" "reports" {
     read_preference = "secondary"
   }
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AZURE"
-          region_name   = "US_EAST_2"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M20"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AZURE"
+      region_name   = "US_EAST_2"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M20"
+        node_count    = 3
+      }
+    }]
+  }]
 
   advanced_configuration = {
     /* gone since 4.2 */
+    # Removed: fail_index_key_too_long = false
 
     no_table_scan = true
   }

@@ -15,21 +15,17 @@ resource "mongodbatlas_advanced_cluster" "stage" {
   name         = "stage"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M30"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 moved {
@@ -39,19 +35,15 @@ moved {
 
 # ==> small_override.tf
 resource "mongodbatlas_advanced_cluster" "stage" {
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 }

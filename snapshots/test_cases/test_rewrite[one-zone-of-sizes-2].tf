@@ -27,17 +27,15 @@ resource "mongodbatlas_advanced_cluster" "uneven" {
   replication_specs = flatten([
     for spec in var.shards : [
       for shard in range(spec.copies) : {
-        region_configs = [
-          {
-            provider_name = "AWS"
-            region_name   = "US_EAST_1"
-            priority      = 7
-            electable_specs = {
-              instance_size = spec.size
-              node_count    = 3
-            }
-          },
-        ]
+        region_configs = [{
+          provider_name = "AWS"
+          region_name   = "US_EAST_1"
+          priority      = 7
+          electable_specs = {
+            instance_size = spec.size
+            node_count    = 3
+          }
+        }]
       }
     ]
   ])
@@ -48,21 +46,17 @@ resource "mongodbatlas_advanced_cluster" "sandbox" {
   name         = "sandbox"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name         = "TENANT"
-          backing_provider_name = "AWS"
-          region_name           = "US_EAST_1"
-          priority              = 7
-          electable_specs = {
-            instance_size = "M0"
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name         = "TENANT"
+      backing_provider_name = "AWS"
+      region_name           = "US_EAST_1"
+      priority              = 7
+      electable_specs = {
+        instance_size = "M0"
+      }
+    }]
+  }]
 }
 
 output "second_size" {

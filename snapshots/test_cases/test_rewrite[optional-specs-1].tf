@@ -52,33 +52,41 @@ resource "mongodbatlas_advanced_cluster" "pool" {
 
   dynamic "replication_specs" {
     for_each = flatten([
-      for spec in distinct([for spec in var.teams : { region = spec.region }]) : [for shard in range(3) : spec]
+      for zone in coalescelist(
+        [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
+          num_shards = 3
+          zone_name  = null
+          regions_config = [{
+            region_name     = spec.region
+            priority        = 7
+            electable_nodes = 3
+          }]
+        }],
+        # Without any of these, the cluster has one region.
+        [{
+          num_shards = var.shards
+          zone_name  = "Zone 1"
+          regions_config = [{
+            region_name     = "WESTERN_EUROPE"
+            priority        = 7
+            electable_nodes = 3
+          }]
+        }],
+      ) : [for shard in range(zone.num_shards) : zone]
     ])
     content {
-      region_configs {
-        provider_name = var.cloud
-        region_name   = replication_specs.value.region
-        priority      = 7
-        electable_specs {
-          instance_size = "M30"
-          node_count    = 3
-          disk_iops     = var.cloud == "AWS" ? var.iops : null
-        }
-      }
-    }
-  }
-  dynamic "replication_specs" {
-    for_each = range(length(var.teams) == 0 ? var.shards : 0)
-    content {
-      zone_name = "Zone 1"
-      region_configs {
-        provider_name = var.cloud
-        region_name   = "WESTERN_EUROPE"
-        priority      = 7
-        electable_specs {
-          instance_size = "M30"
-          node_count    = 3
-          disk_iops     = var.cloud == "AWS" ? var.iops : null
+      zone_name = replication_specs.value.zone_name
+      dynamic "region_configs" {
+        for_each = replication_specs.value.regions_config
+        content {
+          provider_name = var.cloud
+          region_name   = region_configs.value.region_name
+          priority      = region_configs.value.priority
+          electable_specs {
+            instance_size = "M30"
+            node_count    = region_configs.value.electable_nodes
+            disk_iops     = var.cloud == "AWS" ? var.iops : null
+          }
         }
       }
     }

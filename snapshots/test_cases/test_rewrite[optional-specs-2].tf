@@ -49,44 +49,41 @@ resource "mongodbatlas_advanced_cluster" "pool" {
     read_preference = try(var.connector.read_preference, null)
   }
 
-  replication_specs = concat(
-    flatten([
-      for spec in distinct([for spec in var.teams : { region = spec.region }]) : [
-        for shard in range(3) : {
-          region_configs = [
-            {
-              provider_name = var.cloud
-              region_name   = spec.region
-              priority      = 7
-              electable_specs = {
-                instance_size = "M30"
-                node_count    = 3
-                disk_size_gb  = var.terabytes * 1000 == 0 ? null : var.terabytes * 1000
-                disk_iops     = var.cloud == "AWS" ? var.iops : null
-              }
-            },
-          ]
-        }
-      ]
-    ]),
-    [
-      for shard in range(length(var.teams) == 0 ? var.shards : 0) : {
-        region_configs = [
-          {
-            provider_name = var.cloud
-            region_name   = "WESTERN_EUROPE"
-            priority      = 7
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = 3
-              disk_size_gb  = var.terabytes * 1000 == 0 ? null : var.terabytes * 1000
-              disk_iops     = var.cloud == "AWS" ? var.iops : null
-            }
-          },
-        ]
+  replication_specs = flatten([
+    for zone in coalescelist(
+      [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
+        num_shards = 3
+        regions_config = [{
+          region_name     = spec.region
+          priority        = 7
+          electable_nodes = 3
+        }]
+      }],
+      # Without any of these, the cluster has one region.
+      [{
+        num_shards = var.shards
+        regions_config = [{
+          region_name     = "WESTERN_EUROPE"
+          priority        = 7
+          electable_nodes = 3
+        }]
+      }],
+      ) : [
+      for shard in range(zone.num_shards) : {
+        region_configs = [for region in zone.regions_config : {
+          provider_name = var.cloud
+          region_name   = region.region_name
+          priority      = region.priority
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = region.electable_nodes
+            disk_size_gb  = var.terabytes * 1000 == 0 ? null : var.terabytes * 1000
+            disk_iops     = var.cloud == "AWS" ? var.iops : null
+          }
+        }]
       }
-    ],
-  )
+    ]
+  ])
 
   labels = { for label in distinct(["shared", "costly", "shared"]) : label => "yes" }
 }

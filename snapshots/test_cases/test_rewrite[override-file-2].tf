@@ -15,21 +15,17 @@ resource "mongodbatlas_advanced_cluster" "stage" {
   name         = "stage"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M30"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 moved {
@@ -41,19 +37,15 @@ moved {
 resource "mongodbatlas_advanced_cluster" "stage" {
   backup_enabled = true
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10" # cheaper overnight
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10" # cheaper overnight
+        node_count    = 3
+      }
+    }]
+  }]
 }

@@ -20,12 +20,9 @@ resource "mongodbatlas_advanced_cluster" "search" {
         provider_name = "AWS"
         region_name   = region_configs.value.name
         priority      = coalesce(region_configs.value.priority, 0)
-        dynamic "electable_specs" {
-          for_each = coalesce(region_configs.value.nodes, 0) > 0 ? [1] : []
-          content {
-            instance_size = "M30"
-            node_count    = region_configs.value.nodes
-          }
+        electable_specs {
+          instance_size = "M30"
+          node_count    = coalesce(region_configs.value.nodes, 0)
         }
         auto_scaling {
           compute_enabled           = true

@@ -11,25 +11,25 @@ resource "mongodbatlas_advanced_cluster" "search" {
   name         = "search"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = reverse(values({
-        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => {
-          provider_name = "AWS"
-          region_name   = region.name
-          priority      = coalesce(region.priority, 0)
-          electable_specs = coalesce(region.nodes, 0) > 0 ? {
-            instance_size = "M30"
-            node_count    = region.nodes
-          } : null
-          auto_scaling = {
-            compute_enabled           = true
-            compute_max_instance_size = "M60"
-          }
+  replication_specs = [{
+    region_configs = [
+      for region in reverse(values({
+        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
+        })) : {
+        provider_name = "AWS"
+        region_name   = region.name
+        priority      = coalesce(region.priority, 0)
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = coalesce(region.nodes, 0)
         }
-      }))
-    },
-  ]
+        auto_scaling = {
+          compute_enabled           = true
+          compute_max_instance_size = "M60"
+        }
+      }
+    ]
+  }]
 
   lifecycle {
     ignore_changes = [

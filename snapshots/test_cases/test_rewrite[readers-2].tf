@@ -18,21 +18,17 @@ resource "mongodbatlas_advanced_cluster" "fleet" {
   cluster_type   = "REPLICASET"
   backup_enabled = true
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "AP_SOUTH_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "AP_SOUTH_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 
   lifecycle {
     postcondition {

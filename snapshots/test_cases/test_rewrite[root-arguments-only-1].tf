@@ -16,6 +16,7 @@ resource "mongodbatlas_advanced_cluster" "archive" {
   disk_size_gb = 320
 
   # Always on, whatever this says.
+  # Removed: provider_encrypt_ebs_volume = true
 
   mongo_db_major_version = 7
 
@@ -42,6 +43,7 @@ resource "mongodbatlas_advanced_cluster" "archive" {
   }
 
   # for later
+  # Removed: provider_auto_scaling_compute_max_instance_size = "M60"
 
   lifecycle {
     prevent_destroy = true

@@ -23,25 +23,21 @@ resource "mongodbatlas_advanced_cluster" "cell" {
   name         = "cell-${count.index}"
   cluster_type = var.shards[count.index] > 1 ? "SHARDED" : "REPLICASET"
 
-  replication_specs = [
-    for shard in range(var.shards[count.index]) : {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M30"
-            node_count    = 3
-          }
-          auto_scaling = {
-            compute_enabled           = true
-            compute_max_instance_size = "M60"
-          }
-        },
-      ]
-    }
-  ]
+  replication_specs = [for shard in range(var.shards[count.index]) : {
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M30"
+        node_count    = 3
+      }
+      auto_scaling = {
+        compute_enabled           = true
+        compute_max_instance_size = "M60"
+      }
+    }]
+  }]
 
   lifecycle {
     ignore_changes = [

@@ -1,5 +1,3 @@
-# main.tf:24: zero-keeps-nodes: read_only_nodes is not a literal
-
 # ==> main.tf
 terraform {
   required_providers {
@@ -22,44 +20,34 @@ resource "mongodbatlas_advanced_cluster" "search" {
 
   replication_specs {
     dynamic "region_configs" {
-      for_each = reverse(values({
-        for region in distinct(concat(
-          [
-            for region_key, region in var.replicas : {
-              region_name     = region_key
-              priority        = 0
-              electable_nodes = 0
-              read_only_nodes = region
-            }
-          ],
-          [
-            # Takes the writes.
-            {
-              region_name     = "US_EAST_1"
-              priority        = 7
-              electable_nodes = 3
-              read_only_nodes = 0
-            },
-          ],
-        )) : "${region.priority}:${region.region_name}" => region
-      }))
+      for_each = reverse(values({ for region in distinct(concat(
+        [for region_key, region in var.replicas : {
+          region_name     = region_key
+          priority        = 0
+          electable_nodes = 0
+          read_only_nodes = region
+        }],
+        [
+          # Takes the writes.
+          {
+            region_name     = "US_EAST_1"
+            priority        = 7
+            electable_nodes = 3
+            read_only_nodes = 0
+          },
+        ],
+      )) : "${region.priority}:${region.region_name}" => region }))
       content {
         provider_name = "AWS"
         region_name   = region_configs.value.region_name
         priority      = region_configs.value.priority
-        dynamic "electable_specs" {
-          for_each = region_configs.value.electable_nodes > 0 ? [1] : []
-          content {
-            instance_size = "M20"
-            node_count    = region_configs.value.electable_nodes
-          }
+        electable_specs {
+          instance_size = "M20"
+          node_count    = region_configs.value.electable_nodes
         }
-        dynamic "read_only_specs" {
-          for_each = region_configs.value.read_only_nodes > 0 ? [1] : []
-          content {
-            instance_size = "M20"
-            node_count    = region_configs.value.read_only_nodes
-          }
+        read_only_specs {
+          instance_size = "M20"
+          node_count    = region_configs.value.read_only_nodes
         }
       }
     }

@@ -1,5 +1,3 @@
-# main.tf:24: zero-keeps-nodes: read_only_nodes is not a literal
-
 # ==> main.tf
 terraform {
   required_providers {
@@ -20,43 +18,37 @@ resource "mongodbatlas_advanced_cluster" "search" {
   name         = "search"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = reverse(values({
-        for region in distinct(concat(
-          [
-            for region_key, region in var.replicas : {
-              region_name     = region_key
-              priority        = 0
-              electable_nodes = 0
-              read_only_nodes = region
-            }
-          ],
-          [
-            # Takes the writes.
-            {
-              region_name     = "US_EAST_1"
-              priority        = 7
-              electable_nodes = 3
-              read_only_nodes = 0
-            },
-          ],
-          )) : "${region.priority}:${region.region_name}" => {
-          provider_name = "AWS"
-          region_name   = region.region_name
-          priority      = region.priority
-          electable_specs = region.electable_nodes > 0 ? {
-            instance_size = "M20"
-            node_count    = region.electable_nodes
-          } : null
-          read_only_specs = region.read_only_nodes > 0 ? {
-            instance_size = "M20"
-            node_count    = region.read_only_nodes
-          } : null
-        }
-      }))
-    },
-  ]
+  replication_specs = [{
+    region_configs = [for region in reverse(values({ for region in distinct(concat(
+      [for region_key, region in var.replicas : {
+        region_name     = region_key
+        priority        = 0
+        electable_nodes = 0
+        read_only_nodes = region
+      }],
+      [
+        # Takes the writes.
+        {
+          region_name     = "US_EAST_1"
+          priority        = 7
+          electable_nodes = 3
+          read_only_nodes = 0
+        },
+      ],
+      )) : "${region.priority}:${region.region_name}" => region })) : {
+      provider_name = "AWS"
+      region_name   = region.region_name
+      priority      = region.priority
+      electable_specs = {
+        instance_size = "M20"
+        node_count    = region.electable_nodes
+      }
+      read_only_specs = {
+        instance_size = "M20"
+        node_count    = region.read_only_nodes
+      }
+    }]
+  }]
 }
 
 moved {

@@ -25,21 +25,17 @@ resource "mongodbatlas_advanced_cluster" "billing" {
   name         = "billing"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "SA_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "SA_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 
   tags = merge(
     {

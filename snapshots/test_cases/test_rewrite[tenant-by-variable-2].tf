@@ -30,26 +30,22 @@ resource "mongodbatlas_advanced_cluster" "preview" {
   name         = "preview"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name         = var.cloud
-          backing_provider_name = var.cloud == "TENANT" ? "AZURE" : null
-          region_name           = "EUROPE_WEST"
-          priority              = 7
-          electable_specs = {
-            instance_size = var.size
-            node_count    = var.cloud != "TENANT" ? 3 : null
-            disk_size_gb  = var.cloud != "TENANT" && var.disk != 0 ? var.disk : null
-          }
-          auto_scaling = var.cloud != "TENANT" ? {
-            disk_gb_enabled = false
-          } : null
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name         = var.cloud
+      backing_provider_name = var.cloud == "TENANT" ? "AZURE" : null
+      region_name           = "EUROPE_WEST"
+      priority              = 7
+      electable_specs = {
+        instance_size = var.size
+        node_count    = var.cloud != "TENANT" ? 3 : null
+        disk_size_gb  = var.cloud != "TENANT" && var.disk != 0 ? var.disk : null
+      }
+      auto_scaling = var.cloud != "TENANT" ? {
+        disk_gb_enabled = false
+      } : null
+    }]
+  }]
 }
 
 moved {

@@ -15,21 +15,17 @@ resource "mongodbatlas_advanced_cluster" "unit" {
   name         = "unit"
   cluster_type = "REPLICASET"
 
-  replication_specs = [
-    {
-      region_configs = [
-        {
-          provider_name = "AWS"
-          region_name   = "US_EAST_1"
-          priority      = 7
-          electable_specs = {
-            instance_size = "M10"
-            node_count    = 3
-          }
-        },
-      ]
-    },
-  ]
+  replication_specs = [{
+    region_configs = [{
+      provider_name = "AWS"
+      region_name   = "US_EAST_1"
+      priority      = 7
+      electable_specs = {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }]
+  }]
 }
 
 moved {

@@ -20,22 +20,18 @@ resource "mongodbatlas_advanced_cluster" "loose" {
   name         = "loose"
   cluster_type = try(var.config.type, "REPLICASET")
 
-  replication_specs = [
-    for shard in range(coalesce(try(var.config.shards, null), 1)) : {
-      region_configs = [
-        for region in var.config.places : {
-          provider_name = lookup(region, "cloud", "AWS")
-          region_name   = region.region
-          priority      = try(region.priority, 7)
+  replication_specs = [for shard in range(coalesce(try(var.config.shards, null), 1)) : {
+    region_configs = [for region in var.config.places : {
+      provider_name = lookup(region, "cloud", "AWS")
+      region_name   = region.region
+      priority      = try(region.priority, 7)
 
-          electable_specs = can(region.voters) ? {
-            instance_size = region.voters.size
-            node_count    = try(region.voters.count, null)
-          } : null
-        }
-      ]
-    }
-  ]
+      electable_specs = can(region.voters) ? {
+        instance_size = region.voters.size
+        node_count    = try(region.voters.count, null)
+      } : null
+    }]
+  }]
 }
 
 output "zone" {

@@ -18,40 +18,32 @@ resource "mongodbatlas_advanced_cluster" "world" {
   backup_enabled = true
 
   replication_specs = concat(
-    [
-      for shard in range(3) : { # the busy one
-        zone_name = "East"
-        region_configs = [
-          {
-            provider_name = "AWS"
-            region_name   = "AP_NORTHEAST_1"
-            priority      = 7
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = 3
-              disk_size_gb  = 80 # the same everywhere
-            }
-          },
-        ]
-      }
-    ],
-    [
-      {
-        zone_name = "West"
-        region_configs = [
-          {
-            provider_name = "AWS"
-            region_name   = "EU_WEST_2"
-            priority      = 7
-            electable_specs = {
-              instance_size = "M30"
-              node_count    = 3
-              disk_size_gb  = 80
-            }
-          },
-        ]
-      },
-    ],
+    [for shard in range(3) : { # the busy one
+      zone_name = "East"
+      region_configs = [{
+        provider_name = "AWS"
+        region_name   = "AP_NORTHEAST_1"
+        priority      = 7
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = 3
+          disk_size_gb  = 80 # the same everywhere
+        }
+      }]
+    }],
+    [{
+      zone_name = "West"
+      region_configs = [{
+        provider_name = "AWS"
+        region_name   = "EU_WEST_2"
+        priority      = 7
+        electable_specs = {
+          instance_size = "M30"
+          node_count    = 3
+          disk_size_gb  = 80
+        }
+      }]
+    }],
   )
 
   lifecycle {
