@@ -64,11 +64,6 @@ class Context:
         return any(each.admits.within(VERSION_2) for each in self.constraints)
 
     @cached_property
-    def has_block_syntax(self) -> bool:
-        resources = (found for module in self.modules for found in module.all("resource"))
-        return any(found.type == ADVANCED and is_in_blocks(found) for found in resources)
-
-    @cached_property
     def uses_opentofu(self) -> bool:
         sources = [module.source for module in self.modules]
         has_lock = any("opentofu" in (source.lock_file or "") for source in sources)
@@ -98,11 +93,10 @@ class Context:
     def free_name(self, old: Declaration, new_type: str) -> str:
         """A name that nothing declares or remembers for the new type."""
         module = old.module
-        json = "".join(text for text in module.source.json_files.values() if new_type in text)
 
         def is_free(name: str) -> bool:
             is_remembered = (module, old.keyword, new_type, name) in self._remembered
-            is_declared = module.find(old.keyword, new_type, name) or f'"{name}"' in json
+            is_declared = module.find(old.keyword, new_type, name)
             is_wanted = name != old.name and module.find(old.keyword, old.type, name)
             return not (is_remembered or is_declared or is_wanted)
 

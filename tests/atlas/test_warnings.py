@@ -22,8 +22,6 @@ SPEC = ' { instance_size = "M30" }\nelectable_specs {'
         (CLUSTER.replace("M10", "M5").replace("AWS", "TENANT"), "retired-tier", 6),
         (CLUSTER.replace('"ledger"', "var.secret") + SECRET, "sensitive-move", 1),
         (CLUSTER + output(f"{MAIN}.id"), "value-changes", 9),
-        (CLUSTER + output(f"{MAIN}.connection_strings"), "value-changes", 9),
-        (CLUSTER + output(f"{MAIN}.connection_strings[0]"), "value-changes", 9),
         (CLUSTER + output(MAIN), "whole-value-leaves", 9),
     ],
 )

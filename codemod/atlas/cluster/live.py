@@ -104,7 +104,8 @@ def has_every_state(module: Declarations) -> bool:
         return not module.has_unseen_callers
     names = (file.path.name.removesuffix(".json") for file in source.tfvars)
     var_files = sum(not name.endswith(_LOADED_BY_ITSELF) for name in names)
-    has_workspaces = any("terraform.workspace" in file.document.text for file in source.files)
+    texts = [*(file.document.text for file in source.files), *source.unparsed]
+    has_workspaces = any("terraform.workspace" in text for text in texts)
     return len(source.states) >= max(var_files, len(source.units), 2 if has_workspaces else 1)
 
 

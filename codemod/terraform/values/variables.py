@@ -93,7 +93,7 @@ class Variables:
     def _is_tested_for_null(self, variable: Declaration) -> bool:
         module = variable.module
         if module not in self._tested_for_null:
-            texts = (file.document.text for file in module.source.files)
+            texts = [*(file.document.text for file in module.source.files), *module.source.unparsed]
             self._tested_for_null[module] = {n for text in texts for n in _NULL_TEST.findall(text)}
         return variable.name in self._tested_for_null[module]
 
