@@ -54,16 +54,10 @@ class _Section:
         """What to change in the draft, in order."""
         draft = self.draft
         position, section_end = self.new
-        new_heredocs = 0  # Quoted from elsewhere, so their bodies are not ours to lay out.
         for line in lay_out(tokenize(draft.text, *self.new)):
             for token, gap_start, gap in _gaps(draft.text, line):
-                kind, _, start, position = token
-                if not new_heredocs:
-                    yield from self._corrections_at(token, gap_start, gap)
-                if kind == "HEREDOC" and (new_heredocs or draft.is_new(start)):
-                    new_heredocs += 1
-                elif kind == "END_HEREDOC" and new_heredocs:
-                    new_heredocs -= 1
+                position = token[END]
+                yield from self._corrections_at(token, gap_start, gap)
         if draft.is_new_gap(position, section_end):
             yield Splice(position, section_end, "")
 

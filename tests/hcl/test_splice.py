@@ -56,9 +56,9 @@ CASES = {
         "a = [\r\n  1\r\n]\r\nb = [\n  2\n]\n",
     ),
     "quoted line endings are not doubled": ("a = «1→[\r\n1\n]»\r\n", "a = [\r\n  1\r\n]\r\n"),
-    "heredocs and block comments keep their bytes": (
+    "the text of heredocs and block comments keeps its bytes": (
         "z {\r\n«→a=<<T\n\t${ b }  \nT\n/* c\n\td */\n»}\r\n",
-        "z {\r\n  a = <<T\r\n\t${ b }  \nT\r\n  /* c\n\td */\r\n}\r\n",
+        "z {\r\n  a = <<T\r\n\t${b}  \nT\r\n  /* c\n\td */\r\n}\r\n",
     ),
     "an edit inside an old heredoc": (
         "«a→bb»=<<T\n ${ c } ${ «d→f(1,2)» }\nT\n",

@@ -125,8 +125,8 @@ class _Locals:
         candidates = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
 
         def is_free(name: str) -> bool:
-            is_in_json = any(f'"{name}"' in text for text in source.json_files.values())
-            return not (name in self._module.locals or name in self._taken or is_in_json)
+            is_mentioned = any(name in text for text in source.unparsed)
+            return not (name in self._module.locals or name in self._taken or is_mentioned)
 
         self._taken.add(name := next(filter(is_free, candidates)))
         return name

@@ -78,6 +78,8 @@ class _Simplifier:
         # The branch that is not taken still converts the other, unless one of them is null.
         if then == otherwise or (test in (TRUE, FALSE) and NULL in (then, otherwise)):
             return otherwise if test == FALSE else then
+        if test in (TRUE, FALSE):
+            return node
         if merged := self._merged(test, then, otherwise, facts):
             return merged
         is_same = (test, then, otherwise) == (old_test, old_then, old_otherwise)
