@@ -5,9 +5,10 @@ from dataclasses import replace
 from importlib import import_module
 from pkgutil import iter_modules
 
+from ..options import Options
 from ..terraform.config.declarations import Declaration
 from ..terraform.readers.draft import Conversion
-from ..terraform.verbs import VerbConversion
+from ..terraform.readers.verb_conversion import VerbConversion
 from . import rules
 from .context import Context
 from .rule import Rule
@@ -23,10 +24,15 @@ def _load(name: str) -> Rule:
 RULES = sorted((_load(each.name) for each in iter_modules(rules.__path__)), key=lambda r: r.order)
 
 
+def running_rules(options: Options) -> list[Rule]:
+    return [rule for rule in RULES if rule.applies(options) and options.runs(rule.name)]
+
+
 def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     """Those of skipped rules too, since what stays as it is may hold back the rest."""
     applying = [rule for rule in RULES if rule.applies(context.options)]
-    declarations = (each for module in context.modules for each in module.all("resource", "data"))
+    own = (module for module in context.modules if not module.source.is_remote)
+    declarations = (each for module in own for each in module.all("resource", "data"))
     found = [pair for each in declarations if (pair := _convert(each, applying, context))]
     found += [(rule, each) for rule in applying if rule.finds for each in rule.finds(context)]
     for rule, conversion in found:

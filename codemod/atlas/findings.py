@@ -21,3 +21,9 @@ ERROR_HIDDEN = Kind(
     "A comment hides the error that keeps this resource as it is.",
     "Resolve that error, or move the comment above the resource to leave it for good.",
 )
+RUN_IN_TERMINAL = Kind(
+    "run-in-terminal",
+    Severity.NOTE,
+    "A save converts only what needs no other file and no second look.",
+    "Run `tf-migrate rewrite` on the folder in a terminal, and read what it says.",
+)

@@ -1,37 +1,39 @@
 """Runs the Atlas rules over one group of joined modules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..findings import Finding, Severity, has_errors
+from ..findings import Finding, Location, has_errors
 from ..options import Options
 from ..result import Change
-from ..terraform.config.declarations import Declaration, declare
+from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, Outcome
+from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.converge import converge
 from ..terraform.readers.draft import Conversion, Draft
-from .catalogue import RULES, find_conversions
-from .cluster.advanced.resource import AdvancedCluster
-from .cluster.schema import LEGACY
+from . import obstacles
+from .catalogue import find_conversions, running_rules
+from .cluster.conversion import ClusterConversion, cluster_rows
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
-from .mocks import convert_mocks
-from .obstacles import frozen_constraints, json_clusters, unreadable_leftovers
-from .rules.provider_version import advise_on_versions, check_terraform_version, update_constraints
-from .rules.removals import find_export_changes
+from .mocks import update_tests
+from .on_save import refuse_risks, with_one_hint
+from .remote_modules import NEEDS_RELEASE, check_remote_calls
+from .rule import Rule
+from .rules.provider_version import ConstraintEdits, outdated_constraints
+from .terraform_version import check_terraform_version
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
-
-_SKIPPED = ", since its rule is not selected or a comment skips it"
 
 
 def migrate(
     modules: list[Module], options: Options, *, state: "State | None" = None, on_save: bool = False
 ) -> Outcome:
     """`on_save` leaves alone whatever a person should look at before it changes."""
-    context = Context(declare(modules), options, state)
+    context = Context(declare(modules), options)
     suppressions = Suppressions(file for module in modules for file in module.files)
     outcome = _Migration(context, suppressions, on_save).run()
     # The comment that leaves a cluster alone must not hide that this holds back the others.
@@ -40,106 +42,159 @@ def migrate(
         for finding in outcome.findings
         if finding.kind is HELD_BACK or not suppressions.cover(finding.location)
     )
-    outcome.findings = list(dict.fromkeys(findings))
+    outcome.findings = obstacles.one_for_each_cause(findings, modules)
     return outcome
+
+
+@dataclass(eq=False)
+class _ProviderGroup:
+    """Modules that run on one provider, and so change together or not at all."""
+
+    context: Context
+    rules: dict[Conversion, Rule]
+    chosen: list[Conversion]
+    findings: list[Finding] = field(default_factory=list)
+    left: dict[Declaration, list[Finding]] = field(default_factory=dict)  # With the reasons.
+    is_held_back: bool = False
+
+    def converted(self, draft: Draft) -> list[Conversion]:
+        return [each for each in self.chosen if each.declaration in draft.changed]
+
+    def not_migrated(self) -> list[Declaration]:
+        """What the target still needs changed, whether it was refused or skipped."""
+        needed = (each for each, rule in self.rules.items() if not rule.after_migration)
+        chosen = set(self.chosen)
+        return [c.declaration for c in needed if c not in chosen or c.declaration in self.left]
 
 
 class _Migration:
     def __init__(self, context: Context, suppressions: Suppressions, on_save: bool) -> None:
         self._context, self._suppressions, self._on_save = context, suppressions, on_save
         self._options = context.options
+        self._rules = running_rules(context.options)
 
     def run(self) -> Outcome:
-        context = self._context
-        found = {conversion: rule for rule, conversion in find_conversions(context)}
-        chosen = [conversion for conversion in found if self._is_chosen(conversion)]
-        draft, refused = converge(context.modules, chosen, context.evaluator, self._review)
-        refused = {key: why for key, why in refused.items() if key not in draft.withdrawn}
-        findings = [each for why in (*refused.values(), *draft.withdrawn.values()) for each in why]
-        findings += self._hidden_refusals(refused)
-        for rule in RULES:
-            if rule.reports and rule.applies(self._options) and self._options.runs(rule.name):
-                findings += rule.reports(context, draft)
-        in_json = list(json_clusters(context))
-        findings += [finding for finding, _ in in_json]
-
-        left = {each.declaration: _SKIPPED for each in found if not self._is_chosen(each)}
-        left |= dict.fromkeys(refused, "")
-        for conversion in (each for each, rule in found.items() if rule.after_migration):
-            left.pop(conversion.declaration, None)
-        obstacles = list(unreadable_leftovers(context, left))
-        if draft.changed and (context.edits_versions or self._on_save):
-            obstacles += frozen_constraints(context)
-        if obstacles or any(is_unreadable for _, is_unreadable in in_json):
-            return Outcome(findings=findings + (obstacles if draft.changed else []))
-
-        converted = [each for each in chosen if each.declaration in draft.changed]
-        outcome = Outcome(findings=findings)
-        self._record(outcome, draft, converted)
-        is_stuck = not converted and (left or has_errors(findings))
-        if context.edits_versions and not is_stuck and not self._is_premature(converted):
-            for note in update_constraints(context, draft):
-                if isinstance(note, Change):
-                    outcome.changes.append(note)
-                else:
-                    outcome.findings.append(note)
-        if outcome.changes and self._options.target == 2 and not context.requires_2:
-            outcome.findings += find_export_changes(context)
-        outcome.texts = draft.texts()
+        groups = moving = list(self._provider_groups())
+        while True:
+            chosen = [conversion for group in moving for conversion in group.chosen]
+            draft, refused = converge(
+                self._context.modules, chosen, self._context.evaluator, self._review
+            )
+            for group in moving:
+                self._assess(group, draft, refused)
+            before, moving = moving, [group for group in moving if not group.is_held_back]
+            if not moving or moving == before:
+                break
+        outcome = Outcome()
+        for group in moving:
+            self._finish(group, draft, outcome)
+        if moving:
+            outcome.texts = draft.texts()
+            outcome.clusters = [] if self._on_save else list(cluster_rows(self._context, draft))
+        outcome.findings = [finding for group in groups for finding in group.findings]
+        if self._on_save:
+            left = {key: why for group in groups for key, why in group.left.items()}
+            outcome.findings = with_one_hint(outcome.findings, left, self._context)
         return outcome
 
-    def _hidden_refusals(self, refused: dict[Declaration, list[Finding]]) -> Iterator[Finding]:
-        for declaration, reasons in refused.items():
-            if reasons and all(self._suppressions.cover(each.location) for each in reasons):
-                message = f"{declaration.address} stays as it is: {reasons[0].message}"
-                yield ERROR_HIDDEN.at(declaration.location, message)
+    def _provider_groups(self) -> Iterator[_ProviderGroup]:
+        whole = self._context
+        by_number: dict[int, list[Declarations]] = {}
+        for module in whole.modules:
+            by_number.setdefault(module.source.provider_group, []).append(module)
+        for modules in by_number.values():
+            context = Context(modules, whole.options, evaluator=whole.evaluator)
+            rules = {conversion: rule for rule, conversion in find_conversions(context)}
+            yield _ProviderGroup(context, rules, list(filter(self._is_chosen, rules)))
 
     def _is_chosen(self, conversion: Conversion) -> bool:
         rules = [conversion.rule]
-        if isinstance(conversion, AdvancedCluster) and conversion.is_expanded:
+        if isinstance(conversion, ClusterConversion) and conversion.is_expanded:
             rules.append("num-shards")
         definitions = conversion.declaration.definitions
         is_suppressed = any(self._suppressions.cover(each.location) for each in definitions)
         return all(map(self._options.runs, rules)) and not is_suppressed
 
-    def _is_premature(self, converted: list[Conversion]) -> bool:
-        """On save, a constraint changes only along with something that needs it to."""
-        return self._on_save and not converted
-
     def _review(self, draft: Draft) -> None:
         for declaration, conversion in draft.conversions.items():
             if declaration not in draft.refusals and declaration not in draft.withdrawn:
-                convert_mocks(draft, conversion, self._context.modules)
+                update_tests(draft, conversion, self._context)
         if self._on_save:
-            self._refuse_risks(draft)
+            refuse_risks(draft, self._context)
 
-    def _refuse_risks(self, draft: Draft) -> None:
-        handovers = [each for each in draft.changed if _is_handed_over(each)]
-        too_old = list(check_terraform_version(self._context, True)) if handovers else []
-        for declaration in draft.changed:
-            found = draft.findings.get(declaration, ())
-            risks = [f for f in found if f.kind.risks_plan and f.severity is not Severity.NOTE]
-            for finding in risks + (too_old if declaration in handovers else []):
-                draft.refuse(declaration, finding)
+    def _assess(
+        self, group: _ProviderGroup, draft: Draft, refused: dict[Declaration, list[Finding]]
+    ) -> None:
+        """Gather what was found, and see whether anything keeps the group on its old provider."""
+        declarations = [conversion.declaration for conversion in group.chosen]
+        group.left = {each: refused[each] for each in declarations if each in refused}
+        reasons = [*group.left.values(), *(draft.withdrawn.get(each, []) for each in declarations)]
+        group.findings = [finding for findings in reasons for finding in findings]
+        for declaration, why in group.left.items():
+            if why and all(self._suppressions.cover(each.location) for each in why):
+                message = f"{declaration.address} stays as it is: {why[0].message}"
+                group.findings.append(ERROR_HIDDEN.at(declaration.location, message))
+        for rule in self._rules:
+            found = rule.reports(group.context, draft) if rule.reports else ()
+            group.findings += (each for each in found if not _is_inside(each, group.left))
 
-    def _record(self, outcome: Outcome, draft: Draft, converted: list[Conversion]) -> None:
-        first_in_module = {each.declaration.module: each.declaration for each in converted[::-1]}
+        context, converted = group.context, group.converted(draft)
+        leftovers = obstacles.unreadable_leftovers(context, group.not_migrated())
+        blocking = self._remote_obstacles(group, draft)
+        if converted and (context.edits_versions or self._on_save):
+            blocking += obstacles.frozen_constraints(context)
+        if converted and leftovers:
+            causes = [finding for each in leftovers for finding in group.left.get(each, ())]
+            skipped = [each for each in leftovers if each not in group.left]
+            if self._on_save or skipped or any(each.kind is not FROZEN_FILE for each in causes):
+                blocking.append(obstacles.held_back(leftovers, skipped))
+        group.is_held_back = bool(blocking or leftovers)
+        group.findings += blocking
+        group.left |= {each.declaration: blocking for each in converted if blocking}
+
+    def _remote_obstacles(self, group: _ProviderGroup, draft: Draft) -> list[Finding]:
+        """Its other findings go straight to the group. A comment on a call vouches for it."""
+        context = group.context
+        raises = context.edits_versions and outdated_constraints(context) and not self._on_save
+        has_work = bool(raises or group.converted(draft))
+        migrated = {declaration.module.source for declaration in draft.changed}
+        found = list(check_remote_calls(context, draft, has_work, migrated))
+        group.findings += (each for each in found if each.kind is not NEEDS_RELEASE)
+        errors = (each for each in found if each.kind is NEEDS_RELEASE)
+        return [each for each in errors if not self._suppressions.cover(each.location)]
+
+    def _finish(self, group: _ProviderGroup, draft: Draft, outcome: Outcome) -> None:
+        context, converted = group.context, group.converted(draft)
+        # On save, a constraint changes only along with something that needs it to.
+        is_stuck = self._on_save or group.not_migrated() or has_errors(group.findings)
+        changes = []
+        migrated: dict[Declarations, Location] = {}
         for conversion in converted:
             declaration = conversion.declaration
-            outcome.changes.append(
-                Change(conversion.rule, declaration.location, conversion.summary)
-            )
-            outcome.findings += draft.findings.get(declaration, ())
+            changes.append(Change(conversion.rule, declaration.location, conversion.summary))
+            group.findings += draft.findings.get(declaration, ())
+            if not group.rules[conversion].after_migration:
+                migrated.setdefault(declaration.module, declaration.location)
             if conversion.is_renamed:
                 retired = outcome.retired.setdefault(declaration.module.source, set())
                 retired.add(declaration.address)
-        for module, declaration in first_in_module.items():
-            outcome.findings += advise_on_versions(
-                module, declaration.location, self._options.target
-            )
-        has_handover = any(_is_handed_over(each.declaration) for each in converted)
-        outcome.findings += check_terraform_version(self._context, has_handover)
+                prefix = "data." if declaration.keyword == "data" else ""
+                new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
+                outcome.renamed[declaration.address] = new_address
+        group.findings += check_terraform_version(context, converted)
+        if context.edits_versions and (converted or not is_stuck):
+            for edit in ConstraintEdits(context, draft, migrated).make():
+                if isinstance(edit, Change):
+                    changes.append(edit)
+                else:
+                    group.findings.append(edit)
+        outcome.changes += changes
+        for rule in self._rules if changes and not context.requires_2 else ():
+            group.findings += rule.advises(context) if rule.advises else ()
 
 
-def _is_handed_over(declaration: Declaration) -> bool:
-    return (declaration.keyword, declaration.type) == ("resource", LEGACY)
+def _is_inside(finding: Finding, refused: Iterable[Declaration]) -> bool:
+    """Whatever else is wrong with a refused resource may go once its own error is resolved."""
+    where = finding.location
+    blocks = (each.file.locate(each.block) for one in refused for each in one.definitions)
+    return any(b.path == where.path and b.line <= where.line <= b.end_line for b in blocks)

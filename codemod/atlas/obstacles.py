@@ -1,46 +1,60 @@
 """What keeps a whole group of modules on its old provider, because it cannot change."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from ..findings import Finding, Location
+from ..findings import Finding
 from ..terraform.config.declarations import Declaration
-from ..terraform.config.refusal import FROZEN_FILE, JSON_FILE
-from .cluster.schema import ADVANCED, LEGACY
+from ..terraform.config.module import Module
+from ..terraform.config.refusal import FROZEN_FILE
+from .cluster.schema import ADVANCED
 from .context import Context
 from .findings import HELD_BACK
 from .rules.provider_version import READS_RESULT, outdated_constraints
 
-_JSON_CLUSTER = re.compile(rf'"({LEGACY}|{ADVANCED})s?"\s*:')
 _REMOVED_IN_1_12 = ("provider_backup_enabled", "bi_connector")
 
 
-def json_clusters(context: Context) -> Iterator[tuple[Finding, bool]]:
-    """Each cluster in JSON that has to change, and whether the target cannot read it."""
-    target = context.options.target
-    for module in context.modules:
-        for path, text in module.source.json_files.items():
-            for found in _JSON_CLUSTER.finditer(text):
-                is_advanced = found[1] == ADVANCED
-                is_old = '"num_shards"' in text or (target == 2 and not context.requires_2)
-                if is_old or not is_advanced:
-                    where = Location(path, text.count("\n", 0, found.start()) + 1)
-                    finding = JSON_FILE.at(where, f"{path.name} declares a {found[1]}")
-                    yield finding, is_advanced and target == 2
+def unreadable_leftovers(context: Context, left: Iterable[Declaration]) -> list[Declaration]:
+    """Those that stay as they are, in a form that the target provider does not read."""
 
-
-def unreadable_leftovers(context: Context, left: Mapping[Declaration, str]) -> Iterator[Finding]:
-    """Clusters that stay as they are, in a form that the target provider does not read.
-
-    Each comes with words for the reason, unless an error of its own gives that.
-    """
-    for declaration, reason in left.items():
+    def is_unreadable(declaration: Declaration) -> bool:
         bodies = [definition.block.body for definition in declaration.definitions]
         is_ancient = any(item.name in _REMOVED_IN_1_12 for body in bodies for item in body.items)
         is_advanced = declaration.type in (ADVANCED, ADVANCED + "s")
-        if (is_advanced and context.options.target == 2) or is_ancient:
-            message = f"{declaration.address} stays in a form that the new provider does not read"
-            yield HELD_BACK.at(declaration.location, message + reason)
+        return (is_advanced and context.options.target == 2) or is_ancient
+
+    return list(filter(is_unreadable, left))
+
+
+def held_back(leftovers: Sequence[Declaration], skipped: Collection[Declaration]) -> Finding:
+    first, *others = sorted(leftovers, key=lambda each: each not in skipped)
+    message = f"{first.address} stays in a form that the new provider does not read"
+    if first in skipped:
+        message += ", since its rule is not selected or a comment skips it"
+    if others:
+        message += (
+            f" (so do {len(others)} more)" if others[1:] else f" (so does {others[0].address})"
+        )
+    return HELD_BACK.at(first.location, message)
+
+
+def one_for_each_cause(findings: Iterable[Finding], modules: Iterable[Module]) -> list[Finding]:
+    """A file that cannot be edited is one cause, and so is a folder with no file that can be."""
+    causes: dict[Path, Path] = {}
+    for module in modules:
+        is_closed = all(file.frozen for file in module.files)
+        causes |= {file.path: module.folder for file in module.files if is_closed}
+    groups: dict[object, list[Finding]] = {}
+    for finding in dict.fromkeys(findings):
+        path = finding.location.path
+        cause = causes.get(path, path) if finding.kind is FROZEN_FILE else finding
+        groups.setdefault(cause, []).append(finding)
+    return [
+        replace(first, message=f"{first.message} (and {len(more)} more there)") if more else first
+        for first, *more in groups.values()
+    ]
 
 
 def frozen_constraints(context: Context) -> Iterator[Finding]:

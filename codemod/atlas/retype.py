@@ -2,7 +2,7 @@
 
 from ..terraform.config.declarations import Declaration
 from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.verbs import relabel
+from ..terraform.readers.verb_conversion import relabel
 from .context import Context
 
 

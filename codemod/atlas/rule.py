@@ -7,7 +7,7 @@ from ..findings import Finding
 from ..options import Options
 from ..terraform.config.declarations import Declaration
 from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.verbs import Verb
+from ..terraform.readers.verb_conversion import Verb
 from .context import Context
 
 Convert = Callable[[Declaration, Context], Conversion | None]
@@ -22,6 +22,8 @@ class Rule:
     conversions: Mapping[str, Convert] = field(default_factory=dict)
     finds: Callable[[Context], Iterable[Conversion]] | None = None  # Of what is not declared.
     reports: Callable[[Context, Draft], Iterable[Finding]] | None = None
+    # What to know about the move, said only in the run that makes it.
+    advises: Callable[[Context], Iterable[Finding]] | None = None
     opt_in: bool = False  # Runs only when --select names it.
     after_migration: bool = False  # Edits what the target already reads, so it holds nothing back.
 

@@ -15,9 +15,8 @@ ACTION = "mongodbatlas_custom_db_role.a.actions[0]"
 @pytest.mark.parametrize(
     "text, name, line",
     [
-        (resource("project_ip_whitelist"), "removed-type", 1),
+        (resource("private_ip_mode"), "removed-type", 1),
         (resource("project_ip_access_list", "timeouts {}", "timeouts = {}"), "unknown-argument", 3),
-        (resource("teams"), "removed-type", 1),
         (resource("data_lake_pipeline"), "removed-type", 1),
         (resource(*WINDOW[:2]), "removed-argument", 1),
         (resource(*WINDOW, "start_asap = true"), "removed-argument", 4),

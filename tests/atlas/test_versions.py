@@ -11,10 +11,20 @@ def constrained(constraint):
     "target, old, new",
     [
         (2, "~> 1.41", "~> 2.0"),
-        (2, ">= 1.21", "~> 2.0"),
-        (2, "1.30.0", "2.16.0"),
+        (2, "~>1.21.3", "~>2.12.0"),
+        (2, "~> 1", "~> 2"),
+        (2, ">= 1.21", ">= 2.0"),
+        (2, "> 1.3.1", ">= 2.0.0"),
+        (2, ">= 1.3, < 2.0", ">= 2.0, < 3.0"),
+        (2, ">=1.3,<=1.30.0,!=1.9.0", ">=2.0,<3.0.0"),
+        (2, ">= 1.3, < 4, != 2.1.0", ">= 2.0, < 4, != 2.1.0"),
+        (2, "< 2.0.0", ">= 2.0.0, < 3.0.0"),
+        (2, "1.30.0", "2.12.0"),
+        (2, "= 1.30", "= 2.12.0"),
         (2, ">= 2.3, < 3", None),
-        (1, ">= 1.21", "~> 1.41"),
+        (1, ">= 1.21", ">= 1.21, < 2.0"),
+        (1, "~> 1.3", "~> 1.41"),
+        (1, "1.9.0", "1.41.1"),
         (1, "~> 1.21", None),
     ],
 )
@@ -44,3 +54,35 @@ def test_an_old_terraform_is_an_error_and_is_not_edited(migrate):
 def test_an_early_provider_must_upgrade_in_steps(migrate):
     _, findings = migrate({"main.tf": CLUSTER, "versions.tf": constrained("1.6.1")})
     assert findings == [("upgrade-in-steps", "versions.tf", 5)]
+
+
+def test_a_new_constraint_leaves_a_release_that_the_others_admit(migrate):
+    root = constrained("~> 1.21.0") + call("./db", "db")
+    changed, _ = migrate({"main.tf": root, "db/main.tf": constrained("~> 1.3")}, target=1)
+    assert changed == {"db/main.tf": constrained("~> 1.21")}
+
+
+UNVERSIONED = """\
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source = "mongodb/mongodbatlas" # Atlas
+    }
+  }
+}
+"""
+
+
+def test_a_requirement_without_a_version_gets_one(migrate):
+    changed, findings = migrate({"main.tf": CLUSTER, "versions.tf": UNVERSIONED})
+    added = 'source  = "mongodb/mongodbatlas" # Atlas\n      version = "~> 2.0"'
+    assert changed["versions.tf"] == UNVERSIONED.replace(
+        'source = "mongodb/mongodbatlas" # Atlas', added
+    )
+    assert findings == []
+
+
+def test_a_caller_that_sets_the_version_spares_its_child(migrate):
+    root = VERSIONS + call("./db", "db")
+    changed, _ = migrate({"main.tf": root, "db/main.tf": CLUSTER, "db/versions.tf": UNVERSIONED})
+    assert sorted(changed) == ["db/main.tf", "main.tf"]

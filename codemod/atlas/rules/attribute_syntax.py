@@ -6,22 +6,17 @@ become maps. Readers of the resource and of its data sources follow. Target 2 on
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/migrate-to-advanced-cluster-2.0.md
 """
 
-from ...terraform.config.declarations import Declaration
-from ..cluster.advanced.resource import AdvancedCluster, needs_conversion
-from ..cluster.data_sources import AdvancedDataSource
-from ..context import Context
+from ..cluster.advanced.choice import convert_cluster
+from ..cluster.advanced.preview import warn_of_hidden_shards
+from ..cluster.data_sources import advanced_data_source
 from ..rule import Rule
-
-
-def convert_cluster(cluster: Declaration, context: Context) -> AdvancedCluster | None:
-    return AdvancedCluster(cluster, context) if needs_conversion(cluster, context) else None
-
 
 RULE = Rule(
     order=40,
+    reports=warn_of_hidden_shards,
     conversions={
         "mongodbatlas_advanced_cluster": convert_cluster,
-        "data.mongodbatlas_advanced_cluster": AdvancedDataSource,
-        "data.mongodbatlas_advanced_clusters": AdvancedDataSource,
+        "data.mongodbatlas_advanced_cluster": advanced_data_source,
+        "data.mongodbatlas_advanced_clusters": advanced_data_source,
     },
 )

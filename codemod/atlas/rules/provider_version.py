@@ -1,45 +1,41 @@
 """Make provider constraints admit only versions that read the result.
 
-Adds no constraint where there is none, and never edits a lock file or required_version.
+A constraint keeps its style, and a pin becomes the newest release that the result was tested on. A
+requirement without a version gets one. A lock file or required_version is never edited.
 
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
-import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import reduce
 
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl import code
+from ...hcl.nodes import Object
+from ...hcl.rearrange import edit_members
 from ...result import Change
-from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declarations
 from ...terraform.config.literals import literal_string
 from ...terraform.config.versions import (
     Constraint,
     Range,
+    Version,
     locked_version,
-    parse_range,
+    parse_version,
     provider_constraints,
     provider_requirements,
-    required_versions,
+    restyled,
 )
 from ...terraform.readers.draft import Draft
-from ..cluster.schema import ADVANCED, LEGACY
 from ..context import PROVIDER, VERSION_2, Context
+from ..provider_schema import TESTED_RELEASE
 from ..rule import Rule
 
-RULE = Rule(order=1000, targets=(1, 2))  # migrate.py runs it last, once the rest is settled.
-
-TERRAFORM_VERSION = Kind(
-    "terraform-version",
-    Severity.ERROR,
-    "required_version rules out every Terraform that can hand a cluster to its new type.",
-    "Upgrade Terraform and widen required_version: 1.8 or later for `moved`, 1.7 for `removed`"
-    " and `import`.",
-)
 NO_CONSTRAINT = Kind(
     "no-provider-constraint",
-    Severity.WARNING,
+    Severity.NOTE,
     "The module does not say which provider versions read it.",
     "Add a version to required_providers, and run `terraform init -upgrade`.",
 )
@@ -51,10 +47,11 @@ CONSTRAINT_KEPT = Kind(
 )
 UPGRADE_IN_STEPS = Kind(
     "upgrade-in-steps",
-    Severity.WARNING,
+    Severity.NOTE,
     "This is a long jump between provider versions. 2.x cannot read the state of an advanced"
     " cluster from before 1.8, and 1.16 to 1.20 made breaking changes of their own.",
-    "First apply the old configuration on provider 1.41 until its plan is empty.",
+    "First apply the old configuration on provider 1.41 until its plan is empty. If 1.41 does not"
+    " read it, rewrite it with --target 1 for that step.",
 )
 PROVIDER_ADDRESS = Kind(
     "provider-address",
@@ -64,79 +61,107 @@ PROVIDER_ADDRESS = Kind(
 )
 
 READS_RESULT = {1: Range((1, 18, 0), (2, 0, 0)), 2: VERSION_2}
-_RANGES = {1: "~> 1.41", 2: "~> 2.0"}
-_PINS = {1: "1.41.1", 2: "2.16.0"}
+_NAME = "provider-version"
+_FLOORS = {1: (1, 41, 0), 2: (2, 0, 0)}
 _LATE_ENOUGH = (1, 20, 0)
-_OLD_SOURCE = "terraform-providers/mongodbatlas"
-_JSON_VERSION = re.compile(rf'"{PROVIDER}"\s*:\s*\{{[^{{}}]*"version"\s*:\s*"([^"]*)"')
+_SOURCE, _OLD_SOURCE = f"mongodb/{PROVIDER}", f"terraform-providers/{PROVIDER}"
 
 
 def outdated_constraints(context: Context) -> list[Constraint]:
     wanted = READS_RESULT[context.options.target]
     if context.options.target == 1 and context.requires_2:
         return []  # Never a downgrade.
-    return [each for each in context.constraints if not each.admits.within(wanted)]
+    remote = {file for m in context.modules if m.source.is_remote for file in m.source.files}
+    return [c for c in context.constraints if not c.admits.within(wanted) and c.file not in remote]
 
 
-def update_constraints(context: Context, draft: Draft) -> Iterator[Change | Finding]:
-    target = context.options.target
-    for constraint in outdated_constraints(context):
-        file, where = constraint.file, constraint.file.locate(constraint.node)
-        text = (_PINS if constraint.admits.is_pin else _RANGES)[target]
-        if file.frozen:
-            message = f'{file.path.name} {file.frozen}: change "{constraint.text}" to "{text}"'
-            yield CONSTRAINT_KEPT.at(where, message)
-        else:
-            draft.editor(file).replace(constraint.node, code.string(text))
-            message = f'the provider constraint "{constraint.text}" is now "{text}"'
-            yield Change("provider-version", where, message)
-    for module in context.modules:
+class ConstraintEdits:
+    """For modules that share a provider. `migrated` has a place in each one that was changed."""
+
+    def __init__(
+        self, context: Context, draft: Draft, migrated: Mapping[Declarations, Location]
+    ) -> None:
+        self._context, self._draft, self._migrated = context, draft, migrated
+        self._outdated = outdated_constraints(context)
+
+    def make(self) -> Iterator[Change | Finding]:
+        for constraint in self._outdated:
+            file, where = constraint.file, constraint.file.locate(constraint.node)
+            old, new = constraint.text, self._restyled(constraint.text)
+            if file.frozen:
+                message = f'{file.path.name} {file.frozen}: change "{old}" to "{new}"'
+                yield CONSTRAINT_KEPT.at(where, message)
+            else:
+                self._draft.editor(file).replace(constraint.node, code.string(new))
+                yield Change(_NAME, where, f'the provider constraint "{old}" is now "{new}"')
+        for module in self._context.modules:
+            yield from self._move_source(module)
+        for module, where in self._migrated.items():
+            if not _is_constrained(module, frozenset()):
+                yield from self._add_version(module, where)
+
+    def _restyled(self, text: str) -> str:
+        """It must leave a release that the constraints which stay admit too."""
+        target = self._context.options.target
+        wanted, tested = READS_RESULT[target], parse_version(TESTED_RELEASE[target])
+        edited = [each for each in self._outdated if not each.file.frozen]
+        kept = (each.admits for each in self._context.constraints if each not in edited)
+        room = reduce(Range.common, (each for each in kept if each.overlaps(wanted)), wanted)
+        release = tested if room.holds(tested) else room.lowest
+        return restyled(text, wanted, min(_FLOORS[target], release), release)
+
+    def _add_version(self, module: Declarations, where: Location) -> Iterator[Change | Finding]:
+        version = self._restyled("~> 1.0")
+        entries = [
+            (file, entry.value)
+            for file, entry, settings in provider_requirements(module, PROVIDER)
+            if isinstance(entry.value, Object) and "version" not in settings and not file.frozen
+        ]
+        for file, entry in entries:
+            member = code.join("version = ", code.string(version))
+            edit_members(self._draft.editor(file), entry, [], [member])
+            yield Change(_NAME, file.locate(entry), f'the provider constraint is now "{version}"')
+        if not entries:
+            message = f'the module needs {_SOURCE} "{version}", and does not say so'
+            yield NO_CONSTRAINT.at(where, message)
+
+    def _move_source(self, module: Declarations) -> Iterator[Finding]:
         for file, _, settings in provider_requirements(module, PROVIDER):
             source = settings.get("source")
-            if source and (literal_string(source) or "").endswith(_OLD_SOURCE) and not file.frozen:
-                draft.editor(file).replace(source, code.string(f"mongodb/{PROVIDER}"))
-                yield PROVIDER_ADDRESS.at(file.locate(source), f"it was {_OLD_SOURCE}")
-        for path, json in module.source.json_files.items():
-            found = _JSON_VERSION.search(json)
-            if (
-                found
-                and (admits := parse_range(found[1]))
-                and not admits.within(READS_RESULT[target])
-            ):
-                where = Location(path, json.count("\n", 0, found.start(1)) + 1)
-                yield CONSTRAINT_KEPT.at(where, f'change "{found[1]}" to "{_RANGES[target]}"')
+            old = (source and literal_string(source)) or ""
+            if source and old.endswith(_OLD_SOURCE) and not file.frozen:
+                self._draft.editor(file).replace(source, code.string(_SOURCE))
+                finding = PROVIDER_ADDRESS.at(file.locate(source), f"it was {_OLD_SOURCE}")
+                command = shlex.join(["terraform", "state", "replace-provider", old, _SOURCE])
+                yield replace(finding, commands=() if module.callers else (command,))
 
 
-def advise_on_versions(module: Declarations, where: Location, target: int) -> Iterator[Finding]:
-    """For a module in which something was converted."""
-    constraints = list(provider_constraints(module, PROVIDER))
-    if not constraints and not any(map(_JSON_VERSION.search, module.source.json_files.values())):
-        yield NO_CONSTRAINT.at(where, f'the result needs version = "{_RANGES[target]}"')
-    locked = locked_version(module, PROVIDER)
-    if locked and locked < _LATE_ENOUGH and not READS_RESULT[target].lowest <= locked:
-        lock_file = Location(module.source.folder / ".terraform.lock.hcl")
-        yield UPGRADE_IN_STEPS.at(lock_file, f"the lock file has {'.'.join(map(str, locked))}")
-    for constraint in constraints if not locked else ():
-        if constraint.admits.limit <= _LATE_ENOUGH and not constraint.admits.within(
-            READS_RESULT[target]
-        ):
-            where = constraint.file.locate(constraint.node)
-            yield UPGRADE_IN_STEPS.at(where, f'the constraint was "{constraint.text}"')
+def _is_constrained(module: Declarations, seen: frozenset[Declarations]) -> bool:
+    """By itself, or by every module that calls it."""
+    if any(provider_constraints(module, PROVIDER)):
+        return True
+    callers = {call.module for call in module.callers} - seen
+    if not callers or module.has_unseen_callers:
+        return False
+    return all(_is_constrained(caller, seen | {module}) for caller in callers)
 
 
-def check_terraform_version(context: Context, has_new_handover: bool) -> Iterator[Finding]:
-    """Also after the rewrite, for as long as the blocks that need a newer Terraform are there."""
-    needed = (1, 8, 0) if context.options.target == 2 else (1, 7, 0)
-    if has_new_handover or any(map(_has_handover, context.modules)):
-        for constraint in (each for m in context.modules for each in required_versions(m)):
-            if not constraint.admits.overlaps(Range(needed)):
-                message = f'"{constraint.text}" rules out Terraform {needed[0]}.{needed[1]}'
-                yield TERRAFORM_VERSION.at(constraint.file.locate(constraint.node), message)
+def _long_jump(context: Context) -> Iterator[Finding]:
+    if context.options.target == 1:
+        return
+    places: list[tuple[Location, str]] = []
+    for module in context.modules:
+        locked: Version | None = locked_version(module, PROVIDER)
+        if locked and locked < _LATE_ENOUGH:
+            lock_file = Location(module.source.folder / ".terraform.lock.hcl")
+            places.append((lock_file, f"is locked at {'.'.join(map(str, locked))}"))
+        for each in provider_constraints(module, PROVIDER) if not locked else ():
+            if each.admits.limit <= _LATE_ENOUGH:
+                places.append((each.file.locate(each.node), f'was held to "{each.text}"'))
+    for where, cause in places[:1]:
+        advice = "apply the old configuration on 1.41 first"
+        yield UPGRADE_IN_STEPS.at(where, f"the provider {cause}: {advice}")
 
 
-def _has_handover(module: Declarations) -> bool:
-    found = {
-        (each.block.name, role, address.type) for each, role, address in state_addresses(module)
-    }
-    is_moved = {("moved", "from", LEGACY), ("moved", "to", ADVANCED)} <= found
-    return is_moved or ("removed", "from", LEGACY) in found
+# migrate.py makes the edits last, once it knows what else has changed.
+RULE = Rule(order=1000, targets=(1, 2), advises=_long_jump)

@@ -1,23 +1,27 @@
 """Report what the target provider no longer has.
 
-Names each removed resource, data source, argument and attribute, with its remedy.
+Names each resource, data source, argument and attribute that is gone, or that has become required,
+read-only, sensitive or a set, unless another rule rewrites it. The provider's schemas decide.
 
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ...findings import Finding, Kind, Severity
-from ...hcl.nodes import Block, Body, Item
+from ...findings import Finding, Kind, Location, Severity
+from ...hcl.nodes import Attribute, Block, Body, Keyword
 from ...terraform.blocks.ignore_changes import ignored_paths
-from ...terraform.config.declarations import Declaration, Declarations
-from ...terraform.config.scope import contents, field_name
+from ...terraform.blocks.read_members import META_ARGUMENTS
+from ...terraform.config.declarations import Declaration, Declarations, Definition
+from ...terraform.config.scope import Scope, contents, field_name
+from ...terraform.config.versions import locked_version, provider_blocks
 from ...terraform.readers.draft import Draft
-from ...terraform.readers.query import How, Read, find_reads
-from .. import removal_tables
-from ..cluster.findings import NOW_APPLIED
-from ..context import PROVIDER, Context
+from ...terraform.readers.query import Escape, How, Read, find_reads
+from ...terraform.readers.verb_conversion import VerbConversion
+from ..cluster.schema import ADVANCED, LEGACY
+from ..context import PROVIDER, VERSION_2, Context
 from ..rule import Rule
+from ..schema_changes import Names, TypeChanges
 
 REMOVED_TYPE = Kind(
     "removed-type",
@@ -32,98 +36,166 @@ REMOVED_ARGUMENT = Kind(
     "The target provider no longer has this argument or attribute, or now requires it.",
     "Edit it by hand as the message says.",
 )
+NOW_SENSITIVE = Kind(
+    "now-sensitive",
+    Severity.ERROR,
+    "An output holds a value that the target provider marks as sensitive, which Terraform refuses"
+    " in a root module.",
+    "Add `sensitive = true` to the output, or give it only the attributes that are needed.",
+)
+
+_CLUSTERS = (LEGACY, f"{LEGACY}s", ADVANCED, f"{ADVANCED}s")
+_NOT_SETTINGS = {*META_ARGUMENTS, "alias", "version"}
 
 
 def find_removals(context: Context, draft: Draft) -> Iterator[Finding]:
-    target = context.options.target
-    watched = []
-    for module in context.modules:
-        for declaration in module.all("resource", "data"):
-            conversion = draft.conversions.get(declaration)
-            if declaration.type.startswith(PROVIDER) and not (conversion and conversion.is_renamed):
-                yield from _in_declaration(declaration, target, draft)
-                if not conversion or not conversion.view:
+    own = [module for module in context.modules if not module.source.is_remote]
+    return Removals(context, draft).in_modules(own)
+
+
+class Removals:
+    """What the target will not read, once the edits of a draft are made."""
+
+    def __init__(self, context: Context, draft: Draft) -> None:
+        self._context, self._draft = context, draft
+
+    def in_modules(self, modules: Sequence[Declarations]) -> Iterator[Finding]:
+        watched = []
+        for module in modules:
+            for provider in provider_blocks(module, PROVIDER):
+                yield from self._in_body(self._changes("provider", PROVIDER), provider)
+            for declaration in module.all("resource", "data"):
+                if not declaration.type.startswith(f"{PROVIDER}_"):
+                    continue
+                changes = self._changes_of(declaration)
+                if self._is_left_to_cluster_rules(declaration):
+                    if declaration.keyword == "data" and declaration in self._draft.conversions:
+                        yield from self.in_declaration(declaration)
+                elif fault := changes.type_fault():
+                    yield REMOVED_TYPE.at(declaration.location, fault)
+                elif changes.new:
+                    yield from self.in_declaration(declaration)
                     watched.append(declaration)
-        yield from _in_providers(module, target)
-    watched = [each for each in watched if _fields(each, target) or _is_role(each, target)]
-    for read in find_reads(context.modules, watched).reads:
-        yield from _in_read(read, target)
+        found = find_reads(self._context.modules, watched)
+        for read in found.reads:
+            if fault := self._read_fault(read):
+                yield REMOVED_ARGUMENT.at(read.location, fault)
+        for escape in found.escapes if not self._context.requires_2 else ():
+            yield from self._in_output(escape)
+
+    def _is_left_to_cluster_rules(self, declaration: Declaration) -> bool:
+        """All but an advanced cluster that target 1 has no reason to convert."""
+        if declaration.type not in _CLUSTERS or declaration.module.source.is_remote:
+            return False
+        is_current = declaration.type.startswith(ADVANCED) and self._context.syntax.in_blocks
+        in_preview = declaration.argument("replication_specs")
+        return bool(not is_current or in_preview or declaration in self._draft.conversions)
+
+    def _changes(self, keyword: str, type: str) -> TypeChanges:
+        context, target = self._context, self._context.options.target
+        is_old = not context.requires_2 and (target == 1 or context.once(_is_on_1))
+        return TypeChanges(keyword, type, target, is_old)
+
+    def _changes_of(self, declaration: Declaration) -> TypeChanges:
+        conversion = self._draft.conversions.get(declaration)
+        new_type = conversion.new_type if conversion else declaration.type
+        return self._changes(declaration.keyword, new_type)
+
+    def _verbs(self, declaration: Declaration) -> VerbConversion | None:
+        conversion = self._draft.conversions.get(declaration)
+        return conversion if isinstance(conversion, VerbConversion) else None
+
+    def in_declaration(self, declaration: Declaration) -> Iterator[Finding]:
+        changes, verbs = self._changes_of(declaration), self._verbs(declaration)
+        given = set(verbs.given) if verbs else set()
+        for definition in declaration.definitions:
+            body = definition.block.body
+            given.update(map(field_name, body.items))
+            yield from self._in_body(changes, definition)
+            for path in ignored_paths(body):
+                for new in verbs.ignored(path) if verbs else [path]:
+                    if fault := _ignored_fault(changes, new):
+                        yield REMOVED_ARGUMENT.at(
+                            _lifecycle(definition), f"in ignore_changes, {fault}"
+                        )
+        yield from _missing(changes, (), given, declaration.location)
+
+    def _in_body(
+        self, changes: TypeChanges, within: Definition, body: Body | None = None, at: Names = ()
+    ) -> Iterator[Finding]:
+        for item in (body or within.block.body).items:
+            names, where = (*at, field_name(item)), within.file.locate(item)
+            is_meta = not at and item.name in _NOT_SETTINGS and names not in changes.new
+            is_removed = item in self._draft.editor(within.file).removed
+            if is_meta or is_removed or where in self._draft.settled_arguments:
+                continue
+            if isinstance(item, Attribute) and _is_null(item) and names in changes.new:
+                continue
+            if fault := changes.setting_fault(names, as_block=isinstance(item, Block)):
+                yield REMOVED_ARGUMENT.at(where, fault)
+            elif isinstance(item, Block) and names in changes.new:
+                for content in contents(item):
+                    yield from self._in_body(changes, within, content.body, names)
+                    yield from _missing(
+                        changes, names, {*map(field_name, content.body.items)}, where
+                    )
+
+    def _read_fault(self, read: Read) -> str | None:
+        changes, names = self._changes_of(read.declaration), read.names
+        verbs = self._verbs(read.declaration)
+        if verbs and any(v.read and names[: len(v.path)] == v.path for v in verbs.verbs):
+            return None
+        if read.access is How.NAME:
+            return changes.gone(names, is_guarded=read.is_guarded)
+        is_first = read.before is not None and read.before.access is How.NAME
+        if is_first and read.access in (How.INDEX, How.POSITION):
+            return changes.position_fault(names)
+        return None
+
+    def _in_output(self, escape: Escape) -> Iterator[Finding]:
+        output = escape.scope.owner
+        if output is None or output.keyword != "output" or output.module.callers:
+            return
+        names = escape.read.names if escape.read else ()
+        secret = self._changes_of(escape.declaration).newly_sensitive(names)
+        if secret and not self._is_marked(output):
+            message = f"{secret} of {escape.declaration.address} is sensitive now"
+            yield NOW_SENSITIVE.at(escape.location, message)
+
+    def _is_marked(self, output: Declaration) -> bool:
+        found = output.argument("sensitive")
+        known = found and self._context.evaluator.known(found[1], Scope(output.module, found[0]))
+        return bool(known and known.truth)
 
 
-def find_export_changes(context: Context) -> Iterator[Finding]:
-    for module in context.modules:
-        for schedule in module.all("resource"):
-            is_schedule = _short(schedule) == "cloud_backup_schedule"
-            if is_schedule and not schedule.argument("auto_export_enabled"):
-                message = "if snapshots are exported, 2.x stops that unless export is configured"
-                yield NOW_APPLIED.at(schedule.location, message)
+def _is_on_1(context: Context) -> bool:
+    locked = (locked_version(module, PROVIDER) for module in context.modules)
+    return context.requires_1 or any(each and each < VERSION_2.lowest for each in locked)
 
 
-def _short(declaration: Declaration) -> str:
-    return declaration.type.removeprefix(PROVIDER + "_")
+def _ignored_fault(changes: TypeChanges, path: Sequence[str | int]) -> str | None:
+    names: Names = ()
+    for step in path:
+        names += (step,) if isinstance(step, str) else ()
+        if isinstance(step, str) and (fault := changes.gone(names)):
+            return fault
+        if isinstance(step, int) and changes.position_fault(names):
+            return f"{'.'.join(names)} has no index now: ignore all of it"
+    return None
 
 
-def _is_role(declaration: Declaration, target: int) -> bool:
-    is_resource = declaration.keyword == "resource"
-    return target == 2 and is_resource and _short(declaration) == "custom_db_role"
+def _missing(changes: TypeChanges, block: Names, given: set[str], at: Location) -> list[Finding]:
+    faults = changes.newly_required(block)
+    return [REMOVED_ARGUMENT.at(at, fault) for name, fault in faults.items() if name not in given]
 
 
-def _fields(declaration: Declaration, target: int) -> dict[str, str]:
-    name, is_data = _short(declaration), declaration.keyword == "data"
-    return {
-        path: removal.remedy
-        for path, removal in removal_tables.FIELDS.get(name, {}).items()
-        if removal.target <= target
-        and not (is_data and (name, path) in removal_tables.STILL_IN_DATA_SOURCE)
-    }
+def _lifecycle(definition: Definition) -> Location:
+    return definition.file.locate(definition.block.body.blocks("lifecycle")[0])
 
 
-def _in_declaration(declaration: Declaration, target: int, draft: Draft) -> Iterator[Finding]:
-    name, where = _short(declaration), declaration.location
-    if (removal := removal_tables.TYPES.get(name)) and removal.target <= target:
-        yield REMOVED_TYPE.at(where, f"{declaration.type} is gone: {removal.remedy}")
-    fields = _fields(declaration, target)
-    if declaration.keyword == "resource":
-        read_only = removal_tables.READ_ONLY.get(name, {}).items()
-        fields |= {path: each.remedy for path, each in read_only if each.target <= target}
-        for argument, needed in removal_tables.REQUIRED.get(name, {}).items():
-            if needed.target <= target and not declaration.argument(argument):
-                yield REMOVED_ARGUMENT.at(where, f"{argument} is required: {needed.remedy}")
-    for definition in declaration.definitions:
-        for path, item in _items(definition.block.body) if fields else ():
-            at = definition.file.locate(item)
-            if path in fields and at not in draft.settled_arguments:
-                yield REMOVED_ARGUMENT.at(at, f"{path} cannot be set: {fields[path]}")
-        paths = ignored_paths(definition.block.body) if _is_role(declaration, target) else ()
-        if any(path[:1] == ("actions",) and len(path) > 1 for path in paths):
-            message = "actions is a set now, so ignore_changes cannot index it: ignore all of it"
-            yield REMOVED_ARGUMENT.at(definition.location, message)
-
-
-def _in_providers(module: Declarations, target: int) -> Iterator[Finding]:
-    for found in module.definitions("provider"):
-        is_atlas = [label.value for label in found.block.labels] == [PROVIDER]
-        for path, item in _items(found.block.body) if is_atlas else ():
-            if (removal := removal_tables.PROVIDER_FIELDS.get(path)) and removal.target <= target:
-                message = f"{path} cannot be set: {removal.remedy}"
-                yield REMOVED_ARGUMENT.at(found.file.locate(item), message)
-
-
-def _items(body: Body, prefix: str = "") -> Iterator[tuple[str, Item]]:
-    for item in body.items:
-        path = prefix + field_name(item)
-        yield path, item
-        for content in contents(item) if isinstance(item, Block) else ():
-            yield from _items(content.body, f"{path}.")
-
-
-def _in_read(read: Read, target: int) -> Iterator[Finding]:
-    path = ".".join(read.names)
-    if read.access is How.NAME and (remedy := _fields(read.declaration, target).get(path)):
-        yield REMOVED_ARGUMENT.at(read.location, f"{path} is gone: {remedy}")
-    if path == "actions" and read.access is How.INDEX and _is_role(read.declaration, target):
-        message = "actions is a set now, and has no index: pick with a `for` instead"
-        yield REMOVED_ARGUMENT.at(read.location, message)
+def _is_null(attribute: Attribute) -> bool:
+    """Terraform lets a read-only argument be null."""
+    return isinstance(attribute.value, Keyword) and attribute.value.value is None
 
 
 RULE = Rule(order=900, targets=(1, 2), reports=find_removals)

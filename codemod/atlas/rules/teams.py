@@ -1,11 +1,19 @@
-"""Rename the mongodbatlas_teams data source to mongodbatlas_team.
+"""Rename mongodbatlas_teams to mongodbatlas_team.
 
-It is the same data source under its new name. References follow. Target 2 only.
+It is the same resource and data source under a new name, and references follow. The resource is
+imported again, by an id that only the state has. Target 2 only.
 
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
 from ...terraform.verbs import retype
+from ..reimport import RenamedType
 from ..rule import Rule
 
-RULE = Rule(order=90, verbs=[retype("data.mongodbatlas_teams", "mongodbatlas_team")])
+_OLD, _NEW = "mongodbatlas_teams", "mongodbatlas_team"
+
+RULE = Rule(
+    order=90,
+    verbs=[retype(f"data.{_OLD}", _NEW)],
+    conversions=RenamedType(_OLD, _NEW, "{org_id}-{team_id}").conversions,
+)

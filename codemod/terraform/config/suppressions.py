@@ -8,6 +8,7 @@ from ...findings import Location
 from .module import SourceFile
 
 _MARKER = re.compile(r"(?:#|//|/\*)\s*tf-migrate-ignore\s*(?::|$|\*/)")
+_NEXT_LINE = re.compile(r".*\n[ \t]*")
 
 
 class Suppressions:
@@ -37,4 +38,5 @@ def _covered(file: SourceFile) -> Iterable[int]:
             if text[end : later.start].strip():
                 break
             end = later.end
-        yield text.find("\n", end) + 1 or end
+        if code := _NEXT_LINE.match(text, end):
+            yield code.end()

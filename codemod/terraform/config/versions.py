@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...hcl.nodes import Expression, Object
-from .declarations import Declarations
+from ...hcl.nodes import Attribute, Expression, Object
+from .declarations import Declarations, Definition
 from .literals import literal_string
 from .module import SourceFile
 
@@ -28,9 +28,11 @@ class Range:
     def within(self, other: "Range") -> bool:
         return other.lowest <= self.lowest and self.limit <= other.limit
 
-    @property
-    def is_pin(self) -> bool:
-        return self.limit == _next(self.lowest, 2)
+    def holds(self, version: Version) -> bool:
+        return self.lowest <= version < self.limit
+
+    def common(self, other: "Range") -> "Range":
+        return Range(max(self.lowest, other.lowest), min(self.limit, other.limit))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,45 @@ def parse_range(text: str) -> Range | None:
     return Range(lowest, limit)
 
 
+def restyled(text: str, wanted: Range, floor: Version, release: Version) -> str:
+    """The constraint that admits only `wanted`, as the author of `text` would write it.
+
+    A range starts at `floor`, and whatever names one release or its patches names `release`:
+    `>= 1.3, < 2.0` becomes `>= 2.0, < 3.0`, `~> 1.3.0` becomes `~> 2.12.0`, and `1.3.0` `2.12.0`.
+    """
+    clauses = [found for each in text.split(",") if (found := _CLAUSE.fullmatch(each))]
+    separator = "," if "," in text and ", " not in text else ", "
+
+    def spelled(like: re.Match[str], operator: str, version: Version, least: int = 1) -> str:
+        gap = like.string[like.end(1) : like.start(2)].rstrip("v") if like[1] else ""
+        needed = max((at + 1 for at, number in enumerate(version) if number), default=1)
+        length = max(like[2].count(".") + 1, needed, least)
+        return operator + gap + ".".join(map(str, version[:length]))
+
+    for clause in clauses:
+        if clause[1] in (None, "="):
+            return spelled(clause, clause[1] or "", release, 3)
+        if clause[1] == "~>":
+            is_patch = clause[2].count(".") == 2
+            return spelled(clause, "~>", release if is_patch else (*floor[:2], 0))
+    lower = next((each for each in clauses if each[1] in (">", ">=")), None)
+    upper = next((each for each in clauses if each[1] in ("<", "<=")), None)
+    admits = parse_range(text) or Range()
+    like = lower or upper or clauses[0]
+    is_late_enough = lower and wanted.holds(admits.lowest)
+    parts = [lower[0].strip() if lower and is_late_enough else spelled(like, ">=", floor)]
+    if upper and floor < admits.limit <= wanted.limit and admits.limit > release:
+        parts.append(upper[0].strip())
+    elif upper or wanted.limit != NEWEST:
+        parts.append(spelled(upper or like, "<", _next(floor, 0)))
+    excluded = (each[0].strip() for each in clauses if each[1] == "!=")
+    return separator.join([*parts, *(e for e in excluded if wanted.holds(parse_version(e[2:])))])
+
+
+def parse_version(text: str) -> Version:
+    return (parse_range(text) or Range()).lowest
+
+
 def required_versions(module: Declarations) -> Iterator[Constraint]:
     for definition in module.definitions("terraform"):
         if attribute := definition.block.body.attribute("required_version"):
@@ -71,21 +112,25 @@ def required_versions(module: Declarations) -> Iterator[Constraint]:
 
 def provider_constraints(module: Declarations, provider: str) -> Iterator[Constraint]:
     """From `required_providers`, and from the deprecated `version` of a `provider` block."""
-    names = {provider}
-    for file, name, settings in provider_requirements(module, provider):
-        names.add(name)
+    for file, _, settings in provider_requirements(module, provider):
         if "version" in settings:
             yield from _constraint(file, settings["version"])
-    for definition in module.definitions("provider"):
-        block = definition.block
-        version = block.body.attribute("version")
-        if version and block.labels and block.labels[0].value in names:
+    for definition in provider_blocks(module, provider):
+        if version := definition.block.body.attribute("version"):
             yield from _constraint(definition.file, version.value)
+
+
+def provider_blocks(module: Declarations, provider: str) -> Iterator[Definition]:
+    """Those that configure a provider, whatever its local name."""
+    names = {provider, *(entry.name for _, entry, _ in provider_requirements(module, provider))}
+    for definition in module.definitions("provider"):
+        if definition.block.labels and definition.block.labels[0].value in names:
+            yield definition
 
 
 def provider_requirements(
     module: Declarations, provider: str
-) -> Iterator[tuple[SourceFile, str, dict[str | None, Expression]]]:
+) -> Iterator[tuple[SourceFile, Attribute, dict[str | None, Expression]]]:
     """The entries of `required_providers` for a provider, whatever their local name."""
     for definition in module.definitions("terraform"):
         for block in definition.block.body.blocks("required_providers"):
@@ -95,7 +140,7 @@ def provider_requirements(
                     settings = {literal_string(item.key): item.value for item in entry.value.items}
                 source = literal_string(settings["source"]) if "source" in settings else None
                 if (source or entry.name).rpartition("/")[2].lower() == provider:
-                    yield definition.file, entry.name, settings
+                    yield definition.file, entry, settings
 
 
 def locked_version(module: Declarations, provider: str) -> Version | None:

@@ -1,0 +1,95 @@
+"""Warn of provider settings that 2.1 and later ignore.
+
+Provider 1.x mixed its block with the environment. From 2.1 on, the one place that holds the keys
+supplies every setting, so a government or private URL beside no keys is ignored. Target 2 only.
+
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/provider-configuration.md
+"""
+
+from collections.abc import Iterator
+
+from ...findings import Finding, Kind, Severity
+from ...terraform.config.declarations import Declarations, Definition
+from ...terraform.config.scope import Scope, field_name
+from ...terraform.config.versions import provider_blocks
+from ...terraform.values.known import Known
+from ..context import PROVIDER, Context
+from ..rule import Rule
+
+SETTING_IGNORED = Kind(
+    "provider-setting-ignored",
+    Severity.WARNING,
+    "Provider 2.1 and later take all their settings from the one place that holds the keys: AWS"
+    " Secrets Manager, else the provider block, else the environment.",
+    "Put the setting beside the keys before the first plan, which could otherwise go to another"
+    " Atlas or fail.",
+)
+
+_KEYS = ("public_key", "private_key")
+_IN_ENVIRONMENT = {
+    "base_url": "MONGODB_ATLAS_BASE_URL",
+    "is_mongodbgov_cloud": "MONGODB_ATLAS_BASE_URL=https://cloud.mongodbgov.com",
+    "realm_base_url": "MONGODB_REALM_BASE_URL",
+}
+_OF_AWS = (
+    "aws_access_key_id",
+    "aws_secret_access_key",
+    "aws_session_token",
+    "region",
+    "secret_name",
+    "sts_endpoint",
+)
+
+
+def _ignored_settings(context: Context) -> Iterator[Finding]:
+    for module in (each for each in context.modules if not each.source.is_remote):
+        # An override file adds to the block with the same alias.
+        by_alias: dict[tuple[str, str], list[Definition]] = {}
+        for found in provider_blocks(module, PROVIDER):
+            alias = found.block.body.attribute("alias")
+            spelled = found.file.document.source(alias.value) if alias else ""
+            by_alias.setdefault((found.block.labels[0].value, spelled), []).append(found)
+        for blocks in by_alias.values():
+            yield from _in_provider(blocks, module, context)
+
+
+def _in_provider(
+    blocks: list[Definition], module: Declarations, context: Context
+) -> Iterator[Finding]:
+    values, places = {}, {}
+    for found in blocks:
+        for attribute in found.block.body.attributes():
+            scope = Scope(module, found.file)
+            values[attribute.name] = context.evaluator.known(attribute.value, scope)
+            places[attribute.name] = found.file.locate(attribute)
+    given = [name for name, known in values.items() if known.open or _set_values(known)]
+    keys = [name for name in _KEYS if name in given]
+    has_role = any(field_name(i) == "assume_role" for each in blocks for i in each.block.body.items)
+    # A key that is shown to be empty was left for the environment to fill in.
+    has_keys = bool(keys) and all(values[key].seen == _set_values(values[key]) for key in keys)
+    for name in (name for name in given if name in _IN_ENVIRONMENT):
+        if has_role:
+            advice = "the keys come from AWS Secrets Manager: put the URL in the secret"
+        elif not has_keys:
+            advice = f"the keys come from the environment: set {_IN_ENVIRONMENT[name]} there"
+        else:
+            continue
+        yield SETTING_IGNORED.at(places[name], f"{name} is ignored when {advice}")
+    if len(keys) == 1 and not has_role:
+        message = f"{keys[0]} needs the other key in this block, as the environment's is ignored"
+        yield SETTING_IGNORED.at(places[keys[0]], message)
+    if not has_role and (of_aws := [name for name in given if name in _OF_AWS]):
+        message = f"{of_aws[0]} is ignored unless this block also has assume_role"
+        yield SETTING_IGNORED.at(places[of_aws[0]], message)
+    if has_role and "secret_name" not in given:
+        message = (
+            "with assume_role here, the environment's SECRET_NAME and AWS settings are ignored"
+        )
+        yield SETTING_IGNORED.at(blocks[0].location, message)
+
+
+def _set_values(known: Known) -> frozenset[object]:
+    return known.seen - {None, "", False, "false"}
+
+
+RULE = Rule(order=950, advises=_ignored_settings)

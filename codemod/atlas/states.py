@@ -1,0 +1,36 @@
+"""Where a resource stands in the states of the roots that hold it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..terraform.config.declarations import Declaration, Declarations
+
+if TYPE_CHECKING:
+    from ..terraform.dumps.state import Instance
+
+
+class Route(NamedTuple):
+    """The calls that lead from a module that nothing calls down to a given one."""
+
+    top: Declarations
+    calls: tuple[Declaration, ...]
+
+    def instances(self, type: str, name: str) -> list["Instance"]:
+        wanted = ("managed", type, name, tuple(call.name for call in self.calls))
+        stored = (each for state in self.top.source.states for each in state.instances)
+        return [
+            each for each in stored if (each.mode, each.type, each.name, each.module_path) == wanted
+        ]
+
+
+def routes_to(module: Declarations, below: tuple[Declaration, ...] = ()) -> Iterator[Route]:
+    """A module that is called may also be run by itself."""
+    if not module.callers or module.has_backend or module.source.states or module.source.units:
+        yield Route(module, below)
+    for call in (call for call in module.callers if call not in below):
+        yield from routes_to(call.module, (call, *below))
+
+
+def stored_instances(resource: Declaration) -> list["Instance"]:
+    routes = routes_to(resource.module)
+    return [each for route in routes for each in route.instances(resource.type, resource.name)]

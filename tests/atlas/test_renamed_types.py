@@ -1,0 +1,141 @@
+import json
+
+import pytest
+
+from tf_migrate import Options, rewrite
+
+from ..samples import VERSIONS, call, output
+
+ROOT = VERSIONS + 'provider "mongodbatlas" {}\n'
+TEAM = """\
+resource "mongodbatlas_teams" "dba" {
+  for_each  = toset(["it's"])
+  org_id    = "o1"
+  name      = each.key
+  usernames = []
+}
+"""
+ENTRY = """\
+resource "mongodbatlas_project_ip_whitelist" "office" {
+  count      = 2
+  project_id = "p1"
+  cidr_block = "192.0.${count.index}.0/24"
+}
+"""
+LINK = """\
+resource "mongodbatlas_private_endpoint_interface_link" "a" {
+  project_id            = "p1"
+  private_link_id       = "l1"
+  interface_endpoint_id = "vpce-1"
+}
+"""
+BACKUP = "terraform state pull > before-tf-migrate.tfstate"
+
+
+def state(module=None, type="mongodbatlas_teams"):
+    instance = {"index_key": "it's", "attributes": {"org_id": "o1", "team_id": "t1"}}
+    resource = {"mode": "managed", "type": type, "name": "dba", "instances": [instance]}
+    return json.dumps(
+        {
+            "version": 4,
+            "serial": 1,
+            "lineage": "l",
+            "resources": [resource | {"module": module or ""}],
+        }
+    )
+
+
+@pytest.fixture
+def run(tree, cli):
+    def run(files, *flags):
+        tree.write(files)
+        printed = cli("rewrite", "--format", "json", *flags)
+        return json.loads(printed.out)["findings"]
+
+    return run
+
+
+def names(findings):
+    return [finding["name"] for finding in findings]
+
+
+def commands(tree, **options):
+    return [
+        c for finding in rewrite(".", options=Options(**options)).findings for c in finding.commands
+    ]
+
+
+@pytest.mark.parametrize("target", [1, 2])
+def test_an_entry_is_imported_by_its_own_arguments(tree, run, target):
+    tree.write({"main.tf": ROOT + ENTRY + output("mongodbatlas_project_ip_whitelist.office[0].id")})
+    remove = "terraform state rm mongodbatlas_project_ip_whitelist.office"
+    assert commands(tree, target=target) == [BACKUP, remove]
+    assert names(run({}, "--target", str(target))) == ["state-rm-needed"]
+    text = tree.read("main.tf")
+    assert "to       = mongodbatlas_project_ip_access_list.office[each.value]" in text
+    assert 'id       = "p1-192.0.${each.value}.0/24"' in text
+    assert "from = mongodbatlas_project_ip_whitelist.office" in text and "destroy = false" in text
+    assert "mongodbatlas_project_ip_access_list.office[0].id" in text
+    assert run({}, "--target", str(target)) == [] and tree.read("main.tf") == text
+
+
+def test_an_interface_link_gets_its_new_arguments(tree, run):
+    read = "mongodbatlas_private_endpoint_interface_link.a.connection_status"
+    assert names(run({"main.tf": ROOT + LINK + output(read)})) == ["state-rm-needed"]
+    text = tree.read("main.tf")
+    assert 'endpoint_service_id = "vpce-1"\n  provider_name       = "AWS"\n' in text
+    assert 'id = "p1--l1--vpce-1--AWS"' in text
+    assert "mongodbatlas_privatelink_endpoint_service.a.aws_connection_status" in text
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.tf": ROOT + TEAM},
+        {"main.tf": VERSIONS + ENTRY},
+        {"main.tf": ROOT + call("./db", "db"), "db/main.tf": ENTRY},
+    ],
+    ids=["id in the state", "no sign of a root", "child module"],
+)
+def test_without_an_import_nothing_is_to_leave_the_state(tree, run, files):
+    tree.write(files)
+    assert commands(tree) == []
+    assert names(run({})) == ["import-needed"]
+    assert not any("import {" in tree.read(name) for name in files)
+
+
+def test_a_state_gives_the_import_to_the_root_of_a_child_module(tree, run, cli):
+    module = 'module.db["a b"]'
+    files = {"main.tf": ROOT + call("./db", "db"), "db/main.tf": TEAM, "s.json": state(module)}
+    tree.write(files)
+    printed = cli("rewrite", "--state", "s.json")
+    assert f"""state rm '{module}.mongodbatlas_teams.dba'""" in printed.out + printed.err
+    assert tree.read("main.tf").endswith(
+        f'import {{\n  to = {module}.mongodbatlas_team.dba["it\'s"]\n  id = "o1-t1"\n}}\n'
+    )
+    assert "import" not in tree.read("db/main.tf") and "removed {" in tree.read("db/main.tf")
+
+
+def test_a_later_run_with_the_state_writes_the_import_once(tree, run):
+    assert names(run({"main.tf": ROOT + TEAM, "s.json": state()})) == ["import-needed"]
+    for _ in range(2):
+        assert names(run({}, "--state", "s.json")) == ["state-rm-needed"]
+        assert tree.read("main.tf").count('id = "o1-t1"') == 1
+    assert run({"s.json": state(type="mongodbatlas_team")}, "--state", "s.json") == []
+
+
+def test_one_state_does_not_give_its_ids_to_other_environments(tree, run):
+    files = {"main.tf": ROOT + TEAM, "s.json": state(), "dev.tfvars": "", "prod.tfvars": ""}
+    assert names(run(files, "--state", "s.json")) == ["import-needed"]
+    assert "t1" not in tree.read("main.tf")
+
+
+def test_a_team_stays_if_provider_1_could_create_it_again(tree, run):
+    assert set(names(run({"main.tf": ROOT + TEAM}, "--keep-versions"))) == {"removed-type"}
+    assert tree.read("main.tf") == ROOT + TEAM
+
+
+def test_an_argument_that_the_new_type_lacks_keeps_the_old_type(tree, run):
+    text = ROOT + ENTRY.replace("count ", "whitelist {}\n  count ")
+    assert "removed-argument" in names(run({"main.tf": text}))
+    assert tree.read("main.tf") == text
