@@ -11,6 +11,8 @@ from ..errors import UsageError, describe_crash
 
 COMMANDS = {
     "rewrite": "migrate Terraform files to advanced clusters and provider 2.x",
+    "plan": "init, plan and verify every root that uses Atlas; never applies",
+    "status": "say where each root stands in the migration",
     "verify": "check that a plan holds nothing but the migration",
     "breaking": "list the breaking changes between two schemas of any provider",
     "explain": "list the rules and findings, or describe one",

@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 
@@ -32,6 +32,22 @@ def add_exclude(parser: ArgumentParser) -> None:
         metavar="GLOB",
         help="never change the files or folders that match; may be repeated",
     )
+
+
+def add_root_paths(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=_not_empty,
+        metavar="PATH",
+        help="a folder to search for roots (default: .)",
+    )
+
+
+def _not_empty(path: str) -> str:
+    if not path:  # An unset shell variable must not stand for the working directory.
+        raise ArgumentTypeError("it is empty")
+    return path
 
 
 def add_states(parser: ArgumentParser) -> None:

@@ -160,7 +160,7 @@ class Driver:
             raise failure(self.root, kind, cause) from None
 
     def _missing_workspace(self) -> Failure:
-        return failure(self.root, WORKSPACE_MISSING, f"there is no workspace {self.root.workspace}")
+        return failure(self.root, WORKSPACE_MISSING, "there is no such workspace")
 
 
 def _locked_providers(output: str) -> list[str]:

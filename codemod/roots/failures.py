@@ -33,7 +33,8 @@ class _Diagnostic(NamedTuple):
 
 
 def failure(root: Root, kind: Kind, cause: str, output: str = "") -> Failure:
-    return Failure(kind.at(Location(root.folder), f"{root.label}: {cause}"), output)
+    message = f"in {root.variant}: {cause}" if root.variant else cause
+    return Failure(kind.at(Location(root.folder), message), output)
 
 
 def diagnose(root: Root, kind: Kind, command: str, printed: bytes) -> Failure:
@@ -64,7 +65,8 @@ def _errors(text: str) -> Iterator[_Diagnostic]:
     parts = _DIAGNOSTIC.split(_REPETITION.split(text)[0])
     for level, summary, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         if level == "Error":
-            detail = " ".join(_QUOTED_SOURCE.sub("", body).split())
+            first_paragraph = re.split(r"(?<!:)\n\n", _QUOTED_SOURCE.sub("", body).strip())[0]
+            detail = " ".join(first_paragraph.split())
             yield _Diagnostic(summary.strip(), detail, _PLACE.search(body))
 
 

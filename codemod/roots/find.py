@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..atlas.cluster.schema import ADVANCED, LEGACY
 from ..engine import Settings, run
 from ..engine.states import GivenState
 from ..errors import UsageError
@@ -15,10 +16,10 @@ from ..result import EntryKind
 from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.entries import entry_kind, run_by
 from ..terraform.config.module import Module, Outcome
-from ..terraform.config.versions import provider_requirements
 from .findings import NO_ROOTS
 
 DEFAULT_WORKSPACE = "default"
+CLUSTER_TYPES = (LEGACY, ADVANCED)
 _LOCAL_STATES = ("terraform.tfstate", "terraform.tfstate.d")
 
 
@@ -44,6 +45,12 @@ class Root:
         return self.module.source.is_unit
 
     @property
+    def may_hold_clusters(self) -> bool:
+        resources = (each for module in self.code for each in module.all("resource"))
+        is_partly_remote = any(module.source.remote_calls for module in self.code)
+        return is_partly_remote or any(each.type in CLUSTER_TYPES for each in resources)
+
+    @property
     def workspace(self) -> str:
         if named := self.named_workspace or os.environ.get("TF_WORKSPACE"):
             return named
@@ -53,14 +60,19 @@ class Root:
         return selected.read_text(errors="replace").strip() or DEFAULT_WORKSPACE
 
     @property
-    def label(self) -> str:
-        """Such as `envs/prod (eu)`. A backend's `key=value` may be a secret, so is not shown."""
+    def variant(self) -> str:
+        """What tells it from others in its folder. A backend's `key=value` may be a secret."""
         details = [] if self.workspace == DEFAULT_WORKSPACE else [self.workspace]
         if self.number:
             files = [name for name in self.backend_config if "=" not in name] or self.var_files
             details.append(files[0] if files else f"entry {self.number}")
+        return ", ".join(details)
+
+    @property
+    def label(self) -> str:
+        """Such as `envs/prod (eu)`."""
         path = Path(os.path.relpath(self.folder)).as_posix()
-        return f"{path} ({', '.join(details)})" if details else path
+        return f"{path} ({self.variant})" if self.variant else path
 
 
 @dataclass
@@ -110,13 +122,10 @@ def _has_a_state(module: Declarations, settings: Settings) -> bool:
 
 
 def _uses_atlas(module: Declarations) -> bool:
+    """Any mention counts, since a plan too many does no harm."""
     source = module.source
-    return (
-        any(each.type.startswith(NEEDLE) for each in module.all("resource", "data", "ephemeral"))
-        or any(provider_requirements(module, NEEDLE))
-        or NEEDLE in (source.lock_file or "")
-        or bool(source.remote_calls)
-    )
+    texts = [source.lock_file or "", *(file.document.text for file in source.files)]
+    return bool(source.remote_calls) or any(NEEDLE in text for text in texts)
 
 
 def _upstream(folder: Path, group: list[Module]) -> frozenset[Path]:

@@ -1,0 +1,145 @@
+"""`tf-migrate plan`"""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..engine import Settings
+from ..findings import Severity
+from ..report import Framing, RootRow, RootTable, render
+from ..report.next_steps import tf_migrate
+from ..report.wording import counted
+from ..roots.find import Root, find_roots
+from ..roots.plans import Planning, RootPlan
+from ..roots.processes import DEFAULT_JOBS
+from ..verify.findings import MOVE
+from ..verify.status import Status
+from . import INTERRUPTED, flags
+from .output import exit_status, show
+from .progress import say
+
+_HEADINGS = ("Root", "Clusters", "Verdict", "Command")
+_VERDICTS = {
+    Status.SAFE: ("safe", None),
+    Status.NO_CLUSTER: ("safe", None),
+    Status.OLD_TYPE: ("not rewritten", Severity.WARNING),
+    Status.OTHER_CHANGES: ("other changes", Severity.ERROR),
+    Status.CHANGES_CLUSTER: ("changes a cluster", Severity.ERROR),
+    Status.DESTROYS: ("DESTROYS A CLUSTER", Severity.ERROR),
+    Status.UNVERIFIED: ("not verified", Severity.ERROR),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] [PATH...]"
+    parser.epilog = (
+        "It never applies. Workspaces, var files and backend settings come from [[roots]] in"
+        " .tf-migrate.toml."
+    )
+    flags.add_root_paths(parser)
+    parser.add_argument(
+        "--fix", action="store_true", help="edit the code to match Atlas, until the plans settle"
+    )
+    flags.add_accept(parser)
+    parser.add_argument(
+        "--jobs",
+        type=_at_least_one,
+        default=DEFAULT_JOBS,
+        metavar="N",
+        help=f"plan this many roots at once (default: {DEFAULT_JOBS})",
+    )
+    flags.add_program(parser)
+    flags.add_exclude(parser)
+    flags.add_format(parser)
+    parser.add_argument(
+        "--summary", type=Path, metavar="FILE", help="also append the Markdown report to this file"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    paths = [Path(path) for path in arguments.paths or ["."]]
+    found = find_roots(paths, Settings(exclude=tuple(arguments.exclude)))
+    planning = Planning(found.roots, arguments.program, arguments.jobs, say)
+    planning.run(paths, accept=arguments.accept, fix=arguments.fix)
+    result = planning.result
+    result.findings = list(dict.fromkeys([*found.findings, *result.findings]))
+    rows = [row for plan in planning.plans for row in _rows(plan)]
+    framing = Framing(
+        title="tf-migrate plan",
+        written=True,
+        closing=_closing(planning, rows),
+        commands=_commands(planning, arguments),
+        roots=RootTable(headings=_HEADINGS, rows=rows),
+        implied=(MOVE.name,),
+    )
+    if arguments.format == "text" and rows:
+        say("")
+    show(result, arguments.format, framing, text_to_stdout=True)
+    if arguments.summary:
+        with arguments.summary.open("a", encoding="utf-8") as file:
+            file.write(render(result, "markdown", framing))
+    return INTERRUPTED if planning.is_interrupted else exit_status(result)
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _rows(plan: RootPlan) -> list[RootRow]:
+    if plan.failure:
+        row = _row(plan.root, "failed", Severity.ERROR)
+        row = replace(row, verdict=plan.failure.name.replace("-", " "))
+    elif not plan.checked:
+        row = _row(plan.root, "interrupted", Severity.WARNING)
+    else:
+        status = plan.checked.status
+        verdict, severity = _VERDICTS[status]
+        command = plan.driver.command("apply" if status.is_safe else "show") if plan.is_kept else ""
+        row = _row(plan.root, status, severity)
+        row = replace(row, clusters=plan.checked.clusters, verdict=verdict, command=command)
+    return [row, *(_row(root, "not-planned", Severity.WARNING) for root in plan.other_workspaces)]
+
+
+def _row(root: Root, status: str, severity: Severity | None) -> RootRow:
+    return RootRow(
+        path=root.folder,
+        workspace=root.workspace,
+        label=root.label,
+        clusters=None,
+        status=status,
+        verdict=status.replace("-", " "),
+        severity=severity,
+    )
+
+
+def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
+    safe = sum(row.severity is None for row in rows)
+    sentences = ["Interrupted."] if planning.is_interrupted else []
+    if any(row.status == Status.DESTROYS for row in rows):
+        sentences.append("DO NOT APPLY: A PLAN DESTROYS A CLUSTER AND ITS DATA.")
+    if not rows:
+        sentences.append("Nothing was planned.")
+    elif not safe:
+        sentences.append("No root is ready to apply.")
+    elif safe < len(rows) or planning.result.has_errors:
+        sentences.append(f"Ready to apply: {safe} of {counted(len(rows), 'root')}.")
+    elif safe == 1:
+        sentences.append("The plan is safe to apply.")
+    else:
+        sentences.append(f"All {safe} plans are safe to apply, in this order.")
+    return (" ".join(sentences),)
+
+
+def _commands(planning: Planning, arguments: Namespace) -> tuple[str, ...]:
+    checked = [plan.checked for plan in planning.plans if plan.checked]
+    commands = []
+    if any(each.status is Status.OLD_TYPE for each in checked):
+        commands.append(tf_migrate("rewrite", arguments.paths, "--pull-state"))
+    if not arguments.fix and any(each.is_fixable for each in checked):
+        given = [word for address in arguments.accept for word in ("--accept", address)]
+        given += [word for pattern in arguments.exclude for word in ("--exclude", pattern)]
+        given += ["--program", arguments.program] if arguments.program else []
+        commands.append(tf_migrate("plan", arguments.paths, *given, "--fix"))
+    return tuple(commands)

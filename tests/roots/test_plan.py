@@ -1,0 +1,126 @@
+import json
+import stat
+
+from ..integrations.project import needs
+from .samples import BACKEND, MOVED, OLD, SIZED, USES_ATLAS, apply, messages, states, statuses
+
+pytestmark = needs("terraform")
+
+WORKSPACES = """\
+terraform workspace new eu; terraform apply -auto-approve -var size=M30
+terraform workspace new us; terraform apply -auto-approve -var size=M40
+"""
+
+
+def test_the_command_in_the_table_applies_the_plan_that_was_checked(tree, sh, cli):
+    tree.write({"my db/main.tf": OLD})
+    sh("git init -q\n" + apply("my db"))
+    tree.write({"my db/main.tf": MOVED})
+    before = states(tree)
+
+    run = cli("plan")
+    assert (run.status, run.err) == (0, "my db: init\nmy db: plan\n\n")
+    command = "terraform '-chdir=my db' apply .tf-migrate/tfplan"
+    assert run.out.startswith(
+        f"Root   Clusters  Verdict  Command\nmy db  0         safe     {command}\n"
+    )
+    assert states(tree) == before
+
+    saved = tree.root / "my db/.tf-migrate/tfplan"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (saved, saved.parent)] == [0o600, 0o700]
+    assert ".tf-migrate" not in sh("git status --porcelain --untracked-files=all")
+    sh(command)
+    assert sh("terraform -chdir='my db' state list") == "terraform_data.new\n"
+
+
+def test_a_change_fails_the_run_until_it_is_accepted(tree, sh, cli):
+    tree.write({"main.tf": OLD})
+    sh(apply("."))
+    tree.write({"main.tf": OLD.replace("M30", "M40")})
+    run = cli("plan", "--format=json")
+    assert (run.status, statuses(run)) == (1, [(".", "default", "other-changes")])
+    assert json.loads(run.out)["roots"][0]["command"] == "terraform show .tf-migrate/tfplan"
+
+    run = cli("plan", "--accept", "terraform_data.old", "--accept", "output.typo")
+    assert run.status == 0 and "terraform apply .tf-migrate/tfplan" in run.out
+    assert "No plan changes output.typo" in run.out
+
+
+def test_each_workspace_is_planned_with_its_files_and_none_is_selected(tree, sh, cli):
+    settings = '[[roots]]\npath = "."\nworkspaces = ["eu", "us", "ue"]\n'
+    tree.write({"main.tf": SIZED, "eu.tfvars": 'size = "M30"', "us.tfvars": 'size = "M40"'})
+    tree.write({".tf-migrate.toml": settings + 'var-files = ["{workspace}.tfvars"]\n'})
+    sh(WORKSPACES)
+    before = states(tree)
+    run = cli("plan", "--format=json")
+    assert [status[1:] for status in statuses(run)] == [
+        ("eu", "no-cluster"),
+        ("us", "no-cluster"),
+        ("ue", "failed"),
+    ]
+    assert messages(run, "workspace-missing") == ["in ue: there is no such workspace"]
+    assert states(tree) == before and not (tree.root / "terraform.tfstate.d/ue").exists()
+    assert "0 changed" in sh(json.loads(run.out)["roots"][0]["command"])
+
+
+def test_a_workspace_that_the_settings_do_not_name_is_reported(tree, sh, cli):
+    tree.write({"main.tf": SIZED, "terraform.tfvars": 'size = "mongodbatlas"'})
+    sh("for name in eu us; do terraform workspace new $name; terraform apply -auto-approve; done")
+    run = cli("plan", "--format=json")
+    assert statuses(run) == [(".", "us", "no-cluster"), (".", "eu", "not-planned")]
+    assert messages(run, "workspace-not-planned") == [". (eu) was not planned"]
+
+
+def test_backend_settings_leave_the_users_own_init_as_it_is(tree, sh, cli):
+    entries = [f'[[roots]]\npath = "."\nbackend-config = ["path={n}.tfstate"]\n' for n in "ab"]
+    tree.write({"main.tf": BACKEND + OLD, ".tf-migrate.toml": "".join(entries)})
+    for name in "ab":
+        sh(f"terraform init -reconfigure -backend-config=path={name}.tfstate")
+        sh("terraform apply -auto-approve")
+    tree.write({"main.tf": BACKEND + MOVED})
+    pointer = tree.read(".terraform/terraform.tfstate")
+
+    run = cli("plan", "--format=json")
+    assert run.status == 0 and tree.read(".terraform/terraform.tfstate") == pointer
+    sh(json.loads(run.out)["roots"][0]["command"])
+    assert '"new"' in tree.read("a.tfstate") and '"old"' in tree.read("b.tfstate")
+
+
+@needs("terragrunt")
+def test_units_are_planned_through_terragrunt_with_producers_first(tree, sh, cli):
+    shared = """\
+terraform {
+  source = "../../module"
+}
+remote_state {
+  backend  = "local"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { path = "${get_terragrunt_dir()}/terraform.tfstate" }
+}
+"""
+    dependent = 'dependency "z" {\n  config_path = "../z"\n}\ninputs = dependency.z.outputs\n'
+    output = 'variable "size" {}\noutput "size" {\n  value = var.size\n}\n'
+    tree.write({"module/main.tf": OLD + output, "live/a/terragrunt.hcl": shared + dependent})
+    tree.write({"live/z/terragrunt.hcl": shared + 'inputs = { size = "M30" }\n'})
+    sh("for unit in z a; do (cd live/$unit; terragrunt apply -auto-approve); done")
+    tree.write({"module/main.tf": MOVED + output})
+    before = states(tree)
+
+    run = cli("plan", "--format=json")
+    assert statuses(run) == [(f"live/{unit}", "default", "no-cluster") for unit in "za"]
+    assert run.err.split("\n")[:4] == [f"live/{u}: {s}" for u in "za" for s in ("init", "plan")]
+    assert states(tree) == before
+    sh(json.loads(run.out)["roots"][1]["command"])
+    assert '"new"' in tree.read("live/a/terraform.tfstate")
+
+
+def test_with_no_root_nothing_is_started(tree, cli):
+    tree.write({"main.tf": USES_ATLAS + 'variable "name" {}\n'})
+    run = cli("plan")
+    assert (run.status, run.err) == (0, "")
+    assert "warning[no-roots]" in run.out and run.out.endswith("Nothing was planned.\n")
+
+
+def test_jobs_must_be_at_least_one(tree, cli):
+    run = cli("plan", "--jobs", "0")
+    assert run.status == 2 and "1 or more" in run.err

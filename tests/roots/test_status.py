@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from ..integrations.project import CLUSTER, needs
+from .samples import BACKEND, OLD, apply, messages, states, statuses
+
+ROOT = BACKEND + 'module "db" {\n  source = "../db"\n}\n'
+UNCONVERTIBLE = CLUSTER.replace('  provider_region_name        = "EU_WEST_1"\n', "")
+
+
+def state_of(type, **attributes):
+    resource = {"module": "module.db", "mode": "managed", "type": type, "name": "orders"}
+    resource["instances"] = [{"attributes": attributes}]
+    return json.dumps({"version": 4, "serial": 1, "resources": [resource]})
+
+
+OLD_STATE = state_of("mongodbatlas_cluster")
+NEW_STATE = state_of("mongodbatlas_advanced_cluster")
+
+
+@pytest.fixture
+def two_roots(tree):
+    tree.write({"db/main.tf": CLUSTER, "prod/main.tf": ROOT, "test/main.tf": ROOT})
+    tree.write({"old.json": OLD_STATE, "new.json": NEW_STATE})
+
+
+def stages(run):
+    return [status for *_, status in statuses(run)]
+
+
+def test_before_the_rewrite_each_root_is_on_1_and_no_file_changes(two_roots, tree, cli):
+    before = tree.contents()
+    assert cli("status") == (
+        0,
+        "Root  Clusters  Status\nprod  1         on 1.x\ntest  1         on 1.x\n\n"
+        "Next:\n  tf-migrate rewrite --pull-state\n  tf-migrate plan\n",
+        "",
+    )
+    assert tree.contents() == before
+
+
+def test_a_blocked_root_says_by_what(two_roots, tree, cli):
+    tree.write({"other/main.tf": BACKEND + UNCONVERTIBLE})
+    run = cli("status")
+    assert run.status == 1
+    assert "other  1         blocked  by invalid-input at other/main.tf:4" in run.out
+    assert stages(cli("status", "--format=json")) == ["blocked", "on-1.x", "on-1.x"]
+
+
+def test_only_a_state_shows_that_a_rewrite_is_applied(two_roots, cli):
+    cli("rewrite")
+    assert stages(cli("status", "--format=json")) == ["rewritten", "rewritten"]
+    run = cli("status", "--format=json", "--state=prod=old.json", "--state=test=new.json")
+    assert stages(run) == ["rewritten", "applied"]
+
+
+def test_a_moved_block_can_go_once_every_root_that_runs_it_has_applied(two_roots, cli):
+    cli("rewrite")
+    for prod in (["--state=prod=old.json"], []):
+        run = cli("status", "--state=test=new.json", *prod)
+        assert "until applied in prod." in run.out and "can go" not in run.out
+    run = cli("status", "--state=prod=new.json", "--state=test=new.json")
+    assert "note[handover-done]: this `moved` block can go" in run.out
+    assert "The migration is applied in every root." in run.out
+
+
+def test_a_state_in_block_syntax_is_not_applied(two_roots, tree, cli):
+    cli("rewrite")
+    shards = [{"region_configs": [{"electable_specs": [{"node_count": 3}]}]}]
+    tree.write({"old.json": state_of("mongodbatlas_advanced_cluster", replication_specs=shards)})
+    assert stages(cli("status", "--format=json", "--state=prod=old.json"))[0] == "rewritten"
+
+
+@needs("terraform")
+def test_every_workspace_is_pulled_and_nothing_is_left_on_disk(tree, sh, cli):
+    tree.write({"main.tf": BACKEND + OLD})
+    sh(apply(".") + "terraform workspace new eu; terraform apply -auto-approve")
+    before = states(tree)
+    run = cli("status", "--pull-state", "--format=json")
+    assert statuses(run) == [(".", "default", "applied"), (".", "eu", "applied")]
+    assert states(tree) == before and not (tree.root / ".tf-migrate").exists()
+
+
+@needs("terraform")
+def test_a_state_that_cannot_be_pulled_stops_the_rewrite(tree, cli):
+    tree.write({"main.tf": BACKEND + CLUSTER})
+    run = cli("rewrite", "--pull-state", "--format=json")
+    assert run.status == 2 and "mongodbatlas" in messages(run, "init-failed")[0]
+    assert tree.read("main.tf") == BACKEND + CLUSTER
