@@ -1,15 +1,18 @@
 name: tf-migrate
-description: Check that Terraform for MongoDB Atlas needs no migration, and annotate what does.
+description: Check that Terraform for MongoDB Atlas needs no migration, or that its plans are safe.
 branding:
   icon: database
   color: green
 
 inputs:
+  command:
+    description: "`check` finds what is left to rewrite. `plan` plans and verifies every root."
+    default: check
   paths:
     description: Folders or files to check, one on each line.
     default: .
   arguments:
-    description: More flags for `tf-migrate rewrite`, separated by spaces, such as `--target 1`.
+    description: More flags for the command, separated by spaces, such as `--target 1`.
     default: ""
 
 runs:
@@ -19,6 +22,7 @@ runs:
       uses: actions/setup-python@v6
       with:
         python-version: "3.13"
+        # Later steps of the job keep their own Python. The two below find libpython themselves.
         update-environment: false
 
     - name: Install tf-migrate
@@ -26,24 +30,43 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/tf-migrate"
-        "$RUNNER_TEMP/tf-migrate/bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        [[ $RUNNER_OS == Windows ]] && scripts=Scripts || scripts=bin
+        "$RUNNER_TEMP/tf-migrate/$scripts/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
 
-    - name: Check
+    - name: Run tf-migrate
       shell: bash
       # Inputs arrive through the environment, so the shell never reads them as code.
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        [[ $RUNNER_OS == Windows ]] && scripts=Scripts || scripts=bin
+        program=$RUNNER_TEMP/tf-migrate/$scripts/tf-migrate
         set -o noglob
         IFS=$' \t\r\n'
-        check=("$RUNNER_TEMP/tf-migrate/bin/tf-migrate" rewrite --check)
-        for argument in $INPUT_ARGUMENTS; do check+=("$argument"); done
+        given=()
+        for argument in $INPUT_ARGUMENTS; do given+=("$argument"); done
+        given+=(--)
         IFS=$'\r\n'
-        paths=(--)
-        for path in $INPUT_PATHS; do paths+=("$path"); done
+        for path in $INPUT_PATHS; do given+=("$path"); done
 
-        # The second run prints any failure again, and its exit status is the step's.
-        "${check[@]}" --format markdown "${paths[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
-        "${check[@]}" --format github "${paths[@]}"
+        case $INPUT_COMMAND in
+          check)
+            # The second run prints any failure again, and its exit status is the step's.
+            "$program" rewrite --check --format markdown "${given[@]}" \
+              >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+            "$program" rewrite --check --format github "${given[@]}"
+            ;;
+          plan)
+            exec "$program" plan --format github --summary "$GITHUB_STEP_SUMMARY" "${given[@]}"
+            ;;
+          *)
+            echo "::error::The input \"command\" must be check or plan."
+            exit 2
+            ;;
+        esac

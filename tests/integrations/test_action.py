@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import yaml
 
@@ -14,6 +16,7 @@ from .project import (
     shell,
 )
 
+ROOT = '# Stands for mongodbatlas.\nresource "terraform_data" "new" {}\n'
 ACTION_TEXT = read(CHECKOUT / "action.yml")
 ACTION = yaml.safe_load(ACTION_TEXT)
 
@@ -22,18 +25,22 @@ ACTION = yaml.safe_load(ACTION_TEXT)
 def check(repository, tmp_path):
     """Runs the action's last step, with this installation in place of the one it would make."""
     (tmp_path / "tf-migrate").mkdir()
-    (tmp_path / "tf-migrate/bin").symlink_to(SCRIPTS)
     summary = tmp_path / "summary.md"
     step = ACTION["runs"]["steps"][-1]
 
-    def run_step(**given):
+    def run_step(system="Linux", **given):
+        scripts = tmp_path / "tf-migrate" / ("Scripts" if system == "Windows" else "bin")
+        if not scripts.exists():
+            scripts.symlink_to(SCRIPTS)
         values = {
             f"${{{{ inputs.{name} }}}}": given.get(name, declared["default"])
             for name, declared in ACTION["inputs"].items()
         }
+        values["${{ steps.python.outputs.python-path }}"] = sys.executable
         variables = {name: values[expression] for name, expression in step["env"].items()}
         summary.write_text("")
         variables |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(summary)}
+        variables["RUNNER_OS"] = system
         return shell(step["run"], repository, **variables), read(summary)
 
     return run_step
@@ -75,6 +82,26 @@ def test_a_missing_path_fails_the_step_with_one_message(check):
     assert done.stderr.count("nowhere") == 1
 
 
+def test_on_windows_the_command_is_among_the_scripts(check):
+    done, _ = check(system="Windows")
+    assert done.returncode == 1 and "::warning file=infra/main.tf" in done.stdout
+
+
+def test_an_unknown_command_fails_the_step(check):
+    done, summary = check(command="apply")
+    assert (done.returncode, summary) == (2, "")
+    assert "must be check or plan" in done.stdout
+
+
+@needs("terraform")
+def test_plan_annotates_and_writes_the_summary_in_one_run(check, repository):
+    lay_out(repository, {"app/main.tf": ROOT})
+    done, summary = check(command="plan", paths="app")
+    assert done.returncode == 1
+    assert "::error file=app/main.tf" in done.stdout and done.stderr.count("app: plan") == 1
+    assert "| `app` | 0 | **other changes** |" in summary
+
+
 def test_no_expression_is_pasted_into_a_script():
     assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
 
@@ -82,6 +109,7 @@ def test_no_expression_is_pasted_into_a_script():
 @needs("actionlint")
 def test_actionlint_accepts_the_documented_workflow_and_the_steps(repository):
     workflow = documented("pull-requests.md", "GitHub Actions")
+    planning = documented("pull-requests.md", "Plans in GitHub Actions")
     # actionlint reads an action's inputs, but checks steps only where they are in a workflow.
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
@@ -89,6 +117,7 @@ def test_actionlint_accepts_the_documented_workflow_and_the_steps(repository):
     files = {
         "action.yml": ACTION_TEXT,
         ".github/workflows/check.yml": workflow.replace("OWNER/tf-migrate@REVISION", "./"),
+        ".github/workflows/plan.yml": planning.replace("OWNER/tf-migrate@REVISION", "./"),
         ".github/workflows/steps.yml": yaml.safe_dump(steps),
     }
     lay_out(repository, files)
