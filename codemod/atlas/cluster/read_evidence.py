@@ -13,6 +13,7 @@ from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.versions import provider_constraints
 from ...terraform.readers.query import Escape, find_reads
 from ..context import PROVIDER, VERSION_2, Context, is_in_blocks
+from .advanced.preview import has_old_arguments
 from .dialects import Dialect, Difference, Usage, tried_in_both, usages_of
 from .read_findings import UNCLEAR_READS
 from .schema import ADVANCED, LEGACY
@@ -22,7 +23,6 @@ from .shared_reads import PER_SHARD
 MIGRATED = "# Its readers are written for provider 2.x."
 
 _OLD = frozenset((Dialect.BLOCKS, Dialect.PREVIEW))
-_IN_ATTRIBUTES = frozenset((Dialect.PREVIEW, Dialect.CURRENT))
 
 
 class Verdict(NamedTuple):
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
 class ReadEvidence:
     def __init__(self, context: Context) -> None:
-        self._syntax = context.syntax
+        self._context, self._syntax = context, context.syntax
         clusters = (each for module in context.modules for each in module.all("resource", "data"))
         found = find_reads(context.modules, filter(self.is_in_target_syntax, clusters))
         usages = usages_of(found.reads)
@@ -121,18 +121,28 @@ class ReadEvidence:
                 possible &= {Dialect.BLOCKS if d is Dialect.LEGACY else d for d in usage.dialects}
         for declaration in module.all("resource", "data"):
             if declaration.keyword == "resource" and declaration.type == ADVANCED:
-                possible &= {Dialect.BLOCKS} if is_in_blocks(declaration) else _IN_ATTRIBUTES
+                possible &= self._dialects_of_resource(declaration)
             elif declaration.argument(PER_SHARD):
                 possible &= _OLD
             elif declaration.type.startswith(ADVANCED) and is_marked(declaration):
                 possible &= {Dialect.CURRENT}
-        if _required_version(module) == 2:
+        required = _required_version(module)
+        if required == 2:
             return possible - {Dialect.PREVIEW}
+        if required is None and Dialect.CURRENT in possible:
+            possible -= {Dialect.PREVIEW}  # Few used it, and nothing here suggests it.
         # A cluster in blocks would have held back its callers too.
         resources = (found for callee in _callees(module) for found in callee.all("resource"))
         if any(found.type == ADVANCED and is_in_blocks(found) for found in resources):
             return possible & {Dialect.BLOCKS}
         return possible
+
+    def _dialects_of_resource(self, cluster: Declaration) -> set[Dialect]:
+        if is_in_blocks(cluster):
+            return {Dialect.BLOCKS}
+        if has_old_arguments(cluster, self._context):
+            return {Dialect.PREVIEW}
+        return {Dialect.PREVIEW, Dialect.CURRENT}
 
 
 def is_marked(declaration: Declaration) -> bool:

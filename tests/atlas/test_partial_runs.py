@@ -1,0 +1,232 @@
+"""A series of partial runs, and then a full one, means what one full run means."""
+
+import pytest
+
+from tf_migrate import Options, rewrite
+
+from ..samples import CLUSTER, SHARDED, VERSIONS, call, output
+
+ON_2 = VERSIONS.replace("~> 1.41", "~> 2.0")
+SHARED = "data.mongodbatlas_advanced_cluster.shared"
+EVENTS = "mongodbatlas_advanced_cluster.events"
+MIGRATED = """\
+resource "mongodbatlas_advanced_cluster" "events" {
+  project_id   = "5f1a2b3c4d5e6f7a8b9c0d1e"
+  name         = "events"
+  cluster_type = "REPLICASET"
+  replication_specs = [{
+    region_configs = [{
+      provider_name   = "AWS"
+      region_name     = "US_EAST_1"
+      priority        = 7
+      electable_specs = { instance_size = "M30", node_count = 3 }
+    }]
+  }]
+}
+"""
+MOVED = f"moved {{\n  from = mongodbatlas_cluster.old\n  to   = {EVENTS}\n}}\n"
+
+
+def data(type="mongodbatlas_advanced_cluster", *lines):
+    more = "".join(f"  {line}\n" for line in lines)
+    return f'data "{type}" "shared" {{\n  project_id = "p"\n  name       = "shared"\n{more}}}\n'
+
+
+def run(path=".", **options):
+    return rewrite(path, options=Options(**options), write=True)
+
+
+def names(result):
+    return [finding.name for finding in result.findings if finding.severity != "note"]
+
+
+@pytest.mark.parametrize("versions", ["", VERSIONS, ON_2])
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("X.connection_strings[0].standard", "X.connection_strings.standard"),
+        ("one(X.connection_strings).standard", "X.connection_strings.standard"),
+        ("X.srv_address", "X.connection_strings.standard_srv"),
+        ('lookup(X, "id", "")', 'try(X.cluster_id, "")'),
+        ("[for s in X.connection_strings : s.private]", "in X.connection_strings[*] :"),
+        ("[for tag in X.tags : tag.key]", "coalesce(X.tags, {})"),
+        ("X.replication_specs[0].num_shards", "if shard.zone_name =="),
+    ],
+)
+def test_a_read_that_only_1_accepts_is_rewritten_once(tree, versions, old, new):
+    tree.write({"main.tf": versions + data() + output(old.replace("X", SHARED))})
+    assert "unclear-reads" not in names(run(keep_versions=True))
+    assert new.replace("X", SHARED) in tree.read("main.tf")
+    after = tree.read("main.tf").partition("data ")[2]
+    assert "unclear-reads" not in names(run())
+    assert tree.read("main.tf").partition("data ")[2] == after
+
+
+@pytest.mark.parametrize(
+    "source, read",
+    [
+        (data("mongodbatlas_cluster"), "num_shards"),
+        (data("mongodbatlas_cluster"), "tags"),
+        (data("mongodbatlas_cluster"), "connection_strings"),
+        (data("mongodbatlas_cluster"), "connection_strings[0]"),
+        (data("mongodbatlas_cluster"), "connection_strings[*].private_endpoint"),
+        (data("mongodbatlas_cluster"), "advanced_configuration[0]"),
+        (data("mongodbatlas_cluster"), "advanced_configuration"),
+        (data("mongodbatlas_cluster"), "replication_specs[*].zone_name"),
+        (data("mongodbatlas_cluster"), "replication_specs[1].zone_name"),
+        (data("mongodbatlas_cluster"), "replication_specs"),
+        (data("mongodbatlas_cluster"), "container_id"),
+        (data("mongodbatlas_cluster"), "replication_factor"),
+        (data("mongodbatlas_clusters"), "results[*].num_shards"),
+        (data("mongodbatlas_clusters"), "results[0].bi_connector_config[0]"),
+        (data(), "replication_specs[*].zone_id"),
+        (data(), "replication_specs[0].region_configs"),
+        (data(), "replication_specs[0].region_configs[0].electable_specs[0]"),
+        (data(), "bi_connector_config[0]"),
+        (
+            data("mongodbatlas_advanced_cluster", "use_replication_spec_per_shard = true"),
+            "replication_specs[*].external_id",
+        ),
+    ],
+)
+def test_what_a_run_wrote_is_not_converted_again_under_the_old_constraint(tree, source, read):
+    address = "data." + source.split('"')[1] + ".shared"
+    tree.write({"versions.tf": VERSIONS, "main.tf": source + output(f"{address}.{read}")})
+    run(keep_versions=True)
+    after = tree.read("main.tf")
+    assert names(run()) == []
+    assert tree.read("main.tf") == after
+    assert "~> 2.0" in tree.read("versions.tf")
+
+
+def test_the_count_of_shards_that_the_first_release_wrote_stays(migrate):
+    specs = f"{SHARED}.replication_specs"
+    count = f"length([for shard in {specs} : shard if shard.zone_name == {specs}[0].zone_name])"
+    changed, findings = migrate({"versions.tf": VERSIONS, "main.tf": data() + output(count)})
+    assert (list(changed), findings) == (["versions.tf"], [])
+
+
+AMBIGUOUS = output(f"length({SHARED}.replication_specs)")
+OLD_READ = f"locals {{\n  uri = {SHARED}.connection_strings[0].standard\n}}\n"
+NEW_READ = f"locals {{\n  srv = {SHARED}.connection_strings.standard_srv\n}}\n"
+
+
+@pytest.mark.parametrize(
+    "rest, is_regrouped, is_doubted",
+    [
+        (OLD_READ, True, False),
+        (SHARDED + ON_2, True, False),
+        (NEW_READ, False, False),
+        (NEW_READ + VERSIONS, False, True),  # The preview of 1.x, or 2.x.
+        (ON_2, False, False),
+        (VERSIONS, True, True),
+        ("", False, True),
+        (MIGRATED + VERSIONS, False, True),
+        (OLD_READ + NEW_READ, False, True),
+    ],
+)
+def test_a_read_that_fits_both_is_settled_by_its_module_or_reported(
+    migrate, rest, is_regrouped, is_doubted
+):
+    result = migrate({"main.tf": AMBIGUOUS + data(), "rest.tf": rest})
+    assert ("distinct(" in result.changed.get("main.tf", "")) is is_regrouped
+    assert (("unclear-reads", "main.tf", 2) in result.findings) is is_doubted
+
+
+def test_a_try_over_both_versions_is_left_alone(migrate):
+    strings = f"{EVENTS}.connection_strings"
+    both = output(f"try({strings}[0].standard, {strings}.standard)")
+    assert migrate(ON_2 + MIGRATED + both) == ({}, [])
+
+
+def test_old_and_new_reads_of_one_cluster_each_get_their_own_treatment(migrate):
+    strings = f"{EVENTS}.connection_strings"
+    reads = output(f"[\n    {strings}.private,\n    {strings}[0].standard,\n  ]")
+    changed, findings = migrate(ON_2 + MIGRATED + reads)
+    assert f"    {strings}.private,\n    {strings}.standard,\n" in changed["main.tf"]
+    assert findings == []
+
+
+def test_reads_in_the_preview_syntax_keep_their_objects(migrate):
+    spec = f"{EVENTS}.replication_specs[0]"
+    reads = "{ n = s.num_shards, size = s.region_configs[0].electable_specs.instance_size }"
+    text = MIGRATED + output(f"[for s in {EVENTS}.replication_specs : {reads}]")
+    text += f"locals {{\n  disk = {EVENTS}.disk_size_gb\n}}\n"
+    after = migrate(VERSIONS + text).changed["main.tf"]
+    assert f"{spec}.region_configs[0].electable_specs.disk_size_gb" in after
+    assert "s.region_configs[0].electable_specs.instance_size" in after
+    assert "electable_specs[*]" not in after
+
+
+def child(tree, cluster, value, caller):
+    files = {"db/main.tf": VERSIONS + cluster + output(value)}
+    tree.write(files | {"main.tf": VERSIONS + call("./db") + caller})
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_versions": True}])
+def test_the_callers_of_a_migrated_module_are_finished(tree, options):
+    whole = "module.child.value"
+    reads = output(f'[try({whole}.srv_address, ""), {whole}.connection_strings[0].private]')
+    adoption = 'import {\n  to = module.child.mongodbatlas_cluster.main\n  id = "p-ledger"\n}\n'
+    child(tree, CLUSTER, "mongodbatlas_cluster.main", reads + adoption)
+    run("db", **options)
+    assert names(run()) == []
+    after = tree.read("main.tf")
+    assert f"try({whole}.connection_strings.standard_srv, " in after
+    assert f"{whole}.connection_strings.private" in after
+    assert "to = module.child.mongodbatlas_advanced_cluster.main" in after
+    assert run().files == []
+
+
+def test_a_spec_id_that_became_a_zone_id_is_followed_into_the_caller(tree):
+    schedule = """\
+resource "mongodbatlas_cloud_backup_schedule" "copy" {
+  copy_settings {
+    replication_spec_id = module.child.value
+  }
+}
+"""
+    child(tree, SHARDED, f"{EVENTS}.replication_specs[0].id", schedule)
+    run("db")
+    assert names(run()) == []
+    assert "    zone_id = module.child.value\n" in tree.read("main.tf")
+
+
+def test_a_position_that_a_run_has_shifted_is_not_shifted_again(tree):
+    start, end = SHARDED.index("  replication_specs"), SHARDED.rindex("}")
+    second = SHARDED[start:end].replace("num_shards = 2", 'zone_name = "second"')
+    two_zones = SHARDED[:end] + second + "}\n"
+    child(tree, two_zones, EVENTS, output("module.child.value.replication_specs[1].zone_id"))
+    run(keep_versions=True)
+    run("db")
+    run()
+    assert "module.child.value.replication_specs[2].zone_id" in tree.read("main.tf")
+
+
+def test_references_to_the_address_that_a_moved_block_retired_follow_it(migrate):
+    user = 'resource "terraform_data" "dns" {\n  depends_on = [mongodbatlas_cluster.old]\n}\n'
+    text = ON_2 + MIGRATED + MOVED + user + output("mongodbatlas_cluster.old.srv_address")
+    changed, findings = migrate(text)
+    assert MOVED in changed["main.tf"]
+    assert f"depends_on = [{EVENTS}]" in changed["main.tf"]
+    assert f"value = {EVENTS}.connection_strings.standard_srv" in changed["main.tf"]
+    assert findings == []
+
+
+def test_a_stale_read_with_no_equivalent_is_an_error(migrate):
+    changed, findings = migrate({"a.tf": MIGRATED, "b.tf": output(f"{EVENTS}.mongo_uri_updated")})
+    assert (changed, findings) == ({}, [("unsupported-read", "b.tf", 2)])
+
+
+def test_a_data_source_that_is_read_as_2_gives_it_holds_nothing_back(migrate):
+    result = migrate(CLUSTER + data() + NEW_READ, select=("advanced-cluster",))
+    assert "moved {" in result.changed["main.tf"]
+    assert "held-back" not in result.names()
+
+
+def test_target_1_finishes_the_callers_of_a_retyped_data_source(tree):
+    source = data("mongodbatlas_cluster")
+    child(tree, source, "data.mongodbatlas_cluster.shared", output("module.child.value.srv_address"))
+    run("db", target=1)
+    run(target=1)
+    assert "module.child.value.connection_strings[0].standard_srv" in tree.read("main.tf")
