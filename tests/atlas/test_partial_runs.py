@@ -226,7 +226,9 @@ def test_a_data_source_that_is_read_as_2_gives_it_holds_nothing_back(migrate):
 
 def test_target_1_finishes_the_callers_of_a_retyped_data_source(tree):
     source = data("mongodbatlas_cluster")
-    child(tree, source, "data.mongodbatlas_cluster.shared", output("module.child.value.srv_address"))
+    child(
+        tree, source, "data.mongodbatlas_cluster.shared", output("module.child.value.srv_address")
+    )
     run("db", target=1)
     run(target=1)
     assert "module.child.value.connection_strings[0].standard_srv" in tree.read("main.tf")

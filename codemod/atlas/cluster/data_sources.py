@@ -16,6 +16,7 @@ from .shared_reads import PER_SHARD
 from .stale_reads import StaleReads, old_view
 
 _ARGUMENTS = {"project_id", "name", *META_ARGUMENTS}
+_REMOVED = (PER_SHARD, "pit_enabled")  # The second was accepted, and had no effect.
 
 
 class LegacyDataSource(Retype):
@@ -38,12 +39,12 @@ class LegacyDataSource(Retype):
 
 
 class AdvancedDataSource(StaleReads):
-    """Its block looks the same in 1.x and 2.x, but for one argument."""
+    """Its block looks the same in 1.x and 2.x, but for two arguments."""
 
     def edit(self, draft: Draft) -> None:
         declaration = self.declaration
         for definition in declaration.definitions:
-            if argument := definition.block.body.attribute(PER_SHARD):
+            for argument in filter(None, map(definition.block.body.attribute, _REMOVED)):
                 editor = draft.edit(declaration, definition.file, definition.file.locate(argument))
                 editor.remove_item(definition.block.body, argument)
         super().edit(draft)
@@ -56,7 +57,7 @@ class AdvancedDataSource(StaleReads):
 
 def advanced_data_source(declaration: Declaration, context: Context) -> AdvancedDataSource | None:
     conversion = AdvancedDataSource(declaration, context)
-    return conversion if conversion.is_stale or declaration.argument(PER_SHARD) else None
+    return conversion if conversion.is_stale or any(map(declaration.argument, _REMOVED)) else None
 
 
 def _keeps_constraint(context: Context) -> bool:

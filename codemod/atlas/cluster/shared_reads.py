@@ -28,6 +28,7 @@ from .schema import OPTIONS_GONE_IN_2
 from .syntax import Syntax
 
 PER_SHARD = "use_replication_spec_per_shard"
+NO_SWITCH = gone(f"provider 2.x has no {PER_SHARD}: it always gives one spec for each shard")
 UNCHANGED = Record({}, None, Leaving.PASS)
 
 # Each was a map from the id of an AWS endpoint to what private_endpoint has under this name.
@@ -100,6 +101,14 @@ class _OneObject(Single):
         return as_local(code.tuple_of(element), "connection_strings", only_if_repeated=True)
 
 
+class _Tags(Pairs):
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def carried(self, value: Code) -> Reading:
+        return Reading(as_local(super().carried(value).code, self._name, only_if_repeated=True))
+
+
 def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
     """The blocks outside replication_specs."""
     strings = _ConnectionStrings(syntax, links_may_differ=not has_one_region)
@@ -110,8 +119,8 @@ def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
         "advanced_configuration": same("advanced_configuration", Single(remaining_options())),
         "bi_connector_config": same("bi_connector_config", Single()),
         "pinned_fcv": same("pinned_fcv", Single(optional=True)),
-        "tags": same("tags", Pairs()),
-        "labels": same("labels", Pairs()),
+        "tags": same("tags", _Tags("tags")),
+        "labels": same("labels", _Tags("labels")),
     }
 
 
@@ -124,7 +133,7 @@ def one_or_many(declaration: Declaration, cluster: Record, syntax: Syntax) -> Re
     """The view of a declaration, which may be the data source that lists clusters."""
     if not declaration.type.endswith("s"):
         return cluster
-    reads = {"results": same("results", Listed(cluster, "cluster"))}
+    reads = {"results": same("results", Listed(cluster, "cluster")), PER_SHARD: NO_SWITCH}
     if not syntax.keeps_old_attributes:
         reads["id"] = gone("the list of clusters has no id in provider 2.x")
     return Record(reads, None, Leaving.WARN)

@@ -27,6 +27,7 @@ from ..read_findings import VALUE_CHANGES
 from ..schema import REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
 from ..shared_reads import (
+    NO_SWITCH,
     PER_SHARD,
     EncodedId,
     block_reads,
@@ -114,7 +115,7 @@ def _view(
 
     reads: dict[str, Read] = {"replication_specs": same("replication_specs", specs)}
     if not syntax.keeps_old_attributes:
-        reads |= {"id": identity, "disk_size_gb": disk}
+        reads |= {"id": identity, "disk_size_gb": disk, PER_SHARD: NO_SWITCH}
     if not in_blocks:
         reads["advanced_configuration"] = same("advanced_configuration", remaining_options())
     else:

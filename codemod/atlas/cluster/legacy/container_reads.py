@@ -39,12 +39,14 @@ class Containers:
         elif self.is_shared_by_regions:
             found = code.call("values", ids).index(0)
         else:
-            region = as_local(first_region(cluster), "primary_region")
+            region = first_region(cluster)
+            region = code.call("try", region, code.NULL) if may_fail else region
+            region = as_local(region, "primary_region", "The region with the highest priority.")
             key = code.string(region.attr("provider_name"), ":", region.attr("region_name"))
             found = ids.index(key) if may_fail else code.call("lookup", ids, key, code.NULL)
-        if may_fail:
-            found = code.call("try", found, code.NULL)
-            found = found if self.has_one_region else as_local(found, "container_id")
+        found = code.call("try", found, code.NULL) if may_fail else found
+        if not (self.has_one_region or self.primary or self.is_shared_by_regions):
+            found = as_local(found, "container_id", only_if_repeated=True)
         found = found.noted(MapKeys(self.seen))
         return Reading(noted(found, _SEVERAL) if self.may_change else found)
 
