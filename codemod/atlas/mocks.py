@@ -36,10 +36,6 @@ class _Holder(NamedTuple):
                 yield block
 
 
-def convert_mocks(draft: Draft, conversion: Conversion, modules: Sequence[Declarations]) -> None:
-    """Goes once its callers have moved to update_tests."""
-
-
 def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None:
     declaration, holders = conversion.declaration, list(_holders(context.modules))
     for holder in holders:

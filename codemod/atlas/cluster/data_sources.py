@@ -4,11 +4,11 @@ from ...hcl import code
 from ...terraform.blocks.read_members import META_ARGUMENTS
 from ...terraform.config.declarations import Declaration
 from ...terraform.config.refusal import UNKNOWN_ARGUMENT, Refusal
-from ...terraform.readers.draft import Draft
+from ...terraform.readers.draft import Conversion, Draft
 from ...terraform.readers.query import How, Read, find_reads
+from ...terraform.readers.verb_conversion import relabel
 from ..context import Context
 from ..findings import ALREADY_ON_2
-from ..retype import Retype
 from .dialects import Dialect, Difference
 from .read_evidence import MIGRATED, is_marked
 from .schema import ADVANCED, LEGACY
@@ -19,9 +19,12 @@ _ARGUMENTS = {"project_id", "name", *META_ARGUMENTS}
 _REMOVED = (PER_SHARD, "pit_enabled")  # The second was accepted, and had no effect.
 
 
-class LegacyDataSource(Retype):
+class LegacyDataSource(Conversion):
     def __init__(self, declaration: Declaration, context: Context) -> None:
-        super().__init__(declaration, declaration.type.replace(LEGACY, ADVANCED), context)
+        super().__init__(declaration)
+        self.context, self.new_type = context, declaration.type.replace(LEGACY, ADVANCED)
+        self.new_name = context.free_name(declaration, self.new_type)
+        self.summary = f"{declaration.address} is now data.{self.new_type}.{self.new_name}"
         self.view = old_view(declaration, Dialect.LEGACY, context)
 
     def edit(self, draft: Draft) -> None:
@@ -33,7 +36,7 @@ class LegacyDataSource(Retype):
                 if item.name not in _ARGUMENTS:
                     message = f"{item.name} is not a known argument of {self.declaration.type}"
                     raise Refusal(UNKNOWN_ARGUMENT.at(definition.file.locate(item), message))
-        super().edit(draft)
+        relabel(draft, self)
         if _keeps_constraint(self.context) and _takes_whole_block(self.declaration, self.context):
             _mark(draft, self.declaration)
 

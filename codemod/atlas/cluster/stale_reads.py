@@ -8,8 +8,8 @@ from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.draft import Conversion, Draft
 from ...terraform.readers.query import Escape
+from ...terraform.readers.verb_conversion import items_at
 from ...terraform.readers.views import Leaving, Record, View
-from ...terraform.verbs import items_at
 from ..context import Context
 from ..mocks import has_old_mocks, is_mocked
 from .advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view

@@ -1,0 +1,121 @@
+"""What single reads of a cluster become, and which of them get a warning."""
+
+import pytest
+
+from ..samples import CLUSTER, SHARDED, adding, call, output
+
+MAIN, NEW = "mongodbatlas_cluster.main", "mongodbatlas_advanced_cluster.main"
+EVENTS = "mongodbatlas_advanced_cluster.events"
+
+
+def spread(cloud='"AWS"', first='"US_WEST_2"'):
+    regions = [('"US_EAST_1"', 6), (first, 7)]
+    lines = ['cluster_type = "REPLICASET"', "replication_specs {", "num_shards = 1"]
+    for name, priority in regions:
+        settings = [f"region_name = {name}", f"priority = {priority}", "electable_nodes = 3"]
+        lines += ["regions_config {", *settings, "}"]
+    plain = CLUSTER.replace('"AWS"', cloud).replace(
+        '  provider_region_name        = "US_EAST_1"\n', ""
+    )
+    return adding(plain, *lines, "}")
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "cluster, read, warnings",
+    [
+        (CLUSTER, f"one(values({NEW}.replication_specs[0].container_id))", []),
+        (spread(), '.container_id["AWS:US_WEST_2"]', ["container-changes"]),
+        (spread('"GCP"'), '.container_id["GCP:US_WEST_2"]', []),
+        (spread('"GCP"', "var.region"), f"values({NEW}.replication_specs[0].container_id)[0]", []),
+        (spread("var.cloud"), "local.main_primary_region.region_name", ["container-changes"]),
+    ],
+)
+def test_container_id(migrate, cluster, read, warnings):
+    result = migrate(cluster + output(f"{MAIN}.container_id"))
+    assert read in squeezed(result.changed["main.tf"])
+    assert result.names() == warnings
+    assert max(map(len, result.changed["main.tf"].splitlines())) <= 120
+
+
+@pytest.mark.parametrize("cluster, warnings", [(CLUSTER, []), (spread(), ["value-changes"])])
+@pytest.mark.parametrize("target", [1, 2])
+def test_private_links_are_rebuilt(migrate, cluster, warnings, target):
+    read = output(f'lookup({MAIN}.connection_strings[0].aws_private_link_srv, "vpce-1")')
+    result = migrate(cluster + read, target=target, assume_root=True)
+    assert "endpoint.endpoint_id => link.srv_connection_string" in result.changed["main.tf"]
+    assert 'lookup(local.main_aws_private_link_srv, "vpce-1")' in result.changed["main.tf"]
+    assert [name for name in result.names() if name == "value-changes"] == warnings
+
+
+def test_a_private_link_that_a_caller_reads_is_rebuilt(migrate):
+    reader = output('module.child.value[0].aws_private_link["vpce-1"]')
+    child = CLUSTER + output(f"{MAIN}.connection_strings")
+    changed, findings = migrate({"main.tf": call("./db") + reader, "db/main.tf": child})
+    assert "endpoint.endpoint_id => link.connection_string" in "".join(changed.values())
+    assert findings == []
+
+
+def test_whole_connection_strings_keep_their_value(migrate):
+    changed, findings = migrate(CLUSTER + output(f"{MAIN}.connection_strings"))
+    strings = f"{NEW}.connection_strings"
+    rebuilt = f"[merge({strings},{{private_endpoint=coalesce({strings}.private_endpoint,[])}})]"
+    assert rebuilt in squeezed(changed["main.tf"])
+    assert findings == []
+
+
+@pytest.mark.parametrize(
+    "read, part", [("connection_strings", "merge("), ("tags", "toset("), ("mongo_uri", "split(")]
+)
+def test_an_old_shape_that_is_needed_twice_is_built_once(migrate, read, part):
+    first = output(f"{MAIN}.{read}")
+    after = migrate(CLUSTER + first + first.replace('"value"', '"other"')).changed["main.tf"]
+    assert after.count(part) == 1
+    assert after.count(f"value = local.main_{read}\n") == 2
+
+
+def schedule(*lines):
+    return adding('resource "mongodbatlas_cloud_backup_schedule" "copy" {\n}\n', *lines)
+
+
+def copy(value):
+    return ["copy_settings {", f"replication_spec_id = {value}", "}"]
+
+
+def copies(collection, value):
+    return [
+        'dynamic "copy_settings" {',
+        f"for_each = {collection}",
+        "content {",
+        *copy(value)[1:],
+        "}",
+    ]
+
+
+@pytest.mark.parametrize(
+    "child, lines",
+    [
+        ("X.replication_specs[0].id", copy("module.child.value")),
+        ("X.replication_specs.*.id", copy("module.child.value[0]")),
+        ("X.replication_specs", copy("module.child.value[0].id")),
+        ("X.replication_specs", copy("tolist(module.child.value)[0].id")),
+        ("X", copy("one(module.child.value.replication_specs[*].id)")),
+        ("X.replication_specs[*].id", copies("module.child.value", "copy_settings.value")),
+        ("X.replication_specs[*].id", copies("toset(module.child.value)", "copy_settings.key")),
+        ("X.replication_specs", copies("module.child.value", "copy_settings.value.id")),
+        (
+            "{ for s in X.replication_specs : s.zone_name => s.id }",
+            copies("module.child.value", "copy_settings.value"),
+        ),
+    ],
+)
+def test_a_spec_id_becomes_a_zone_id_however_it_travels(migrate, child, lines):
+    files = {"main.tf": call("./db") + schedule(*lines)}
+    result = migrate(files | {"db/main.tf": SHARDED + output(child.replace("X", EVENTS))})
+    assert "zone_id=" in squeezed(result.changed["main.tf"])
+    assert "replication_spec_id" not in result.changed["main.tf"]
+    assert ".zone_id" in "".join(result.changed.values())
+    assert "removed-argument" not in result.names()
