@@ -5,7 +5,15 @@ from dataclasses import replace
 from ...hcl import code
 from ...hcl.code import Code
 from ...terraform.blocks.locals import as_local
-from ...terraform.blocks.members import Field, Member, Nested, dropped, with_term
+from ...terraform.blocks.members import (
+    Field,
+    Member,
+    Nested,
+    code_in,
+    dropped,
+    with_code,
+    with_term,
+)
 from ...terraform.values.simplify import links
 from ...terraform.values.terms import (
     Term,
@@ -65,21 +73,17 @@ class Cloud:
             return block if test else dropped(block)
         return replace(block, condition=test)
 
-    def with_named_test(self, member: Member) -> Member:
-        """A long test for a shared tier is written once, as a local."""
+    def with_named_test(self, region: Nested) -> Nested:
+        """A long test for a shared tier that is needed twice gets a local."""
         test = self.is_dedicated
         if not isinstance(test, Code) or len(test.text) <= _LONG:
-            return member
-        if not isinstance(member, Field | Nested):
-            return member
-        named = as_local(test, member.origin, "is_dedicated", only_if_repeated=True)
-        names = {test: named, self.is_shared: named and code.negation(named)}
-        if isinstance(member, Field):
-            return replace(
-                member, term=replace(member.term, code=member.term.code.rewritten(names.get))
-            )
-        condition = member.condition and member.condition.rewritten(names.get)
-        return replace(member.changed(self.with_named_test), condition=condition)
+            return region
+        uses = sum(list(each.walk()).count(test) for each in code_in(region.members))
+        named = as_local(test, region.origin, "is_dedicated") if uses > 1 else None
+        if named is None:
+            return region
+        names = {test: named, self.is_shared: code.negation(named)}
+        return with_code(region, lambda each: each.rewritten(names.get))
 
 
 def written_once(field: Field) -> Field:

@@ -10,8 +10,10 @@ from ...terraform.blocks.members import Field, Member, Nested, dropped, find_fie
 from ...terraform.blocks.write_attributes import AttributeWriter
 from ...terraform.blocks.write_blocks import write_blocks
 from ...terraform.config.refusal import INVALID_INPUT, Refusal
-from ...terraform.values.terms import Term, literal, mapped, null_for
+from ...terraform.values.known import Known
+from ...terraform.values.terms import Term, literal, mapped, null_for, only_if, or_else
 from .findings import DROPPED_ARGUMENT
+from .later_changes import unset_keeps_value
 from .schema import CHANGE_STREAM_EXPIRY, OPTIONS_GONE_IN_2, SHARED_BLOCKS
 
 Report = Callable[[Finding], None]
@@ -69,19 +71,22 @@ def _option(option: Member, version: Field | None, report: Report) -> Member:
     if option.name not in _GATED_OPTIONS:
         return _without_empty_text(option)
     needed, unset = _GATED_OPTIONS[option.name]
+    running = version.term.known if version else Known()
     term = null_for(unset, option.term)
-    if term.is_null or not version or min(version.term.known.numbers, default=needed) >= needed:
+    if term is not option.term and not term.is_null:
+        # The state has -1 for an expiry that is not set, and nothing for the other option.
+        if option.name == CHANGE_STREAM_EXPIRY and running.numbers:
+            term = option.term
+        else:
+            report(unset_keeps_value(option, unset))
+    if term.is_null or not version or min(running.numbers, default=needed) >= needed:
         return with_term(option, term)
-    if version.term.known.is_constant:
+    if running.is_constant:
         message = f"provider 2.x refuses {option.name} before MongoDB {needed}.0"
         report(DROPPED_ARGUMENT.at(where, message))
         return dropped(option)
-    running = code.call("coalesce", version.term.code, code.number(needed))
-    running = running if version.term.known.may_be_null else version.term.code
-    guarded = code.conditional(
-        code.binary(running, ">=", code.number(needed)), term.code, code.NULL
-    )
-    return replace(option, term=Term(guarded, term.known))
+    is_recent = code.binary(or_else(version.term, literal(needed)).code, ">=", code.number(needed))
+    return replace(option, term=only_if(is_recent, term))
 
 
 def _major_version(term: Term) -> Term:

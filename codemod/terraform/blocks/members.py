@@ -123,6 +123,26 @@ def terms_in(members: Iterable[Member]) -> Iterator[Term]:
             yield from terms_in(member.members)
 
 
+def code_in(members: Iterable[Member]) -> Iterator[Code]:
+    """The values and the conditions."""
+    for member in members:
+        if isinstance(member, Field):
+            yield member.term.code
+        elif isinstance(member, Nested):
+            yield from filter(None, [member.condition, *code_in(member.members)])
+
+
+def with_code(block: Nested, change: Callable[[Code], Code]) -> Nested:
+    """Spells the values and the conditions another way."""
+
+    def member(old: Member) -> Member:
+        if isinstance(old, Field):
+            return replace(old, term=replace(old.term, code=change(old.term.code), choice=None))
+        return with_code(old, change) if isinstance(old, Nested) else old
+
+    return replace(block.changed(member), condition=block.condition and change(block.condition))
+
+
 def dropped(member: Member) -> Remark:
     """What is left of a member that goes: its comments."""
     if isinstance(member, Remark):

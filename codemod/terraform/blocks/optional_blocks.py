@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...hcl import code
 from ...hcl.code import NULL, Code, Form
+from ...hcl.comments import Comments
 from ..values.simplify import negated
 from ..values.terms import Test, all_of
-from .members import Field, Loop, Member, Nested
+from .members import Loop, Nested, with_code
 from .write_blocks import is_plain
 
 
@@ -43,14 +44,9 @@ def without_loop(block: Nested) -> Nested:
                 return first if element.test == code.binary(first, "!=", NULL) else None
         return None
 
-    def member(old: Member) -> Member:
-        if isinstance(old, Field):
-            return replace(old, term=replace(old.term, code=filled(old.term.code), choice=None))
-        return old
-
-    comments = block.comments + replace(loop.comments, above=loop.comments.all, beside=())
-    condition = filled(test) if isinstance(test, Code) else None
-    return replace(block.changed(member), loops=(), comments=comments, condition=condition)
+    comments = block.comments + Comments(loop.comments.all)
+    condition = test if isinstance(test, Code) else None
+    return with_code(replace(block, loops=(), comments=comments, condition=condition), filled)
 
 
 def _lone_element(collection: Code) -> _Element | None:

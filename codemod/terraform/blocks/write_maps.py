@@ -74,7 +74,9 @@ def _repeated(block: Nested) -> Code:
     source = collection.code
     if _may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
         source = code.call("distinct", source)
-    entry = LoopVariables("value", "key") if is_verbatim else loop.variables
+    entry = (
+        LoopVariables("value", "key") if {"key"} in roles and not loop.iterator else loop.variables
+    )
     named = [loop.variables.filled(c, entry.key, entry.value) for c in (key.code, value.code)]
     if test is not None:
         test = loop.variables.filled(test, entry.key, entry.value)

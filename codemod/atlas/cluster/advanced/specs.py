@@ -46,7 +46,7 @@ class AdvancedSpecs:
                 return scaling if is_optional else cloud.dedicated_block(scaling)
             return self._spec(old, cloud) if old.name in SPECS else old
 
-        return region.changed(lambda old: cloud.with_named_test(member(old)))
+        return cloud.with_named_test(region.changed(member))
 
     def _spec(self, spec: Nested, cloud: Cloud) -> Nested:
         def member(old: Member) -> Member:

@@ -86,8 +86,7 @@ class Regions:
             *self._scaling(region.origin),
             *remarks[len(leading) :],
         ]
-        members = [self._cloud.with_named_test(member) for member in members]
-        return replace(region, name="region_configs", members=members)
+        return self._cloud.with_named_test(replace(region, name="region_configs", members=members))
 
     def _moved(self, old_name: str, term: Term) -> Field:
         return written_once(self._root.moved(old_name, self._destinations[old_name].name, term))
