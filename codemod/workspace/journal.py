@@ -16,7 +16,7 @@ from typing import IO, Any
 from zlib import crc32
 
 from ..findings import Finding, Location
-from .findings import INCONSISTENT_FILES, INTERRUPTED_WRITE, WRITE_FAILED, WRITE_UNDONE
+from .findings import INTERRUPTED_WRITE
 
 NAME = ".tf-migrate-journal"
 
@@ -25,6 +25,7 @@ NAME = ".tf-migrate-journal"
 class Entry:
     path: Path
     checksum: int  # Of the new text.
+    old_checksum: int | None = None  # The first release recorded none.
 
     @property
     def new(self) -> Path:
@@ -37,6 +38,23 @@ class Entry:
     def is_swapped(self) -> bool:
         return os.path.exists(self.old) and not os.path.exists(self.new)
 
+    def is_waiting(self) -> bool:
+        """Whether the file has its old text: it was never swapped, or has been put back."""
+        return os.path.exists(self.new) or _has_checksum(self.path, self.old_checksum)
+
+    def can_go_back(self) -> bool:
+        return not self.is_swapped() or _has_checksum(self.old, self.old_checksum)
+
+    def can_go_on(self) -> bool:
+        """Whether the new text is whole, and would replace nothing but the text that was read."""
+        if not os.path.exists(self.new):
+            return _has_checksum(self.path, self.checksum)
+        data, copy = self.path.read_bytes(), self.old.read_bytes()
+        # The copy was given the file's time, which may outlast a power cut that its text does not.
+        is_as_old = self.old.stat().st_mtime_ns == self.path.stat().st_mtime_ns
+        is_unedited = data == copy or crc32(data) == self.old_checksum or is_as_old
+        return _has_checksum(self.new, self.checksum) and is_unedited
+
     def is_edited(self) -> bool:
         """Whether a swapped file now holds neither the new text nor the old."""
         data = self.path.read_bytes()
@@ -46,17 +64,21 @@ class Entry:
 @dataclass
 class Journal:
     path: Path
-    entries: list[Entry]
+    entries: list[Entry]  # None are known if the record is damaged.
 
     @contextmanager
     def recording(self) -> Iterator[None]:
         """Undoes the write if the block raises. Leaves nothing behind unless that fails too."""
-        names = {self._name(entry.path): entry.checksum for entry in self.entries}
+        record = {
+            "files": {self._name(entry.path): entry.checksum for entry in self.entries},
+            "old": {self._name(entry.path): entry.old_checksum for entry in self.entries},
+        }
         with self.path.open("xb") as file:
             try:
-                _lock(file)
-                file.write(json.dumps({"files": names}).encode())
+                lock(file)
+                file.write(json.dumps(record).encode())
                 file.flush()
+                os.fsync(file.fileno())
                 for pointer in self._pointers():
                     with pointer.open("x") as pointer_file:
                         json.dump({"see": os.path.relpath(self.path, pointer.parent)}, pointer_file)
@@ -76,6 +98,11 @@ class Journal:
             if entry.is_swapped() and self._holds(entry.path.parent):
                 os.replace(entry.old, entry.path)
 
+    def finish(self) -> None:
+        for entry in self.entries:
+            if os.path.exists(entry.new):
+                os.replace(entry.new, entry.path)
+
     def clear(self, file: IO[bytes]) -> None:
         for entry in self.entries:
             for copy in (entry.old, entry.new):
@@ -89,7 +116,7 @@ class Journal:
         self.path.unlink(missing_ok=True)
 
     def is_partial(self) -> bool:
-        return any(os.path.exists(entry.new) for entry in self.entries) and any(
+        return any(entry.is_waiting() for entry in self.entries) and any(
             entry.is_swapped() for entry in self.entries
         )
 
@@ -102,7 +129,7 @@ class Journal:
         """False where another run got to the folder first."""
         if folder == self.path.parent:
             return True
-        return _follow(folder / NAME) == self.path or not _record(folder / NAME)
+        return follow(folder / NAME) == self.path or not _record(folder / NAME)
 
     def _pointers(self) -> list[Path]:
         return sorted({entry.path.with_name(NAME) for entry in self.entries} - {self.path})
@@ -113,64 +140,57 @@ class Journal:
 
 def describe(found: Path) -> Finding:
     """What a journal, or a pointer to one, says about the files."""
-    journal = _read(found)
+    journal = read_journal(found)
     if journal.is_partial():
         return INTERRUPTED_WRITE.at(Location(journal.path), journal.describe())
-    return INTERRUPTED_WRITE.at(Location(journal.path), "its temporary files are still here")
+    message = "its temporary files are still here" if journal.entries else "its record is damaged"
+    return INTERRUPTED_WRITE.at(Location(journal.path), message)
 
 
-def recover(found: Path) -> Finding:
-    """Makes the files of a killed run all old, unless they are all new already."""
-    journal = _read(found)
-    location = Location(journal.path)
-    message = "removed its temporary files"
-    if not os.path.lexists(found):  # Cleared together with another folder's.
-        return WRITE_UNDONE.at(location, message)
-    if (missing := _follow(found)) != journal.path:
-        message = f"the record in {missing.parent} is gone; delete this file once all is restored"
-        return INCONSISTENT_FILES.at(location, message)
-    try:
-        with journal.path.open("r+b") as file:
-            _lock(file)
-            if journal.is_partial():
-                swapped = [entry for entry in journal.entries if entry.is_swapped()]
-                if edited := [entry.path.name for entry in swapped if entry.is_edited()]:
-                    message = f"edited since: {', '.join(edited)}; {journal.describe()}"
-                    return INCONSISTENT_FILES.at(location, message)
-                journal.undo()
-                message = "put back the files that it had replaced"
-            journal.clear(file)
-    except BlockingIOError:
-        return WRITE_FAILED.at(location, "another run is writing these files")
-    except OSError as error:
-        return INCONSISTENT_FILES.at(location, f"{error}; {journal.describe()}")
-    return WRITE_UNDONE.at(location, message)
-
-
-def _read(found: Path) -> Journal:
-    path = _follow(found)
+def read_journal(found: Path) -> Journal:
+    path = follow(found)
     if not path.exists():
         path = found
-    names = _record(path).get("files", {})
-    return Journal(path, [Entry(_beside(path, name), names[name]) for name in names])
+    record = _record(path)
+    new, old = record.get("files", {}), record.get("old", {})
+    return Journal(path, [Entry(_beside(path, name), new[name], old.get(name)) for name in new])
 
 
-def _follow(pointer: Path) -> Path:
+def follow(pointer: Path) -> Path:
     return _beside(pointer, _record(pointer).get("see", NAME))
 
 
 def _record(path: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged."""
     try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}  # Cut short, which is before anything was staged.
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    match record:
+        case {"see": str(name)} if _is_file_name(name):
+            return {"see": name}
+        case {"files": dict(new), **rest} if isinstance(old := rest.get("old", {}), dict):
+            if all(_is_file_name(name) and isinstance(new[name], int) for name in new):
+                return {"files": new, "old": old}
+    return {}
+
+
+def _is_file_name(name: str) -> bool:
+    return os.path.basename(name) not in ("", ".", "..") and "\0" not in name
+
+
+def _has_checksum(path: Path, checksum: int | None) -> bool:
+    try:
+        return crc32(path.read_bytes()) == checksum
+    except OSError:
+        return False
 
 
 def _beside(path: Path, name: str) -> Path:
     return Path(os.path.normpath(path.parent / name))
 
 
-def _lock(file: IO[bytes]) -> None:
+def lock(file: IO[bytes]) -> None:
     """The lock dies with its process, which tells a killed run from one still at work."""
     if sys.platform != "win32":
         import fcntl

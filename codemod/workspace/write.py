@@ -24,11 +24,13 @@ def write(result: Result) -> Result:
 
 def _write_files(changes: Sequence[FileChange]) -> Finding | None:
     entries = {
-        journal.Entry(change.path.resolve(), crc32(change.after.encode())): change
+        journal.Entry(
+            change.path.resolve(), crc32(change.after.encode()), crc32(change.before.encode())
+        ): change
         for change in changes
     }
-    entry = next(iter(entries))
-    record = journal.Journal(entry.path.with_name(journal.NAME), list(entries))
+    record = journal.Journal(next(iter(entries)).path.with_name(journal.NAME), list(entries))
+    entry = None
     try:
         with record.recording():
             for entry, change in entries.items():
@@ -43,7 +45,10 @@ def _write_files(changes: Sequence[FileChange]) -> Finding | None:
     except OSError as error:
         if record.path.exists():
             return journal.describe(record.path)
-        return WRITE_FAILED.at(Location(entry.path), f"cannot write this: {error.strerror}")
+        if entry:
+            return WRITE_FAILED.at(Location(entry.path), f"cannot write this: {error.strerror}")
+        folder = Path(error.filename or record.path).parent
+        return WRITE_FAILED.at(Location(folder), f"cannot write in this folder: {error.strerror}")
     return None
 
 
@@ -63,9 +68,8 @@ def _stage(entry: journal.Entry, change: FileChange) -> None:
         # Private until it has the original's permissions.
         with open(copy, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(text.encode())
-            if copy == entry.new:
-                file.flush()
-                os.fsync(file.fileno())
+            file.flush()
+            os.fsync(file.fileno())
         if sys.platform != "win32":
             with suppress(PermissionError):
                 os.chown(copy, -1, status.st_gid)

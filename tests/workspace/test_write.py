@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import signal
 import sys
@@ -10,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from tf_migrate import engine
 from tf_migrate.result import FileChange, Result
 from tf_migrate.workspace import journal
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.workspace.recovery import recover_all
 from tf_migrate.workspace.write import write
 
 OLD = {"app/main.tf": b"a = 1\n", "app/outputs.tf": b"b = 1\r\n", "db/main.tf": b"c = 1"}
@@ -62,8 +64,18 @@ def kill_between_swaps(result):
 
 
 def recover(folder):
-    findings = load_groups([Path(folder)], ["unmentioned"]).findings
-    return [journal.recover(finding.location.path) for finding in findings]
+    found = [each for each in look_at(folder) if each.name == "interrupted-write"]
+    return recover_all(finding.location.path for finding in found)
+
+
+def look_at(folder):
+    return engine.rewrite([Path(folder)], engine.Settings()).findings
+
+
+def forget_old_checksums():
+    """Which the first release did not record."""
+    path = Path("app", journal.NAME)
+    path.write_text(json.dumps({"files": json.loads(path.read_text())["files"]}))
 
 
 def test_files_are_replaced_and_nothing_is_left(tree, result):
@@ -162,10 +174,9 @@ def test_after_a_kill_at_any_step_recovery_leaves_all_old_or_all_new(tree, resul
 
 def test_a_kill_between_swaps_is_described_exactly(result):
     kill_between_swaps(result)
-    loaded = load_groups([Path("db")], [""])
-    [finding] = loaded.findings
+    [finding] = look_at("db")
     assert finding.message == "migrated: main.tf; not migrated: outputs.tf, ../db/main.tf"
-    assert finding.kind.fatal and not loaded.groups
+    assert finding.kind.fatal
 
 
 def test_recovery_works_after_the_tree_has_moved(tree, result):
@@ -208,3 +219,65 @@ def test_a_run_still_at_work_is_left_alone(tree, result):
         os.kill(child, signal.SIGCONT)
         os.waitpid(child, 0)
     assert tree.contents() == {**NEW, "other/main.tf": b"old"}
+
+
+@pytest.mark.parametrize("damage", [b"", b"a =", b"\0" * 6])
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_damaged_old_copy_is_never_put_back(tree, result, damage, is_released):
+    kill_between_swaps(result)
+    if is_released:
+        forget_old_checksums()
+    tree.write({"app/.main.tf.tf-migrate-old": damage})
+    [finding] = recover(".")
+    assert "main.tf cannot be proved whole" in finding.message and not finding.kind.fatal
+    assert tree.contents() == NEW
+
+
+@pytest.mark.parametrize("name", ["db/.main.tf.tf-migrate-new", "db/main.tf"])
+def test_nothing_is_replaced_if_neither_way_is_proved(tree, result, name):
+    kill_between_swaps(result)
+    os.utime("db/.main.tf.tf-migrate-old", (0, 0))
+    tree.write({"app/.main.tf.tf-migrate-old": "", name: "c"})
+    before = tree.contents()
+    assert [finding.name for finding in recover(".")] == ["inconsistent-files"]
+    assert tree.contents() == before
+
+
+def test_a_kill_while_undoing_is_still_a_partial_write(tree, result):
+    kill_between_swaps(result)
+    for name in ("app/.outputs.tf", "db/.main.tf"):  # As after their swap was undone.
+        os.remove(f"{name}.tf-migrate-new")
+        os.remove(f"{name}.tf-migrate-old")
+    recover(".")
+    assert tree.contents() == OLD
+
+
+@pytest.mark.parametrize(
+    "record", ["", '{"files": {"ma', '{"files": 3}', '{"files": {"": 1}}', "[]", '{"see": 1}']
+)
+def test_a_damaged_journal_is_said_and_kept(tree, result, record):
+    kill_between_swaps(result)
+    tree.write({f"app/{journal.NAME}": record})
+    before = tree.contents()
+    [finding] = recover(".")
+    assert finding.name == "inconsistent-files" and "this record is damaged" in finding.message
+    assert tree.contents() == before
+
+
+def test_a_damaged_pointer_is_cleared_with_its_journal(tree, result):
+    kill_between_swaps(result)
+    tree.write({f"db/{journal.NAME}": ""})
+    assert not any(finding.kind.fatal for finding in recover("."))
+    assert tree.contents() == OLD
+
+
+def test_a_folder_that_cannot_be_written_is_named(tree, result, monkeypatch):
+    def refuse(path, mode="r", *arguments, real=Path.open, **keywords):
+        if mode == "x":
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return real(path, mode, *arguments, **keywords)
+
+    monkeypatch.setattr(Path, "open", refuse)
+    [finding] = write(result).findings
+    assert (finding.name, tree.name(finding.location.path)) == ("write-failed", "db")
+    assert tree.contents() == OLD
