@@ -1,0 +1,62 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 1.30"
+    }
+  }
+}
+
+variable "production" {
+  type    = bool
+  default = true
+}
+
+variable "release" {
+  type    = number
+  default = 8
+}
+
+variable "shards" {
+  type    = number
+  default = 2
+}
+
+variable "volume" {
+  type    = string
+  default = "STANDARD"
+}
+
+variable "shrink" {
+  type    = bool
+  default = true
+}
+
+resource "mongodbatlas_advanced_cluster" "switch" {
+  project_id             = "6710aa55bb66cc77dd88ee99"
+  name                   = "switch"
+  cluster_type           = var.production ? "SHARDED" : "REPLICASET"
+  mongo_db_major_version = var.production ? var.release : null
+
+  dynamic "replication_specs" {
+    for_each = range(var.production ? var.shards : 1)
+    content {
+      region_configs {
+        provider_name = "AWS"
+        region_name   = "US_EAST_1"
+        priority      = 7
+        electable_specs {
+          instance_size   = "M30"
+          node_count      = 3
+          ebs_volume_type = var.production ? var.volume : ""
+        }
+        auto_scaling {
+          compute_enabled            = var.production
+          compute_scale_down_enabled = var.shrink
+          compute_min_instance_size  = var.production ? "M30" : null
+          compute_max_instance_size  = var.production ? "M50" : null
+        }
+      }
+    }
+  }
+}

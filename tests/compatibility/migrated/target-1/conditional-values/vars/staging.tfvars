@@ -1,0 +1,2 @@
+production = false
+shrink     = false

@@ -1,0 +1,93 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 1.30"
+    }
+  }
+}
+
+variable "paid" {
+  default = false
+}
+
+resource "mongodbatlas_advanced_cluster" "free" {
+  count        = var.paid ? 0 : 1
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "free"
+  cluster_type = "REPLICASET"
+
+  replication_specs {
+    zone_name = "Zone 1"
+    region_configs {
+      provider_name         = "TENANT"
+      backing_provider_name = "GCP"
+      region_name           = "CENTRAL_US"
+      priority              = 7
+      electable_specs {
+        instance_size = "M0"
+      }
+    }
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.free
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  for_each = { for index in range(var.paid ? 0 : 1) : index => index }
+  to       = mongodbatlas_advanced_cluster.free[each.value]
+  id       = "6710aa55bb66cc77dd88ee99-free"
+}
+
+resource "mongodbatlas_advanced_cluster" "paid" {
+  count        = var.paid ? 1 : 0
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "paid"
+  cluster_type = "REPLICASET"
+  disk_size_gb = var.disk
+
+  replication_specs {
+    zone_name = "Zone 1"
+    region_configs {
+      provider_name = "GCP"
+      region_name   = "CENTRAL_US"
+      priority      = 7
+      electable_specs {
+        instance_size = "M10"
+        node_count    = 3
+      }
+    }
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.paid
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  for_each = { for index in range(var.paid ? 1 : 0) : index => index }
+  to       = mongodbatlas_advanced_cluster.paid[each.value]
+  id       = "6710aa55bb66cc77dd88ee99-paid"
+}
+
+variable "disk" {
+  default = 20
+}
+
+locals {
+  chosen = one(concat(mongodbatlas_advanced_cluster.free, mongodbatlas_advanced_cluster.paid))
+}
+
+output "scales" {
+  value = [try(local.chosen.replication_specs[0].region_configs[0].auto_scaling[0].compute_enabled, false), local.chosen.connection_strings[0].standard_srv]
+}

@@ -1,0 +1,57 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 1.41"
+    }
+  }
+}
+
+resource "mongodbatlas_advanced_cluster" "reports" {
+  project_id   = "${var.project}"
+  name         = "reports"
+  cluster_type = "REPLICASET"
+  // the retired kind
+
+  backup_enabled = true
+
+  bi_connector_config {
+    enabled         = "true"
+    read_preference = "secondary"
+  }
+
+  replication_specs {
+    zone_name = "Zone 1"
+    region_configs {
+      provider_name = "AZURE"
+      region_name   = "US_EAST_2"
+      priority      = 7
+      electable_specs {
+        instance_size = "M20"
+        node_count    = 3
+      }
+    }
+  }
+
+  advanced_configuration {
+    fail_index_key_too_long = false /* gone since 4.2 */
+    no_table_scan           = true
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.reports
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  to = mongodbatlas_advanced_cluster.reports
+  id = "${var.project}-reports"
+}
+
+variable "project" {
+  default = "6710aa55bb66cc77dd88ee99"
+}

@@ -1,0 +1,77 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 1.30"
+    }
+  }
+}
+
+variable "replicas" {
+  type    = map(number)
+  default = { US_WEST_2 = 1, CA_CENTRAL_1 = 2 }
+}
+
+resource "mongodbatlas_advanced_cluster" "search" {
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "search"
+  cluster_type = "REPLICASET"
+
+  replication_specs {
+    dynamic "region_configs" {
+      for_each = reverse(values({
+        for region in distinct(concat(
+          [
+            for region_key, region in var.replicas : {
+              region_name     = region_key
+              priority        = 0
+              electable_nodes = 0
+              read_only_nodes = region
+            }
+          ],
+          [
+            # Takes the writes.
+            {
+              region_name     = "US_EAST_1"
+              priority        = 7
+              electable_nodes = 3
+              read_only_nodes = 0
+            },
+          ],
+        )) : "${region.priority}:${region.region_name}" => region
+      }))
+      content {
+        provider_name = "AWS"
+        region_name   = region_configs.value.region_name
+        priority      = region_configs.value.priority
+        dynamic "electable_specs" {
+          for_each = region_configs.value.electable_nodes > 0 ? [1] : []
+          content {
+            instance_size = "M20"
+            node_count    = region_configs.value.electable_nodes
+          }
+        }
+        dynamic "read_only_specs" {
+          for_each = region_configs.value.read_only_nodes > 0 ? [1] : []
+          content {
+            instance_size = "M20"
+            node_count    = region_configs.value.read_only_nodes
+          }
+        }
+      }
+    }
+  }
+}
+
+removed {
+  from = mongodbatlas_cluster.search
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+import {
+  to = mongodbatlas_advanced_cluster.search
+  id = "6710aa55bb66cc77dd88ee99-search"
+}

@@ -1,0 +1,3 @@
+cloud = "AWS"
+size  = "M10"
+disk  = 16

@@ -1,0 +1,67 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
+  }
+}
+
+variable "zones" {
+  type = map(object({
+    shards  = optional(number)
+    regions = list(object({ name = string, nodes = number, readers = optional(number) }))
+  }))
+  default = {
+    north = { shards = 2, regions = [{ name = "EU_NORTH_1", nodes = 3, readers = 1 }] }
+    south = { regions = [{ name = "EU_SOUTH_1", nodes = 2 }, { name = "EU_WEST_3", nodes = 1 }] }
+  }
+}
+
+variable "oplog" {
+  type    = number
+  default = null
+}
+
+resource "mongodbatlas_advanced_cluster" "atlas" {
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "atlas"
+  cluster_type = "GEOSHARDED"
+
+  replication_specs = flatten([
+    for shard_key, shard_3 in var.zones : [
+      for shard_2 in range(coalesce(shard_3.shards, 1)) : {
+        zone_name = "zone-${shard_key}"
+
+        region_configs = [
+          for region_index, region in shard_3.regions : {
+            provider_name = "AWS"
+            region_name   = [for shard in [region] : shard.name][0]
+            priority      = 7 - region_index
+            electable_specs = {
+              instance_size = "M30"
+              node_count    = region.nodes
+            }
+            read_only_specs = region.readers != null ? {
+              instance_size = "M30"
+              node_count    = region.readers
+            } : null
+          }
+        ]
+      }
+    ]
+  ])
+
+  advanced_configuration = one([
+    for advanced in var.oplog[*] : { # absent unless asked for
+      oplog_size_mb = advanced
+    }
+  ])
+}
+
+output "shards" {
+  value = { for zone in [for zone in distinct(mongodbatlas_advanced_cluster.atlas.replication_specs[*].zone_name) : {
+    num_shards = length([for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone])
+    zone_name  = zone
+  }] : zone.zone_name => zone.num_shards }
+}

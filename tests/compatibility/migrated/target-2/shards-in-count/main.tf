@@ -1,0 +1,63 @@
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
+  }
+}
+
+variable "shards" {
+  type    = list(number)
+  default = [1, 3]
+}
+
+resource "mongodbatlas_advanced_cluster" "cell" {
+  count = length(var.shards)
+
+  project_id   = "6710aa55bb66cc77dd88ee99"
+  name         = "cell-${count.index}"
+  cluster_type = var.shards[count.index] > 1 ? "SHARDED" : "REPLICASET"
+
+  replication_specs = [
+    for shard in range(var.shards[count.index]) : {
+      region_configs = [
+        {
+          provider_name = "AWS"
+          region_name   = "US_EAST_1"
+          priority      = 7
+          electable_specs = {
+            instance_size = "M30"
+            node_count    = 3
+          }
+          auto_scaling = {
+            compute_enabled           = true
+            compute_max_instance_size = "M60"
+          }
+        },
+      ]
+    }
+  ]
+
+  lifecycle {
+    ignore_changes = [
+      replication_specs[0].region_configs[0].electable_specs.instance_size,
+      replication_specs[1].region_configs[0].electable_specs.instance_size,
+      replication_specs[2].region_configs[0].electable_specs.instance_size,
+      replication_specs[3].region_configs[0].electable_specs.instance_size,
+    ]
+  }
+}
+
+moved {
+  from = mongodbatlas_cluster.cell
+  to   = mongodbatlas_advanced_cluster.cell
+}
+
+output "shards" {
+  value = [for item in mongodbatlas_advanced_cluster.cell : length(item.replication_specs)]
+}
+
+output "zone_ids" {
+  value = length([for cell in mongodbatlas_advanced_cluster.cell : cell.replication_specs[0].zone_name])
+}
