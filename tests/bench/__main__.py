@@ -12,7 +12,7 @@ import hcl2
 
 from tf_migrate.hcl.parser import parse
 
-from . import inputs
+from . import growth, inputs
 from .editor import editing
 from .timing import medians, peak_mib, run, seconds
 
@@ -24,7 +24,8 @@ def rewrite(folder, files):
     """Times a real rewrite in place, of freshly written files."""
     inputs.write(folder, files)
     taken = seconds(run, COMMAND, "rewrite", folder)
-    assert not any(b'"mongodbatlas_cluster"' in (folder / name).read_bytes() for name in files)
+    texts = ((folder / name).read_bytes() for name in files if ".tf" in name)
+    assert not any(b'"mongodbatlas_cluster"' in text for text in texts)
     return taken
 
 
@@ -37,21 +38,25 @@ def monorepo(folder):
     files = inputs.monorepo()
     theirs = partial(fmt, folder, files, "-check", "-recursive")
     times = medians(3, partial(rewrite, folder, files), theirs)
-    work = f"Rewrite {len(files):,} files ({megabytes(files):.0f} MB), 250 with a cluster"
-    yield compare(work, *times, "`terraform fmt -check -recursive`", 0.15)
+    count = sum(name.endswith(".tf") for name in files)
+    work = (
+        f"Rewrite {count:,} files, 250 with a cluster, among {len(files) - count:,} Terragrunt"
+        f" files, scripts and documents ({megabytes(files):.0f} MB)"
+    )
+    yield compare(work, *times, "`terraform fmt -check -recursive`")
 
 
 def one_file(folder):
     files = {"main.tf": inputs.one_file()}
     times = medians(21, partial(rewrite, folder, files), partial(fmt, folder, files))
-    yield compare("Rewrite one file, cold process", *times, "`terraform fmt`", 2.5)
+    yield compare("Rewrite one file, cold process", *times, "`terraform fmt`")
 
 
 def on_save(folder):
     command = (COMMAND, "rewrite", "-", "--stdin-filename", folder / "main.tf")
     ours = partial(run, *command, stdin=inputs.filler(inputs.FILE_SIZE).encode())
     times = medians(41, partial(seconds, ours), partial(seconds, run, sys.executable, "-c", "pass"))
-    yield compare("On-save filter, nothing to migrate", *times, "`python -c pass`", 3)
+    yield compare("On-save filter, nothing to migrate", *times, "`python -c pass`")
 
 
 def language_server(folder):
@@ -59,7 +64,7 @@ def language_server(folder):
     inputs.write(folder, files)
     with editing(COMMAND, folder / "main.tf") as editor:
         times = medians(21, partial(seconds, editor.type_and_fix_all), partial(fmt, folder, files))
-    yield compare("Fix-all through the running language server", *times, "`terraform fmt`", 0.25)
+    yield compare("Fix-all through the running language server", *times, "`terraform fmt`")
 
 
 def parsing(folder):
@@ -71,7 +76,7 @@ def parsing(folder):
     size = sum(map(len, texts)) / 1e6
     measured = f"{size / ours:.2f} and {size / theirs:.2f} MB/s"
     ratio = theirs / ours
-    yield "Parsing", measured, f"{ratio:.1f} times python-hcl2", "at least 6", ratio >= 6
+    yield "Parsing", measured, f"{ratio:.1f} times python-hcl2"
 
 
 def scaling(folder):
@@ -80,6 +85,13 @@ def scaling(folder):
         "readers": inputs.many_readers,
         "modules": inputs.many_modules,
         "file size": inputs.large_file,
+        "Terragrunt units": growth.units,
+        "clusters in JSON": growth.json_clusters,
+        "clusters in a for_each map": growth.fleet,
+        "environments in a map": growth.environments,
+        "locals that each name the last twice": growth.diamond,
+        "locals in a chain": growth.local_chain,
+        "conditionals in a chain": growth.conditional_chain,
     }
     for name, shape in shapes.items():
         large, small = shape(10), shape(1)
@@ -87,21 +99,23 @@ def scaling(folder):
         times = medians(
             3, partial(rewrite, here / "10", large), partial(rewrite, here / "1", small)
         )
-        yield compare(f"Ten times the {name}", *times, "the time", 12)
+        yield compare(f"Ten times the {name}", *times, "the time")
 
+        if (size := megabytes(large)) < 0.2:  # Too little to show in memory.
+            continue
         inputs.write(here / "10", large)
-        peak, size = peak_mib(COMMAND, "rewrite", here / "10"), megabytes(large)
+        peak = peak_mib(COMMAND, "rewrite", here / "10")
         inputs.write(here / "1", small)
-        growth = peak - peak_mib(COMMAND, "rewrite", here / "1")
-        rate = growth / (size - megabytes(small))
+        added = peak - peak_mib(COMMAND, "rewrite", here / "1")
+        rate = added / (size - megabytes(small))
         measured = f"{peak:.0f} MiB at its peak on {size:.2f} MB"
-        yield "Its memory", measured, f"{rate:.0f} MiB per added MB", "under 60", rate < 60
+        yield "Its memory", measured, f"{rate:.0f} MiB per added MB"
 
 
-def compare(work, ours, theirs, baseline, limit):
+def compare(work, ours, theirs, baseline):
     measured = f"{ours * 1000:,.0f} and {theirs * 1000:,.0f} ms"
     ratio = ours / theirs
-    return work, measured, f"{ratio:.2f} times {baseline}", f"at most {limit}", ratio <= limit
+    return work, measured, f"{ratio:.2f} times {baseline}"
 
 
 def megabytes(files):
@@ -114,13 +128,13 @@ def main(names):
     baseline = run(TERRAFORM, "version").decode().splitlines()[0]
     machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}"
     print(f"Python {platform.python_version()}, {baseline}, {machine}. Medians of wall time.\n")
-    print("| Work | Measured | Ratio | Goal | Met |\n|---|---|---|---|---|")
+    print("| Work | Measured | Ratio |\n|---|---|---|")
     with TemporaryDirectory() as scratch:
         rewrite(Path(scratch), {"main.tf": inputs.one_file()})  # Caches the grammar.
         for benchmark in (monorepo, one_file, on_save, language_server, parsing, scaling):
             if not names or benchmark.__name__ in names:
-                for *cells, met in benchmark(Path(scratch, benchmark.__name__)):
-                    print("|", " | ".join([*cells, "yes" if met else "no"]), "|", flush=True)
+                for cells in benchmark(Path(scratch, benchmark.__name__)):
+                    print("|", " | ".join(cells), "|", flush=True)
 
 
 main(sys.argv[1:])

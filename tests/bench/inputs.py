@@ -67,6 +67,30 @@ resource "aws_sqs_queue" "work_NUMBER" {
 }
 """
 
+TERRAGRUNT_ROOT = """\
+locals {
+  project_id = "65b0467365a2ad88fe697584"
+}
+
+inputs = {
+  project_id = local.project_id
+}
+"""
+
+_UNIT = """\
+include "root" {
+  path = find_in_parent_folders("root.hcl")
+}
+
+terraform {
+  source = "SOURCE"
+}
+
+inputs = {
+  environment = "prod"
+}
+"""
+
 PROJECT = 'variable "project_id" {\n  type = string\n}\n'
 FILE_SIZE = 4000
 
@@ -77,6 +101,10 @@ def cluster(number):
 
 def reader(number, of=0):
     return _READER.replace("NUMBER", str(number)).replace("CLUSTER", str(of))
+
+
+def unit(source):
+    return _UNIT.replace("SOURCE", source)
 
 
 def filler(size, name="a"):
@@ -91,13 +119,24 @@ def one_file():
 
 
 def monorepo():
-    """1,000 modules of five files. Every fourth has a cluster in one of them."""
-    files = {}
+    """1,000 modules of five files. Every fourth has a cluster in one of them.
+
+    Each has a README, and every tenth a script and a Terragrunt unit.
+    """
+    files = {".gitignore": ".terraform/\n*.tfstate\n/build\n", "live/root.hcl": TERRAGRUNT_ROOT}
     for number in range(1000):
+        folder = f"team_{number // 50}/service_{number}"
+        files[f"{folder}/README.md"] = f"# Service {number}\n\n" + "It drains a queue.\n" * 50
+        if number % 10 == 0:
+            address = (
+                "aws_sqs_queue.dead_letters" if number % 4 else "mongodbatlas_cluster.records_0"
+            )
+            files[f"{folder}/deploy.sh"] = f"terraform apply -target={address}\n"
+            files[f"live/service_{number}/terragrunt.hcl"] = unit(f"../../{folder}")
         for name in ("main", "queues", "alarms", "roles", "workers"):
             has_cluster = name == "main" and number % 4 == 0
             text = one_file() if has_cluster else filler(FILE_SIZE, name).lstrip()
-            files[f"team_{number // 50}/service_{number}/{name}.tf"] = text
+            files[f"{folder}/{name}.tf"] = text
     return files
 
 
