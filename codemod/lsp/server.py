@@ -1,6 +1,8 @@
-"""The protocol's side of the language server. It never writes a file: the editor does."""
+"""The protocol's side of the language server."""
 
 import asyncio
+import os
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
+from ..engine import Settings
 from ..errors import UsageError
 from ..report.framing import CHECK_THE_PLAN
 from ..report.wording import DO_NOT_APPLY, counted
@@ -17,6 +20,7 @@ from ..workspace.files import SUFFIXES, has_suffix
 from ..workspace.scope import absolute
 from .analysis import Analyses
 from .diagnostics import diagnose
+from .module_saves import ModuleSaves, part_for, saves_module
 from .positions import EditorText
 
 FIX_ALL = "source.fixAll.tf-migrate"
@@ -24,6 +28,7 @@ MIGRATE_MODULE = "refactor.rewrite.tf-migrate"
 SHOW_NEXT_STEPS = "tf-migrate.showNextSteps"
 
 _TYPING_PAUSE = 0.15  # Seconds
+_NEXT_STEPS = f"Before you apply, run: {' && '.join(CHECK_THE_PLAN)}"
 
 
 class Server(LanguageServer):
@@ -31,6 +36,7 @@ class Server(LanguageServer):
         # pygls applies partial changes with str.splitlines, which also splits at a form feed.
         super().__init__("tf-migrate", version("tf-migrate"), types.TextDocumentSyncKind.Full)
         self._analyses = Analyses()
+        self._saves = ModuleSaves()
         self._pause: asyncio.TimerHandle | None = None
 
     def diagnose_soon(self) -> None:
@@ -39,15 +45,14 @@ class Server(LanguageServer):
         self._pause = asyncio.get_running_loop().call_later(_TYPING_PAUSE, self._diagnose)
 
     def safe_edits(self, uri: str) -> list[types.TextEdit]:
-        result = self._result(uri, on_save=True)
-        return [edit for file in result.files for edit in self._edits(file.before, file.after)]
+        file = self._safe_change(uri)
+        return self._edits(file.before, file.after) if file else []
 
     def fix_all(self, uri: str) -> types.CodeAction | None:
-        result = self._result(uri, on_save=True)
-        if not result.files:
+        if not (file := self._safe_change(uri)):
             return None
         title = "tf-migrate: make the safe rewrites in this file"
-        return types.CodeAction(title, FIX_ALL, edit=self._workspace_edit(result.files))
+        return types.CodeAction(title, FIX_ALL, edit=self._workspace_edit([file]))
 
     def migrate_module(self, uri: str) -> types.CodeAction | None:
         result = self._result(uri, on_save=False)
@@ -62,13 +67,43 @@ class Server(LanguageServer):
             ),
         )
 
+    def finish_save(self, uri: str) -> None:
+        path, buffers = _terraform_path(uri), self._buffers()
+        if path is None or path not in buffers:
+            return
+        taken = self._saves.taken_offer(path, buffers[path])
+        with suppress(UsageError):  # A diagnostic says why.
+            if not taken and not saves_module(path, buffers, Settings()):
+                return
+            result = taken or self._analyses.on_save(path, {})
+            written = self._saves.finish(path, result, is_taken=bool(taken))
+            for fault in written.findings:
+                undo = " Undo the change to this file." if taken else ""
+                where = f"{fault.location.path}: {fault.message}"
+                self.say(types.MessageType.Error, f"The module was not migrated. {where}.{undo}")
+            if written.files:
+                names = ", ".join(os.path.relpath(f.path, path.parent) for f in written.files)
+                self.say(types.MessageType.Info, f"Migrated on disk: {names}. {_NEXT_STEPS}")
+
+    def say(self, level: types.MessageType, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(level, message))
+
+    def _safe_change(self, uri: str) -> FileChange | None:
+        """The buffer's own part of what a save changes."""
+        path, buffers = _terraform_path(uri), self._buffers()
+        if path is None or path not in buffers or self._saves.taken_offer(path, buffers[path]):
+            return None
+        result = self._result(uri, on_save=True)
+        self._saves.offer(path, result)
+        return part_for(path, result)
+
     def _diagnose(self) -> None:
         """Every open file, since an edit to one can change what holds for another."""
         buffers = self._buffers()
         self._analyses.keep_only(list(buffers))
         for path, document in self._documents().items():
             text = EditorText(document.source, self.workspace.position_codec)
-            found = list(diagnose(path, text, self._analyses, buffers))
+            found = list(diagnose(path, text, self._analyses, buffers)) if path in buffers else []
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(document.uri, found, document.version)
             )
@@ -88,13 +123,15 @@ class Server(LanguageServer):
         return {path: each for each in documents if (path := _terraform_path(each.uri))}
 
     def _buffers(self) -> dict[Path, str]:
-        return {path: document.source for path, document in self._documents().items()}
+        texts = {path: document.source for path, document in self._documents().items()}
+        return {path: text for path, text in texts.items() if not self._saves.is_stale(path, text)}
 
     def _edits(self, before: str, after: str) -> list[types.TextEdit]:
         return EditorText(before, self.workspace.position_codec).edits_to(after)
 
     def _workspace_edit(self, files: list[FileChange]) -> types.WorkspaceEdit:
-        documents = {path.resolve(): document for path, document in self._documents().items()}
+        buffers = self._buffers()
+        documents = {p.resolve(): each for p, each in self._documents().items() if p in buffers}
         changes = []
         for file in files:
             if document := documents.get(file.path):
@@ -123,7 +160,7 @@ def _advice(result: Result) -> str:
     lines = [finding.message for finding in result.findings if finding.kind.risks_plan]
     if lines:
         lines.append(DO_NOT_APPLY)
-    return "\n".join([*lines, f"Save every changed file, then run: {' && '.join(CHECK_THE_PLAN)}"])
+    return "\n".join([*lines, f"Save every changed file. {_NEXT_STEPS}"])
 
 
 server = Server()
@@ -131,8 +168,13 @@ server = Server()
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _changed(*_: object) -> None:
+    server.diagnose_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def _saved(params: types.DidSaveTextDocumentParams) -> None:
+    server.finish_save(params.text_document.uri)
     server.diagnose_soon()
 
 
@@ -162,4 +204,4 @@ def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
 @server.command(SHOW_NEXT_STEPS)
 def _show_next_steps(advice: str) -> None:
     level = types.MessageType.Warning if DO_NOT_APPLY in advice else types.MessageType.Info
-    server.window_show_message(types.ShowMessageParams(level, advice))
+    server.say(level, advice)

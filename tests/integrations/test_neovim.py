@@ -1,5 +1,6 @@
 import pytest
 
+from ..samples import VERSIONS
 from .project import CLUSTER, READER, documented, lay_out, needs, read, rewritten, run
 
 pytestmark = needs("nvim")
@@ -44,6 +45,50 @@ def test_saving_migrates_the_file(text, tmp_path):
 def test_saving_leaves_a_cluster_that_another_file_reads(tmp_path):
     files = {"main.tf": CLUSTER, "outputs.tf": READER}
     assert edit(files, "vim.cmd.write()", tmp_path) == files
+
+
+MODULE = {"main.tf": CLUSTER, "outputs.tf": as_on_windows(READER), "versions.tf": VERSIONS}
+WHOLE_MODULE = {**MODULE, ".tf-migrate.toml": 'on-save = "module"\n'}
+SAVE_AND_WAIT = """
+local shown = false
+vim.lsp.handlers["window/showMessage"] = function() shown = true end
+vim.cmd.write()
+assert(vim.wait(60000, function() return shown end), "no message")
+"""
+OPEN_THE_READER = """
+vim.cmd.split("outputs.tf")
+assert(vim.wait(60000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end))
+"""
+
+
+def test_by_default_one_hint_offers_the_module_action(tmp_path):
+    keys = """
+    local severity = vim.diagnostic.severity
+    assert(#vim.diagnostic.get(0, { severity = severity.ERROR }) == 0, "errors")
+    local hints = vim.diagnostic.get(0, { severity = severity.HINT })
+    assert(#hints == 1 and hints[1].message:find("migrate this module"), vim.inspect(hints))
+    vim.cmd.write()
+    """
+    assert edit(MODULE, keys, tmp_path) == MODULE
+
+
+def test_a_save_can_migrate_the_whole_module(tmp_path):
+    keys = f"""{OPEN_THE_READER} vim.cmd.wincmd("p") {SAVE_AND_WAIT}
+    vim.cmd.checktime()
+    assert(vim.fn.join(vim.fn.getbufline("outputs.tf", 1, "$")):find("advanced"), "not reloaded")
+    """
+    after = edit(WHOLE_MODULE, keys, tmp_path)
+    assert after == rewritten(WHOLE_MODULE, tmp_path / "cli") != WHOLE_MODULE
+
+
+def test_an_unsaved_buffer_keeps_a_save_from_migrating_the_module(tmp_path):
+    keys = f"""{OPEN_THE_READER}
+    vim.fn.append("$", "# not saved")
+    vim.cmd.wincmd("p")
+    vim.cmd.write()
+    vim.lsp.buf_request_sync(0, "textDocument/formatting", vim.lsp.util.make_formatting_params())
+    """
+    assert edit(WHOLE_MODULE, keys, tmp_path) == WHOLE_MODULE
 
 
 def test_the_module_action_edits_a_file_that_was_not_open(tmp_path):

@@ -68,6 +68,14 @@ class Editor:
         params = types.DidChangeTextDocumentParams(name, [change])
         self._notify(types.TEXT_DOCUMENT_DID_CHANGE, params)
 
+    def save(self, path, text):
+        """Returns once the server has dealt with it."""
+        self.type(path, text)
+        path.write_bytes(text.encode())
+        params = types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(path.as_uri()))
+        self._notify(types.TEXT_DOCUMENT_DID_SAVE, params)
+        self.diagnostics(path)
+
     def close_all(self):
         for uri in self._versions:
             params = types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri))

@@ -45,7 +45,7 @@ def test_a_reader_is_marked_while_its_cluster_is_in_an_unsaved_buffer(editor, ma
 
 
 def test_a_broken_file_that_is_not_open_is_named(editor, main):
-    lay_out(main.parent, {"other.tf": "\nlocals { = }\n"})
+    lay_out(main.parent, {"other.tf": "\nlocals { = mongodbatlas }\n"})
     editor.open(main, CLUSTER)
     (broken,) = editor.diagnostics(main)
     assert broken.message.startswith("other.tf:2:")
