@@ -9,20 +9,23 @@ For an advanced cluster the answer also says which provider it is written for:
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from ..hcl.nodes import Attribute, Body, Expression, Keyword, Object, Tuple
 from ..hcl.parser import parse
 from ..terraform.blocks.shapes import Shape
 from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.json_files import JsonOrigin, read_provider_blocks
+from ..terraform.config.json_files import GENERATED, JsonOrigin, read_provider_blocks
 from ..terraform.config.json_syntax import ProviderBlocks
 from ..terraform.config.literals import literal_string
-from ..terraform.config.module import Module, Outcome
+from ..terraform.config.module import Module, Outcome, SourceFile
+from ..terraform.config.refusal import FROZEN_FILE, JSON_FILE
 from ..terraform.config.rewritten import rewritten
 from ..terraform.config.versions import provider_constraints
 from .cluster.schema import ADVANCED, ADVANCED_CLUSTER, LEGACY, LEGACY_BLOCKS
 from .context import PROVIDER, VERSION_2
+from .provider_schema import TESTED_RELEASE, fields_of
 
 _MARK = "# In the syntax of provider 2.x."
 _INDEXED_BLOCK = re.compile(
@@ -35,22 +38,16 @@ def _names(shapes: Mapping[str, Shape]) -> ProviderBlocks:
     return {name: _names(shape.blocks) for name, shape in shapes.items()}
 
 
-# Only those that a rule looks into.
-_BLOCKS: dict[tuple[str, ...], ProviderBlocks] = {
-    ("resource", LEGACY): _names(LEGACY_BLOCKS),
-    ("resource", ADVANCED): _names(ADVANCED_CLUSTER.blocks),
-    ("resource", "mongodbatlas_alert_configuration"): {"notification": {}},
-    ("resource", "mongodbatlas_cloud_backup_schedule"): {"copy_settings": {}},
-    ("provider", PROVIDER): {"assume_role": {}},
-}
+_CLUSTERS = {LEGACY: _names(LEGACY_BLOCKS), ADVANCED: _names(ADVANCED_CLUSTER.blocks)}
 
 
 def read_atlas_blocks(modules: Sequence[Module]) -> None:
     """Until this is done, a JSON file has every key of a resource as an attribute."""
     indexed = declare(modules)
-    requires_2 = _requires_2(indexed)
+    on_2 = _groups_on_2(indexed)
     decided = {}
     for module in indexed:
+        requires_2 = module.source.provider_group in on_2
         attributes = {
             ("resource", ADVANCED, resource.name)
             for resource in module.all("resource")
@@ -63,16 +60,46 @@ def read_atlas_blocks(modules: Sequence[Module]) -> None:
 
 
 def _blocks_of(in_attributes: set[tuple[str, str, str]], key: tuple[str, ...]) -> ProviderBlocks:
-    return {} if key in in_attributes else _BLOCKS.get(key[:2], {})
+    keyword, name = key[:2]
+    if keyword == "resource" and name in _CLUSTERS:
+        return {} if key in in_attributes else _CLUSTERS[name]
+    if not name.startswith(PROVIDER):
+        return {}
+    subject = name if keyword == "resource" else f"{keyword}.{name}"
+    old, new = (fields_of(subject, release) for release in TESTED_RELEASE.values())
+    # A block that became an attribute, such as `timeouts`, looks the same either way.
+    paths = [path for path in old if old[path].as_block and new.get(path, old[path]).as_block]
+    return _nested(paths)
 
 
-def mark_syntax(modules: Sequence[Module], outcome: Outcome) -> None:
+def _nested(paths: Sequence[tuple[str, ...]]) -> ProviderBlocks:
+    names = (path[0] for path in paths if len(path) == 1)
+    return {name: _nested([p[1:] for p in paths if p[0] == name and p[1:]]) for name in names}
+
+
+def finish_json(modules: Sequence[Module], outcome: Outcome) -> None:
+    """No other run could edit a generated file either, so its remedy is another."""
+    files = (file for module in modules for file in module.files if _is_json(file))
+    generated = {file.path for file in files if (file.frozen or "").startswith(GENERATED)}
+    outcome.findings = [
+        (
+            replace(each, kind=JSON_FILE)
+            if each.kind is FROZEN_FILE and each.location.path in generated
+            else each
+        )
+        for each in outcome.findings
+    ]
+    _mark_syntax(modules, outcome)
+
+
+def _mark_syntax(modules: Sequence[Module], outcome: Outcome) -> None:
     """Where no constraint will say that JSON is written for 2.x, a comment has to."""
-    if _requires_2(declare(rewritten(modules, outcome.texts))):
-        return
-    for file, text in outcome.texts.items():
-        if isinstance(file.origin, JsonOrigin):
-            document = parse(text)
+    documents = {file: parse(text) for file, text in outcome.texts.items()}
+    on_2 = _groups_on_2(declare(rewritten(modules, documents)))
+    unsaid = {file for each in modules if each.provider_group not in on_2 for file in each.files}
+    for file, document in documents.items():
+        if _is_json(file) and file in unsaid:
+            text = document.text
             for block in reversed(document.body.blocks("resource")):
                 is_new = document.source(block) not in file.document.text
                 is_in_attributes = block.body.attribute("replication_specs")
@@ -81,16 +108,23 @@ def mark_syntax(modules: Sequence[Module], outcome: Outcome) -> None:
             outcome.texts[file] = text
 
 
-def _requires_2(modules: Sequence[Declarations]) -> bool:
-    constraints = (each for module in modules for each in provider_constraints(module, PROVIDER))
-    return any(each.admits.within(VERSION_2) for each in constraints)
+def _is_json(file: SourceFile) -> bool:
+    return isinstance(file.origin, JsonOrigin)
+
+
+def _groups_on_2(modules: Sequence[Declarations]) -> set[int]:
+    return {
+        module.source.provider_group
+        for module in modules
+        if any(each.admits.within(VERSION_2) for each in provider_constraints(module, PROVIDER))
+    }
 
 
 def _is_in_blocks(resource: Declaration, requires_2: bool) -> bool:
     majors: set[int] = set()
     for definition in resource.definitions:
         body, file = definition.block.body, definition.file
-        if not isinstance(file.origin, JsonOrigin):
+        if not _is_json(file):
             if any(item.name in ("replication_specs", "dynamic") for item in body.items):
                 return not body.attribute("replication_specs")
             continue

@@ -50,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=SUPPRESS,
         help="for target 1, take a module that nothing calls to be a root module",
     )
-    add("--state", action="append", metavar="[ROOT=]FILE", help="a state; only read")
+    flags.add_states(parser)
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
 
 
@@ -64,6 +64,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError("standard input cannot be rewritten together with a PATH")
     if not arguments.stdin_filename:
         raise UsageError("give --stdin-filename PATH with -, so that the module can be found")
+    if arguments.pull_state:
+        raise UsageError("--pull-state cannot be used with standard input; give --state FILE")
     buffer = sys.stdin.buffer.read()
     is_filter = not (arguments.diff or arguments.check or arguments.format != "text")
     if is_filter and _has_nothing_to_migrate(buffer):

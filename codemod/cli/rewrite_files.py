@@ -13,7 +13,7 @@ from ..errors import UsageError
 from ..findings import Finding
 from ..options import Options
 from ..report import Framing, rewrite_framing
-from ..result import Result
+from ..result import FileChange, Result
 from ..workspace import files
 from ..workspace.findings import NOT_UTF8, SYNTAX_ERROR
 from .output import exit_status, show
@@ -45,17 +45,19 @@ def report_on_buffer(arguments: Namespace, buffer: bytes) -> int:
 
 def filter_buffer(arguments: Namespace, buffer: bytes) -> int:
     """Prints a whole buffer whatever happens, since an editor takes the output for the file."""
+    path = os.path.realpath(arguments.stdin_filename)
     try:
         result = _rewrite_buffer(arguments, buffer)
-        if result.files:
-            buffer = result.files[0].after.encode()
+        own = next((file for file in result.files if file.path == Path(path)), None)
+        result = _write_others(result, own)
+        if own and result.files:
+            buffer = own.after.encode()
     finally:
         sys.stdout.buffer.write(buffer)
         sys.stdout.buffer.flush()
     if result.files or result.findings:
         framing = rewrite_framing(result, written=True) if result.files else Framing(title="")
         show(result, "text", framing)
-    path = os.path.realpath(arguments.stdin_filename)
     is_unreadable = any(
         finding.kind in (SYNTAX_ERROR, NOT_UTF8) and os.path.realpath(finding.location.path) == path
         for finding in result.findings
@@ -74,11 +76,28 @@ def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
     states, faults = given_states(arguments)
     if faults:
         raise UsageError(f"{faults[0].location.path}: {faults[0].message}")
-    return engine.rewrite([path], settings, states=states, buffers={path: text}, on_save=path)
+    return engine.rewrite_on_save(
+        path,
+        settings,
+        whole_module=settings.saves_module(path),
+        states=states,
+        buffers={path: text},
+    )
+
+
+def _write_others(result: Result, own: FileChange | None) -> Result:
+    """With `on-save = "module"`. The editor writes the file that it sent."""
+    if others := [file for file in result.files if file is not own]:
+        from ..workspace.write import write
+
+        if (written := write(Result(others))).failed:
+            return Result(findings=result.findings + written.findings)
+    return result
 
 
 def _report(result: Result, arguments: Namespace, paths: list[str], *, written: bool) -> int:
-    framing = rewrite_framing(result, written=written, command=_writing_command(arguments, paths))
+    command = _writing_command(arguments, paths)
+    framing = rewrite_framing(result, written=written, command=command, paths=paths)
     show(result, arguments.format, framing, diff=arguments.diff)
     return exit_status(result, check=arguments.check)
 
@@ -104,6 +123,8 @@ def _writing_command(arguments: Namespace, paths: list[str]) -> str:
                 words += [f"--{flag}", str(item)]
     for state in arguments.state or ():
         words += ["--state", state]
+    if arguments.pull_state:
+        words += ["--pull-state", *(["--program", arguments.program] if arguments.program else [])]
     if any(path.startswith("-") for path in paths):
         words.append("--")
     return shlex.join(words + paths)

@@ -10,6 +10,7 @@ from ..engine.states import GivenState
 from ..errors import UsageError
 from ..findings import Finding
 from ..workspace import files
+from .progress import say
 
 _ROOT_FILES = (*files.CONFIGURATION_SUFFIXES, "terragrunt.hcl")
 
@@ -18,6 +19,11 @@ def all_states(
     arguments: Namespace, paths: Sequence[Path], settings: Settings
 ) -> tuple[list[GivenState], list[Finding]]:
     states, findings = given_states(arguments)
+    if arguments.pull_state and not findings:
+        from ..roots.states import pull_states
+
+        pulled, findings = pull_states(paths, settings, arguments.program, say)
+        states += pulled
     return states, findings
 
 

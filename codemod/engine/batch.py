@@ -1,7 +1,7 @@
 """One batch of folders, from text to checked changes."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from ..result import Result
 from ..terraform.config.module import Module, Outcome
 from ..workspace.folders import Folder
 from ..workspace.load import load_batch
+from .checks import Check, accept
 from .findings import INTERNAL_ERROR, OUT_OF_MEMORY
 
 if TYPE_CHECKING:
@@ -25,52 +26,74 @@ Advance = Callable[[int], None]
 
 
 @dataclass
+class Tally:
+    """What the groups so far have come to."""
+
+    result: Result = field(default_factory=Result)
+    renamed: dict[str, str] = field(default_factory=dict)  # The new address for each old one.
+    kept: set[str] = field(default_factory=set)  # Addresses that are still declared.
+
+    def add(self, other: "Tally") -> None:
+        for each in fields(Result):
+            getattr(self.result, each.name).extend(getattr(other.result, each.name))
+        self.renamed |= other.renamed
+        self.kept |= other.kept
+
+
+@dataclass
 class Batch:
     folders: list[Folder]
     step: Step
+    check: Check | None
     states: Mapping[Path, list["State"]]  # By root module or Terragrunt unit.
 
     @property
     def size(self) -> int:
         return sum(folder.size for folder in self.folders)
 
-    def run(self, advance: Advance | None = None) -> Result:
+    def run(self, advance: Advance | None = None) -> Tally:
         with collector_paused():
             return _contained(Path(self.folders[0].path), partial(self._run_groups, advance))
 
-    def _run_groups(self, advance: Advance | None) -> Result:
+    def _run_groups(self, advance: Advance | None) -> Tally:
         loaded = load_batch(self.folders, advance)
-        result = Result(findings=loaded.findings)
+        tally = Tally(Result(findings=loaded.findings))
         for modules in loaded.groups:
-            extend(result, _contained(modules[0].folder, partial(self._run_group, modules)))
-        return result
+            tally.add(_contained(modules[0].folder, partial(self._run_group, modules)))
+        return tally
 
-    def _run_group(self, modules: list[Module]) -> Result:
-        from .checks import accept
-
+    def _run_group(self, modules: list[Module]) -> Tally:
         for module in modules:
             roots = dict.fromkeys([module.folder, *module.units])
             module.states = [state for root in roots for state in self.states.get(root, ())]
-        if any(file.path.suffix == ".json" for module in modules for file in module.files):
+        if has_json(modules):
             from ..atlas.json_blocks import read_atlas_blocks
 
             read_atlas_blocks(modules)
-        return accept(modules, self.step(modules))
+        outcome = self.step(modules)
+        result = accept(modules, outcome, self.check)
+        renamed = outcome.renamed if result.files else {}
+        return Tally(result, renamed, set(_declared(modules)) - renamed.keys())
 
 
-def extend(result: Result, part: Result) -> None:
-    result.files += part.files
-    result.changes += part.changes
-    result.findings += part.findings
-    result.clusters += part.clusters
+def has_json(modules: list[Module]) -> bool:
+    return any(file.path.suffix == ".json" for module in modules for file in module.files)
 
 
-def _contained(folder: Path, work: Callable[[], Result]) -> Result:
+def _declared(modules: list[Module]) -> Iterator[str]:
+    for file in (file for module in modules for file in module.files):
+        for block in file.document.body.blocks("resource", "data"):
+            address = ".".join(label.value for label in block.labels)
+            yield f"data.{address}" if block.name == "data" else address
+
+
+def _contained(folder: Path, work: Callable[[], Tally]) -> Tally:
     """A failure costs these modules their changes, and no others."""
     try:
         return work()
     except MemoryError:
         pass  # Reported below, once the traceback has let go of the trees.
     except Exception as error:
-        return Result(findings=[INTERNAL_ERROR.at(Location(folder), describe_crash(error))])
-    return Result(findings=[OUT_OF_MEMORY.at(Location(folder), "these files need more memory")])
+        return Tally(Result(findings=[INTERNAL_ERROR.at(Location(folder), describe_crash(error))]))
+    finding = OUT_OF_MEMORY.at(Location(folder), "these files need more memory")
+    return Tally(Result(findings=[finding]))

@@ -1,7 +1,7 @@
 """What must hold before an outcome is written or shown."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..findings import Finding, Location, Severity
 from ..hcl.document import Document
@@ -9,18 +9,24 @@ from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Block, For, ForDirective, GetAttr, Node, Traversal, Variable
 from ..hcl.parser import parse
 from ..result import Result
+from ..terraform.config.entries import entries
 from ..terraform.config.module import Module, Outcome, SourceFile
+from ..terraform.config.rewritten import rewritten
 from .file_changes import file_changes
 from .findings import INTERNAL_ERROR
+
+Fault = tuple[Location, str]
+# A command's own check of the modules before and after its outcome.
+Check = Callable[[list[Module], list[Module], Outcome], Iterable[Fault]]
 
 # These arguments name where something used to be.
 _HISTORY = {"moved": ("from", "to"), "removed": ("from",)}
 
 
-def accept(modules: list[Module], outcome: Outcome) -> Result:
+def accept(modules: list[Module], outcome: Outcome, check: Check | None = None) -> Result:
     """The outcome as a result that is safe to write, or else a result that says why it is not."""
-    if fault := _first_fault(modules, outcome):
-        return Result(findings=[fault])
+    if fault := next(_faults(modules, outcome, check), None):
+        return Result(findings=[INTERNAL_ERROR.at(*fault)])
 
     files = file_changes(modules, outcome.texts)
     if isinstance(files, Finding):
@@ -28,39 +34,41 @@ def accept(modules: list[Module], outcome: Outcome) -> Result:
         return Result(findings=[files, *errors])
     # A module with .tofu files is in the group twice, once as each program reads it.
     changes = list(dict.fromkeys(outcome.changes))
-    return Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
+    result = Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
+    result.entries = entries(modules) if files else []
+    return result
 
 
-def _first_fault(modules: list[Module], outcome: Outcome) -> Finding | None:
-    for module in modules:
-        retired = outcome.retired.get(module, set())
-        for file in (*module.files, *module.tfvars):
-            if fault := _file_fault(file, outcome.texts.get(file, file.document.text), retired):
-                return fault
-    return None
-
-
-def _file_fault(file: SourceFile, text: str, retired: set[str]) -> Finding | None:
-    whole_file = Location(file.path)
-    document = file.document
-    if text != document.text:
+def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Iterator[Fault]:
+    """Each check relies on those before it, so only the first fault counts."""
+    documents = {}
+    for file, text in outcome.texts.items():
+        if text == file.document.text:
+            continue
         if file.frozen:
-            return INTERNAL_ERROR.at(whole_file, f"the rewrite changes a file that {file.frozen}")
+            yield Location(file.path), f"the rewrite changes a file that {file.frozen}"
         try:
-            document = parse(text)
+            documents[file] = parse(text)
         except HclSyntaxError as error:
             message = f"line {error.line} of the rewritten file does not parse: {error.cause}"
-            return INTERNAL_ERROR.at(whole_file, message)
-        kept = Counter(comment.text for comment in document.comments)
-        for comment in file.document.comments:
-            kept[comment.text] -= 1
-            if kept[comment.text] < 0:
-                return INTERNAL_ERROR.at(file.locate(comment), "the rewrite loses this comment")
-    if retired:
-        for address in _addresses(document, {name.split(".")[-2] for name in retired}):
-            if address in retired:
-                return INTERNAL_ERROR.at(whole_file, f"the rewrite leaves a reference to {address}")
-    return None
+            yield Location(file.path), message
+        yield from _lost_comments(file, documents[file])
+    for module, retired in outcome.retired.items():
+        types = {name.split(".")[-2] for name in retired}
+        for file in module.files:
+            for address in _addresses(documents.get(file, file.document), types):
+                if address in retired:
+                    yield Location(file.path), f"the rewrite leaves a reference to {address}"
+    if check and documents:
+        yield from check(modules, rewritten(modules, documents), outcome)
+
+
+def _lost_comments(file: SourceFile, after: Document) -> Iterator[Fault]:
+    kept = Counter(comment.text for comment in after.comments)
+    for comment in file.document.comments:
+        kept[comment.text] -= 1
+        if kept[comment.text] < 0:
+            yield file.locate(comment), "the rewrite loses this comment"
 
 
 def _addresses(document: Document, types: set[str]) -> Iterator[str]:

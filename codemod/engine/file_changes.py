@@ -22,7 +22,7 @@ def file_changes(
 ) -> list[FileChange] | Finding:
     if not texts:
         return []
-    wanted: dict[Location, tuple[SourceFile, set[Replacement]]] = {}
+    wanted: dict[tuple[Location, str], tuple[SourceFile, set[Replacement]]] = {}
     by_path: dict[Path, set[Replacement]] = defaultdict(set)
     for file in dict.fromkeys([*(file for module in modules for file in module.files), *texts]):
         found = _replacements(file, texts.get(file, file.document.text))
@@ -30,9 +30,9 @@ def file_changes(
             return found
         replacements = {each._replace(path=each.path.resolve()) for each in found}
         start = file.origin.locate(0, 0) if file.origin else Location(file.path)
-        first, agreed = wanted.setdefault(
-            replace(start, path=start.path.resolve()), (file, replacements)
-        )
+        # One generate block may give each unit another text, which is then edited elsewhere.
+        key = replace(start, path=start.path.resolve()), file.document.text
+        first, agreed = wanted.setdefault(key, (file, replacements))
         if replacements != agreed:
             other = os.path.relpath(first.path, file.path.parent)
             message = f"this is the same file as {other}, which needs other text"

@@ -1,38 +1,66 @@
 """The step of `rewrite`: the Atlas rules, under the settings of each group."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..findings import Location
+from ..needle import NEEDLE
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
+from ..workspace.findings import OUTSIDE_PATHS
+from .batch import has_json
+from .checks import Fault
 from .findings import SETTINGS_CONFLICT
 from .pipeline import run
 from .settings import Settings
 
 
-def rewrite(paths: Sequence[Path], settings: Settings, **choices: Any) -> Result:
-    """Takes the keywords of `run`."""
+def rewrite(
+    paths: Sequence[Path], settings: Settings, *, on_save: bool = False, **choices: Any
+) -> Result:
+    """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first."""
 
     def step(modules: list[Module]) -> Outcome:
         from ..atlas.migrate import migrate
 
-        writable = [m for m in modules if any(not file.frozen for file in m.files)] or modules[:1]
-        options = settings.in_folder(writable[0].folder)
-        for module in writable:
-            if replace(settings.in_folder(module.folder), exclude=options.exclude) != options:
-                other = os.path.relpath(writable[0].folder, module.folder)
-                message = f"its settings differ from those of {other}"
-                return Outcome(findings=[SETTINGS_CONFLICT.at(Location(module.folder), message)])
-        state = next((state for module in modules for state in module.states), None)
-        outcome = migrate(modules, options, state=state, on_save=bool(choices.get("on_save")))
-        if any(file.path.suffix == ".json" for file in outcome.texts):
-            from ..atlas.json_blocks import mark_syntax
+        deciding = _deciding(modules)
+        options = settings.in_folder(deciding[0])
+        for folder in deciding:
+            if replace(settings.in_folder(folder), exclude=options.exclude) != options:
+                message = (
+                    f"its settings differ from those of {os.path.relpath(deciding[0], folder)}"
+                )
+                return Outcome(findings=[SETTINGS_CONFLICT.at(Location(folder), message)])
+        outcome = migrate(modules, options, on_save=on_save)
+        if has_json(modules):
+            from ..atlas.json_blocks import finish_json
 
-            mark_syntax(modules, outcome)
+            finish_json(modules, outcome)
         return outcome
 
-    return run(step, paths, settings, **choices)
+    def check(before: list[Module], after: list[Module], outcome: Outcome) -> Iterable[Fault]:
+        from ..atlas.read_check import misreads
+
+        return misreads(before, after, outcome, settings.in_folder(_deciding(before)[0]))
+
+    return run(step, paths, settings, check=check, **choices)
+
+
+def rewrite_on_save(
+    path: Path, settings: Settings, *, whole_module: bool, **choices: Any
+) -> Result:
+    """What saving a file should change, in that file alone or in all of its module."""
+    only_file = None if whole_module else path
+    result = rewrite([path], settings, on_save=True, only_file=only_file, **choices)
+    result.findings = [each for each in result.findings if each.kind is not OUTSIDE_PATHS]
+    return result
+
+
+def _deciding(modules: list[Module]) -> list[Path]:
+    """The folders whose settings count. One that only reads another's state has no say."""
+    using = {m.provider_group for m in modules if any(NEEDLE in f.document.text for f in m.files)}
+    writable = (module for module in modules if any(not file.frozen for file in module.files))
+    return [each.folder for each in writable if each.provider_group in using] or [modules[0].folder]

@@ -6,12 +6,11 @@ from pathlib import Path
 from ..findings import Finding, Severity
 from ..needle import NEEDLE
 from ..result import Result
-from ..workspace import journal
-from ..workspace.findings import INTERRUPTED_WRITE, OUTSIDE_PATHS
+from ..workspace.findings import INTERRUPTED_WRITE
 from ..workspace.folders import Folder
-from ..workspace.scope import GivenPaths
 from ..workspace.survey import survey
-from .batch import Batch, Step, extend
+from .batch import Batch, Step, Tally
+from .checks import Check
 from .pool import Progress, run_batches
 from .settings import Settings
 from .states import GivenState, states_by_root
@@ -22,41 +21,47 @@ def run(
     paths: Sequence[Path],
     settings: Settings,
     *,
+    check: Check | None = None,
     needles: Sequence[str] = (NEEDLE,),
     search: bool = True,
     write: bool = False,
     in_process: bool = False,
     states: Sequence[GivenState] = (),
     buffers: Mapping[Path, str] = {},
-    on_save: Path | None = None,
+    only_file: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
     """Gives `step` each group of joined modules that mentions a needle.
 
     Without `search`, only the given modules and those that they call are loaded. Without
     `in_process`, the step may run in a worker. `buffers` stand in for files on disk. With
-    `on_save`, only that file may change. Paths in the result are absolute, with links resolved.
+    `only_file`, no other may change. Paths in the result are absolute, with links resolved.
     Raises UsageError for a bad path or setting.
     """
-    scope = GivenPaths(paths, settings.exclude_in, buffers=buffers, on_save=on_save, search=search)
+    scope = settings.scope(paths, buffers=buffers, on_save=only_file, search=search)
     found, findings = survey(scope, needles)
     journals = _journals(found, findings) if write else []
     if journals:
-        recoveries = [journal.recover(path) for path in journals]
+        from ..workspace.recovery import recover_all
+
+        recoveries = recover_all(journals)
         found, findings = survey(scope, needles)
         findings = recoveries + findings
 
     by_root = states_by_root(states, found, scope)
-    batches = [Batch(folders, step, by_root) for folders in found]
-    result = Result(findings=findings)
+    batches = [Batch(folders, step, check, by_root) for folders in found]
+    tally = Tally(Result(findings=findings))
     for part in run_batches(batches, progress, in_process):
-        extend(result, part)
+        tally.add(part)
+    result = tally.result
+    if tally.renamed and scope.trees:
+        from ..workspace.leftovers import find_leftovers
+
+        result.findings += find_leftovers(scope, tally.renamed, tally.kept, result.files)
 
     def is_shown(finding: Finding) -> bool:
         if finding.kind == INTERRUPTED_WRITE:  # A recovery has said what became of it.
             return finding.location.path not in journals
-        if on_save and finding.kind == OUTSIDE_PATHS:
-            return False
         ignored = settings.in_folder(finding.location.path).ignore
         return finding.severity is Severity.ERROR or finding.name not in ignored
 

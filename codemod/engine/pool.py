@@ -4,8 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from ..result import Result
-from .batch import Batch
+from .batch import Batch, Tally
 
 _CHARACTERS_PER_WORKER = 250_000
 _MAX_WORKERS = 8
@@ -18,7 +17,7 @@ Progress = Callable[[int, int], None]
 _inherited: list[Batch] = []
 
 
-def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> Iterator[Result]:
+def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> Iterator[Tally]:
     """The results, in the order of the batches."""
     done, total = 0, sum(batch.size for batch in batches)
 
@@ -49,7 +48,7 @@ def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> I
         pool.shutdown(cancel_futures=True)
 
 
-def _run_inherited(index: int) -> Result:
+def _run_inherited(index: int) -> Tally:
     return _inherited[index].run()
 
 

@@ -9,6 +9,7 @@ from ..errors import UsageError, unknown
 from ..findings import Severity, kinds_in
 from ..options import Options, RootSettings
 from ..workspace import config
+from ..workspace.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
 REWRITE_PACKAGES = ("terraform", "atlas", "workspace", "engine")
@@ -32,9 +33,13 @@ class Settings:
     def exclude_in(self, folder: Path) -> Sequence[str]:
         return self.in_folder(folder).exclude
 
-    def saves_module(self, folder: Path) -> bool:
-        """Whether a save in an editor may change the other files of this module."""
-        return self._nearest(folder)[1].on_save == "module"
+    def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths:
+        """Takes the keywords of `GivenPaths`."""
+        return GivenPaths(paths, self.exclude_in, var_files_at=self.var_files, **choices)
+
+    def saves_module(self, file: Path) -> bool:
+        """Whether saving a file in an editor may change the other files of its module."""
+        return self._nearest(Path(os.path.realpath(file.parent)))[1].on_save == "module"
 
     def roots(self, folder: Path) -> list[RootSettings]:
         return [root for path, root in self._nearest(folder)[1].roots if path == folder]

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..workspace.folders import Folder, is_wanted
+from ..workspace.folders import Folder, UnitFolder, is_wanted, users_of_needles
 from ..workspace.scope import GivenPaths
 
 if TYPE_CHECKING:
@@ -31,13 +32,20 @@ def states_by_root(
 def _only_root(batches: list[list[Folder]]) -> Path | None:
     """A state describes one root module. Another with the same addresses must not borrow it."""
     folders = [folder for batch in filter(is_wanted, batches) for folder in batch]
-    called = {path for f in folders for path in f.sources.values() if path != f.path}
-    roots = [folder for folder in folders if folder.is_scanned and folder.path not in called]
-    roots = [folder for folder in roots if folder.is_named] or roots
+    called: set[str | None] = {
+        path for f in folders for path in f.sources.values() if path != f.path
+    }
+    called.update(
+        f.runs for f in folders if isinstance(f, UnitFolder) and f.runs not in (None, f.path)
+    )
+    # A root that only reads another's state holds no cluster.
+    users = users_of_needles([replace(folder, reads={}) for folder in folders])
+    found = [folder for folder in users if folder.is_scanned and folder.path not in called]
+    roots = sorted({f.path for f in found if f.is_named} or {f.path for f in found})
     if len(roots) > 1:
-        examples = " and ".join(os.path.relpath(folder.path) for folder in roots[:2])
+        examples = " and ".join(map(os.path.relpath, roots[:2]))
         raise UsageError(
             f"--state describes one root module, but these paths hold {len(roots)}, such as"
             f" {examples}; name the one that it belongs to, as --state ROOT=FILE"
         )
-    return Path(roots[0].path) if roots else None
+    return Path(roots[0]) if roots else None

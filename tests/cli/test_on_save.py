@@ -41,7 +41,7 @@ def test_what_needs_another_file_is_left_with_the_command_to_run(tree, save, sib
 @pytest.mark.parametrize(
     "files",
     [
-        {"other.tf": BROKEN},
+        {"other.tf": BROKEN + "# mongodbatlas"},
         {".tf-migrate.toml": 'exclude = ["main.tf"]'},
         {"shared/db.tf": CLUSTER, "main.tf": Path("shared/db.tf")},
     ],
