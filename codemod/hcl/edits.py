@@ -10,7 +10,7 @@ from .comments import Comments, arrange, in_place_of
 from .document import Document
 from .nodes import Attribute, Body, Expression, Item, Label, Node, Traversal, Variable
 from .quote import Quoted, Quoter, precedence_of
-from .splice import Splice
+from .splice import Splice, apply_splices
 from .wrap import apply_and_wrap
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
@@ -36,8 +36,8 @@ class _Edit(NamedTuple):
 class Editor:
     """Collects edits to one document. Edits nest: quoted source includes the edits inside it."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, *, wraps: bool = True) -> None:
+        self.document, self._wraps = document, wraps
         self._edits: list[_Edit] = []
         self._insertions: list[tuple[int, Code]] = []
         self.removed: set[Item] = set()
@@ -147,7 +147,8 @@ class Editor:
                 splices.append(Splice(edit.start, edit.end, self._fitted(code, edit).text))
         splices += [Splice(start, end, "") for start, end in removals]
         splices.sort(key=lambda splice: (splice.start, splice.end))
-        return apply_and_wrap(self.document, splices) if splices else text
+        apply = apply_and_wrap if self._wraps else apply_splices
+        return apply(self.document, splices) if splices else text
 
     def _add(
         self, start: int, end: int, code: Code, within: Body | None = None, item: Item | None = None

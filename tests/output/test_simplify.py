@@ -42,6 +42,7 @@ INPUTS = {
             'var.on ? (var.cloud == "" ? null : var.cloud) : null',
             'var.on && var.cloud != "" ? var.cloud : null',
         ),
+        ('var.cloud != "" && var.cloud == "AWS" ? 3 : null', 'var.cloud == "AWS" ? 3 : null'),
         ("!var.on && !var.on ? 3 : null", "var.on ? null : 3"),
     ],
 )
@@ -68,7 +69,13 @@ def random_test(random, depth):
     if depth == 0 or random.random() < 0.2:
         return random.choice(
             ["var.on", "var.sure", "var.sure", "var.down", "var.opts.flag", "var.opts != null"]
-            + ['var.cloud == "TENANT"', 'var.cloud != "TENANT"', "true", "false"]
+            + [
+                'var.cloud == "TENANT"',
+                'var.cloud != "TENANT"',
+                'var.cloud == "AWS"',
+                "true",
+                "false",
+            ]
         )
     one, two, three = (random_test(random, depth - 1) for _ in range(3))
     value, sign = random_value(random, depth - 1), random.choice(["==", "!="])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...hcl import code
-from ...hcl.code import Code
+from ...hcl.code import Code, Form
 from ...terraform.blocks.locals import as_local
 from ...terraform.blocks.members import (
     Field,
@@ -14,6 +14,7 @@ from ...terraform.blocks.members import (
     with_code,
     with_term,
 )
+from ...terraform.blocks.write_blocks import is_plain
 from ...terraform.values.simplify import links
 from ...terraform.values.terms import (
     Term,
@@ -29,7 +30,9 @@ from ...terraform.values.terms import (
 
 _SHARED_SIZES = ("M0", "M2", "M5")
 _PROVIDERS = {"disk_iops": ("AWS", "AZURE"), "ebs_volume_type": ("AWS",)}
-_LONG = 40  # Code that is longer gets a name, if it is repeated.
+# Code that is longer gets a name, if it is repeated.
+_LONG_TEST = 45
+_LONG_VALUE = 60
 
 
 class Cloud:
@@ -76,20 +79,27 @@ class Cloud:
     def with_named_test(self, region: Nested) -> Nested:
         """A long test for a shared tier that is needed twice gets a local."""
         test = self.is_dedicated
-        if not isinstance(test, Code) or len(test.text) <= _LONG:
+        if not isinstance(test, Code) or len(test.text) <= _LONG_TEST:
             return region
         uses = sum(list(each.walk()).count(test) for each in code_in(region.members))
         named = as_local(test, region.origin, "is_dedicated") if uses > 1 else None
         if named is None:
             return region
-        names = {test: named, self.is_shared: code.negation(named)}
-        return with_code(region, lambda each: each.rewritten(names.get))
+
+        def with_name(node: Code) -> Code | None:
+            match node:
+                case Code(Form.CONDITIONAL, _, [when, then, otherwise]) if when == self.is_shared:
+                    is_bare = not (node.is_multiline or node.comments)
+                    return code.conditional(named, otherwise, then) if is_bare else None
+            return named if node == test and not node.comments else None
+
+        return with_code(region, lambda each: each.rewritten(with_name))
 
 
 def written_once(field: Field) -> Field:
     """For a value that goes into several specs: a long one gets a local."""
     value = field.term.code
-    if len(value.text) <= _LONG or value.bare.form is code.Form.ATTRIBUTE:
+    if len(value.text) <= _LONG_VALUE or is_plain(value):
         return field
     named = as_local(value, field.origin, field.name, only_if_repeated=True)
     return replace(field, term=Term(named, field.term.known)) if named else field

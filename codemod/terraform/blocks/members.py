@@ -45,6 +45,11 @@ class Loop:
     iterator: str | None = None  # The name that a dynamic block chose for itself.
     is_lone_object: bool = False  # The collection is `object[*]`.
     descending_by: Code | None = None  # Text made of each element, which decides their order.
+    is_filled: bool = False  # The collection spells out at least one element.
+
+    @property
+    def may_be_empty(self) -> bool:
+        return self.collection.known.may_be_empty and not self.is_filled
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from .members import Field, Loop, Member, Nested, Origin, Remark
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
 )
+_KEEP_ELEMENTS = ("merge", "concat", "setunion", "toset", "tomap", "tolist", "distinct")
 
 
 class MemberReader:
@@ -136,6 +137,7 @@ class MemberReader:
             Comments(others, own),
             iterator_name(item) if item.body.attribute("iterator") else None,
             self._is_lone_object(unwrapped(for_each.value), scope),
+            is_filled=_is_filled(for_each.value, scope),
         )
         name = item.labels[0].value
         opening = block.opening + opening
@@ -203,6 +205,17 @@ class MemberReader:
 
 
 _Inside = tuple[tuple[nodes.Comment, ...], list[Member]]
+
+
+def _is_filled(node: Expression, scope: Scope, depth: int = 4) -> bool:
+    """As in `merge(var.tags, { team = "search" })`."""
+    node, scope = through_locals(node, scope)
+    match node:
+        case nodes.Tuple() | nodes.Object():
+            return bool(node.items)
+        case nodes.Call(name=name, expands=False) if name in _KEEP_ELEMENTS and depth:
+            return any(_is_filled(each, scope, depth - 1) for each in node.arguments)
+    return False
 
 
 def _is_plain(node: nodes.Object) -> bool:

@@ -40,7 +40,7 @@ def emptiness(blocks: Sequence[Nested]) -> Code | None:
     loops = [block.loops[0] for block in blocks if block.loops]
     if not loops or len(loops) < len(blocks):
         return None
-    if not all(loop.collection.known.may_be_empty for loop in loops):
+    if not all(loop.may_be_empty for loop in loops):
         return None
     lengths = (code.call("length", loop.collection.code) for loop in loops)
     test = all_of(*(code.binary(length, "==", code.number(0)) for length in lengths))

@@ -94,7 +94,7 @@ def _may_repeat(collection: Known, key: Known) -> bool:
 def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
     filtered = [_may_be_unset(_value(block)) for block in blocks]
     for block, is_filtered in zip(blocks, filtered, strict=True):
-        if not is_filtered and not any(loop.collection.known.may_be_empty for loop in block.loops):
+        if not is_filtered and not any(loop.may_be_empty for loop in block.loops):
             return value
     source = blocks[0].loops[0].collection.code if len(blocks) == 1 and not filtered[0] else None
     if not source or not is_plain(source):

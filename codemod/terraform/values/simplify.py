@@ -131,6 +131,8 @@ class _Simplifier:
             return None
         if left.form is Form.LITERAL:
             return TRUE if (left == right) == (sign == "==") else FALSE
+        if _is_another_word(left, right, facts):
+            return FALSE if sign == "==" else TRUE
         if left.form is not Form.CONDITIONAL:
             return None
         test, *results = left.operands
@@ -172,6 +174,15 @@ def _given(facts: _Facts, test: Code, outcome: bool) -> _Facts:
             for operand in operands:
                 known |= _given(known, operand, outcome)
     return known
+
+
+def _is_another_word(value: Code, word: Code, facts: _Facts) -> bool:
+    for test, outcome in facts.items():
+        match test.bare:
+            case Code(Form.OPERATION, sign, [left, Code(Form.LITERAL, str()) as other]):
+                if sign == ("==" if outcome else "!=") and left == value and other != word:
+                    return True
+    return False
 
 
 def _guard(test: Code, then: Code, otherwise: Code) -> tuple[Code, Code] | None:
