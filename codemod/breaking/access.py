@@ -15,6 +15,8 @@ class Access(Enum):
     NAME = auto()
     SPLAT = auto()
     LOOP = auto()  # By `for`, or by a function that takes a collection.
+    SEQUENCE = auto()  # As in `coalesce(x, [])`.
+    MAPPING = auto()  # As in `coalesce(x, {})`, `keys(x)` or `merge(x, y)`.
 
 
 _ALLOWING = {
@@ -22,6 +24,8 @@ _ALLOWING = {
     Access.NAME: ("object", "map"),
     Access.SPLAT: ("list", "set", "tuple", "object", *PRIMITIVES),
     Access.LOOP: ("list", "set", "tuple", "map"),
+    Access.SEQUENCE: ("list", "set", "tuple"),
+    Access.MAPPING: ("object", "map"),
 }
 
 

@@ -107,7 +107,7 @@ POSSIBLE_BREAK = Kind(
 JSON_NOT_CHECKED = Kind(
     "json-not-checked",
     Severity.ERROR,
-    "A configuration file in JSON syntax names a type that has breaks.",
+    "A file in JSON syntax sets a block that has breaks. JSON writes blocks and values alike.",
     "Run `tf-migrate breaking OLD NEW` without a path, and check the file against that list.",
 )
 BLOCKS_NOT_FIXED = Kind(

@@ -18,17 +18,19 @@ from ..terraform.values.terms import literal
 from .diff import Pair
 from .findings import BLOCKS_NOT_FIXED
 from .judge import leaves_blocks
-from .reshaping import becomes_map_of_values, translate_ignored, view_of
+from .reshaping import Settled, becomes_map_of_values, translate_ignored, view_of
 from .targets import Target
 
 
 class BlocksToAttributes(Conversion):
     rule = "blocks-to-attributes"
 
-    def __init__(self, target: Target, blocks: Sequence[Pair], left_out: Collection[Pair]) -> None:
+    def __init__(
+        self, target: Target, blocks: Sequence[Pair], left_out: Collection[Pair], settled: Settled
+    ) -> None:
         super().__init__(target.declaration)
         self.target = target
-        self.view = view_of(target.pair, left_out)
+        self.view = view_of(target.pair, left_out, settled)
         outermost = dict.fromkeys(pair.field_path for pair in blocks if pair.parent not in blocks)
         done = f"{', '.join(outermost)} written as attributes" if blocks else "readers updated"
         self.summary = f"{target.address}: {done}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..findings import Finding, Kind, Location
+from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.declarations import Definition
 from ..terraform.config.scope import Scope
 from ..terraform.readers.views import Evidence
@@ -16,15 +16,16 @@ from .findings import (
     FIELD_READ_ONLY,
     FIELD_REMOVED,
     FIELD_REQUIRED,
+    JSON_NOT_CHECKED,
     NESTING_CHANGED,
     OMITTED_BLOCK,
     POSSIBLE_BREAK,
     TYPE_CHANGED,
 )
 from .judge import judge, leaves_blocks
-from .read_hits import evidence_of, read_hit
+from .read_hits import evidence_of, is_settled, read_hit
 from .reads import FieldRead
-from .reshaping import is_reshaped
+from .reshaping import Settled, is_reshaped
 from .targets import Target
 
 # Whether these apply depends on which members an object has.
@@ -45,12 +46,15 @@ class Usage:
         self.target, self._reads = target, reads
         self._arguments: list[Argument] = []
         self._unseen: list[UnseenObjects] = []
+        self._in_json: list[Argument | UnseenObjects] = []
         definitions = target.declaration.definitions
         self.head = locate_head(definitions[0].file, definitions[0].block)
         for each in definitions:
             scope = Scope(target.declaration.module, each.file, target.declaration)
             for use in find_arguments(each.block, target.pair, scope, evaluator):
-                if isinstance(use, UnseenObjects):
+                if each.file.path.suffix == ".json" and _is_in_block(use):
+                    self._in_json.append(use)
+                elif isinstance(use, UnseenObjects):
                     self._unseen.append(use)
                 elif not self._is_settled_elsewhere(use, each):
                     self._arguments.append(use)
@@ -65,12 +69,25 @@ class Usage:
         unwritten = (each.pair for each in self._arguments if not each.is_written)
         return set(filter(leaves_blocks, unwritten))
 
+    @property
+    def settled_reads(self) -> Settled:
+        reads = self._reads
+        return {
+            (read.naming, read.pair) for read in reads if read.naming and is_settled(read, reads)
+        }
+
     def hits(self) -> list[Hit]:
         own = [
             self._hit(found.kind, self.head, found.pair, found.sentence)
             for found in judge(self.target.pair)
         ]
-        return [*own, *self._argument_hits(), *self._unseen_hits(), *self._read_hits()]
+        return [
+            *own,
+            *self._argument_hits(),
+            *self._unseen_hits(),
+            *self._json_hits(),
+            *self._read_hits(),
+        ]
 
     def _is_settled_elsewhere(self, argument: Argument, definition: Definition) -> bool:
         """A top-level field is left out only if no override sets it, and then only once."""
@@ -109,6 +126,14 @@ class Usage:
                 cause = f"this value is not written out, and {'; '.join(changes)}"
                 yield self._hit(POSSIBLE_BREAK, unseen.location, unseen.pair, cause)
 
+    def _json_hits(self) -> Iterator[Hit]:
+        for use in self._in_json:
+            breaks = (found for pair in use.pair.walk() for found in judge(pair))
+            is_outermost = isinstance(use, Argument) and use.pair.parent is self.target.pair
+            if is_outermost and any(found.kind.severity is Severity.ERROR for found in breaks):
+                cause = f"`{use.pair.field_path}` has breaks, and is set here"
+                yield self._hit(JSON_NOT_CHECKED, use.location, use.pair, cause)
+
     def _read_hits(self) -> Iterator[Hit]:
         written_for = self._written_for()
         for read in self._reads:
@@ -135,3 +160,12 @@ class Usage:
     ) -> Hit:
         message = f"{self.target.address}: {cause}"
         return Hit(Finding(kind, where, message, subject=pair.subject), is_fixable)
+
+
+def _is_in_block(use: Argument | UnseenObjects) -> bool:
+    """Whether it sets, or lies inside, a top-level field that either version takes as a block."""
+    pair = use.pair
+    while pair.parent and pair.parent.parent:
+        pair = pair.parent
+    is_left_out = pair is use.pair and isinstance(use, Argument) and not use.is_set
+    return not is_left_out and any(side and side.as_block for side in (pair.old, pair.new))

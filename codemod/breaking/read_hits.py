@@ -1,5 +1,7 @@
 """Which breaks a reference or an `ignore_changes` path runs into."""
 
+from collections.abc import Sequence
+
 from ..findings import Kind
 from ..terraform.dumps.schema import PRIMITIVES, Category, SchemaField
 from ..terraform.readers.views import Evidence
@@ -15,7 +17,7 @@ from .findings import (
 )
 from .judge import Break
 from .reads import FieldRead
-from .reshaping import is_reshaped
+from .reshaping import becomes_single, is_reshaped
 
 
 def read_hit(found: Break, read: FieldRead, written_for: Evidence | None) -> Kind | None:
@@ -47,6 +49,22 @@ def evidence_of(read: FieldRead) -> Evidence | None:
         return None
     versions = {(True, False): Evidence.OLD, (False, True): Evidence.NEW}
     return versions.get((allows(old, read.access), allows(new, read.access)))
+
+
+def is_settled(read: FieldRead, reads: Sequence[FieldRead]) -> bool:
+    """Whether it is written for the new version already, whatever the other reads are."""
+    pair = read.pair
+    inner = {each for each in pair.walk() if each is not pair and is_reshaped(each)}
+    if inner and pair.new and pair.new.collections == ("map",):
+        # Such a map is rebuilt by a loop, and only the reads in that show whether it has been.
+        below = [each for each in reads if each.pair in inner and read.naming in each.through]
+        return bool(below) and all(
+            is_settled(each, reads) or (each.access is Access.SPLAT and becomes_single(each.pair))
+            for each in below
+        )
+    is_wrapped = read.access in (Access.SEQUENCE, Access.MAPPING)
+    is_allowed = pair.new is not None and allows(pair.new, read.access)
+    return (is_wrapped and is_allowed) or evidence_of(read) is Evidence.NEW
 
 
 def _mention_hit(found: Break, read: FieldRead) -> Kind | None:

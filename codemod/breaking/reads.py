@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Location
-from ..hcl.nodes import Call
+from ..hcl.nodes import Call, Expression, Object, Tuple
 from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declarations
+from ..terraform.config.module import SourceFile
 from ..terraform.readers.query import How, Into, Read, find_reads
 from .access import Access, along
 from .diff import Pair
@@ -27,6 +28,8 @@ class FieldRead:
     pair: Pair
     access: Access
     location: Location
+    naming: Expression | None = None  # The expression that takes the field off its object.
+    through: frozenset[Expression] = frozenset()  # All those on the way to it.
     is_ignored_path: bool = False
 
 
@@ -37,16 +40,24 @@ def field_reads(modules: Sequence[Declarations], targets: Sequence[Target]) -> l
     accesses = {
         read: access for read in found.reads if (access := _access(read, read.node in keyed))
     }
+    files = {read.scope.file for read in found.reads}
+    arguments = {node: access for file in files for node, access in _arguments(file)}
     entered = {read.before for read in accesses if read.before and _encloses(read, read.before)}
     reads = []
     for read in found.reads:
         target = by_declaration[read.declaration]
-        if read in accesses and (pair := _whole_field(target.pair, read.before)):
-            reads.append(FieldRead(target, pair, accesses[read], read.location))
+        through = frozenset(step.expression for step in read.steps)
+        if read.before and read in accesses and (pair := _whole_field(target.pair, read.before)):
+            naming = read.before.expression if read.before in entered else None
+            reads.append(FieldRead(target, pair, accesses[read], read.location, naming, through))
         if pair := _whole_field(target.pair, read):
             reads.append(FieldRead(target, pair, Access.MENTION, read.location))
-            if read not in entered:
-                reads.append(FieldRead(target, pair, Access.WHOLE, read.location))
+            access = arguments.get(read.expression) if read.is_last else None
+            if access or read not in entered:
+                access = access or Access.WHOLE
+                reads.append(
+                    FieldRead(target, pair, access, read.location, read.expression, through)
+                )
     reads += (read for target in targets for read in _ignored_paths(target))
     return list(dict.fromkeys(reads))
 
@@ -57,6 +68,18 @@ def _access(read: Read, has_key: bool) -> Access | None:
     if read.access is How.LOOP and (has_key or lists_members):
         return None
     return _ACCESSES.get(read.access)
+
+
+def _arguments(file: SourceFile) -> Iterator[tuple[Expression, Access]]:
+    """Expressions whose shape the code around them shows. `--fix` writes such code itself."""
+    for node in file.document.body.walk():
+        match node:
+            case Call(name="coalesce", arguments=[value, Tuple()]):
+                yield value, Access.SEQUENCE
+            case Call(name="coalesce", arguments=[value, Object()]):
+                yield value, Access.MAPPING
+            case Call(name="keys" | "merge" | "values", expands=False):
+                yield from ((value, Access.MAPPING) for value in node.arguments)
 
 
 def _encloses(outer: Read, inner: Read) -> bool:
@@ -80,4 +103,6 @@ def _ignored_paths(target: Target) -> Iterator[FieldRead]:
     for definition in target.declaration.definitions:
         for path, node in ignored_entries(definition.block.body):
             for _, pair, access in along(target.pair, path):
-                yield FieldRead(target, pair, access, definition.file.locate(node), True)
+                yield FieldRead(
+                    target, pair, access, definition.file.locate(node), is_ignored_path=True
+                )

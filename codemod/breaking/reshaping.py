@@ -1,10 +1,12 @@
 """The changes of shape that `--fix` can carry through, and how readers follow them."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 
 from ..hcl import code
 from ..hcl.code import Code, join
 from ..hcl.loops import LoopVariables
+from ..hcl.nodes import Node
 from ..terraform.blocks.ignore_changes import Path
 from ..terraform.dumps.schema import PRIMITIVES
 from ..terraform.readers.views import (
@@ -14,6 +16,7 @@ from ..terraform.readers.views import (
     Listed,
     Mapper,
     Pairs,
+    Read,
     Reading,
     Record,
     Single,
@@ -27,6 +30,8 @@ from .access import Access, along
 from .diff import Pair
 from .findings import POSSIBLE_BREAK
 
+# Each expression that reads a field in its new shape, with that field.
+Settled = Collection[tuple[Node, Pair]]
 _SEQUENCES = (("list",), ("set",))
 
 
@@ -67,22 +72,40 @@ def translate_ignored(root: Pair, path: Path) -> list[Path]:
     return [tuple(steps)]
 
 
-def view_of(pair: Pair, left_out: Collection[Pair]) -> View | None:
+def view_of(pair: Pair, left_out: Collection[Pair], settled: Settled) -> View | None:
     """Of one object of a type or field. `left_out` has the blocks that may now be null."""
-    views = {name: _field_view(member, left_out) for name, member in pair.members.items()}
+    elements = {name: view_of(member, left_out, settled) for name, member in pair.members.items()}
+    views = {
+        name: _field_view(pair.members[name], each, left_out) for name, each in elements.items()
+    }
     reads = {name: same(name, view) for name, view in views.items() if view}
     if not reads:
         return None
     kept = [name for name, member in pair.members.items() if member.old and member.new]
-    return _WrittenObject(reads, kept, Leaving.RESTORE if pair.parent else Leaving.WARN)
+    leaving = Leaving.RESTORE if pair.parent else Leaving.WARN
+    as_they_are: dict[Node, dict[str, Read]] = defaultdict(dict)
+    for node, member in settled:
+        if member.parent is pair:
+            name = member.path[-1]
+            as_they_are[node][name] = _as_it_is(name, member, elements[name])
+    by_node = {
+        node: _WrittenObject(reads | own, kept, leaving) for node, own in as_they_are.items()
+    }
+    return _WrittenObject(reads, kept, leaving, by_node)
 
 
-def _field_view(pair: Pair, left_out: Collection[Pair]) -> View | None:
+def _as_it_is(name: str, pair: Pair, element: View | None) -> Read:
+    """The field keeps its new shape. What is read from a list of objects is judged by itself."""
+    if element and pair.new and pair.new.collections:
+        element = Listed(element) if pair.new.collections in _SEQUENCES else None
+    return lambda value: Reading(value.attr(name), element)
+
+
+def _field_view(pair: Pair, element: View | None, left_out: Collection[Pair]) -> View | None:
     if becomes_map_of_values(pair):
         return Pairs()
     if not (pair.new and (nestings := _nestings(pair))):
         return None
-    element = view_of(pair, left_out)
     if becomes_single(pair):
         return Single(element, optional=not pair.new.required)
     if becomes_list(pair):
@@ -99,6 +122,19 @@ def _field_view(pair: Pair, left_out: Collection[Pair]) -> View | None:
 
 
 class _WrittenObject(Record):
+    def __init__(
+        self,
+        reads: Mapping[str, Read],
+        kept: Collection[str],
+        leaving: Leaving,
+        by_node: Mapping[Node, View] = {},
+    ) -> None:
+        super().__init__(reads, kept, leaving)
+        self._by_node = by_node
+
+    def at(self, node: Node) -> View:
+        return self._by_node.get(node, self)
+
     def attribute(self, value: Code, name: str) -> Reading:
         """A removed attribute is a break of its own, and holds nothing back."""
         return self.reads[name](value) if name in self.reads else Reading(value.attr(name))

@@ -18,9 +18,9 @@ from ..workspace.scope import EXCLUDED
 from .diff import Diff
 from .findings import BLOCKS_NOT_FIXED, FIELD_READ_ONLY, PROVIDER_REMOVED
 from .fix import BlocksToAttributes
+from .functions import function_findings
 from .judge import Break, judge
 from .locate import Hit, Usage
-from .mentions import function_findings, json_findings
 from .reads import FieldRead, field_reads
 from .targets import Target, find_targets
 
@@ -74,7 +74,7 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Outcome:
     }
     outcome = _fixed(modules, hits, suppressions) if fix else Outcome(findings=_findings(hits))
     for module in modules:
-        outcome.findings += [*function_findings(module, diff), *json_findings(module, diff)]
+        outcome.findings += function_findings(module, diff)
     excluded = {file.path for file in files if file.frozen == EXCLUDED}
     outcome.findings = [
         finding
@@ -111,7 +111,7 @@ def _fixed(
         )
         if places and not is_excluded and not any(map(suppressions.cover, places)):
             conversions[usage] = BlocksToAttributes(
-                usage.target, usage.old_blocks, usage.left_out_blocks
+                usage.target, usage.old_blocks, usage.left_out_blocks, usage.settled_reads
             )
     draft, refused = converge(modules, conversions.values(), Evaluator())
     outcome, left = Outcome(texts=draft.texts()), dict(hits)

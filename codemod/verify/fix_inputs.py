@@ -52,7 +52,7 @@ def fix_input_order(
 
 def _only_source(instance: PlannedInstance, path: ValuePath) -> ListSource:
     sources = list_sources(instance, path)
-    fitting = [each for each in sources if _yielding(instance, path, _items(each), each.scope)]
+    fitting = _fitting(instance, path, sources)
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
@@ -64,6 +64,12 @@ def _only_source(instance: PlannedInstance, path: ValuePath) -> ListSource:
     raise Declined("the items are not written out in this order in any file that was read")
 
 
+def _fitting(
+    instance: PlannedInstance, path: ValuePath, sources: list[ListSource]
+) -> list[ListSource]:
+    return [each for each in sources if _yielding(instance, path, _items(each), each.scope)]
+
+
 def _users(
     source: ListSource, everything: list[PlannedInstance]
 ) -> Iterator[tuple[PlannedInstance, ValuePath, ListSource]]:
@@ -71,7 +77,8 @@ def _users(
     location = source.scope.file.locate(source.node)
     for other in everything:
         for place in ((SHARDS,), *alike(other.change.after, (SHARDS, 0, REGIONS[0]))):
-            for each in list_sources(other, place):
+            sources = list_sources(other, place)
+            for each in _fitting(other, place, sources) or sources:
                 if each.scope.file.locate(each.node) == location:
                     yield other, place, each
 

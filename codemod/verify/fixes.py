@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..findings import Location
 from ..hcl.rearrange import Declined, Edit, apply
@@ -19,7 +20,10 @@ from .fix_scaling import check_ignoring, has_settled_positions, ignore, is_ignor
 from .fix_values import STALE, fix_value
 from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
+from .secrets import Secrets
 from .values import spell_paths
+
+_CONTEXT = 3
 
 
 @dataclass(eq=False)
@@ -42,7 +46,7 @@ class Fixer:
         self,
         modules: list[Declarations],
         instances: list[PlannedInstance],
-        unverified: Mapping[SourceFile, str],
+        unverified: Mapping[Path, str],
     ) -> None:
         """`unverified` has the files that also serve what no plan shows, each with the reason."""
         self._modules, self._everything, self._unverified = modules, instances, unverified
@@ -66,7 +70,8 @@ class Fixer:
                 if fix.explanation.to_ignore and self._ignores(fix, resource, instances):
                     ignoring.append(fix)
                 else:
-                    fix.edits = self._writable(self._edits(fix, instances))
+                    edits = self._edits(fix, instances)
+                    fix.edits = self._writable(edits, fix.location)
 
         moves = [fix for fix in fixes if fix.edits and isinstance(fix.differences[0], Reordered)]
         with _declining(moves):
@@ -113,14 +118,16 @@ class Fixer:
         edits, fix.location = fix_input_order(
             instance, difference.path, self._everything, self._modules
         )
+        if edits[0][0] in instance.tracer.site.inputs.files:
+            _check_context(fix.location, instance.secrets)
         return edits
 
-    def _writable(self, edits: list[FileEdit]) -> list[FileEdit]:
+    def _writable(self, edits: list[FileEdit], at: Location | None = None) -> list[FileEdit]:
         for file, _ in edits:
             if file.frozen:
                 raise Declined(f"{file.path.name} {file.frozen}")
-            if file in self._unverified:
-                raise Declined(self._unverified[file])
+            if reason := self._unverified.get((at or file).path.resolve()):
+                raise Declined(reason)
         return edits
 
 
@@ -139,6 +146,16 @@ def _declining(fixes: list[Fix]) -> Iterator[None]:
     except Declined as reason:
         for fix in fixes:
             fix.edits, fix.refusal = [], str(reason)
+
+
+def _check_context(location: Location, secrets: Secrets) -> None:
+    """Reports show each edit as a patch, with the lines around it."""
+    lines = location.path.read_text(errors="replace").splitlines()
+    shown = lines[max(location.line - 1 - _CONTEXT, 0) : location.end_line + _CONTEXT]
+    if secrets.are_in("\n".join(shown)):
+        raise Declined(
+            f"a patch of {location.path.name} would show a sensitive value near the list"
+        )
 
 
 def _orders(instance: PlannedInstance, moves: list[Fix]) -> Orders:

@@ -13,6 +13,7 @@ from ..terraform.config.scope import references
 from ..terraform.dumps.plan import ResourceChange, ValuePath, value_at
 from ..terraform.readers.places import places
 from .differences import Comparison, Difference, Reordered
+from .secrets import Secrets
 from .trace import SourceTrace, Tracer
 from .values import alike
 
@@ -23,6 +24,7 @@ FileEdit = tuple[SourceFile, Edit]
 class PlannedInstance:
     change: ResourceChange
     tracer: Tracer
+    secrets: Secrets
     label: str  # Of its plan, if there are several.
 
     @property

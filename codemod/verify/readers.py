@@ -10,7 +10,7 @@ from ..terraform.config.declarations import Declaration, Declarations, Definitio
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath, value_at
 from ..terraform.readers.query import Escape, Found, How, Into, Read, find_reads
-from .clusters import SHARDS, TYPES
+from .clusters import TYPES
 from .configuration import where
 from .instances import FileEdit, PlannedInstance
 from .list_sources import Name
@@ -28,10 +28,6 @@ def follow_reordering(
     """The edits that must go with it, given the new order in every instance."""
     orders = list(by_instance.values())
     edits = [edit for each in resource.definitions for edit in _ignored_paths(each, orders)]
-    for module in modules:
-        for path, text in module.source.json_files.items():
-            if SHARDS in text:
-                raise Declined(f"{path.name} may read this list, and is not edited")
     found = find_reads(modules, [resource])
     for read in found.reads:
         if read.access in (How.INDEX, How.POSITION) and _differs(read, found, by_instance):

@@ -51,6 +51,7 @@ def verify_plans(
     paths: Sequence[Path],
     *,
     accept: Collection[str] = (),
+    settings: engine.Settings | None = None,
     fix: bool = False,
     write: bool = False,
 ) -> Verification:
@@ -61,7 +62,7 @@ def verify_plans(
         result = engine.run(
             lambda modules: _check_group(modules, checks, fix),
             paths,
-            engine.Settings(),
+            settings or engine.Settings(),
             needles=[""],
             search=[path.resolve() for path in paths] != [check.folder for check in checks],
             write=write and fix,
@@ -85,7 +86,8 @@ class _Check:
         self.root, self.folder, self._accept = root, root.folder.resolve(), accept
         self.plan: Plan | None = None
         self.verdict: Verdict | None = None
-        self.files: set[SourceFile] = set()  # All that it is planned from.
+        self.paths: set[Path] = set()  # Of all the files that it is planned from.
+        self.modules: set[Declarations] = set()
         self._refusals: list[Finding] = []
         try:
             self.plan = None if root.data is None else read_plan(root.data)
@@ -93,11 +95,10 @@ class _Check:
             self._refusals.append(error.finding(root.name))
 
     def find_module(self, modules: list[Declarations]) -> Declarations | None:
-        run_by_unit = (each for each in modules if self.folder in each.source.units)
-        here = (each for each in modules if each.source.folder == self.folder)
-        return next(run_by_unit, None) or next(
-            (m for m in here if not m.source.is_terragrunt), None
-        )
+        """For a unit, the module that it runs."""
+        here = (m.source for m in modules if m.source.folder == self.folder)
+        found = next((m.runs or m for m in here if not m.is_terragrunt), None)
+        return next((module for module in modules if module.source is found), None)
 
     def judge(self, module: Declarations | None) -> None:
         values = self.plan.variables if self.plan else {}
@@ -105,14 +106,15 @@ class _Check:
         if module:
             inputs = RootInputs.find(values, module.source, self.folder, self.root.var_files)
         configuration = Configuration(module, inputs, Location(self.root.name))
-        self.files = {f for each in configuration.modules for f in each.source.files}
-        self.files.update(inputs.files)
+        self.modules = configuration.modules
+        files = [file for each in self.modules for file in each.source.files]
+        self.paths = {path for file in (*files, *inputs.files) for path in _real_paths(file)}
         if self.plan:
             self.verdict = Verdict(self.plan, configuration, self._accept, self.root.label)
 
     def conclude(self, problems: list[Finding], edited: set[Path], fixing: bool) -> CheckedPlan:
         """The verdict stands even if the source could not be read, or an edit was not accepted."""
-        is_found = bool(self.files)
+        is_found = bool(self.paths)
         if self.verdict is None:
             self.judge(None)
         if self.verdict is None:
@@ -122,7 +124,7 @@ class _Check:
             Result(findings=findings, clusters=list(self.verdict.rows())),
             Status.of(findings if is_found else findings + problems),
             is_fixable=any(each.edits for each in self.verdict.fixes),
-            is_stale=any(file.path.resolve() in edited for file in self.files),
+            is_stale=not edited.isdisjoint(self.paths),
         )
 
 
@@ -139,10 +141,15 @@ def _check_group(group: list[Module], all_checks: list[_Check], fix: bool) -> Ou
     Fixer(modules, instances, dict(_unverified(checks))).decide(fixes)
     made = [each for each in fixes if fix and each.edits]
     changes = (Change(each.explanation.kind.name, each.location, each.done) for each in made)
-    return Outcome(texts(made), list(dict.fromkeys(changes)))
+    # A module with .tofu files is in the group twice, once as each program reads it.
+    new, judged = texts(made), {module for check in checks for module in check.modules}
+    by_path = {file.path: text for file, text in new.items() if not file.origin}
+    copies = (file for module in set(modules) - judged for file in module.source.files)
+    new |= {file: by_path[file.path] for file in copies if file.path in by_path}
+    return Outcome(new, list(dict.fromkeys(changes)))
 
 
-def _unverified(checks: list[_Check]) -> Iterator[tuple[SourceFile, str]]:
+def _unverified(checks: list[_Check]) -> Iterator[tuple[Path, str]]:
     for check in checks:
         if check.verdict is None:
             reason = f"{check.root.label or check.root.name} shares this code, and has no plan"
@@ -150,4 +157,10 @@ def _unverified(checks: list[_Check]) -> Iterator[tuple[SourceFile, str]]:
             reason = "a plan may leave out other instances of this code"
         else:
             continue
-        yield from ((file, reason) for file in check.files)
+        yield from ((path, reason) for path in check.paths)
+
+
+def _real_paths(file: SourceFile) -> set[Path]:
+    """A unit's inputs are gathered from several files."""
+    nodes = file.document.body.walk() if file.origin else ()
+    return {path.resolve() for path in {file.path, *(file.locate(node).path for node in nodes)}}

@@ -57,6 +57,9 @@ class Secrets:
         inner = (self.hides_any((*path, step), member) for step, member in members(value))
         return self.hides(path, value) or any(inner)
 
+    def are_in(self, source: str) -> bool:
+        return self._tells(source) or any(map(self._tells, source.split('"')))
+
     def show(self, path: ValuePath, value: Any) -> str:
         text = self._spell(path, value)
         is_long = len(text) > _SHOWN_LENGTH and isinstance(value, str | list | dict)

@@ -39,7 +39,7 @@ class Verdict:
         self._drift = {change.address: change for change in plan.drift}
         self._clusters = list(filter(is_cluster, plan.resources))
         self.instances = {
-            change: PlannedInstance(change, Tracer(site, change), label)
+            change: PlannedInstance(change, Tracer(site, change), self._secrets, label)
             for change in self._clusters
             if change.after and (site := configuration.site(change))
         }

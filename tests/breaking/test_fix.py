@@ -85,14 +85,12 @@ def test_static_and_dynamic_blocks_keep_their_order_and_comments(lines):
                 }
               },
             ],
-            [
-              for item_key, item in var.lines : { # from the order
-                sku = "${item_key}-${item.sku}"
-                price = item.net != null ? {
-                  net = item.net
-                } : null
-              }
-            ],
+            [for item_key, item in var.lines : { # from the order
+              sku = "${item_key}-${item.sku}"
+              price = item.net != null ? {
+                net = item.net
+              } : null
+            }],
           )
 
           lifecycle {
@@ -128,9 +126,7 @@ def test_readers_follow_and_outputs_keep_their_shape(lines):
         """,
         """
         resource "shop_cart" "a" {
-          line = [
-            {},
-          ]
+          line = [{}]
         }
         resource "shop_cart" "empty" {
           lifecycle {
@@ -191,21 +187,17 @@ def test_sets_single_blocks_and_pairs(upgrade):
         """,
         """
         resource "shop_cart" "a" {
-          line = [
-            {
-              price = {
-                net = 1
-              }
-            },
-          ]
+          line = [{
+            price = {
+              net = 1
+            }
+          }]
           limits = {
             most = 3
           }
-          owner = [
-            {
-              name = "a"
-            },
-          ]
+          owner = [{
+            name = "a"
+          }]
           tags = {
             team = "sales"
           }
@@ -255,11 +247,9 @@ def test_blocks_inside_a_block_that_stays(upgrade):
           dynamic "rule" {
             for_each = var.rules
             content {
-              rules = [
-                for rule_item in rule.value.skus : {
-                  sku = "${rule.key}/${rule_item}"
-                }
-              ]
+              rules = [for rule_item in rule.value.skus : {
+                sku = "${rule.key}/${rule_item}"
+              }]
             }
           }
         }
@@ -352,10 +342,7 @@ def test_one_resource_does_not_hold_back_another(lines):
     accepted = '# tf-migrate-ignore: pinned\nresource "shop_cart" "kept" {\n  line {}\n}\n'
     lines.write(stuck + accepted + 'resource "shop_cart" "a" {\n  line {}\n}\n')
     assert lines.run("infra", "--fix")[0] == 1
-    assert (
-        lines.read()
-        == stuck + accepted + 'resource "shop_cart" "a" {\n  line = [\n    {},\n  ]\n}\n'
-    )
+    assert lines.read() == stuck + accepted + 'resource "shop_cart" "a" {\n  line = [{}]\n}\n'
 
 
 def test_callers_overrides_and_windows_files_change_together(lines):
@@ -367,5 +354,56 @@ def test_callers_overrides_and_windows_files_change_together(lines):
     assert lines.run("infra", "--fix")[0] == 0
     assert lines.read() == caller % "price.net"
     assert "line = [" in lines.read("cart/override.tf")
-    expected = '\ufeffresource "shop_cart" "a" {\r\n  line = [\r\n    {},\r\n  ]\r\n}'
+    expected = '\ufeffresource "shop_cart" "a" {\r\n  line = [{}]\r\n}'
     assert lines.read("cart/main.tf") == expected
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "@.tags",
+        "{ for tag in @.tags : tag.key => tag.value }",
+        "@.gift",
+        "@.gift[*].price[0].net",
+        "@.gift.price",
+        "@.total",
+        "@.total[1]",
+        "@.line",
+        "@.line[*].price",
+        "[for line in @.line : line.tags]",
+        "@.extra",
+        "@.by_name",
+        '@.by_name["a"].price[0].net',
+    ],
+)
+def test_a_late_reader_leaves_the_converted_ones_alone(upgrade, read):
+    old = dict(price=block("list", 0, 1, net=TEXT), tags=block("set", **PAIR))
+    new = dict(price=nested("single", net=TEXT), tags=attribute(["map", "string"]))
+    upgrade.schemas(
+        dict(
+            tags=old["tags"],
+            total=old["price"],
+            gift=block("single", **old),
+            line=block(**old),
+            extra=block(sku=TEXT),
+            by_name=block("map", **old),
+        ),
+        dict(
+            tags=new["tags"],
+            total=new["price"],
+            gift=nested("list", **new),
+            line=nested("list", **new),
+            extra=nested("list", sku=TEXT),
+            by_name=nested("map", **new),
+        ),
+    )
+
+    def output(name, value):
+        return f'output "{name}" {{\n  value = {value.replace("@", "data.shop_cart.a")}\n}}\n'
+
+    upgrade.write('data "shop_cart" "a" {}\n' + output("a", "@.total[0].net") + output("b", read))
+    assert upgrade.run("infra", "--fix")[0] == 0
+    converted = upgrade.read() + output("c", 'lookup(@.tags, "a", keys(@.tags)[0])')
+    upgrade.write(converted + output("late", "@.total[0].net"))
+    assert upgrade.run("infra", "--fix")[0] == 0
+    assert upgrade.read() == converted + output("late", "@.total.net")

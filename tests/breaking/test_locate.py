@@ -318,12 +318,14 @@ def test_a_comment_accepts_one_line_or_a_whole_resource(upgrade):
     )
 
 
-def test_a_json_file_is_never_passed_over(upgrade):
-    upgrade.schemas(dict(note=TEXT), {})
-    upgrade.write('{"resource":\n  {"shop_cart": {"a": {"note": "a"}}}}', "main.tf.json")
+def test_a_json_file_is_checked_but_for_its_blocks(upgrade):
+    upgrade.schemas(dict(note=TEXT, line=block(sku=TEXT)), dict(line=block()))
+    cart = '{"note": "a",\n  "line": {"sku": "b"}}'
+    upgrade.write('{"resource":\n  {"shop_cart": {"b": {}, "a": ' + cart + "}}}", "main.tf.json")
     upgrade.write('{"resource": {"shop_cartridge": {"a": {}}}}', "other.tf.json")
     assert [(each["name"], each["path"], each["line"]) for each in upgrade.findings()] == [
-        ("json-not-checked", "infra/main.tf.json", 2)
+        ("field-removed", "infra/main.tf.json", 2),
+        ("json-not-checked", "infra/main.tf.json", 3),
     ]
 
 

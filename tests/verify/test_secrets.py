@@ -16,6 +16,7 @@ VARIABLE = {
     "configuration": {"root_module": {"variables": {"v": {"sensitive": True}}}},
 }
 SECRET_OUTPUT = {"actions": ["update"], "before": OLD, "after": NEW, "after_sensitive": True}
+SECRET_DATA = {"mode": "data", "values": {"v": OLD}, "sensitive_values": {"v": True}}
 PLANS = {
     "marked only after a move": plan(
         change(cluster(paused=OLD), cluster(paused=NEW), after_sensitive={"paused": True})
@@ -46,6 +47,16 @@ PLANS = {
         )
     ),
     "an unmarked copy": plan(change({"uri": f"x://{OLD}@host"}, {}, type="other"), **VARIABLE),
+    "an unmarked copy of a number": plan(
+        change({"a": 424242, "b": 424242}, {}, type="other", before_sensitive={"a": True})
+    ),
+    "an unmarked copy of a key": plan(
+        change({"a": {OLD: 1}, "b": {OLD: 1}}, {}, type="other", before_sensitive={"a": True})
+    ),
+    "a copy of what a data source holds": plan(
+        change({"a": OLD}, {}, type="other"),
+        prior_state={"values": {"root_module": {"resources": [SECRET_DATA]}}},
+    ),
     "an import id": plan(change(cluster(), cluster(), importing={"id": OLD}, type=LEGACY)),
     "an output": plan(output_changes={"o": SECRET_OUTPUT}),
 }
