@@ -25,7 +25,9 @@ from ..terraform.config.rewritten import rewritten
 from ..terraform.config.versions import provider_constraints
 from .cluster.schema import ADVANCED, ADVANCED_CLUSTER, LEGACY, LEGACY_BLOCKS
 from .context import PROVIDER, VERSION_2
-from .provider_schema import TESTED_RELEASE, fields_of
+from .provider_schema import TESTED_RELEASE, Fields, fields_of
+
+Key = tuple[str, ...]  # The keyword and labels of a block.
 
 _MARK = "# In the syntax of provider 2.x."
 _INDEXED_BLOCK = re.compile(
@@ -38,38 +40,50 @@ def _names(shapes: Mapping[str, Shape]) -> ProviderBlocks:
     return {name: _names(shape.blocks) for name, shape in shapes.items()}
 
 
-_CLUSTERS = {LEGACY: _names(LEGACY_BLOCKS), ADVANCED: _names(ADVANCED_CLUSTER.blocks)}
-
-
 def read_atlas_blocks(modules: Sequence[Module]) -> None:
     """Until this is done, a JSON file has every key of a resource as an attribute."""
     indexed = declare(modules)
     on_2 = _groups_on_2(indexed)
-    decided = {}
     for module in indexed:
         requires_2 = module.source.provider_group in on_2
-        attributes = {
-            ("resource", ADVANCED, resource.name)
+        own: dict[Key, ProviderBlocks] = {
+            ("resource", resource.type, resource.name): _resource_blocks(resource, requires_2)
             for resource in module.all("resource")
-            if resource.type == ADVANCED and not _is_in_blocks(resource, requires_2)
         }
-        decided.update(dict.fromkeys(module.source.files, attributes))
-    for file, attributes in decided.items():
-        if PROVIDER in file.document.text:
-            read_provider_blocks(file, partial(_blocks_of, attributes))
+        for file in module.source.files:
+            if PROVIDER in file.document.text:
+                read_provider_blocks(file, partial(_blocks_of, own))
 
 
-def _blocks_of(in_attributes: set[tuple[str, str, str]], key: tuple[str, ...]) -> ProviderBlocks:
-    keyword, name = key[:2]
-    if keyword == "resource" and name in _CLUSTERS:
-        return {} if key in in_attributes else _CLUSTERS[name]
-    if not name.startswith(PROVIDER):
-        return {}
-    subject = name if keyword == "resource" else f"{keyword}.{name}"
-    old, new = (fields_of(subject, release) for release in TESTED_RELEASE.values())
-    # A block that became an attribute, such as `timeouts`, looks the same either way.
-    paths = [path for path in old if old[path].as_block and new.get(path, old[path]).as_block]
-    return _nested(paths)
+def _blocks_of(own: Mapping[Key, ProviderBlocks], key: Key) -> ProviderBlocks:
+    return own[key] if key in own else _lasting_blocks(".".join(key[:2]))
+
+
+def _resource_blocks(resource: Declaration, requires_2: bool) -> ProviderBlocks:
+    if resource.type == LEGACY:
+        return _names(LEGACY_BLOCKS)
+    if resource.type == ADVANCED:
+        return _names(ADVANCED_CLUSTER.blocks) if _is_in_blocks(resource, requires_2) else {}
+    # A block that has become an object, as `timeouts` may, differs from it only in an array.
+    arrays: ProviderBlocks = {
+        path[0]: {}
+        for path, facts in _fields(resource.type, 2).items()
+        if len(path) == 1 and facts.shape == "object" and facts.as_attribute
+        if (found := resource.argument(path[0])) and isinstance(found[1], Tuple)
+    }
+    return {**_lasting_blocks(resource.type), **arrays}
+
+
+def _lasting_blocks(subject: str) -> ProviderBlocks:
+    """Those that are blocks in both major versions."""
+    old, new = _fields(subject, 1), _fields(subject, 2)
+    return _nested(
+        [path for path in old if old[path].as_block and new.get(path, old[path]).as_block]
+    )
+
+
+def _fields(subject: str, major: int) -> Fields:
+    return fields_of(subject, TESTED_RELEASE[major]) if PROVIDER in subject else {}
 
 
 def _nested(paths: Sequence[tuple[str, ...]]) -> ProviderBlocks:
@@ -160,7 +174,8 @@ def _majors(name: str | None, value: Expression, around: Shape) -> Iterator[int]
         if not isinstance(element, Object):
             yield 2
         elif shape.form == "pairs":
-            yield 1 if "key" in (keys := _keys(element)) and keys <= {"key", "value", "//"} else 2
+            if "key" not in (keys := _keys(element)) or keys - {"key", "value", "//"}:
+                yield 2
         else:
             for item in element.items:
                 yield from _majors(literal_string(item.key), item.value, shape)

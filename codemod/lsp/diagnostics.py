@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lsprotocol.types import Diagnostic, DiagnosticSeverity
 
+from ..atlas.findings import RUN_IN_TERMINAL
 from ..errors import UsageError
 from ..findings import Location, Severity
 from ..report.wording import change_message, changes_in_every_file, place
@@ -13,6 +14,8 @@ from ..terraform.config.refusal import FROZEN_FILE
 from ..workspace.findings import OUTSIDE_PATHS
 from .analysis import Analyses, Buffers
 from .positions import EditorText
+
+SOURCE = "tf-migrate"
 
 _SEVERITIES = {
     Severity.ERROR: DiagnosticSeverity.Error,
@@ -26,7 +29,7 @@ def diagnose(
 ) -> Iterator[Diagnostic]:
     def diagnostic(location: Location, severity: Severity, name: str, message: str) -> Diagnostic:
         where = text.first_line_of(location)
-        return Diagnostic(where, message, _SEVERITIES[severity], code=name, source="tf-migrate")
+        return Diagnostic(where, message, _SEVERITIES[severity], code=name, source=SOURCE)
 
     top = Location(path)
     try:
@@ -41,7 +44,14 @@ def diagnose(
 
     for finding in dict.fromkeys(findings):
         message = f"{finding.message}\n{finding.kind.remedy}"
-        if finding.location.path == path:
+        if finding.kind is RUN_IN_TERMINAL:
+            if finding.location.path == path:
+                message = f'{finding.message}, or use the action "migrate this module"'
+                line = text.first_line_of(finding.location)
+                yield Diagnostic(
+                    line, message, DiagnosticSeverity.Hint, finding.name, source=SOURCE
+                )
+        elif finding.location.path == path:
             # Calling a module elsewhere matters only to a migration that is under way.
             if finding.kind != OUTSIDE_PATHS or result.files:
                 yield diagnostic(finding.location, finding.severity, finding.name, message)

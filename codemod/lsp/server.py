@@ -19,7 +19,7 @@ from ..result import FileChange, Result
 from ..workspace.files import SUFFIXES, has_suffix
 from ..workspace.scope import absolute
 from .analysis import Analyses
-from .diagnostics import diagnose
+from .diagnostics import SOURCE, diagnose
 from .module_saves import ModuleSaves, part_for, saves_module
 from .positions import EditorText
 
@@ -198,7 +198,10 @@ def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         for kind, build in ((FIX_ALL, server.fix_all), (MIGRATE_MODULE, server.migrate_module))
         if not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
     ]
-    return [action for action in actions if action]
+    found = [action for action in actions if action]
+    for action in (action for action in found if action.kind == MIGRATE_MODULE):
+        action.diagnostics = [d for d in params.context.diagnostics if d.source == SOURCE] or None
+    return found
 
 
 @server.command(SHOW_NEXT_STEPS)

@@ -84,3 +84,17 @@ def test_nothing_to_migrate_loads_none_of_the_machinery():
     imported = {line.split()[-1] for line in run.stderr.decode().splitlines()}
     assert run.stdout == buffer and "argparse" in imported
     assert not imported & {"tf_migrate.hcl", "tf_migrate.engine", "dataclasses", "shutil"}
+
+
+def test_the_settings_can_let_a_save_write_the_rest_of_the_module(tree, save):
+    tree.write({".tf-migrate.toml": 'on-save = "module"', "main.tf": CLUSTER, "out.tf": READER})
+    run = save(CLUSTER)
+    assert "advanced_cluster" in run.out and "advanced_cluster" in tree.read("out.tf")
+    assert tree.read("main.tf") == CLUSTER
+
+
+def test_a_module_that_cannot_be_written_leaves_the_buffer(tree, save, read_only):
+    tree.write({".tf-migrate.toml": 'on-save = "module"', "out.tf": READER})
+    read_only("out.tf")
+    run = save(CLUSTER)
+    assert (run.status, run.out) == (0, CLUSTER) and "write-failed" in run.err

@@ -15,13 +15,14 @@ from ..nodes import (
     Item,
     Keyword,
     Object,
+    Parentheses,
     Template,
     Tuple,
 )
-from .editing import Data, quote
+from .editing import Data, as_data, quote
 from .schema import COMMENT, BlockSchema, Strings
 from .strings import to_string
-from .tree import NUMBER
+from .tree import NUMBER, Value
 
 
 @dataclass
@@ -29,7 +30,7 @@ class DataWriter:
     document: Document
     # How the file spelt the strings and comments that it had.
     spellings: Mapping[tuple[str, Strings], str] = field(default_factory=dict)
-    comments: Mapping[str, str] = field(default_factory=dict)
+    comments: Mapping[str, Value] = field(default_factory=dict)
 
     def body(self, body: Body, schema: BlockSchema) -> dict[str, Data]:
         comments = self.comments_in(body)
@@ -55,7 +56,10 @@ class DataWriter:
         return [comment.text for comment in found if comment.ends_line]
 
     def comment(self, texts: Sequence[str]) -> Data:
-        values: list[Data] = [self.comments.get(t) or quote(t.lstrip("#/ ")) for t in texts]
+        values = [
+            as_data(self.comments[text]) if text in self.comments else quote(text.lstrip("#/ "))
+            for text in texts
+        ]
         return values[0] if len(values) == 1 else values
 
     def value(self, node: Expression, strings: Strings) -> Data:
@@ -65,7 +69,9 @@ class DataWriter:
         if spelling := self.spellings.get((source, strings)):
             return spelling
         match node:
-            case Template(parts=[Interpolation(value=inner)], heredoc=False):
+            case Parentheses(inner=inner) | Template(
+                parts=[Interpolation(value=inner)], heredoc=False
+            ):
                 if not self.document.comments_between(node.start, node.end):
                     return self.value(inner, strings)
             case Tuple(items=items):

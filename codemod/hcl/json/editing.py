@@ -14,6 +14,14 @@ def quote(string: str) -> str:
     return text.encode(errors="backslashreplace").decode()  # A lone surrogate stays an escape.
 
 
+def as_data(value: Value) -> Data:
+    if isinstance(value, Scalar):
+        return value.text
+    if value.is_object:
+        return {slot.name: as_data(slot.value) for slot in value.slots}
+    return [as_data(slot.value) for slot in value.slots]
+
+
 class JsonEditor:
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"

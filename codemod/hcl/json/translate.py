@@ -32,7 +32,7 @@ class Translation:
         self.root = parse_json(text)
         self.places: dict[int, BlockPlace] = {}  # By where the native block starts.
         self.spellings: dict[tuple[str, Strings], str] = {}  # The JSON behind native strings.
-        self.comments: dict[str, str] = {}  # And that behind native comments.
+        self.comments: dict[str, Value] = {}  # And that behind native comments.
         self._parts: list[str] = []
         self._length = 0
         # Pairs of offsets, in the native text and in the JSON.
@@ -64,14 +64,16 @@ class Translation:
 
     def _body(self, objects: list[Container], schema: BlockSchema, indent: str) -> None:
         """Each item starts with a line break, except a comment that opens a block."""
-        for index, (holder, slot) in enumerate((o, s) for o in objects for s in o.slots):
+        for holder, slot in ((holder, slot) for holder in objects for slot in holder.slots):
             assert slot.key
             name, value = slot.name, slot.value
             if name == COMMENT:
-                opens_block = bool(indent) and not index
-                self._emit(" " if opens_block else f"\n{indent}")
-                self.comments[comment_of(value)] = value.text
-                self._emit(comment_of(value), None if opens_block else slot.key.start, value.end)
+                for comment in elements(value):
+                    opens_block = bool(indent) and self._parts[-1].endswith("{")
+                    self._emit(" " if opens_block else f"\n{indent}")
+                    self.comments[comment_text(comment)] = comment
+                    start = None if opens_block else comment.start
+                    self._emit(comment_text(comment), start, comment.end)
             elif not _NAME.fullmatch(name):
                 continue  # No expression can name it.
             elif (block := schema.block(name, value)) and _holds_blocks(value):
@@ -134,14 +136,20 @@ class Translation:
         self._emit("}" if value.is_object else "]", None, value.end)
 
 
-def comment_of(value: Value) -> str:
+def elements(value: Value) -> list[Value]:
+    """Those of an array, or else the value alone."""
+    if isinstance(value, Container) and not value.is_object:
+        return [slot.value for slot in value.slots]
+    return [value]
+
+
+def comment_text(value: Value) -> str:
     string = value.string if isinstance(value, Scalar) else None
     return f"# {' '.join((string or value.text).split())}".encode(errors="replace").decode().strip()
 
 
 def _objects(value: Value) -> Iterator[Container]:
-    slots = value.slots if isinstance(value, Container) and not value.is_object else None
-    for each in [value] if slots is None else [slot.value for slot in slots]:
+    for each in elements(value):
         if not isinstance(each, Container) or not each.is_object:
             raise SyntaxFault(each.start, "expected a JSON object")
         yield each

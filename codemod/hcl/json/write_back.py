@@ -1,5 +1,6 @@
 """Carries the difference between two native texts back into the JSON that the first came from."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from ..parser import parse
 from .data import DataWriter, by_name, labels_of
 from .editing import Data, JsonEditor, quote
 from .schema import COMMENT, BlockSchema
-from .translate import Chain, Translation, comment_of
+from .translate import Chain, Translation, comment_text, elements
 from .tree import Container, Scalar, Slot
 
 # Ways to tell which new block an old one became, the surest first.
@@ -27,11 +28,16 @@ def write_back(text: str, schema: BlockSchema, native: str) -> str | None:
     old, new = Translation(text, schema), parse(native)
     _Updater(old, new).body(old.objects, old.document.body, new.body, schema)
     result = text[: old.root.start] + old.root.text + text[old.root.end :]
-    meanings = (
-        _meaning(DataWriter(document).body(document.body, schema))
-        for document in (new, Translation(result, schema).document)
-    )
-    return result if next(meanings) == next(meanings) else None
+    again = Translation(result, schema).document
+    return result if _file_meaning(again, schema) == _file_meaning(new, schema) else None
+
+
+def _file_meaning(document: Document, schema: BlockSchema) -> Data:
+    data = DataWriter(document).body(document.body, schema)
+    for block in by_name(document.body).keys() & schema.blocks.keys():
+        if isinstance(unordered := data[block], list):
+            unordered.sort(key=lambda each: json.dumps(_meaning(each), sort_keys=True))
+    return _meaning(data)
 
 
 def _meaning(data: Data) -> Data:
@@ -97,7 +103,8 @@ class _Updater:
 
     def _comments(self, objects: list[Container], texts: list[str]) -> None:
         slots = _slots(objects, COMMENT)
-        if sorted(comment_of(slot.value) for _, slot in slots) == sorted(texts):
+        had = (comment_text(each) for _, slot in slots for each in elements(slot.value))
+        if sorted(had) == sorted(texts):
             return
         if texts:
             holder = slots[0][0] if slots else objects[0]
