@@ -86,9 +86,9 @@ def test_nothing_to_migrate_loads_none_of_the_machinery():
     assert not imported & {"tf_migrate.hcl", "tf_migrate.engine", "dataclasses", "shutil"}
 
 
-def test_the_settings_can_let_a_save_write_the_rest_of_the_module(tree, save):
+def test_the_settings_can_let_a_save_write_the_rest_of_the_module(tree, cli):
     tree.write({".tf-migrate.toml": 'on-save = "module"', "main.tf": CLUSTER, "out.tf": READER})
-    run = save(CLUSTER)
+    run = cli("rewrite", "-", "--stdin-filename", "main.tf", stdin=CLUSTER)
     assert "advanced_cluster" in run.out and "advanced_cluster" in tree.read("out.tf")
     assert tree.read("main.tf") == CLUSTER
 

@@ -55,6 +55,11 @@ vim.lsp.handlers["window/showMessage"] = function() shown = true end
 vim.cmd.write()
 assert(vim.wait(60000, function() return shown end), "no message")
 """
+# A request sends the buffer's pending changes, and its answer comes after all that was sent.
+CATCH_UP = """
+local params = vim.lsp.util.make_formatting_params()
+assert(vim.lsp.buf_request_sync(0, "textDocument/formatting", params, 60000))
+"""
 OPEN_THE_READER = """
 vim.cmd.split("outputs.tf")
 assert(vim.wait(60000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end))
@@ -84,9 +89,10 @@ def test_a_save_can_migrate_the_whole_module(tmp_path):
 def test_an_unsaved_buffer_keeps_a_save_from_migrating_the_module(tmp_path):
     keys = f"""{OPEN_THE_READER}
     vim.fn.append("$", "# not saved")
+    {CATCH_UP}
     vim.cmd.wincmd("p")
     vim.cmd.write()
-    vim.lsp.buf_request_sync(0, "textDocument/formatting", vim.lsp.util.make_formatting_params())
+    {CATCH_UP}
     """
     assert edit(WHOLE_MODULE, keys, tmp_path) == WHOLE_MODULE
 

@@ -64,7 +64,7 @@ class Translation:
 
     def _body(self, objects: list[Container], schema: BlockSchema, indent: str) -> None:
         """Each item starts with a line break, except a comment that opens a block."""
-        for holder, slot in ((holder, slot) for holder in objects for slot in holder.slots):
+        for holder, slot in ((each, slot) for each in objects for slot in each.slots):
             assert slot.key
             name, value = slot.name, slot.value
             if name == COMMENT:
