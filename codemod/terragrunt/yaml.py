@@ -10,7 +10,8 @@ from .resolved import NULL, UNKNOWN, NotResolved, Resolved, Snippet
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')"""
 _KEY = re.compile(rf"""({_QUOTED}|[^\s"'\[{{#&*!|>?][^#]*?)\s*:(?:\s+|$)""")
 _COMMENT = re.compile(rf"((?<![^\s\[{{,]){_QUOTED})|(?<!\S)#.*")
-_FLOW_TOKEN = re.compile(rf"{_QUOTED}|[\[\]{{}},]|:(?=\s)|(?:[^\s\[\]{{}},:]|:(?!\s)| +(?=\w))+")
+_PLAIN = r"(?:[^\s\[\]{},:]|:(?!\s))+"
+_FLOW_TOKEN = re.compile(rf"{_QUOTED}|[\[\]{{}},]|:(?=\s)|{_PLAIN}(?: +{_PLAIN})*")
 _ANCHOR = re.compile(r"^&\S+\s*")
 _WORDS = {"true": True, "false": False, "null": None, "~": None}
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..terraform.config.module import Module, SourceFile
 from . import files
-from .folders import Folder, TextFile
+from .folders import Folder, TextFile, UnitFolder
 from .parsing import parse_file
 
 
@@ -30,3 +30,17 @@ def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> None:
         module.tfvars.append(parsed)
     else:
         module.unknown_tfvars.append(Path(file.path))
+
+
+def fingerprint(folder: Folder) -> list[object]:
+    """All that loading a folder would read, for telling whether any of it has changed."""
+    found: list[object] = []
+    folders = [folder]
+    for each in folders:  # Grows as it goes.
+        paths = [Path(each.path, files.LOCK_FILE), *each.variable_files]
+        found += [each.files, each.interruption, each.installed, *map(files.text_or_none, paths)]
+        if isinstance(each, UnitFolder):
+            dict(each.unit.inputs.members)  # Opens the files that they read.
+            found += [configuration.file for configuration in each.unit.configurations]
+        folders += [caller for caller in each.outside_callers if caller not in folders]
+    return found

@@ -52,6 +52,8 @@ class Folder:
     installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.
     # The states that it reads of roots that mention a needle, by keyword and labels.
     reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
+    # The modules and units beyond the given paths that call it. They only give evidence.
+    outside_callers: list["Folder"] = field(default_factory=list)
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.
     is_named: bool = False
     is_outside: bool = False

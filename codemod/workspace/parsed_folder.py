@@ -18,6 +18,7 @@ from .sources import is_local, names_needle, source_key
 
 
 class LocalCall(NamedTuple):
+    name: str
     source: str
     folder: str
     location: Location
@@ -53,15 +54,16 @@ class ParsedFolder:
             parsed = parse_file(file)
             if isinstance(parsed, SourceFile):
                 self.module.files.append(parsed)
-                for _, source, location in _module_blocks(parsed):
+                for block, source, location in _module_blocks(parsed):
                     if called := self._sources.get(source_key(source)):
-                        self.calls.append(LocalCall(source, called, location, parsed.is_test))
+                        name = block.labels[0].value if block.labels else ""
+                        self.calls.append(LocalCall(name, source, called, location, parsed.is_test))
             # Excluding a broken file is a way past it, unless it plainly has a part to play.
             elif file.frozen != EXCLUDED or file.mentions_needle:
                 self.problems.append(parsed)
                 for source, called in self._sources.items():
                     if f'"{source}"' in file.text:
-                        self.calls.append(LocalCall(source, called, parsed.location, False))
+                        self.calls.append(LocalCall("", source, called, parsed.location, False))
 
     def connect(self, modules: Mapping[str, "ParsedFolder"]) -> list[Finding]:
         """Points the module at those it calls. Returns where it leaves the given paths."""

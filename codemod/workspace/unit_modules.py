@@ -84,7 +84,7 @@ def connect_unit(
     root.units.append(module.folder)
     root.lock_file = root.lock_file or lock_file
     if runs:
-        findings += _give_values(folder, runs.module)
+        findings += give_values(folder, runs.module)
     if unit.source and runs and runs.folder.is_outside and runs.folder.is_relevant:
         message = f"the module in {unit.source[0].string} was read, but cannot be changed"
         findings.append(OUTSIDE_PATHS.at(unit.source[1].location, message))
@@ -96,7 +96,7 @@ def connect_unit(
         if checkout := others.get(folder.remote_sources[source] or ""):
             call.checkout = checkout.module
             checkout.module.is_published = True
-            findings += _give_values(folder, checkout.module)
+            findings += give_values(folder, checkout.module)
         words = f"{source} {unit.layers[-1].file.text if unit.layers else ''}"
         call.names_provider = bool(runs or checkout) or names_needle(words, folder.needles)
         if call.names_provider or not is_for_other_provider(source):
@@ -105,10 +105,10 @@ def connect_unit(
     return findings if folder.is_scanned else []
 
 
-def _give_values(folder: UnitFolder, module: Module) -> Iterator[Finding]:
+def give_values(folder: UnitFolder, module: Module) -> list[Finding]:
     unit = folder.unit
     if unit.configuration is None:
-        return
+        return []
     passed = list(unit.variable_files())
     read_tfvars(module, [*folder.variable_files, *map(Path, filter(None, passed))], folder)
     for file in folder.files:
@@ -134,7 +134,8 @@ def _give_values(folder: UnitFolder, module: Module) -> Iterator[Finding]:
     has_needle = any(n in file.document.text for file in module.files for n in folder.needles)
     is_open = unit.inputs.is_partial or not unit.inputs.is_known
     if is_open and has_needle and types and not unit.gaps:
-        yield UNKNOWN_INPUTS.at(home.location, "not all of these inputs could be worked out")
+        return [UNKNOWN_INPUTS.at(home.location, "not all of these inputs could be worked out")]
+    return []
 
 
 def terragrunt_module(file: TextFile) -> Module:

@@ -31,7 +31,6 @@ def survey_units(
     read: Callable[[str], str | None],
     with_callees: WithCallees,
 ) -> tuple[list[UnitFolder], list[Finding]]:
-    """`paths` are those of terragrunt.hcl and terragrunt.stack.hcl files."""
     repository = Repository(read, scope.trees)
     units, stack_gaps = find_units(repository, paths)
     surveyor = _Surveyor(repository, scope, needles, with_callees)

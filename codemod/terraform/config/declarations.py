@@ -87,7 +87,9 @@ class Declarations:
         self.source = module
         self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
         self.callers: list[Declaration] = []
-        self.remote_callers: list[Declaration] = []  # These call a release of it.
+        self.remote_callers: list[Declaration] = (
+            []
+        )  # Of a release of it, or from outside the PATHs.
         self.state_readers: list[Declaration] = []  # Those that have it among their producers.
         self.inputs: list[Inputs] = []  # Those of the Terragrunt units that run it.
         self.called: dict[str, Declarations] = {}  # By the name of the call.
@@ -112,7 +114,7 @@ class Declarations:
     @cached_property
     def has_unseen_callers(self) -> bool:
         """Whether code that was not scanned may set its variables and read its outputs."""
-        if self.source.is_published and not self.has_backend:
+        if self.source.has_outside_callers or (self.source.is_published and not self.has_backend):
             return True
         users = [call.module.source.folder for call in self.callers] + self.source.units
         if not users:
@@ -159,6 +161,13 @@ def declare(modules: Sequence[Module]) -> list[Declarations]:
     for module in indexed.values():
         _link_calls(module, indexed)
         _link_states(module, indexed)
+    outside: dict[Module, Declarations] = {}
+    callees = list(indexed.values())
+    for callee in callees:  # Grows as it goes.
+        for caller, name in callee.source.outside_calls:
+            if caller not in outside:
+                callees.append(outside.setdefault(caller, Declarations(caller)))
+            callee.remote_callers += filter(None, [outside[caller].find("module", name)])
     return list(indexed.values())
 
 
