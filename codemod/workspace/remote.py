@@ -15,6 +15,11 @@ from .sources import is_local, remote_source
 # The module in a folder, and then all that it calls locally.
 WithCallees = Callable[[str], list[Folder]]
 
+_CLOUD_PUBLISHERS = {
+    *("terraform-aws-modules", "aws-ia", "cloudposse", "terraform-google-modules"),
+    *("googlecloudplatform", "azure", "claranet", "hashicorp", "gruntwork-io"),
+}
+_HELPER = re.compile(r"terraform-(local|null|random|external|template|tls|time)-")
 _GIT_REMOTE = re.compile(r"^\s*url\s*=.*?([^/:\s]+?)(?:\.git)?/?\s*$", re.MULTILINE)
 
 
@@ -93,12 +98,6 @@ def _repository_names(folder: Path) -> set[str]:
 
 
 def is_for_other_provider(source: str) -> bool:
-    """A public registry's module for a cloud. One of a company's own may hold anything."""
+    """A well-known publisher's module, or a helper. A company's own may hold anything."""
     remote = remote_source(source)
-    return remote is not None and remote.owner in _CLOUD_PUBLISHERS
-
-
-_CLOUD_PUBLISHERS = {
-    *("terraform-aws-modules", "aws-ia", "cloudposse", "terraform-google-modules"),
-    *("googlecloudplatform", "azure", "claranet", "hashicorp", "gruntwork-io"),
-}
+    return bool(remote and (remote.owner in _CLOUD_PUBLISHERS or _HELPER.match(remote.repository)))

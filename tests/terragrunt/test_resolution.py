@@ -197,12 +197,18 @@ def terragrunt(folder, *arguments):
     return done.stdout
 
 
+def unindented(text):
+    return [line.lstrip() for line in text.split("\n")]
+
+
 def assert_agrees(unit):
     rendered = json.loads(terragrunt(unit.folder, "render", "--format", "json"))
     assert plain(unit.inputs) == rendered["inputs"]
     assert unit.source[0].string == rendered["terraform"]["source"]
     texts = {each["path"]: each["contents"] for each in (rendered.get("generate") or {}).values()}
-    assert {each.name: each.contents.string for each in unit.generated} == texts
+    assert {each.name for each in unit.generated} == set(texts)
+    for each in unit.generated:  # HCL keeps the indent of a line that follows `~}`.
+        assert unindented(each.contents.string) == unindented(texts[each.name])
     return rendered
 
 

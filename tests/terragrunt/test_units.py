@@ -98,7 +98,9 @@ def test_a_dependency_in_a_shared_file_reads_the_producer_of_each_unit(tree):
     for name in ("dev", "prod"):
         files |= {f"{name}/db/terragrunt.hcl": unit(), f"{name}/app/terragrunt.hcl": app}
     loaded = load(tree, files)
-    modules = {(tree.name(m.source.folder), m.source.is_terragrunt): m for m in declare(*loaded.groups)}
+    modules = {
+        (tree.name(m.source.folder), m.source.is_terragrunt): m for m in declare(*loaded.groups)
+    }
     db, app = modules["modules/db", False], modules["modules/app", False]
     for name in (".", "dev/app", "prod/app"):
         dependency = modules[name, True].find("dependency", "db")

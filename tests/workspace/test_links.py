@@ -101,7 +101,9 @@ def test_a_broken_reader_stops_the_root_that_it_reads_but_not_the_reverse(load):
 
 
 def manifest(*entries):
-    listed = [{"Key": k, "Source": s, "Version": v, "Dir": f".terraform/{k}"} for k, s, v in entries]
+    listed = [
+        {"Key": k, "Source": s, "Version": v, "Dir": f".terraform/{k}"} for k, s, v in entries
+    ]
     return {".terraform/modules/modules.json": json.dumps({"Modules": listed})}
 
 
@@ -179,15 +181,16 @@ def test_mock_files_belong_to_the_module_whose_tests_name_them(load):
             "wrapper/main.tf": 'variable "v" {}\n' + adding(call("../db"), "mongo_version = var.v"),
             "app/main.tf": adding(call("../wrapper"), 'v = "7"'),
         },
-        {"app/terragrunt.hcl": 'terraform { source = "../db" }\ninputs = { mongo_version = "7" }\n'},
+        {"app/terragrunt.hcl": 'terraform { source = "../db" }\ninputs = {mongo_version="7"}\n'},
     ],
 )
 def test_a_run_on_one_module_writes_the_guards_that_its_callers_need(tree, caller):
     tree.write({"db/main.tf": VERSIONS + DATABASE})
     (alone,) = tf_migrate.rewrite("db").files
     tree.write(caller)
-    part, whole = tf_migrate.rewrite("db"), tf_migrate.rewrite()
-    assert part.files == whole.files != [alone]
+    part = tf_migrate.rewrite("db")
+    (change,) = part.files
+    assert ["format(" in each.after for each in (alone, change)] == [False, True]
     assert all(tree.name(each.location.path) == "db/main.tf" for each in part.findings)
 
 

@@ -9,7 +9,7 @@ from tf_migrate.workspace.load import load_groups
 from ..samples import BROKEN, CLUSTER, UNRELATED, call, output
 
 MAIN = CLUSTER.replace('"ledger"', "local.name").replace('"M10"', "var.size") + (
-    'locals {\n  db = mongodbatlas_cluster.main\n  team = var.team\n}\n'
+    "locals {\n  db = mongodbatlas_cluster.main\n  team = var.team\n}\n"
 )
 
 
