@@ -36,8 +36,10 @@ FROZEN_FILE = Kind(
 JSON_FILE = Kind(
     "json-configuration",
     Severity.ERROR,
-    "A .tf.json file declares or reads something that has to change.",
-    "Move that part into a .tf file and run again, or change the program that generates it.",
+    "A JSON file has to change, but a program generates it, or the change cannot be written as"
+    " JSON.",
+    "Make the change in the program that generates the file, or move that part into a .tf file,"
+    " and run again.",
 )
 
 

@@ -11,9 +11,7 @@ from ...hcl.nodes import (
     Expression,
     For,
     ForDirective,
-    GetAttr,
     Node,
-    Splat,
     Step,
     Traversal,
     Variable,
@@ -25,9 +23,12 @@ from .module import SourceFile
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Binding:
-    """A loop variable. An iterator is an object that holds both the key and the value."""
+    """A loop variable. An iterator is an object that holds both the key and the value.
 
-    role: Literal["key", "value", "iterator"]
+    The variables of a template are each a member of the object that it is given.
+    """
+
+    role: Literal["key", "value", "iterator", "member"]
     collection: Expression
     scope: "Scope"
     dynamic: Block | None = None
@@ -101,15 +102,27 @@ def resolve(node: Expression, scope: Scope) -> Reference | None:
         first = step_key(steps[0]) if steps and binding.role == "iterator" else None
         if first in ("key", "value"):
             return Reference("binding", (str(first),), steps[:1], steps[1:], binding)
-        role = "pair" if binding.role == "iterator" else binding.role
+        role = {"iterator": "pair", "member": base.name}.get(binding.role, binding.role)
         return Reference("binding", (role,), [], steps, binding)
+    if scope.module.source.is_terragrunt and (dependency := _dependency(base, steps)):
+        return dependency
     count = _NAMES_AFTER.get(base.name, 1)
     names = tuple(name for step in steps[:count] if isinstance(name := step_key(step), str))
     if len(names) < count:
         return None
-    if base.name in _NAMES_AFTER or (base.name == "output" and scope.file.is_test):
+    if base.name in _NAMES_AFTER or (base.name in ("output", "run") and scope.file.is_test):
         return Reference(base.name, names, steps[:count], steps[count:])
     return Reference("resource", (base.name, *names), steps[:count], steps[count:])
+
+
+def _dependency(base: Variable, steps: Sequence[Step]) -> Reference | None:
+    """`dependency.db`, also from another file, as in `include.root.dependency.db`."""
+    keys = [base.name, *map(step_key, steps[:3])]
+    start = 2 if base.name in ("include", "local") else 0
+    if keys[start : start + 1] != ["dependency"]:
+        return None
+    names = tuple(name for name in keys[start + 1 : start + 2] if isinstance(name, str))
+    return Reference("dependency", names, steps[: start + len(names)], steps[start + len(names) :])
 
 
 def references(node: Expression, scope: Scope) -> Iterator[tuple[Expression, Reference]]:
@@ -143,14 +156,6 @@ def through_locals(node: Expression, scope: Scope) -> tuple[Expression, Scope]:
         if reference and reference.kind == "local" and not reference.rest:
             node, scope = local_value(scope.module, reference.names[0]) or (node, scope)
     return node, scope
-
-
-def covered_by(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:
-    """The steps that a splat applies to each element."""
-    for position, step in enumerate(later):
-        if splat.legacy and not (isinstance(step, GetAttr) or step.legacy):
-            return later[:position]
-    return later
 
 
 def field_name(item: Attribute | Block) -> str:

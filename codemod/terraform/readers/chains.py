@@ -7,14 +7,32 @@ from functools import partial
 from typing import NamedTuple
 
 from ...hcl import code
-from ...hcl.code import Code, Precedence, Slot, join
+from ...hcl.code import Code, Form, Precedence
 from ...hcl.nodes import Expression, GetAttr, Index, Node, Splat, Step
+from ...hcl.quote import covered
 from ..config.literals import step_key
 from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ
-from ..config.scope import Scope, covered_by
+from ..config.scope import Scope
 from .draft import Draft
-from .traces import Trace, Traces, Wildcard, inside, is_list, selected, unique, unlisted
+from .rebuild import still_changed
+from .remote_state import report_order
+from .traces import (
+    NULL,
+    OTHER,
+    Site,
+    Trace,
+    Traces,
+    Wildcard,
+    changing,
+    inside,
+    is_list,
+    selected,
+    unique,
+    unlisted,
+)
 from .views import Caveat, Leaving, NoSuchAttribute, Reading, Single, Unreadable, View, each
+
+_DISAGREEING = Unreadable("this may be one of several values, which are not read alike afterwards")
 
 
 class Value(NamedTuple):
@@ -24,54 +42,53 @@ class Value(NamedTuple):
     @property
     def viewed(self) -> list[Trace]:
         """The traces of the value itself, and not of something inside it."""
-        return [trace for trace in self.traces if not trace.path and not trace.is_plain_value]
+        return [trace for trace in self.traces if not trace.path and trace.is_reshaped]
+
+    def may_be_other_than(self, traces: Sequence[Trace]) -> bool:
+        """If so, code must go on reading it as it did."""
+        return sum(t.view is not NULL and not t.is_derived for t in self.traces) > len(traces)
 
 
 class Chain:
-    """The work on one expression. `is_guarded` says that `try` or `can` catches its errors."""
+    """The work on one expression. `guarded` says that `try` or `can` catches its errors."""
 
     def __init__(self, draft: Draft, node: Expression, scope: Scope, guarded: bool = False) -> None:
         self._draft, self._sites, self._node, self._file = draft, draft.sites, node, scope.file
         self._is_guarded = guarded
-        self._editor = draft.editor(scope.file)
+        self._may_fail = False  # Whether the steps so far may find nothing.
         self._sources: list[Trace] = []
 
     def follow(self, value: Value, steps: Sequence[Step], start: int) -> Value:
         """Take the steps, which begin at the offset `start`."""
-        position = 0
-        while position < len(steps):
-            step = steps[position]
-            spelled = self._editor.quote_span(start, step.end)
-            taken = 1
-            if isinstance(step, Splat):
-                covered = covered_by(step, steps[position + 1 :])
-                taken += len(covered)
-                after = next(iter(steps[position + taken :]), None)
-                if isinstance(after, Index) and _is_rebuilt(value):
-                    # `x.*.a[0]` is `x[0].a`, which needs no new list.
-                    spelled = self._editor.quote_span(after.start, after.end)
-                    value = self.follow(self._step(value, after, spelled, False), covered, step.end)
-                    taken += 1
-                else:
-                    value = self._splat(value, step, spelled, covered)
-                    if after and _ends_in_splat(value.code, spelled):
-                        value = Value(Code(value.code.parts), value.traces)
+        editor = self._draft.editor(self._file)
+        while steps:
+            step, steps = steps[0], steps[1:]
+            spelled, start = editor.quote_span(start, step.end), step.end
+            if not isinstance(step, Splat):
+                value = self._step(value, step, spelled, is_last=not steps)
+                continue
+            for_each = covered(step, steps)
+            steps, start = steps[len(for_each) :], [step, *for_each][-1].end
+            if steps and isinstance(steps[0], Index) and _is_regrouped(value):
+                # `x.*.a[0]` is `x[0].a`, which needs no new list.
+                index, steps, start = steps[0], steps[1:], steps[0].end
+                element = self._step(value, index, editor.quote_span(index.start, start), False)
+                value = self.follow(element, for_each, step.end)
             else:
-                value = self._step(value, step, spelled, is_last=step is steps[-1])
-            position += taken
-            start = steps[position - 1].end
+                value = self._splat(value, step, spelled, for_each, goes_on=bool(steps))
         return value
 
-    def attribute(self, value: Value, name: str, spelled: Code | None = None) -> Value:
+    def attribute(self, value: Value, name: str) -> Value:
         def read(trace: Trace) -> Reading:
-            if name in trace.shadowed:
-                return Reading(value.code.attr(name))
-            if trace.site:
-                self._sites.read(trace.site, name)
-            return trace.view.at(self._node).attribute(value.code, name)
+            reading = trace.view.at(self._node).attribute(value.code, name)
+            if any(value.code.attr(hidden) in reading.code.walk() for hidden in trace.shadowed):
+                self.give_up(
+                    [trace], Unreadable("merge() replaces the attribute that now holds it")
+                )
+            return reading
 
         value = _generalised(value, name)
-        return self._through(value, read, name, value.code.attr(name), spelled)
+        return self._through(value, read, name, value.code.attr(name))
 
     def only(self, value: Value) -> Value | None:
         """The element of a list that is known to hold just one."""
@@ -82,24 +99,32 @@ class Chain:
 
     def settle(self, value: Value, at: Node) -> Value:
         """Bring the value into a form that the expression around it can take over."""
-        result, traces = value.code, []
-        for trace in value.traces:
-            self._sources.append(trace)
-            if trace.path or trace.site or not trace.source:
-                traces.append(trace)
-                continue
-            has_choice = trace.view.leaving in (Leaving.RESTORE, Leaving.TRACE)
-            site = at if has_choice else None
+        self._sources += value.traces
+        fresh = [t for t in value.traces if t.source and not t.path and not t.is_settled]
+        if not fresh:
+            return value
+        traces = [t for t in value.traces if not t.source or t.path or t.is_settled]
+        is_mixed = value.may_be_other_than(fresh)
+        # A whole resource gets its site later, where it meets other values.
+        is_site = not is_mixed and not any(trace.is_whole for trace in fresh)
+        names = self._sites.open(at, fresh) if is_site else None
+        results = [value.code] if is_mixed else []
+        for trace in fresh:
             try:
-                if site and site in self._sites.restored:
-                    result = trace.view.restored(value.code, self._sites.restored[site])
+                if names is not None:
+                    results.append(trace.view.restored(value.code, names))
+                    traces += still_changed((trace,), names)
                     continue
                 result, view = trace.view.carried(value.code)
             except Unreadable as problem:
-                self._refuse([trace], problem)
+                self._unreadable(trace, problem)
                 continue
-            traces += [unlisted(replace(each, site=site)) for each in _now(trace, view)]
-        return Value(result, unique(traces))
+            results.append(result)
+            for now in _now(trace._replace(site=Site(at)) if is_site else trace, view):
+                traces.append(unlisted(now._replace(is_settled=True), trace.view.is_set))
+            if view is None:
+                self._sites.need([trace])
+        return Value(self._agreed(fresh, results or [value.code]), unique(traces))
 
     def finish(self, value: Value) -> Traces:
         value = self.settle(value, self._node)
@@ -108,152 +133,166 @@ class Chain:
 
     def write(self, value: Value) -> None:
         """Put the code in place of the expression, and collect the notes that it carries."""
-        notes = [p.owner for p in value.code.parts if isinstance(p, Slot) and p.role == "note"]
-        parts = (p for p in value.code.parts if not (isinstance(p, Slot) and p.role == "note"))
-        result = Code(tuple(parts), value.code.precedence)
-        is_changed = result.text != self._editor.quote(self._node).text
+        editor, notes = self._draft.editor(self._file), value.code.notes
+        is_changed = value.code != editor.quote(self._node)
         if not notes and not is_changed:
             return
         where = self._file.locate(self._node)
+        self._sources += value.traces
         for source in dict.fromkeys(trace.source for trace in self._sources if trace.source):
             for note in notes:
-                self._draft.notes.setdefault(source, []).append((where, note))
                 if isinstance(note, Caveat):
                     self._draft.report(source, note.kind.at(where, note.message))
             if is_changed:
                 self._draft.edit(source, self._file, where)
         if is_changed:
-            self._editor.replace(self._node, result)
+            report_order(self._draft, self._sources)
+            editor.replace(self._node, value.code.without_notes())
 
-    def restore(self, value: Value, view: View, names: Sequence[str]) -> Code:
-        self._sources += value.traces
-        try:
-            return view.restored(value.code, names)
-        except Unreadable as problem:
-            self._refuse(value.traces, problem)
-            return value.code
+    def give_up(self, traces: Sequence[Trace], problem: Unreadable) -> None:
+        """These cannot be read in their new shape here, so they are rebuilt before they arrive."""
+        self._sites.restore(traces)
+        self.refuse([trace for trace in traces if not trace.site], problem)
+
+    def refuse(self, traces: Sequence[Trace], problem: Unreadable) -> None:
+        kind = INVALID_INPUT if isinstance(problem, NoSuchAttribute) else UNSUPPORTED_READ
+        for source in (trace.source for trace in traces if trace.source):
+            message = f"reading {source.address}: {problem}"
+            self._draft.refuse(source, kind.at(self._file.locate(self._node), message))
 
     def _step(self, value: Value, step: GetAttr | Index, spelled: Code, is_last: bool) -> Value:
         key = step_key(step)
         if isinstance(key, str):
-            return self.attribute(value, key, spelled)
-        assert isinstance(step, Index)
-        index = self._editor.quote(step.key)
+            plain, result = value.code.attr(key), self.attribute(value, key)
+        else:
+            assert isinstance(step, Index)
+            index = self._draft.editor(self._file).quote(step.key)
+            plain = value.code.index(index)
+            read = partial(self._item, value.code, index, key, is_last)
+            result = self._through(value, read, key, plain)
+        # Where it starts as the plain step would, it keeps the user's spelling.
+        if (more := result.code.steps_after(plain)) is None:
+            return result
+        pieces = (value.code.at_least(Precedence.TERM), *spelled.pieces)
+        written = Code(pieces, form=Form.INDEX) if isinstance(step, Index) else plain
+        return Value(more.after(replace(written, pieces=pieces)), result.traces)
 
-        def read(trace: Trace) -> Reading:
-            view = trace.view
-            if is_last and self._is_guarded and isinstance(view, Single) and view.optional:
-                # The old read failed when there was no element, and `try` relied on that.
-                return Reading(code.call("element", value.code.splat(), index), view.element)
-            return view.item(value.code, index, key)
-
-        return self._through(value, read, key, value.code.index(index), spelled)
+    def _item(self, value: Code, index: Code, key: int | None, is_last: bool, at: Trace) -> Reading:
+        view = at.view
+        if is_last and self._is_guarded and isinstance(view, Single) and view.optional:
+            # The old read failed when there was no element, and `try` relied on that.
+            return Reading(code.call("element", value.splat(), index), view.element)
+        if key is None and view.is_object:  # Any attribute may be the one.
+            self._sites.need([at])
+        return view.item(value, index, key)
 
     def _through(
-        self,
-        value: Value,
-        read: Callable[[Trace], Reading],
-        key: str | int | None,
-        plain: Code,
-        spelled: Code | None,
+        self, value: Value, read: Callable[[Trace], Reading], key: str | int | None, plain: Code
     ) -> Value:
-        """One step. Where it comes out as the `plain` one, it keeps the user's spelling."""
+        """One step, which is `plain` for a value that does not change."""
+        viewed = [trace for trace in value.viewed if key not in trace.shadowed]
+        is_mixed = value.may_be_other_than(viewed)
         traces = list(selected(value.traces, key))
-        results = [plain] if not value.viewed else []
-        for trace in value.viewed:
+        traces += [Trace(OTHER, None)] if len(viewed) < len(value.viewed) else []
+        results = [plain] if is_mixed or not viewed else []
+        self._may_fail |= any(trace.view is NULL and not trace.path for trace in value.traces)
+        for trace in viewed:
             self._sources.append(trace)
+            if trace.site and isinstance(key, str):
+                trace = trace._replace(site=Site(trace.site.node, (*trace.site.names, key)))
+            self._sites.need([trace], {})
             try:
                 reading = read(trace)
             except Unreadable as problem:
-                if not (self._is_guarded and isinstance(problem, NoSuchAttribute)):
-                    self._refuse([trace], problem)
+                # Among several values, the attribute may be meant for another.
+                is_expected = self._is_guarded or len(value.traces) > 1
+                if not (is_expected and isinstance(problem, NoSuchAttribute)):
+                    self._unreadable(trace, problem)
                 reading = Reading(plain)
-            results.append(reading.code)
-            traces += _now(trace, reading.view)
-        result = self._agreed(value, results)
-        if spelled and result.parts[: len(plain.parts)] == plain.parts:
-            more = result.parts[len(plain.parts) :]
-            base = value.code.at_least(Precedence.TERM)
-            result = join(base, spelled, *more, precedence=result.precedence)
-        return Value(result, unique(traces))
+            results.append(self._failing_alike(value.code, reading))
+            traces += _now(trace, reading.view) or [Trace(OTHER, None)]
+        is_sure = viewed and (key == 0 or isinstance(key, str))
+        self._may_fail |= not is_sure and not all(t.path[:1] == (key,) for t in value.traces)
+        return Value(self._agreed(viewed, results), changing(unique(traces)))
 
-    def _splat(self, value: Value, step: Splat, spelled: Code, covered: Sequence[Step]) -> Value:
+    def _failing_alike(self, base: Code, reading: Reading) -> Code:
+        """`try(x[0].shards, 0)` must still give 0 without an `x[0]`, though `shards` is now 1."""
+        if not (self._is_guarded and self._may_fail) or reading.view:
+            return reading.code
+        parts = list(reading.code.walk())
+        catches = any(part.form is Form.CALL and part.name == "try" for part in parts)
+        if not catches and any(part.form is Form.VARIABLE for part in parts):
+            return reading.code
+        exists = code.binary(code.call("length", base), ">", code.number(0))
+        return code.conditional(exists, reading.code, code.NULL)
+
+    def _splat(
+        self, value: Value, step: Splat, spelled: Code, for_each: Sequence[Step], goes_on: bool
+    ) -> Value:
         found: list[Trace] = []
 
-        def mapper(traces: Callable[[View | None], Traces]) -> Callable[[Reading], Code]:
-            def read(element: Reading) -> Code:
-                inner = self.follow(Value(element.code, traces(element.view)), covered, step.end)
-                settled = self.settle(inner, step)
-                found.extend(settled.traces)
-                return settled.code
+        def read(traces: Callable[[View | None], Traces], element: Reading) -> Code:
+            inner = self.follow(Value(element.code, traces(element.view)), for_each, step.end)
+            settled = self.settle(inner, step)
+            found.extend(settled.traces or [Trace(OTHER, None)])
+            return settled.code
 
-            return read
-
-        results = []
-        for trace in value.viewed:
+        viewed, results = value.viewed, []
+        for trace in viewed:
             self._sources.append(trace)
-            read = mapper(partial(_now, trace, site=trace.site))
-            results.append(trace.view.mapped(value.code, read))
-        if not results:
-            is_lone = not any(is_list(trace) for trace in value.traces)
-            elements = value.traces if is_lone else selected(value.traces, None)
-            results.append(each(value.code, None, mapper(lambda _: elements), lone=is_lone))
-        result = _respelled(self._agreed(value, results), value.code, step, spelled)
-        return Value(result, unique(inside(Wildcard.ITEM, found)))
+            results.append(trace.view.mapped(value.code, partial(read, partial(_now, trace))))
+        if not viewed or value.may_be_other_than(viewed):
+            rest = [t for t in value.traces if (t.path or not t.is_reshaped) and not is_list(t)]
+            lone = [trace for trace in rest if trace.path or trace.view is not NULL]
+            elements = unique([*lone, *selected(filter(is_list, value.traces), None)])
+            is_lone = any(not trace.is_derived for trace in rest) or not any(
+                map(is_list, value.traces)
+            )
+            results.append(each(value.code, None, partial(read, lambda _: elements), lone=is_lone))
+        results = [result.splat() if result == value.code else result for result in results]
+        result = _respelled(self._agreed(viewed, results), value.code, step, spelled, goes_on)
+        return Value(result, changing(unique(inside(Wildcard.ITEM, found))))
 
-    def _agreed(self, value: Value, results: list[Code]) -> Code:
-        if len({result.text for result in results}) > 1:
-            reason = "this may be one of several values, which are not read alike afterwards"
-            restorable = [trace for trace in value.viewed if trace.site]
-            self._refuse(restorable or value.viewed, Unreadable(reason))
-        return results[0]
+    def _agreed(self, traces: Sequence[Trace], results: list[Code]) -> Code:
+        if any(result != results[-1] for result in results):
+            self.give_up(traces, _DISAGREEING)
+        return max(results, key=lambda result: len(result.notes)) if results[1:] else results[0]
 
-    def _refuse(self, traces: Sequence[Trace], problem: Unreadable) -> None:
-        kind = INVALID_INPUT if isinstance(problem, NoSuchAttribute) else UNSUPPORTED_READ
-        for trace in traces:
-            if trace.site and kind is UNSUPPORTED_READ:
-                self._sites.restore(trace.site)  # It may be readable where the value came from.
-            elif trace.source:
-                message = f"reading {trace.source.address}: {problem}"
-                self._draft.refuse(trace.source, kind.at(self._file.locate(self._node), message))
+    def _unreadable(self, trace: Trace, problem: Unreadable) -> None:
+        if trace.view.leaving is Leaving.RESTORE and not isinstance(problem, NoSuchAttribute):
+            self.give_up([trace], problem)  # A part may be readable where it came from.
+        else:
+            self.refuse([trace], problem)
 
 
-def _now(trace: Trace, view: View | None, site: Node | None = None) -> Traces:
+def _now(trace: Trace, view: View | None) -> Traces:
     """What a trace has become after a step."""
-    return (Trace(view, trace.source, site=site),) if view else ()
+    return (Trace(view, trace.source, site=trace.site, state=trace.state),) if view else ()
 
 
 def _generalised(value: Value, name: str) -> Value:
     """For one of several resources, whose own ways of reading an attribute differ."""
-    if len(value.traces) < 2:
-        return value
+    views = {trace.view for trace in value.viewed}
     with suppress(Unreadable):
-        readings = {trace.view.attribute(value.code, name).code.text for trace in value.viewed}
-        if len(readings) > 1:
-            traces = (replace(t, view=t.view.general or t.view) for t in value.traces)
+        if len(views) > 1 and len({view.attribute(value.code, name).code for view in views}) > 1:
+            traces = (
+                trace._replace(view=trace.view.general or trace.view) for trace in value.traces
+            )
             return Value(value.code, tuple(traces))
     return value
 
 
-def _is_rebuilt(value: Value) -> bool:
+def _is_regrouped(value: Value) -> bool:
     return bool(value.viewed) and all(trace.view.is_regrouped for trace in value.viewed)
 
 
-def _ends_in_splat(result: Code, spelled: Code) -> bool:
-    """Whether this is still a legacy splat, which a bracket ends without parentheses."""
-    return result.precedence is Precedence.SPLAT and spelled.parts[-1] in result.parts
-
-
-def _respelled(result: Code, values: Code, step: Splat, spelled: Code) -> Code:
+def _respelled(result: Code, values: Code, step: Splat, spelled: Code, goes_on: bool) -> Code:
     """Keep the user's own splat wherever it still says the same."""
-    base = values.at_least(Precedence.TERM)
-    if result.text == values.text:
-        notes = result.parts[len(values.parts) :]
-        return join(base, spelled, *notes, precedence=Precedence.SPLAT)
-    size = len(base.parts)
-    if result.parts[: size + 1] != (*base.parts, "[*]"):
+    if result.form is not Form.SPLAT or result.operands[0] != values:
         return result
-    steps = join(*result.parts[size + 1 :])
-    if step.legacy and "[" in steps.text:
+    base, *_, steps = result.pieces
+    if step.legacy and any(n.form in (Form.INDEX, Form.SPLAT) for n in result.operands[1].walk()):
         return result
-    return join(base, spelled, steps, precedence=Precedence.SPLAT)
+    # A bracket ends a legacy splat without parentheses.
+    precedence = Precedence.TERM if goes_on else Precedence.SPLAT
+    return replace(result, pieces=(base, *spelled.pieces, steps), precedence=precedence)

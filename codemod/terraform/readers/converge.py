@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...findings import Finding
+from ..blocks.locals import define_locals
 from ..config.declarations import Declaration, Declarations
 from ..config.refusal import Refusal
 from ..values.evaluate import Evaluator
@@ -35,6 +36,7 @@ def converge(
             review(draft)
         if not draft.refusals and not draft.withdrawn:
             draft.withdrawn = withdrawn
+            define_locals(draft.editors, modules)
             return draft, refused
         withdrawn |= draft.withdrawn
         refused |= {key: why for key, why in draft.refusals.items() if key not in withdrawn}

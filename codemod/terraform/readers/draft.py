@@ -1,10 +1,11 @@
 """One attempt at rewriting a group of modules."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ...findings import Finding, Location
 from ...hcl.edits import Editor
+from ...hcl.nodes import Attribute
 from ..blocks.members import Member
 from ..blocks.overrides import overridden
 from ..blocks.read_members import MemberReader
@@ -23,6 +24,7 @@ class Conversion(ABC):
     rule: str
     summary: str  # What was done, for the report.
     view: View | None = None  # How its readers must change.
+    dropped: Collection[Attribute] = ()  # Arguments that its edit deletes, whatever they read.
 
     def __init__(self, declaration: Declaration) -> None:
         self.declaration = declaration
@@ -49,7 +51,6 @@ class Draft:
         self.refusals: dict[Declaration, list[Finding]] = {}
         self.withdrawn: dict[Declaration, list[Finding]] = {}
         self.findings: dict[Declaration, list[Finding]] = {}
-        self.notes: dict[Declaration, list[tuple[Location, object]]] = {}  # Left by views.
         self.changed: set[Declaration] = set()
         self.settled_arguments: set[Location] = set()  # Old arguments that have been dealt with.
         self.readers: dict[Definition, MemberReader] = {}
@@ -71,7 +72,7 @@ class Draft:
 
     def editor(self, file: SourceFile) -> Editor:
         if file not in self.editors:
-            self.editors[file] = Editor(file.document)
+            self.editors[file] = Editor(file.document, wraps=file.origin is None)
         return self.editors[file]
 
     def edit(self, cause: Declaration, file: SourceFile, where: Location) -> Editor:

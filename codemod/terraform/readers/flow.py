@@ -1,22 +1,41 @@
-"""Follows values through expressions, locals, loops and modules."""
+"""Follows values from one expression to the next: through locals, modules and remote state."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import takewhile
 
-from ...hcl import nodes
-from ...hcl.nodes import Call, Expression, Node
+from ...hcl.nodes import Expression, Splat, Step
 from ..config.declarations import Declaration, Declarations
-from ..config.literals import literal_string, step_key
-from ..config.scope import Reference, Scope, local_value
-from .functions import result_of
-from .traces import Traces, Wildcard, derived, inside, one_of, selected, unique
+from ..config.literals import step_key
+from ..config.scope import Binding, Reference, Scope, local_value, references
+from .expressions import ExpressionFlow
+from .mixing import Operand, one_of, side_by_side, unchanging
+from .places import module_under_test
+from .traces import (
+    ELSEWHERE,
+    Trace,
+    TraceIndex,
+    Traces,
+    Wildcard,
+    changing,
+    inside,
+    selected,
+    unique,
+)
+
+# The attributes that hold another root's outputs, and the argument that stands in for them.
+_STATE_READERS = {
+    "terraform_remote_state": (("outputs",), "defaults"),
+    "tfe_outputs": (("values", "nonsensitive_values"), ""),
+    "dependency": (("outputs",), "mock_outputs"),
+}
 
 
-class Flow(ABC):
-    """Knows where values go. A subclass says which values, and what a read of one does."""
-
+class Flow(ExpressionFlow):
     def __init__(self) -> None:
-        self._traces: dict[Node, Traces] = {}
+        super().__init__()
+        self._index = TraceIndex()
+        self._locals_met: set[Expression] = set()
 
     @abstractmethod
     def instance(
@@ -24,178 +43,148 @@ class Flow(ABC):
     ) -> Traces:
         """One instance of the resource or data source that a reference names."""
 
-    @abstractmethod
-    def traversal(
-        self, node: nodes.Traversal | nodes.Variable, scope: Scope, guarded: bool
-    ) -> Traces:
-        """A value and the steps into it. `guarded` says that `try` or `can` catches errors."""
-
-    @abstractmethod
-    def lookup(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        """What `lookup` finds in a value, apart from its default."""
-
-    @abstractmethod
-    def opened(self, traces: Traces, node: Expression, scope: Scope, guarded: bool) -> Traces:
-        """A collection whose elements a loop is about to take."""
-
-    @abstractmethod
-    def lose(self, traces: Traces, call: Call, scope: Scope) -> None:
-        """The value goes into a function that cannot be followed."""
-
-    def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        """An argument, as the function takes it."""
+    def received(self, traces: Traces, variable: Declaration) -> Traces:
+        """What a variable holds of a value that it is given."""
         return traces
 
-    def computed(self, traces: Traces, node: Node, scope: Scope) -> Traces:
-        """What an operator or a template makes of a value."""
-        return derived(traces)
-
-    def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
-        """The key of a loop over this collection."""
-        return derived(collection)
-
-    def received(self, node: Expression, scope: Scope, variable: Declaration) -> Traces:
-        """What a variable holds of the value that a module call hands to it."""
-        return self.visit(node, scope)
-
-    def visit(self, node: Node, scope: Scope, guarded: bool = False) -> Traces:
-        """Go through an expression, once, and say what its own value holds."""
-        if node not in self._traces:
-            self._traces[node] = ()  # Stands while a cycle is followed.
-            self._traces[node] = self._visit(node, scope, guarded)
-        return self._traces[node]
-
-    def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
-        return self.opened(self.visit(node, scope, guarded), node, scope, guarded)
-
-    def output(self, output: Declaration) -> Traces:
-        value = output.argument("value")
-        return self.visit(value[1], Scope(output.module, value[0])) if value else ()
-
-    def local(self, module: Declarations, name: str) -> Traces:
-        found = local_value(module, name)
-        return self.visit(*found) if found else ()
-
-    def variable(self, variable: Declaration) -> Traces:
-        given = [
-            (found[1], self.received(found[1], Scope(call.module, found[0], call), variable))
-            for call in variable.module.callers
-            if (found := call.argument(variable.name))
-        ]
-        default = variable.argument("default")
-        return one_of([*given, *([(default[1], ())] if default else [])])
+    def published(self, traces: Traces, reader: Declaration, stand_in: Operand | None) -> Traces:
+        """The outputs of a root as another reads them, with a `stand_in` until they exist."""
+        return traces
 
     def referenced(self, reference: Reference, node: Expression, scope: Scope) -> Traces:
-        if binding := reference.binding:
-            return self._loop_variable(binding.collection, binding.scope, reference.names[0])
+        traces = self._named(reference, node, scope)
+        steps = takewhile(lambda step: not isinstance(step, Splat), reference.rest)
+        return changing(self._index.narrowed(traces, map(step_key, steps))) if traces else ()
+
+    def argument(self, owner: Declaration, name: str) -> Operand | None:
+        """The one in force: an override replaces what it overrides."""
+        found = owner.argument(name)
+        return self.operand(found[1], Scope(owner.module, found[0], owner)) if found else None
+
+    def output(self, output: Declaration) -> Traces:
+        value = self.argument(output, "value")
+        return value.traces if value else ()
+
+    def local(self, module: Declarations, name: str) -> Traces:
+        """The locals that it names are visited first, so that a long chain needs no deep stack."""
+        wanted = local_value(module, name)
+        pending = [(wanted, False)] if wanted else []
+        while pending:
+            found, is_ready = pending.pop()
+            if is_ready:
+                self.visit(*found)
+            elif found[0] not in self._locals_met:
+                self._locals_met.add(found[0])
+                names = (each.names[0] for _, each in references(*found) if each.kind == "local")
+                named = filter(None, (local_value(module, each) for each in names))
+                pending += [(found, True), *((each, False) for each in named)]
+        return self.visit(*wanted) if wanted else ()
+
+    def variable(self, variable: Declaration) -> Traces:
+        definition = variable.definitions[0]
+        scope = Scope(variable.module, definition.file)
+        return self.once(variable, definition.block, scope, lambda: self._given(variable))
+
+    def _named(self, reference: Reference, node: Expression, scope: Scope) -> Traces:
+        if reference.binding:
+            return self._bound(reference.binding, *reference.names)
         declaration = reference.declaration(scope)
         match reference.kind:
             case "resource" | "data" | "ephemeral" | "self" if declaration:
                 traces = self.instance(declaration, reference, node, scope)
-                traces = traces or self._stored(declaration)
+                traces = traces or self._handed_on(declaration)
                 return traces if reference.kind == "self" else _repeated(declaration, traces)
+            case "dependency" if declaration:
+                return self._handed_on(declaration)
+            case "dependency" if not reference.names:
+                everything = scope.module.all("dependency")
+                return unique(t for d in everything for t in inside(d.name, self._handed_on(d)))
             case "local":
                 return self.local(scope.module, reference.names[0])
             case "var" if declaration:
                 return self.variable(declaration)
-            case "module" if declaration:
-                return self._outputs(declaration, reference.rest)
+            case "module" if declaration and (callee := scope.module.called.get(declaration.name)):
+                steps = reference.rest[declaration.is_repeated :]
+                return _repeated(declaration, self._outputs(callee, steps))
             case "output" if declaration:
                 return self.output(declaration)
+            case "run":
+                for run in scope.file.document.body.blocks("run"):
+                    if tuple(label.value for label in run.labels) == reference.names:
+                        return self._outputs(module_under_test(run, scope.module), ())
             case "each" if scope.owner and (found := scope.owner.argument("for_each")):
-                outside = Scope(scope.module, found[0], scope.owner)
-                return self._loop_variable(found[1], outside, reference.names[0])
+                loop = Binding("iterator", found[1], Scope(scope.module, found[0], scope.owner))
+                return self._bound(loop, *reference.names)
         return ()
 
-    def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
-        guarded = guarded or call.name in ("can", "try")
-        arguments = [(node, self.visit(node, scope, guarded)) for node in call.arguments]
-        everything = unique(trace for _, traces in arguments for trace in traces)
-        if not everything:
+    def _bound(self, binding: Binding, role: str) -> Traces:
+        node, scope = binding.collection, binding.scope
+        if binding.role == "member":  # A template, which is never edited.
+            return (*selected(self.operand(node, scope).traces, role), Trace(ELSEWHERE, None))
+        if role == "pair":
+            roles = ("key", "value")
+            return tuple(t for each in roles for t in inside(each, self._bound(binding, each)))
+
+        def find() -> Traces:
+            collection = self.looped(node, scope)
+            return (
+                self.keys(collection, node, scope) if role == "key" else selected(collection, None)
+            )
+
+        return self.once((node, role), node, scope, find)
+
+    def _given(self, variable: Declaration) -> Traces:
+        module, name = variable.module, variable.name
+        arguments = [self.argument(call, name) for call in module.callers]
+        given = [argument for argument in arguments if argument]
+        units = [self.operand(each.value, Scope(each.module, each.file)) for each in module.inputs]
+        inputs = selected(one_of(units, ELSEWHERE), name)
+        if not changing(inputs) and not any(argument.traces for argument in given):
             return ()
-        if call.expands:
-            last = call.arguments[-1]
-            arguments[-1] = (last, selected(self.looped(last, scope, guarded), None))
-        if call.name == "lookup" and len(arguments) > 1:
-            found = self.lookup(arguments[0][1], call, scope, guarded or len(arguments) > 2)
-            return one_of([(call, found), *arguments[2:]]) if found else derived(everything)
-        arguments = [(node, self.handed(t, call, scope, guarded)) for node, t in arguments]
-        result = result_of(call.name, arguments)
-        if result is None:
-            self.lose(everything, call, scope)
-        return derived(everything) if result is None else result
+        is_left_out = len(given) < len(arguments) or units or variable.argument("nullable")
+        if is_left_out and (default := self.argument(variable, "default")):
+            given.append(default)
+        traces = one_of(given, ELSEWHERE) + inputs
+        if changing(inputs):
+            traces += tuple(
+                t for each in given for t in unchanging(each.node, each.scope, ELSEWHERE)
+            )
+        is_tested = any(file.is_test for file in module.source.files)
+        if module.has_unseen_callers or module.source.is_remote or is_tested:
+            traces += (Trace(ELSEWHERE, None),)
+        return self.received(unique(traces), variable)
 
-    def _visit(self, node: Node, scope: Scope, guarded: bool) -> Traces:
-        def visit(child: Node) -> Traces:
-            return self.visit(child, scope, guarded)
+    def _handed_on(self, declaration: Declaration) -> Traces:
+        """`terraform_data` hands on its input, and remote state the outputs of another root."""
+        definition = declaration.definitions[0]
+        scope = Scope(declaration.module, definition.file)
+        if declaration.producers:
+            return self.once(declaration, definition.block, scope, lambda: self._state(declaration))
+        held = self.argument(declaration, "input") if declaration.type == "terraform_data" else None
+        return inside("input", held.traces) + inside("output", held.traces) if held else ()
 
-        def computed(child: Node) -> Traces:
-            return self.computed(visit(child), child, scope)
+    def _state(self, reader: Declaration) -> Traces:
+        holders, stand_in = _STATE_READERS[
+            reader.type if reader.keyword == "data" else "dependency"
+        ]
+        each = [self._outputs(producer, ()) for producer in reader.producers]
+        traces = unique(trace for outputs in each for trace in outputs)
+        if traces and (reader.may_read_others or not all(each)):
+            traces += (Trace(ELSEWHERE, None),)
+        traces = self.published(traces, reader, self.argument(reader, stand_in))
+        return tuple(trace for holder in holders for trace in inside(holder, traces))
 
-        match node:
-            case nodes.Traversal() | nodes.Variable():
-                return self.traversal(node, scope, guarded)
-            case nodes.Call():
-                return self.call(node, scope, guarded)
-            case nodes.Parentheses(inner=only) | nodes.Template(
-                parts=[nodes.Interpolation(value=only)]
-            ):
-                return visit(only)
-            case nodes.Conditional():
-                branches = [(branch, visit(branch)) for branch in (node.then, node.otherwise)]
-                return unique(computed(node.condition) + one_of(branches))
-            case nodes.Tuple():
-                return unique(
-                    t for n, item in enumerate(node.items) for t in inside(n, visit(item))
-                )
-            case nodes.Object():
-                return unique(trace for item in node.items for trace in visit(item))
-            case nodes.ObjectItem():
-                name = literal_string(node.key)
-                held = inside(Wildcard.KEY if name is None else name, visit(node.value))
-                return computed(node.key) + held
-            case nodes.For() | nodes.ForDirective():
-                return self._loop(node, scope, guarded)
-        return unique(trace for child in node.children() for trace in computed(child))
-
-    def _loop(self, node: nodes.For | nodes.ForDirective, scope: Scope, guarded: bool) -> Traces:
-        self.looped(node.collection, scope, guarded)
-        inner = scope.inside_for(node)
-        value = node.value if isinstance(node, nodes.For) else None
-        traces = unique(
-            trace
-            for child in node.children()
-            if child not in (node.collection, value)
-            for trace in self.computed(self.visit(child, inner, guarded), child, inner)
-        )
-        if isinstance(node, nodes.For):
-            held = self.visit(node.value, inner, guarded)
-            held = inside(Wildcard.ITEM, held) if node.key is None or node.grouping else held
-            traces += held if node.key is None else inside(Wildcard.KEY, held)
-        return traces
-
-    def _loop_variable(self, node: Expression, scope: Scope, role: str) -> Traces:
-        collection = self.looped(node, scope)
-        if role == "key":
-            return self.keys(collection, node, scope)
-        element = selected(collection, None)
-        return inside("value", element) if role == "pair" else element
-
-    def _stored(self, declaration: Declaration) -> Traces:
-        """A `terraform_data` resource hands its input on."""
-        if declaration.type != "terraform_data" or not (found := declaration.argument("input")):
-            return ()
-        held = self.visit(found[1], Scope(declaration.module, found[0], declaration))
-        return inside("input", held) + inside("output", held)
-
-    def _outputs(self, call: Declaration, steps: Sequence[nodes.Step]) -> Traces:
-        callee = call.module.called.get(call.name)
-        outputs = callee.all("output") if callee else []
+    def _outputs(self, module: Declarations, steps: Sequence[Step]) -> Traces:
         # Following only the output that is read keeps modules that feed each other apart.
-        position = 1 if call.is_repeated else 0
-        if callee and position < len(steps) and isinstance(name := step_key(steps[position]), str):
-            outputs = [output] if (output := callee.find("output", name)) else []
-        return _repeated(call, unique(t for o in outputs for t in inside(o.name, self.output(o))))
+        if steps and isinstance(name := step_key(steps[0]), str):
+            return (
+                inside(name, self.output(output)) if (output := module.find("output", name)) else ()
+            )
+        values = {
+            o.name: found for o in module.all("output") if (found := self.argument(o, "value"))
+        }
+        held = zip(values, side_by_side(list(values.values())), strict=True)
+        return changing(tuple(trace for name, traces in held for trace in inside(name, traces)))
 
 
 def _repeated(declaration: Declaration, traces: Traces) -> Traces:

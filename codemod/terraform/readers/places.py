@@ -5,10 +5,10 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...hcl.nodes import Attribute, Block, Item, Tuple
+from ...hcl.nodes import Attribute, Block, Index, Item, Tuple
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string
-from ..config.scope import Scope
+from ..config.scope import Binding, Scope
 
 _REFERENCES = ("depends_on", "expect_failures", "replace_triggered_by")
 _NOT_EXPRESSIONS = {
@@ -42,6 +42,16 @@ class Place(NamedTuple):
         callee = self.scope.module.called.get(call.name) if call else None
         return callee.find("variable", self.attribute.name) if callee else None
 
+    @property
+    def keys(self) -> list[Index]:
+        """The steps such as `[each.key]`, which are expressions also where the rest is not."""
+        return [node for node in self.attribute.value.walk() if isinstance(node, Index)]
+
+
+def has_unseen_readers(module: Declarations) -> bool:
+    """Whether its outputs may be read by code that was not scanned, or from a state."""
+    return not module.callers or module.has_unseen_callers or bool(module.source.units)
+
 
 def places(module: Declarations) -> Iterator[Place]:
     owners = {each.block: owner for owner in module.all() for each in owner.definitions}
@@ -52,9 +62,11 @@ def places(module: Declarations) -> Iterator[Place]:
                 followed.add(place.attribute)
                 if place.path not in _HISTORY:
                     yield place
+        # In a Terragrunt file, `inputs` and the hooks of the `terraform` block are values too.
+        role = Role.VALUE if module.source.is_terragrunt else Role.CONSTANT
         for attribute in _attributes(file.document.body.items):
             if attribute not in followed:
-                yield Place(attribute, Scope(module, file), (attribute.name,), Role.CONSTANT)
+                yield Place(attribute, Scope(module, file), (attribute.name,), role)
 
 
 def module_under_test(run: Block, module: Declarations) -> Declarations:
@@ -69,6 +81,8 @@ def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> I
     if block.name == "terraform":
         return
     body, scope = block.body, replace(scope, owner=owners.get(block))
+    if not scope.owner and (loop := body.attribute("for_each")):  # As in an `import` block.
+        scope = replace(scope, bindings={"each": Binding("iterator", loop.value, scope)})
     if block.name == "check":
         for data in body.blocks("data"):
             yield from _in_block(data, scope, owners)
@@ -81,8 +95,9 @@ def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> I
             yield Place(attribute, inner, path, Role.ADDRESS)
         elif attribute.name in _REFERENCES and isinstance(attribute.value, Tuple):
             yield Place(attribute, inner, path, Role.REFERENCES)
-        elif path not in _NOT_EXPRESSIONS:
-            yield Place(attribute, inner, path, Role.VALUE)
+        else:
+            role = Role.CONSTANT if path in _NOT_EXPRESSIONS else Role.VALUE
+            yield Place(attribute, inner, path, role)
 
 
 def _attributes(items: Iterable[Item]) -> Iterator[Attribute]:

@@ -7,12 +7,24 @@ from typing import NamedTuple
 
 from ...findings import Location
 from ...hcl.nodes import Call, Expression, Index, Node, Splat, Step, Traversal, Variable
+from ...hcl.quote import covered
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_integer, literal_string, step_key
-from ..config.scope import Reference, Scope, covered_by, resolve
+from ..config.scope import Reference, Scope, resolve
 from .flow import Flow
-from .places import Place, Role, places
-from .traces import Trace, Traces, Wildcard, inside, is_list, selected, unique, unnested
+from .places import Place, Role, has_unseen_readers, places
+from .traces import (
+    NULL,
+    OTHER,
+    Trace,
+    Traces,
+    Wildcard,
+    inside,
+    is_list,
+    selected,
+    unique,
+    unnested,
+)
 from .views import Leaving, View
 
 
@@ -33,9 +45,10 @@ class Into(Enum):
     POSITION = auto()  # A list that was made from its elements is read by position.
 
 
-_BY_POSITION = ("element", "slice", "zipmap")
+_VALUES = ("variable", "locals")
+_BY_POSITION = ("chunklist", "element", "matchkeys", "slice", "zipmap")
 _OPENING = {
-    **dict.fromkeys(("distinct", "length", "one", "reverse", "setunion"), How.LOOP),
+    **dict.fromkeys(("distinct", "length", "one", "reverse", "setproduct", "setunion"), How.LOOP),
     **dict.fromkeys(("keys", "tolist", "toset", "values"), How.LOOP),
     **dict.fromkeys(("concat", *_BY_POSITION), How.POSITION),
     "flatten": How.FLATTEN,
@@ -101,12 +114,19 @@ class Found(NamedTuple):
     escapes: list[Escape]
 
 
-def find_reads(modules: Sequence[Declarations], watched: Iterable[Declaration]) -> Found:
+Watchable = Declaration | tuple[Declarations, str]
+
+
+def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) -> Found:
+    """Of resources, data sources, variables, and locals by their module and name."""
     flow = _WatchingFlow(watched)
     for module in modules if flow.watched else ():
         for place in places(module):
             if place.role in (Role.VALUE, Role.REFERENCES):
-                flow.argument(place)
+                flow.see_through(place)
+            else:
+                for key in place.keys:
+                    flow.visit(key, place.scope)
     return Found(list(flow.reads.values()), list(dict.fromkeys(flow.escapes)))
 
 
@@ -116,6 +136,10 @@ class _Watched(View):
     leaving = Leaving.WARN
 
 
+def _locals_of(module: Declarations) -> Declaration:
+    return Declaration(module, list(module.definitions("locals")))
+
+
 class _At(NamedTuple):
     expression: Expression
     scope: Scope
@@ -123,20 +147,20 @@ class _At(NamedTuple):
 
 
 class _WatchingFlow(Flow):
-    def __init__(self, watched: Iterable[Declaration]) -> None:
+    def __init__(self, watched: Iterable[Watchable]) -> None:
         super().__init__()
         self.watched = set(watched)
         self.reads: dict[tuple[Node, Trace], Read] = {}
         self.escapes: list[Escape] = []
 
-    def argument(self, place: Place) -> None:
+    def see_through(self, place: Place) -> None:
         node, scope = place.attribute.value, place.scope
         traces = self.visit(node, scope)
         if place.path[-1] == "for_each":
             self.looped(node, scope)
         elif place.path == ("output", "value"):
             self._escape(
-                traces if scope.module.has_unseen_callers else (), Into.OUTPUT, node, scope
+                traces if has_unseen_readers(scope.module) else (), Into.OUTPUT, node, scope
             )
         elif place.role is Role.VALUE and place.path[0] != "locals" and not place.variable:
             self._escape(traces, Into.ARGUMENT, node, scope)
@@ -145,6 +169,15 @@ class _WatchingFlow(Flow):
         self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
     ) -> Traces:
         return (Trace(_Watched(), declaration),) if declaration in self.watched else ()
+
+    def variable(self, variable: Declaration) -> Traces:
+        own = (Trace(_Watched(), variable),) if variable in self.watched else ()
+        return own + super().variable(variable)
+
+    def local(self, module: Declarations, name: str) -> Traces:
+        is_watched = (module, name) in self.watched
+        own = (Trace(_Watched(), _locals_of(module)),) if is_watched else ()
+        return own + super().local(module, name)
 
     def traversal(self, node: Traversal | Variable, scope: Scope, guarded: bool) -> Traces:
         steps = node.steps if isinstance(node, Traversal) else []
@@ -161,7 +194,8 @@ class _WatchingFlow(Flow):
         how = How.INDEX if name is None else How.NAME
         return selected(self._take(traces, how, name, call, _At(call, scope, guarded)), name)
 
-    def opened(self, traces: Traces, node: Expression, scope: Scope, guarded: bool) -> Traces:
+    def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
+        traces = self.visit(node, scope, guarded)
         return self._take(traces, How.LOOP, None, node, _At(node, scope, guarded))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
@@ -173,27 +207,24 @@ class _WatchingFlow(Flow):
         traces = unnested(traces) if how is How.FLATTEN else traces
         return self._take(traces, how, key, call, _At(call, scope, guarded))
 
-    def lose(self, traces: Traces, call: Call, scope: Scope) -> None:
-        self._escape(traces, Into.FUNCTION, call, scope)
-
-    def computed(self, traces: Traces, node: Node, scope: Scope) -> Traces:
-        self._escape(traces, Into.EXPRESSION, node, scope)
-        return ()
+    def lose(self, traces: Traces, node: Node, scope: Scope) -> None:
+        is_function = isinstance(node, Call) and node not in self._traces
+        self._escape(traces, Into.FUNCTION if is_function else Into.EXPRESSION, node, scope)
 
     def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
         self._pick(collection, node, scope)
-        return ()
+        return super().keys(collection, node, scope)
 
     def _follow(self, traces: Traces, steps: Sequence[Step], at: _At) -> Traces:
         while steps and traces:
             step, steps = steps[0], steps[1:]
             if isinstance(step, Splat):
-                covered = covered_by(step, steps)
+                for_each = covered(step, steps)
                 traces = self._take(traces, How.SPLAT, None, step, at)
                 lone = tuple(trace for trace in traces if not is_list(trace))
                 elements = lone + selected(filter(is_list, traces), None)
-                traces = inside(Wildcard.ITEM, self._follow(elements, covered, at))
-                steps = steps[len(covered) :]
+                traces = inside(Wildcard.ITEM, self._follow(elements, for_each, at))
+                steps = steps[len(for_each) :]
                 continue
             key = step_key(step)
             if isinstance(step, Index) and not isinstance(key, str):
@@ -205,16 +236,19 @@ class _WatchingFlow(Flow):
     def _take(self, traces: Traces, how: How, key: str | int | None, node: Node, at: _At) -> Traces:
         """Note a step into each watched value, which then counts as a collection of its results."""
         result = []
+        is_shared = sum(trace.view is not NULL for trace in traces) > 1
         for trace in traces:
             view, source = trace.view, trace.source
-            if trace.path or key in trace.shadowed:
+            if trace.path or not (source and isinstance(view, _Watched)):
                 result.append(trace)
-            elif not (source and isinstance(view, _Watched)):
-                result += inside(Wildcard.ITEM, [trace])
-            elif view.read is None and how in (How.SPLAT, How.FLATTEN):
+            elif key in trace.shadowed:
+                result.append(Trace(OTHER, None))
+            elif (
+                how in (How.SPLAT, How.FLATTEN) and not view.read and source.keyword not in _VALUES
+            ):
                 result.append(trace)  # A resource is no list, so it is its own element.
             else:
-                read = Read(source, view.read, how, key, node, *at, is_shared=len(traces) > 1)
+                read = Read(source, view.read, how, key, node, *at, is_shared)
                 read = self.reads.setdefault((node, trace), read)
                 result.append(Trace(_Watched(read), source, (Wildcard.ITEM,)))
         return unique(result)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from ...hcl import code
-from ...hcl.nodes import Expression, Index, Node, Traversal
-from ..config.literals import step_key
+from ...hcl.nodes import Expression, GetAttr, Index, Node, Traversal
 from ..config.module import SourceFile
 from .draft import Conversion, Draft
 
@@ -20,7 +19,12 @@ def rename_reference(
     parts = [node.base, *steps][-2:]
     renames = [(declaration.type, conversion.new_type), (declaration.name, conversion.new_name)]
     for part, (old, new) in zip(parts, renames, strict=True):
-        if isinstance(part, Index) and step_key(part) != new:
+        if old == new:
+            continue
+        if isinstance(part, Index):
             editor.replace(part.key, code.string(new))
-        elif old != new:
-            editor.replace_span(part.end - len(old), part.end, code.join(new))
+        elif isinstance(part, GetAttr):
+            before = editor.quote(node, node.steps.index(part))
+            editor.replace_span(node.start, part.end, before.attr(new))
+        else:
+            editor.replace_span(part.start, part.end, code.variable(new))

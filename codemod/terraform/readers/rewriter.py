@@ -1,48 +1,48 @@
 """Finds every place in a group of modules that reads a converted resource, and sees it through."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from ...findings import Location
 from ...hcl import code
-from ...hcl.nodes import Attribute, Expression, Node, Traversal, Tuple
+from ...hcl.code import Code, Form
+from ...hcl.nodes import Attribute, Expression, Traversal, Tuple
 from ..config.addresses import address_of
 from ..config.declarations import Declarations
 from ..config.literals import literal_string
-from ..config.refusal import INVALID_INPUT, JSON_FILE, UNSUPPORTED_READ, VALUE_LEAVES
+from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
 from ..config.scope import Scope, references
 from .chains import Chain
 from .draft import Draft
-from .places import Place, Role, places
+from .places import Place, Role, has_unseen_readers, places
 from .places import module_under_test as module_under_test
+from .remote_state import report_order
 from .renames import rename_reference
 from .rewriting import RewritingFlow
-from .traces import Traces, unlisted
+from .traces import ELSEWHERE, OTHER, Traces, is_set
 from .views import Leaving, Traced
-
-_JSON_REFERENCE = re.compile(r"(?<![\w.-])(?:resource\.)?(data\.)?([\w-]+)\.([\w-]+)")
 
 
 class Readers:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._flow = draft, RewritingFlow(draft)
 
-    def rewrite(self, modules: Iterable[Declarations]) -> None:
+    def rewrite(self, modules: Sequence[Declarations]) -> None:
+        inputs = {each.value for module in modules for each in module.inputs}
+        dropped = {each for c in self._draft.conversions.values() for each in c.dropped}
         for module in modules:
-            for place in places(module):
+            for place in (place for place in places(module) if place.attribute not in dropped):
                 node, scope = place.attribute.value, place.scope
                 if place.role is Role.VALUE:
-                    self._argument(place)
-                elif place.role is Role.ADDRESS:
-                    self._address(node, scope)
+                    self._argument(place, is_followed=node in inputs)
                 elif place.role is Role.REFERENCES:
                     for item in node.items if isinstance(node, Tuple) else ():
                         self._static(item, scope)
                 else:
-                    self._stray(place.attribute, scope)
-            self._json_files(module)
-        for encoding, scope, traces in self._flow.encoded:
-            self._leave(traces, encoding, scope, "is encoded as text, which changes with it")
+                    for key in place.keys:
+                        self._flow.visit(key, scope)
+                    if place.role is Role.ADDRESS:
+                        self._address(node, scope)
+                    else:
+                        self._stray(place.attribute, scope)
 
     def _stray(self, attribute: Attribute, scope: Scope) -> None:
         for node, reference in references(attribute.value, scope):
@@ -51,52 +51,59 @@ class Readers:
                 message = f"{attribute.name} cannot refer to {found.address}"
                 self._draft.refuse(found, INVALID_INPUT.at(scope.file.locate(node), message))
 
-    def _argument(self, where: Place) -> None:
-        attribute, scope, place, _ = where
-        node = attribute.value
-        traces = self._flow.visit(node, scope)
-        if not traces or place[0] == "locals":
+    def _argument(self, place: Place, is_followed: bool) -> None:
+        attribute, scope, path, _ = place
+        node, flow = attribute.value, self._flow
+        if path[0] == "locals":
+            flow.visit(node, scope)
+        elif not (traces := flow.operand(node, scope).traces) or is_followed:
             return
-        if variable := where.variable:
-            self._flow.received(node, scope, variable)
-        elif place == ("output", "value"):
-            self._draft.sites.restore_all(traces)
-            if not scope.module.callers:
-                self._leave(traces, node, scope, "is an output, and its readers were not scanned")
-                self._arrive(traces, attribute, scope, place)
+        elif variable := place.variable:
+            flow.variable(variable)
+        elif path == ("output", "value"):
+            flow.keep_parts(tuple(t for t in traces if t.view.leaving is Leaving.RESTORE))
+            if has_unseen_readers(scope.module):
+                self._leave(traces, place, "is an output, which code that was not scanned may read")
+                self._arrive(traces, place)
         else:
-            if attribute.name not in ("count", "for_each"):
-                self._leave(traces, node, scope, f"is handed to {attribute.name}")
-            for trace in traces:
-                if trace.site and isinstance(trace.view, Traced) and trace.view.exact:
-                    self._draft.sites.restore(trace.site)
-            self._arrive(traces, attribute, scope, place)
+            if path[-1] == "for_each":
+                flow.looped(node, scope)
+            elif path[0] in ("module", "inputs") or "variables" in path[:2]:
+                flow.lose(traces, node, scope)
+            else:
+                self._leave(traces, place, f"is handed to {attribute.name}")
+            self._draft.sites.restore(
+                t for t in traces if isinstance(t.view, Traced) and t.view.exact
+            )
+            self._arrive(traces, place)
 
-    def _leave(self, traces: Traces, node: Node, scope: Scope, how: str) -> None:
-        self._draft.sites.restore_all(traces)
-        for trace in traces:
-            if trace.source and trace.view.leaving is Leaving.WARN:
-                message = f"the whole of {trace.source.address} {how}"
-                self._draft.report(trace.source, VALUE_LEAVES.at(scope.file.locate(node), message))
-            elif trace.source and (detail := unlisted(trace).view.detail):
-                finding = detail.kind.at(scope.file.locate(node), detail.message)
-                self._draft.report(trace.source, finding)
+    def _leave(self, traces: Traces, place: Place, how: str) -> None:
+        node, scope = place.attribute.value, place.scope
+        self._flow.keep_parts(traces)
+        self._flow.report_details(traces, node, scope)
+        for source in (trace.source for trace in traces if trace.source and trace.is_whole):
+            message = f"the whole of {source.address} {how}"
+            self._draft.report(source, VALUE_LEAVES.at(scope.file.locate(node), message))
 
-    def _arrive(
-        self, traces: Traces, attribute: Attribute, scope: Scope, place: tuple[str, ...]
-    ) -> None:
+    def _arrive(self, traces: Traces, place: Place) -> None:
         """A changed value reaches an argument or an output."""
+        attribute, scope, path, _ = place
         for trace in traces:
             if trace.source is None or not isinstance(trace.view, Traced):
                 continue
-            where = scope.file.locate(attribute)
-            owner_type = scope.owner.type if scope.owner else ""
-            if attribute.name == "for_each" and trace.path:
-                continue  # It arrives through the loop's variable, if at all.
-            if name := trace.view.argument_name(owner_type, place[1:]):
+            if path[-1] == "for_each" and ("dynamic" in path or (trace.path and not is_set(trace))):
+                continue  # It names no instance, and arrives through the loop's variable if at all.
+            where, caveat = scope.file.locate(attribute), trace.view.caveat_elsewhere()
+            if name := trace.view.argument_name(scope.owner.type if scope.owner else "", path[1:]):
                 self._draft.edit(trace.source, scope.file, where).rename(attribute, name)
                 self._draft.settled_arguments.add(where)
-            elif caveat := trace.view.caveat_elsewhere():
+                report_order(self._draft, [trace])
+                if caveat and any(each.view in (OTHER, ELSEWHERE) for each in traces):
+                    message = (
+                        f"{attribute.name} is now {name}, also for the other values it may get"
+                    )
+                    self._draft.report(trace.source, caveat.kind.at(where, message))
+            elif caveat:
                 self._draft.report(trace.source, caveat.kind.at(where, caveat.message))
 
     def _address(self, node: Expression, scope: Scope) -> None:
@@ -123,23 +130,12 @@ class Readers:
         chain.write(value)
         address = address_of(node, scope.module)
         found = address and address.declaration
-        if found and "(" in value.code.text and "(" not in scope.file.document.source(node):
+        if found and not _is_reference(value.code):
             message = f"this attribute of {found.address} now needs an expression, not a reference"
             self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))
 
-    def _json_files(self, module: Declarations) -> None:
-        for path, text in module.source.json_files.items():
-            for found in _JSON_REFERENCE.finditer(text):
-                is_data, first, second = found.groups()
-                sources = [module.find("data" if is_data else "resource", first, second)]
-                if first == "local":
-                    sources = [trace.source for trace in self._flow.local(module, second)]
-                elif first == "module" and second in module.called:
-                    outputs = module.called[second].all("output")
-                    traces = (t for output in outputs for t in self._flow.output(output))
-                    sources = [t.source for t in traces if t.view.leaving is Leaving.WARN]
-                for source in sources:
-                    if source and source in self._draft.conversions:
-                        where = Location(path, text.count("\n", 0, found.start()) + 1)
-                        message = f"{path.name} reads {source.address}"
-                        self._draft.refuse(source, JSON_FILE.at(where, message))
+
+def _is_reference(value: Code) -> bool:
+    while (value := value.bare).form in (Form.ATTRIBUTE, Form.INDEX):
+        value = value.operands[0]
+    return value.form is Form.VARIABLE

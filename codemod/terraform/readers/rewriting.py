@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ...hcl import code, nodes
-from ...hcl.loops import LoopVariables
 from ...hcl.nodes import Call, Expression, Node
 from ..config.declarations import Declaration
 from ..config.literals import literal_integer, literal_string
@@ -12,17 +11,32 @@ from ..config.scope import Reference, Scope, resolve
 from .chains import Chain, Value
 from .draft import Draft
 from .flow import Flow
+from .functions import COMPARING
+from .mixing import Operand, of_unlike_types, unchanging
+from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
-from .traces import Trace, Traces, Wildcard, derived, selected, unique
-from .views import Leaving, Listed, View
+from .templates import template_of
+from .traces import (
+    ELSEWHERE,
+    NULL,
+    Site,
+    Trace,
+    Traces,
+    changing,
+    derived,
+    is_set,
+    selected,
+    unique,
+)
+from .variable_types import converted
+from .views import Leaving, Unreadable
 
 
 class RewritingFlow(Flow):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft = draft
-        self.encoded: list[tuple[Node, Scope, Traces]] = []  # Values turned into text.
-        self._received: dict[Node, Traces] = {}
+        self._entered: dict[Node, Traces] = {}
 
     def instance(
         self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
@@ -42,7 +56,15 @@ class RewritingFlow(Flow):
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
         value = self._shortcut(call, scope, chain, guarded)
-        return chain.finish(value) if value else super().call(call, scope, guarded)
+        if value:
+            return chain.finish(value)
+        if call.name == "templatefile":
+            traces = unique(
+                t for n in call.arguments for t in self.operand(n, scope, guarded).traces
+            )
+            if traces and (template := template_of(call, scope)):
+                return self.visit(*template, guarded) + derived(traces)
+        return super().call(call, scope, guarded)
 
     def lookup(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
         container, key, *default = call.arguments
@@ -52,34 +74,92 @@ class RewritingFlow(Flow):
         if not value.viewed:
             return selected(traces, name)
         if name is None:
-            self._refuse(value.viewed, call, scope, "is read by a key that is not written out")
-            return ()
+            self.lose(tuple(value.viewed), call, scope)
+            return selected(traces, None)
         chain = Chain(self.draft, call, scope, guarded=bool(default))
         found = chain.settle(chain.attribute(value, name), call)
-        if found.code.text != value.code.attr(name).text:
+        if found.code != value.code.attr(name):
             fallback = [editor.quote(node) for node in default]
             result = code.call("try", found.code, *fallback) if default else found.code
             chain.write(Value(result, ()))
         return found.traces
 
-    def opened(self, traces: Traces, node: Expression, scope: Scope, guarded: bool) -> Traces:
-        objects = [trace for trace in traces if not trace.path]
-        self._refuse(objects, node, scope, "is looped over, attribute by attribute")
+    def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
+        traces = self.operand(node, scope, guarded).traces
+        self.lose(tuple(trace for trace in traces if not trace.path), node, scope)
         return traces
 
-    def lose(self, traces: Traces, call: Call, scope: Scope) -> None:
-        if call.name in ("jsonencode", "yamlencode"):
-            self.encoded.append((call, scope, tuple(t for t in traces if not t.is_plain_value)))
-        else:
-            self._refuse(traces, call, scope, f"goes into {call.name}(), which cannot be followed")
+    def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
+        # Such a set is a list now, unless it is rebuilt.
+        self.keep_parts(tuple(filter(is_set, collection)))
+        return super().keys(collection, node, scope)
 
-    def received(self, node: Expression, scope: Scope, variable: Declaration) -> Traces:
-        if node not in self._received:
-            self._received[node] = ()
-            traces = self.visit(node, scope)
-            self.draft.sites.restore_all(traces)
-            self._received[node] = self._converted(traces, node, scope, variable)
-        return self._received[node]
+    def operand(self, node: Expression, scope: Scope, guarded: bool = False) -> Operand:
+        traces = self.visit(node, scope, guarded)
+        if traces and node not in self._entered:
+            self._entered[node] = self._enter(traces, node, scope)
+        return Operand(node, scope, self._entered.get(node, ()))
+
+    def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
+        if call.name in COMPARING:
+            self.draft.sites.need(traces)
+        return traces
+
+    def tested(self, traces: Traces, node: Node, scope: Scope) -> None:
+        """What a collection holds makes no difference to that."""
+
+    def unified(self, traces: Traces, node: Node, scope: Scope) -> Traces:
+        unlike = of_unlike_types(traces)
+        self.keep_parts(unlike)
+        self._refuse(
+            unlike, node, scope, "must have the same type as a value that is not converted"
+        )
+        return traces
+
+    def lose(self, traces: Traces, node: Node, scope: Scope) -> None:
+        self.keep_parts(traces)
+        self.report_details(traces, node, scope)
+        wholes = [trace for trace in traces if trace.is_whole]
+        self.draft.sites.restore(wholes)
+        stuck = [trace for trace in wholes if not trace.site]
+        self._refuse(stuck, node, scope, "goes where it cannot be followed")
+
+    def keep_parts(self, traces: Traces) -> None:
+        """Anything in the value may be read, so each part of a resource keeps its old shape."""
+        self.draft.sites.need(traces)
+        self.draft.sites.restore(t for t in traces if t.view.leaving is Leaving.RESTORE)
+
+    def report_details(self, traces: Traces, node: Node, scope: Scope) -> None:
+        for trace in traces:
+            if (
+                trace.source
+                and trace.view.leaving is Leaving.PASS
+                and (detail := trace.view.detail)
+            ):
+                finding = detail.kind.at(scope.file.locate(node), detail.message)
+                self.draft.report(trace.source, finding)
+
+    def received(self, traces: Traces, variable: Declaration) -> Traces:
+        """A type picks attributes by their old names, so it is handed just those."""
+        declared, kept = variable.argument("type"), []
+        for given in traces:
+            for trace, names in converted(given, declared[1]) if declared else [(given, None)]:
+                if names is None:
+                    kept.append(trace)
+                    continue
+                self.draft.sites.need([trace], names)
+                if differs(trace.view, names):
+                    self.draft.sites.restore([trace])
+        self.keep_parts(tuple(trace for trace in kept if trace.view.leaving is Leaving.RESTORE))
+        return unique(kept)
+
+    def published(self, traces: Traces, reader: Declaration, stand_in: Operand | None) -> Traces:
+        result = [t._replace(state=reader) if t.is_whole or t.is_plain_value else t for t in traces]
+        given = unchanging(stand_in.node, stand_in.scope) if stand_in else ()
+        for name in {trace.path[0] for trace in traces if trace.is_reshaped}:
+            if any(each.view is not NULL for each in selected(given, str(name))):
+                result.append(Trace(ELSEWHERE, None, (name,)))
+        return tuple(result)
 
     def read(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
         """A chain of reads, left open for more steps. None if it holds nothing that changes."""
@@ -89,7 +169,9 @@ class RewritingFlow(Flow):
             traces = self.visit(node, scope, guarded)
             return Value(self.draft.editor(scope.file).quote(node), traces) if traces else None
         steps = node.steps if isinstance(node, nodes.Traversal) else []
-        keys = derived(t for step in steps if step.children() for t in self.visit(step, scope))
+        keys = derived(
+            t for step in steps if step.children() for t in self.visit(step, scope, guarded)
+        )
         value, end, rest = self._head(node, scope, chain, guarded)
         value = value and chain.follow(value, rest, end)
         if keys:
@@ -97,10 +179,26 @@ class RewritingFlow(Flow):
             return Value(value.code, unique(value.traces + keys))
         return value
 
+    def _enter(self, traces: Traces, node: Expression, scope: Scope) -> Traces:
+        """A whole resource is rebuilt, if at all, at the last place where it is still by itself."""
+        held = [trace for trace in traces if trace.is_reshaped]
+        view = common_view(traces) if all(t.is_whole or not t.site for t in held) else None
+        if view is None:
+            return traces
+        names = self.draft.sites.open(node, held)
+        if names is None:
+            return unique(t._replace(site=Site(node)) if t.is_reshaped else t for t in traces)
+        chain = Chain(self.draft, node, scope)
+        try:
+            value = self.draft.editor(scope.file).quote(node)
+            chain.write(Value(rebuilt(value, traces, view, names), traces))
+        except Unreadable as problem:
+            chain.refuse(held, problem)
+        return changing(still_changed(traces, names) + derived(traces))
+
     def _refuse(self, traces: Sequence[Trace], node: Node, scope: Scope, reason: str) -> None:
-        self.draft.sites.restore_all(traces)
         for trace in traces:
-            if trace.source and trace.view.leaving is Leaving.WARN:
+            if trace.source and trace.is_whole:
                 message = f"the whole of {trace.source.address} {reason}"
                 finding = UNSUPPORTED_READ.at(scope.file.locate(node), message)
                 self.draft.refuse(trace.source, finding)
@@ -142,38 +240,5 @@ class RewritingFlow(Flow):
         traces = self.referenced(reference, node, scope)
         if not traces:
             return None, end, []
-        head = self.draft.editor(scope.file).quote_span(node.start, end)
+        head = self.draft.editor(scope.file).quote(node, len(reference.head))
         return Value(head, traces), end, reference.rest
-
-    def _converted(
-        self, traces: Traces, node: Expression, scope: Scope, variable: Declaration
-    ) -> Traces:
-        """An object type picks attributes by their old names, so it is handed just those."""
-        wholes = [trace for trace in traces if trace.view.leaving is Leaving.WARN]
-        if not wholes or not variable.argument("type"):
-            return traces
-        declared = self.draft.evaluator.variable(variable)
-        for place in wholes[0].path:
-            declared = declared.member(place) if isinstance(place, str) else declared.each()
-        if declared.kind != "object":
-            return traces
-        view: View = wholes[0].view
-        path, names = wholes[0].path, list(declared.members)
-        sample = code.join("_")
-        chain, value = Chain(self.draft, node, scope), self.draft.editor(scope.file).quote(node)
-        plain = code.object_of({name: sample.attr(name) for name in sorted(names)})
-        if chain.restore(Value(sample, traces), view, names).text == plain.text:
-            return ()
-        if len({(trace.path, trace.view) for trace in traces}) > 1 or len(path) > 1:
-            self._refuse(
-                traces, node, scope, "goes into a variable whose type names old attributes"
-            )
-            return ()
-        if path and (isinstance(path[0], str) or path[0] is Wildcard.KEY):
-            loop = LoopVariables("item", "key")
-            element = chain.restore(Value(loop.value, traces), view, names)
-            chain.write(Value(loop.to_map(value, loop.key, element), ()))
-        else:
-            result = chain.restore(Value(value, traces), Listed(view) if path else view, names)
-            chain.write(Value(result, ()))
-        return ()

@@ -4,33 +4,52 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from ...hcl.nodes import Node
-from .traces import Trace
-from .views import Leaving
+from .traces import Site, Trace
+from .views import EVERYTHING, Names
 
-# For each site, the attributes to rebuild. None is all of them.
-Restored = Mapping[Node, frozenset[str] | None]
+NamePath = tuple[str, ...]
+# For each site to rebuild, the attributes that are needed of it.
+Restored = Mapping[Node, frozenset[NamePath]]
 
 
 class Sites:
     """One pass rebuilds what earlier ones decided, and notes what more its readers need."""
 
     def __init__(self, restored: Restored) -> None:
-        self.restored = restored
-        self._names: dict[Node, set[str]] = defaultdict(set)
-        self._in_part: set[Node] = set()
-        self._in_full: set[Node] = set()
+        self._restored = restored
+        self._needed: dict[Node, set[NamePath]] = defaultdict(set)
+        self._chosen = set(restored)
+        self._supplies: list[tuple[Site, Node]] = []  # The first gives the second its value.
+        for node, paths in restored.items():
+            self._needed[node] |= paths
 
-    def read(self, site: Node, name: str) -> None:
-        self._names[site].add(name)
+    def open(self, node: Node, traces: Iterable[Trace]) -> Names | None:
+        """Make a site of a node that has these traces. The answer is what to rebuild there."""
+        self._supplies += [(trace.site, node) for trace in traces if trace.site]
+        return _tree(self._restored[node]) if node in self._restored else None
 
-    def restore(self, site: Node) -> None:
-        """With the attributes that are read from it."""
-        self._in_part.add(site)
+    def need(self, traces: Iterable[Trace], names: Names | None = None) -> None:
+        """If they are rebuilt, it must be with these attributes, or with all of them."""
+        paths = [(EVERYTHING,)] if names is None else _paths(names)
+        for site in (trace.site for trace in traces if trace.site):
+            self._needed[site.node].update(site.names + path for path in paths)
 
-    def restore_all(self, traces: Iterable[Trace]) -> None:
-        self._in_full.update(t.site for t in traces if t.site and t.view.leaving is Leaving.RESTORE)
+    def restore(self, traces: Iterable[Trace]) -> None:
+        self._chosen.update(trace.site.node for trace in traces if trace.site)
 
     def wanted(self) -> Restored:
         """Never less than was given, so that the passes come to an end."""
-        in_part = {site: frozenset(self._names[site]) for site in self._in_part}
-        return {**in_part, **dict.fromkeys(self._in_full), **self.restored}
+        for site, node in reversed(self._supplies if self._chosen else ()):
+            self._needed[site.node].update([site.names + path for path in self._needed[node]])
+        return {node: frozenset(self._needed[node]) for node in self._chosen}
+
+
+def _paths(names: Names) -> list[NamePath]:
+    return [(name, *path) for name, inner in names.items() for path in _paths(inner)] or [()]
+
+
+def _tree(paths: Iterable[NamePath]) -> Names:
+    below: dict[str, list[NamePath]] = defaultdict(list)
+    for path in filter(None, paths):
+        below[path[0]].append(path[1:])
+    return {name: _tree(rest) for name, rest in below.items()}

@@ -1,74 +1,113 @@
 """Traces: where, inside a value, something lies whose shape is changing."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from enum import Enum, auto
+from typing import NamedTuple
 
-from ...hcl.nodes import Expression, Keyword, Node, Object, Tuple
+from ...hcl.nodes import Node
 from ..config.declarations import Declaration
-from ..config.literals import unwrapped
-from .views import Leaving, Listed, Record, View
+from .views import Leaving, Listed, View
 
 
 class Wildcard(Enum):
-    ITEM = auto()
-    KEY = auto()
+    ITEM = auto()  # Of a list.
+    MEMBER = auto()  # Of a set.
+    KEY = auto()  # Of a map.
 
 
-Place = str | int | Wildcard
+Selector = str | int | Wildcard
+
+# The views of what may lie beside a changing value, or in its place.
+OTHER = View()  # Any value that does not change, and all that it holds.
+ELSEWHERE = View()  # Likewise, but never at the same time: what another caller gives, say.
+NULL = View()
 
 
-@dataclass(frozen=True, slots=True)
-class Trace:
+class Site(NamedTuple):
+    """An expression that could be rebuilt in its old shape, and the attributes taken since."""
+
+    node: Node
+    names: tuple[str, ...] = ()
+
+
+class Trace(NamedTuple):
     view: View
-    source: Declaration | None  # None for an unrelated value that may stand in the same place.
-    path: tuple[Place, ...] = ()  # From the outside in.
-    site: Node | None = None  # Where it could be rebuilt in its old shape.
+    source: Declaration | None  # None for a value that does not change.
+    path: tuple[Selector, ...] = ()  # From the outside in.
+    site: Site | None = None
     shadowed: frozenset[str] = frozenset()  # Attributes that `merge` has replaced.
+    is_settled: bool = False  # Its code is in a form that any expression can take over.
+    is_derived: bool = False  # The value is computed from this one, and may be anything.
+    state: Declaration | None = None  # The remote state that it came through.
 
     @property
     def is_plain_value(self) -> bool:
         return self.view.leaving is Leaving.TRACE
 
+    @property
+    def is_reshaped(self) -> bool:
+        return self.source is not None and not self.is_plain_value
+
+    @property
+    def is_whole(self) -> bool:
+        return self.view.leaving is Leaving.WARN
+
 
 Traces = tuple[Trace, ...]
-UNRELATED = Record({}, None, Leaving.PASS)
 
 
 def unique(traces: Iterable[Trace]) -> Traces:
     return tuple(dict.fromkeys(traces))
 
 
-def inside(place: Place, traces: Iterable[Trace]) -> Traces:
-    """The traces of a collection that holds such a value at this place."""
-    return tuple(replace(trace, path=(place, *trace.path)) for trace in traces)
+def changing(traces: Traces) -> Traces:
+    """None at all, where nothing in the value changes."""
+    return traces if any(trace.source for trace in traces) else ()
+
+
+def inside(selector: Selector, traces: Iterable[Trace]) -> Traces:
+    """The traces of a collection that holds such a value there."""
+    return tuple(trace._replace(path=(selector, *trace.path)) for trace in traces)
 
 
 def selected(traces: Iterable[Trace], key: str | int | None) -> Traces:
     """The traces of one element of a collection, or of any element if the key is not known."""
-    found = []
+    found: list[Trace] = []
     for trace in traces:
-        if not trace.path:
-            found += [trace] if trace.is_plain_value else []
-        elif key is None or isinstance(trace.path[0], Wildcard) or str(trace.path[0]) == str(key):
-            found.append(replace(trace, path=trace.path[1:]))
+        if trace.path:
+            if key is None or may_be_same(trace.path[0], key):
+                found.append(trace._replace(path=trace.path[1:]))
+        elif trace.view in (OTHER, ELSEWHERE) and key not in trace.shadowed:
+            found.append(Trace(trace.view, None))
+        else:
+            found += derived([trace])
     return unique(found)
+
+
+def may_be_same(one: Selector, other: Selector) -> bool:
+    return isinstance(one, Wildcard) or isinstance(other, Wildcard) or str(one) == str(other)
 
 
 def derived(traces: Iterable[Trace]) -> Traces:
     """The traces of a value that is computed from another in some unknown way."""
-    return unique(replace(trace, path=()) for trace in traces if trace.is_plain_value)
+    return unique(t._replace(path=(), is_derived=True) for t in traces if t.is_plain_value)
 
 
 def is_list(trace: Trace) -> bool:
-    return bool(trace.path) and (trace.path[0] is Wildcard.ITEM or isinstance(trace.path[0], int))
+    return bool(trace.path) and not isinstance(trace.path[0], str) and not is_map(trace)
 
 
-def reordered(traces: Iterable[Trace]) -> Traces:
+def is_map(trace: Trace) -> bool:
+    return trace.path[:1] == (Wildcard.KEY,)
+
+
+def is_set(trace: Trace) -> bool:
+    return trace.path[:1] == (Wildcard.MEMBER,)
+
+
+def reordered(traces: Iterable[Trace], selector: Wildcard = Wildcard.ITEM) -> Traces:
     """The traces of a collection whose elements may have changed position."""
-    return unique(
-        replace(t, path=(Wildcard.ITEM, *t.path[1:])) if is_list(t) else t for t in traces
-    )
+    return unique(t._replace(path=(selector, *t.path[1:])) if is_list(t) else t for t in traces)
 
 
 def unnested(traces: Iterable[Trace]) -> Traces:
@@ -76,29 +115,46 @@ def unnested(traces: Iterable[Trace]) -> Traces:
     result = []
     for trace in traces:
         while is_list(trace):
-            trace = replace(trace, path=trace.path[1:])
+            trace = trace._replace(path=trace.path[1:])
         result.append(trace)
     return unique(result)
 
 
-def unlisted(trace: Trace) -> Trace:
+def unlisted(trace: Trace, was_set: bool = False) -> Trace:
     """Spell out a view of a list as a path, which functions know how to follow."""
     while isinstance(trace.view, Listed):
-        trace = replace(trace, view=trace.view.element, path=(*trace.path, Wildcard.ITEM))
+        selector, was_set = Wildcard.MEMBER if was_set else Wildcard.ITEM, False
+        trace = trace._replace(view=trace.view.element, path=(*trace.path, selector))
     return trace
 
 
-def one_of(options: Sequence[tuple[Expression, Traces]]) -> Traces:
-    """The traces of a value that is one of several, marking any that is unrelated."""
-    traces = unique(trace for _, found in options for trace in found)
-    if all(found or _is_empty(node) for node, found in options):
+class TraceIndex:
+    """Finds the traces for one key of a large collection, without going through them all."""
+
+    _LARGE = 16
+
+    def __init__(self) -> None:
+        self._indexes: dict[tuple[int, int], tuple[Traces, dict[str | None, Traces]]] = {}
+
+    def narrowed(self, traces: Traces, keys: Iterable[str | int | None]) -> Traces:
+        """Without those that steps with these keys are about to pass over."""
+        for depth, key in enumerate(keys):
+            if key is None or len(traces) < self._LARGE:
+                break
+            if (id(traces), depth) not in self._indexes:
+                self._indexes[id(traces), depth] = traces, _by_key(traces, depth)
+            index = self._indexes[id(traces), depth][1]
+            traces = index.get(str(key), index[None])
         return traces
-    changing = (t for t in traces if t.view.leaving in (Leaving.WARN, Leaving.RESTORE))
-    return unique([*traces, *(Trace(UNRELATED, None, trace.path) for trace in changing)])
 
 
-def _is_empty(node: Expression) -> bool:
-    match unwrapped(node):
-        case Keyword(value=None) | Tuple(items=[]) | Object(items=[]):
-            return True
-    return False
+def _by_key(traces: Traces, depth: int) -> dict[str | None, Traces]:
+    if any(trace.is_reshaped and len(trace.path) <= depth for trace in traces):
+        return {None: traces}  # How that is read depends on all that may stand in its place.
+    groups: dict[str | None, list[Trace]] = {None: []}
+    for trace in traces:
+        selector = trace.path[depth] if depth < len(trace.path) else Wildcard.KEY
+        groups.setdefault(None if isinstance(selector, Wildcard) else str(selector), []).append(
+            trace
+        )
+    return {key: unique(found + groups[None]) for key, found in groups.items()}

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import reduce
 from typing import NamedTuple
 
-from ...findings import Kind
+from ...findings import Kind, Severity
 from ...hcl import code
-from ...hcl.code import Code, Precedence, Slot, join
+from ...hcl.code import Code
 from ...hcl.loops import LoopVariables
 from ...hcl.nodes import Node
 
@@ -19,6 +20,17 @@ class Reading(NamedTuple):
 
 Read = Callable[[Code], Reading]
 Mapper = Callable[[Reading], Code]
+
+# The attributes that are needed of an object, or of each in a list, and what is needed of those.
+Names = Mapping[str, "Names"]
+EVERYTHING = "*"
+
+INCOMPLETE_REBUILD = Kind(
+    "incomplete-rebuild",
+    Severity.WARNING,
+    "A whole resource goes where it cannot be followed, so it is rebuilt in its old shape.",
+    "Check that nothing there needs what differs, then delete the attributes that are unused.",
+)
 
 
 class Unreadable(Exception):
@@ -32,7 +44,7 @@ class NoSuchAttribute(Unreadable):
 class Leaving(Enum):
     """What to do about a value that goes where its readers cannot be followed."""
 
-    WARN = auto()  # A whole resource, which is too large to rebuild.
+    WARN = auto()  # A whole resource: an output takes the new shape, and says so.
     RESTORE = auto()  # Rebuild the old shape where the value is read.
     PASS = auto()  # Its shape is the old one, but for details.
     TRACE = auto()  # A plain value that has changed, followed through any expression.
@@ -53,7 +65,7 @@ class Caveat:
 
 def noted(value: Code, note: object) -> Code:
     """Attach a note, such as a `Caveat`, that is collected if the code ends up being written."""
-    return join(value, Slot(note, "note", ""), precedence=value.precedence)
+    return value.noted(note)
 
 
 class View:
@@ -61,6 +73,7 @@ class View:
     general: "View | None" = None  # One that also suits other values of this sort.
     is_regrouped = False  # A list whose old items now stand at other positions.
     detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
+    is_object = False
     is_set = False  # It was a set, so the key of a loop over it was the element.
 
     def at(self, node: Node) -> "View":
@@ -68,7 +81,7 @@ class View:
         return self
 
     def attribute(self, value: Code, name: str) -> Reading:
-        return Reading(noted(value.attr(name), Evidence.NEW))
+        return Reading(value.attr(name))
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         return Reading(self.carried(value).code.index(key))
@@ -94,24 +107,28 @@ def restore(reading: Reading, names: Collection[str] | None = None) -> Code:
     return reading.view.restored(reading.code, names) if reading.view else reading.code
 
 
+def names_within(names: Names, name: str) -> Names:
+    return {**names.get(name, {}), **({EVERYTHING: {}} if EVERYTHING in names else {})}
+
+
 def each(
     values: Code, view: View | None, read: Mapper, *, lone: bool = False, name: str = "item"
 ) -> Code:
     """A splat where that will do, and otherwise a `for`. A `lone` object counts as a list."""
     loop = LoopVariables(name)
     element = read(Reading(loop.value, view))
-    first, *rest = element.parts
-    steps = join(*rest)
-    if first == loop.value.parts[0] and element.precedence >= Precedence.SPLAT:
-        if not steps.text and not lone:
-            return join(values, steps, precedence=values.precedence)
-        if not steps.roles(loop):
-            return join(values.at_least(Precedence.TERM), "[*]", steps, precedence=Precedence.SPLAT)
+    steps = element.steps_after(loop.value)
+    if steps == code.ELEMENT and not lone:
+        return reduce(noted, element.notes, values)
+    if steps and not steps.roles(loop):
+        return values.splat_of(steps)
     return loop.to_list(values.splat() if lone else values, element)
 
 
 class Record(View):
     """An object. Attributes that are not in `reads` are unchanged, if they are among `same`."""
+
+    is_object = True
 
     def __init__(
         self, reads: Mapping[str, Read], same: Collection[str] | None, leaving: Leaving
@@ -126,27 +143,53 @@ class Record(View):
         return Reading(value.attr(name))
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        if self.leaving is Leaving.PASS and position is not None:
+        if position is not None:
             raise NoSuchAttribute("an object has no positions")
-        if self.leaving is Leaving.PASS:
-            return Reading(value.index(key))
-        raise Unreadable("an attribute is chosen by an index that cannot be rewritten")
+        return Reading(self.restored(value, None).index(key))
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         return each(value, self, read, lone=True)
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        if names is None and self.leaving is Leaving.PASS:
-            return value
-        wanted = sorted({*self.reads, *(self.same or ())} if names is None else names)
-        return code.object_of({name: restore(self.attribute(value, name)) for name in wanted})
+        """`{ a = x.a, b = x.c.b }`, or `merge(x, { b = x.c.b })` if `same` is not known."""
+        needed = names if isinstance(names, Mapping) else {EVERYTHING: {}}
+        is_full = EVERYTHING in needed
+        wanted = {*needed} - {EVERYTHING}
+        if is_full and (self.leaving is not Leaving.PASS or self.detail):
+            wanted |= {*self.reads, *(self.same or ())}
+        members, missing = {}, []
+        for name in sorted(wanted):
+            try:
+                if name in self.reads or self.same is None or name in self.same:
+                    members[name] = restore(self.attribute(value, name), names_within(needed, name))
+            except Unreadable:
+                if name in needed or self.leaving is Leaving.RESTORE:
+                    raise
+                missing.append(name)
+        changed = {name: each for name, each in members.items() if each != value.attr(name)}
+        is_exact = self.same is not None and (self.leaving is not Leaving.PASS or not is_full)
+        if not changed and len(members) == len(wanted) and not (is_full and is_exact):
+            result = reduce(noted, (n for each in members.values() for n in each.notes), value)
+        elif is_exact or (not is_full and changed == members):
+            result = code.object_of(members)
+        else:
+            result = code.call("merge", value, code.object_of(changed))
+        if not is_full or self.leaving is not Leaving.WARN:
+            return result
+        difference = (
+            f"lacks {', '.join(missing)}" if missing else "may have attributes that are new"
+        )
+        return noted(result, Caveat(INCOMPLETE_REBUILD, f"the rebuilt value {difference}"))
 
 
 class Elements(View):
     """What used to be a list, and is restored element by element."""
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.mapped(value, lambda element: restore(element, names))
+        result = self.mapped(value, lambda element: restore(element, names))
+        # With fewer attributes, a set could take two elements for one.
+        is_full = names is None or EVERYTHING in names
+        return code.call("toset", result) if self.is_set and is_full else result
 
 
 class Listed(Elements):
@@ -172,7 +215,7 @@ class Single(Elements):
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         if position != 0:
             return Reading(value.splat().index(key), self.element)
-        return Reading(noted(value, Evidence.OLD), self.element)
+        return Reading(value, self.element)
 
     def only(self, value: Code) -> Reading:
         return Reading(value, self.element)
@@ -191,19 +234,19 @@ class NullWhenEmpty(View):
         return Reading(value.index(key))  # It fails on either.
 
     def carried(self, value: Code) -> Reading:
-        return Reading(code.call("coalesce", value, join("[]")))
+        return Reading(code.call("coalesce", value, code.tuple_of()))
 
 
 class Pairs(View):
     """A set of `key` and `value` objects, which has become a map or null."""
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        return Reading(noted(value.index(key), Evidence.NEW))  # A set had no index.
+        return Reading(value.index(key))  # A set had no index.
 
     def carried(self, value: Code) -> Reading:
         entry = LoopVariables("value", "key")
         pair = code.object_of({"key": entry.key, "value": entry.value})
-        entries = code.call("coalesce", value, join("{}"))
+        entries = code.call("coalesce", value, code.object_of({}))
         return Reading(code.call("toset", entry.to_list(entries, pair)))
 
 

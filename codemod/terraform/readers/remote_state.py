@@ -1,0 +1,26 @@
+"""What must be said, or kept as it is, where one root reads the outputs of another."""
+
+import os
+from collections.abc import Iterable
+
+from ...findings import Kind, Severity
+from .draft import Draft
+from .traces import Trace
+
+APPLY_ORDER = Kind(
+    "apply-order",
+    Severity.WARNING,
+    "This code reads the outputs of another root. They change, and it now reads the new ones.",
+    "Apply the other root first. Until then, a plan here fails or takes the fallback of a `try`.",
+    risks_plan=True,
+)
+
+
+def report_order(draft: Draft, traces: Iterable[Trace]) -> None:
+    """For traces whose reader has been edited."""
+    for source, reader in dict.fromkeys((trace.source, trace.state) for trace in traces):
+        if source and reader:
+            here = reader.module.source.folder
+            roots = (os.path.relpath(each.source.folder, here) for each in reader.producers)
+            message = f"apply {' and '.join(sorted(roots))} before this root is planned"
+            draft.report(source, APPLY_ORDER.at(reader.location, message))

@@ -1,0 +1,45 @@
+"""What the type of a variable keeps of the value that it is given."""
+
+from collections.abc import Iterator
+
+from ...hcl.nodes import Call, Expression, Object, Tuple
+from ..config.literals import unwrapped
+from .mixing import members
+from .traces import ELSEWHERE, Selector, Trace, Wildcard, may_be_same
+from .views import EVERYTHING, Names
+
+_ELEMENTS = {"list": Wildcard.ITEM, "set": Wildcard.MEMBER, "map": None}
+
+
+def converted(trace: Trace, declared: Expression) -> Iterator[tuple[Trace, Names | None]]:
+    """Where a trace lies afterwards, and the attributes that the type picks from it, if it does."""
+
+    def below(node: Expression, done: tuple[Selector, ...]) -> Iterator[tuple[Trace, Names | None]]:
+        rest = trace.path[len(done) :]
+        match unwrapped(node):
+            case Call(name="optional", arguments=[inner, *default]):
+                yield from [(Trace(ELSEWHERE, None, done), None)] if default else []
+                yield from below(inner, done)
+            case Call(name="object") if trace.is_reshaped and not rest:
+                yield trace._replace(path=done), _names(node)
+            case Call(name=name, arguments=[inner]) if rest and name in _ELEMENTS:
+                yield from below(inner, (*done, _ELEMENTS[name] or rest[0]))
+            case Call(arguments=[Object() | Tuple() as written]) if rest:
+                for selector, inner in members(written):
+                    if may_be_same(selector, rest[0]):
+                        yield from below(inner, (*done, selector))
+            case Call(name="map") if trace.is_reshaped:
+                yield trace._replace(path=done), {EVERYTHING: {}}
+            case _:
+                yield trace._replace(path=done + rest), None
+
+    return below(declared, ())
+
+
+def _names(node: Expression) -> Names:
+    match unwrapped(node):
+        case Call(name="optional" | "list" | "set", arguments=[inner, *_]):
+            return _names(inner)
+        case Call(name="object", arguments=[Object() as written]):
+            return {str(name): _names(inner) for name, inner in members(written)}
+    return {EVERYTHING: {}}
