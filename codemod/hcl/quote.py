@@ -1,6 +1,6 @@
 """Source as `Code`: a tree that keeps its spelling, its comments and the edits made inside it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -97,12 +97,16 @@ def precedence_of(node: Expression) -> Precedence:
     return Precedence.TERM
 
 
+def overlapping(parent: Node, start: int, end: int) -> Sequence[Node]:
+    """The children that reach into a span."""
+    children = parent.children()
+    first = bisect_right(children, start, key=lambda child: child.end)
+    return children[first : bisect_left(children, end, first, key=lambda child: child.start)]
+
+
 def _expressions(parent: Node, start: int, end: int) -> Iterator[Expression]:
     """The outermost expressions below a node that lie within a span."""
-    children = parent.children()
-    for position in range(bisect_right(children, start, key=lambda c: c.end), len(children)):
-        if (child := children[position]).start >= end:
-            break
+    for child in overlapping(parent, start, end):
         if isinstance(child, Expression) and start <= child.start and child.end <= end:
             yield child
         else:

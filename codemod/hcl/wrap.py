@@ -15,6 +15,7 @@ from .document import Document
 from .errors import HclSyntaxError
 from .nodes import Expression, Node
 from .parser import parse
+from .quote import overlapping
 from .splice import Splice, apply_splices
 from .spliced_text import SplicedText
 
@@ -63,7 +64,7 @@ def _long_before(draft: SplicedText, text: str) -> set[tuple[str, ...]]:
     for pasted, line in zip(draft.text.split("\n"), text.split("\n"), strict=False):
         if len(line) > MAX_WIDTH and not draft.is_on_new_line(start):
             offset = draft.old_offset(start)
-            if len(line) <= len(old[offset:].partition("\n")[0]):
+            if "\n" not in old[offset : offset + len(line)] and offset + len(line) <= len(old):
                 settled.add(tuple(line.split()))
         start += len(pasted) + 1
     return settled
@@ -87,8 +88,6 @@ class _Line:
 
     def _outermost(self, node: Node, is_free: bool) -> Iterator[tuple[Node, bool]]:
         """What may be broken, and whether a line break is mere space where it stands."""
-        if node.end <= self._start or node.start >= self._end:
-            return
         match node:
             case nodes.Attribute(name=name) if name in _ADDRESSES:
                 return
@@ -101,11 +100,12 @@ class _Line:
                 return
             case nodes.For() if node.start >= self._first or self._for_clauses(node):
                 yield node, is_free
+        children = overlapping(node, self._start, self._end)
         if isinstance(node, nodes.Attribute | nodes.ObjectItem):
-            yield from self._outermost(node.value, False)
+            yield from self._outermost(node.value, False) if node.value in children else ()
             return
         is_open = isinstance(node, nodes.Conditional | nodes.Operation | nodes.Unary)
-        for child in node.children():
+        for child in children:
             is_base = isinstance(node, nodes.Traversal) and child is node.base
             yield from self._outermost(child, is_free if is_open or is_base else True)
 

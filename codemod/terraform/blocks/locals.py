@@ -17,7 +17,8 @@ from itertools import chain, count
 from ...hcl import code, nodes
 from ...hcl.code import Code, Form, Naming, join, lines
 from ...hcl.edits import Editor
-from ...hcl.nodes import Block, Item, Node
+from ...hcl.nodes import Block, Body, Item, Node
+from ...hcl.quote import overlapping
 from ..config.declarations import Declarations
 from ..config.module import SourceFile
 from ..values.traits import cannot_fail, free_references
@@ -88,7 +89,7 @@ class _Locals:
         for local in wanted:
             why, value = _naming(local.value).why, self._referring(_inner(local.value))
             entry = lines(*([f"# {why}"] if why else []), join(local.name, " = ", value))
-            item = _at(local.top.body.items, local.offset) if local.top.name == "locals" else None
+            item = _at(local.top.body, local.offset) if local.top.name == "locals" else None
             places.setdefault((local.editor, local.top, item or local.top), []).append(entry)
         for (editor, top, item), entries in places.items():
             is_spaced = any(entry.is_multiline for entry in entries)
@@ -100,8 +101,8 @@ class _Locals:
 
     def _collected(self, editor: Editor, start: int, end: int, written: Code) -> Code:
         requests = list(_requests(written, True))
-        top = _at(editor.document.body.blocks(*_HOSTS), start) if requests else None
-        if not isinstance(top, Block):
+        top = _at(editor.document.body, start)
+        if not requests or not isinstance(top, Block) or top.name not in _HOSTS:
             return written
         is_reached = _is_reached(top, start, end)
         for value, is_always in requests:
@@ -152,7 +153,7 @@ def _is_declared(names: tuple[object, ...], module: Declarations) -> bool:
             return True
         case ("data", str(kind), _, *_) | (str(kind), _, *_):
             # A conversion may have changed the type and the name, but not the provider.
-            providers = {each.type.partition("_")[0] for each in module.all("resource", "data")}
+            providers = (each.type.partition("_")[0] for each in module.all("resource", "data"))
             return "_" in kind and kind.partition("_")[0] in providers
     return False
 
@@ -192,8 +193,9 @@ def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
         yield node, is_always
 
 
-def _at(items: Iterable[Item], offset: int) -> Item | None:
-    return next((item for item in items if item.start <= offset < item.end), None)
+def _at(body: Body, offset: int) -> Item | None:
+    found = overlapping(body, offset, offset + 1)
+    return next((item for item in found if isinstance(item, Item)), None)
 
 
 def _is_reached(top: Block, start: int, end: int) -> bool:

@@ -17,17 +17,18 @@ from ..config.literals import as_bool, as_number
 from .traits import cannot_fail, is_boolean
 
 _Facts = Mapping[Code, bool]  # The tests whose outcome is settled at some place.
+_MAX_NODES = 200  # The work grows faster than the code, and more would not fit a screen anyway.
 _OTHER = {"==": "!=", "!=": "==", "&&": "||", "||": "&&"}
 
 
 def simplified(value: Code, sound: Collection[Code] = ()) -> Code:
     """`sound` is code that is known to have a value, and not null."""
-    return value if _is_laid_out(value) else _Simplifier(sound).value(value, {})
+    return _Simplifier(sound).value(value, {}) if _is_manageable(value) else value
 
 
 def simplified_test(test: Code, sound: Collection[Code] = ()) -> Code:
     """For a place that wants a bool, where "true" is as good as true."""
-    return test if _is_laid_out(test) else _Simplifier(sound).test(test, {})
+    return _Simplifier(sound).test(test, {}) if _is_manageable(test) else test
 
 
 def negated(test: Code) -> Code:
@@ -118,7 +119,7 @@ class _Simplifier:
             others = [*tests[:position], *filter(self._is_total, tests[position + 1 :])]
             given = reduce(lambda known, other: _given(known, other, neutral), others, facts)
             tried = self.test(tests[position], given)
-            tests[position] = tried if self._is_total(tried) else self.test(tests[position], facts)
+            tests[position] = tried if self._is_total(tried) else tests[position]
         if chained(_OTHER[sign], []) in tests:
             return chained(_OTHER[sign], [])
         kept = [test for test in tests if test != chained(sign, [])]
@@ -190,6 +191,10 @@ def _guard(test: Code, then: Code, otherwise: Code) -> tuple[Code, Code] | None:
     if otherwise == NULL:
         return test, then
     return (negated(test), otherwise) if then == NULL else None
+
+
+def _is_manageable(value: Code) -> bool:
+    return not _is_laid_out(value) and sum(1 for _ in value.walk()) <= _MAX_NODES
 
 
 def _is_laid_out(value: Code) -> bool:

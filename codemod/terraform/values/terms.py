@@ -164,8 +164,9 @@ def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
         return branched
     test: Test = True
     value = term
-    if term.guard and term.guard.then.code in term.guard.test.walk():  # `x == "" ? null : x`
-        test, value = term.guard.test, term.guard.then
+    guard = term.guard
+    if guard and guard.test.name == "!=" and guard.test.operands[0] == guard.then.code:
+        test, value = guard.test, guard.then  # As in `x == "" ? null : x`.
     if value.known.may_be_null:
         test = all_of(code.binary(value.code, "!=", NULL), test)
     known = replace(value.known, seen=frozenset(), open=True, nullable=False)

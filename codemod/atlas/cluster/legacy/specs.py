@@ -16,6 +16,7 @@ from ....terraform.blocks.members import (
 )
 from ....terraform.blocks.set_blocks import deduplicated, emptiness, once_if, without_repeats
 from ....terraform.config.refusal import Refusal
+from ....terraform.values.known import either
 from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
 from ..findings import EMPTY_TOPOLOGY
 from ..shards import shard_count
@@ -96,6 +97,8 @@ class LegacySpecs:
         if name is None:
             message = "neither provider_region_name nor regions_config says where the cluster runs"
             raise Refusal(NO_REGION.at(origin.location, message))
+        if self._written and name.known.may_be_null:  # Whoever lists the regions need not set it.
+            name = replace(name, known=either([name.known, literal(None).known]))
         count = or_else(nodes and null_for(0, nodes), literal(3))
         region = self._root.moved("provider_region_name", "region_name", name)
         electable = self._root.moved("replication_factor", "electable_nodes", count)
