@@ -23,7 +23,9 @@ def migrate(tree):
 
 def with_region(*lines, cluster=CLUSTER):
     region = ['region_name = "US_EAST_1"', "priority = 7", "electable_nodes = 3", *lines]
-    return adding(cluster, "replication_specs {", "num_shards = 1", "regions_config {", *region, "}", "}")
+    return adding(
+        cluster, "replication_specs {", "num_shards = 1", "regions_config {", *region, "}", "}"
+    )
 
 
 def test_lists_of_one_are_compact(migrate):
@@ -47,13 +49,17 @@ def test_only_analytics_blocks_are_left_out_at_zero(migrate):
 
 
 def test_a_null_count_of_an_advanced_cluster_still_means_none(migrate):
-    spec = 'read_only_specs {\ninstance_size = "M30"\nnode_count = var.readers\n}\nelectable_specs {'
+    spec = (
+        'read_only_specs {\ninstance_size = "M30"\nnode_count = var.readers\n}\nelectable_specs {'
+    )
     text, _ = migrate(SHARDED.replace("electable_specs {", spec), readers="null")
     assert "node_count = coalesce(var.readers, 0)" in text
 
 
 def test_the_authors_test_for_a_tenant_is_used(migrate):
-    cluster = CLUSTER.replace('"AWS"', 'var.free ? "TENANT" : var.cloud').replace('"M10"', "var.size")
+    cluster = CLUSTER.replace('"AWS"', 'var.free ? "TENANT" : var.cloud').replace(
+        '"M10"', "var.size"
+    )
     cluster = adding(cluster, "backing_provider_name = var.free ? var.cloud : null")
     text, _ = migrate(cluster, free="true", cloud='"AWS"', size='"M0"')
     assert "backing_provider_name = var.free ? var.cloud : null" in text
