@@ -18,7 +18,6 @@ from ..terraform.config.scope import Scope
 from ..terraform.config.versions import Constraint, Range, provider_constraints
 from ..terraform.values.evaluate import Evaluator
 from .cluster.live import Live, States
-from .cluster.schema import ADVANCED
 from .cluster.syntax import SYNTAX, Syntax
 
 if TYPE_CHECKING:
