@@ -69,3 +69,9 @@ def test_a_disabled_cluster_is_not_imported(migrate):
     text = adding(CLUSTER, "lifecycle { enabled = var.on }")
     after = migrate(text, target=1, assume_root=True).changed["main.tf"]
     assert "for_each = var.on ? { enabled = true } : {}" in after
+
+
+def test_a_disk_that_may_have_grown_is_a_note_unless_the_size_is_at_risk_too(migrate):
+    disk = ("auto_scaling_disk_gb_enabled = true", "disk_size_gb = 20")
+    assert migrate(adding(CLUSTER, *disk)).names() == ["only-atlas-knows"]
+    assert migrate(adding(SCALING, *disk)).names() == ["auto-scaled-size"]

@@ -97,6 +97,8 @@ class IgnoreChanges:
     def _respelled(self, path: Path) -> list[Path]:
         if path[0] == "bi_connector":
             path = ("bi_connector_config", *path[1:])
+        if path[0] == "connection_strings" and str(path[-1]).startswith("aws_private_link"):
+            return []
         if self._target == 1:
             return [path]
         is_id = path == ("id",) or (path[0] == "replication_specs" and path[2:] == ("id",))

@@ -18,6 +18,7 @@ from .findings import (
     SIZE_FROM_STATE,
     ZONE_ORDER,
 )
+from .later_changes import note_shifting_zones
 from .live import Live
 from .root_settings import Report
 from .shards import is_sharded
@@ -49,6 +50,7 @@ def warn_of_zone_order(
     may_be_global = "GEOSHARDED" in types.seen or not types.is_complete
     where = zones[0].origin.location
     if running > 1 or (span.most > 1 and may_be_global):
+        note_shifting_zones(zones, report)
         message = "if Atlas has these zones in another order, the plan swaps their shards"
         report(ZONE_ORDER.at(where, message))
     elif may_be_global and not (span.is_complete or live.is_everywhere):
@@ -121,6 +123,7 @@ class Scaling:
     ) -> None:
         self._flags, self._ignored, self._adds_shards = flags, ignored, adds_shards
         self._live, self._report = live, report
+        self._reported: set[str] = set()
 
     def settled(self, field: Field, what: str) -> Field:
         """`what` says whether the field is the "instance_size" or the "disk_size_gb"."""
@@ -143,7 +146,13 @@ class Scaling:
         message = f"if Atlas has scaled {field.name}{found}, the plan sets it back"
         if self._adds_shards:
             message += " on the added shards"
-        self._report(AUTO_SCALED.at(where, message))
+        if what == "disk_size_gb" and not running and self._is_at_risk("instance_size"):
+            return field  # The size has the same cause, and says so.
+        # A disk that had grown would have shown in the old plan, unless that was ignored.
+        is_unlikely = what == "disk_size_gb" and not (running or self._adds_shards)
+        if what not in self._reported:
+            self._reported.add(what)
+            self._report((ONLY_ATLAS_KNOWS if is_unlikely else AUTO_SCALED).at(where, message))
         return field
 
     def _is_at_risk(self, what: str) -> bool:

@@ -25,9 +25,9 @@ from ....terraform.blocks.shapes import check, require
 from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
 from ....terraform.readers.draft import Draft
+from ....terraform.readers.verb_conversion import relabel
 from ....terraform.values.known import Known
 from ....terraform.values.terms import Term, or_else
-from ....terraform.verbs import relabel
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..conversion import ClusterConversion
