@@ -1,4 +1,5 @@
 # main.tf:69: value-changes: shards are grouped by zone_name, so specs that shared one now count as one
+# main.tf:36: shards-by-position: changing this count later moves the shards of the zones that follow
 # main.tf:31: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:31: shifted-zones: these zones may differ in their blocks, and take each other's positions
 # main.tf:36: first-plan: the state still groups these shards, so the plan shows them being added

@@ -1,5 +1,5 @@
 # main.tf:1: assumed-topology: 1 shard assumed, so the plan would undo any growth in Atlas
-# main.tf:1: no-provider-constraint: the result needs version = "~> 2.0"
+# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "single" {
@@ -79,24 +79,18 @@ output "single_container" {
 }
 
 output "spread_container" {
-  value = mongodbatlas_advanced_cluster.spread.replication_specs[0].container_id[
-    format(
-      "%s:%s",
-      mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].provider_name,
-      mongodbatlas_advanced_cluster.spread.replication_specs[0].region_configs[0].region_name
-    )
-  ]
+  value = mongodbatlas_advanced_cluster.spread.replication_specs[0].container_id["GCP:WESTERN_EUROPE"]
+}
+
+locals {
+  # The region with the highest priority.
+  theirs_primary_region = data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0]
 }
 
 output "their_container" {
-  value = try(
-    data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].container_id[
-      format(
-        "%s:%s",
-        data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].provider_name,
-        data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0].region_name
-      )
-    ],
+  value = lookup(
+    data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].container_id,
+    "${local.theirs_primary_region.provider_name}:${local.theirs_primary_region.region_name}",
     null
   )
 }

@@ -1,4 +1,4 @@
-# main.tf:1: no-provider-constraint: the result needs version = "~> 2.0"
+# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "ledger" {
@@ -39,26 +39,25 @@ moved {
   to   = mongodbatlas_advanced_cluster.ledger
 }
 
-output "region_names" {
-  value = [
-    for region in toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
+locals {
+  # The regions in the shape of the old regions_config.
+  ledger_regions_config = toset([
+    for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
       region_name     = region.region_name
       priority        = region.priority
       electable_nodes = try(region.electable_specs.node_count, 0)
       read_only_nodes = try(region.read_only_specs.node_count, 0)
       analytics_nodes = try(region.analytics_specs.node_count, 0)
-    }]) : region.region_name
-  ]
+    }
+  ])
+}
+
+output "region_names" {
+  value = [for region in local.ledger_regions_config : region.region_name]
 }
 
 output "regions" {
-  value = toset([for region in mongodbatlas_advanced_cluster.ledger.replication_specs[0].region_configs : {
-    region_name     = region.region_name
-    priority        = region.priority
-    electable_nodes = try(region.electable_specs.node_count, 0)
-    read_only_nodes = try(region.read_only_specs.node_count, 0)
-    analytics_nodes = try(region.analytics_specs.node_count, 0)
-  }])
+  value = local.ledger_regions_config
 }
 
 output "readers" {

@@ -1,13 +1,12 @@
 # main.tf:10: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 # main.tf:18: dropped-argument: an advanced cluster sizes its Azure disk with disk_size_gb instead
-# main.tf:5: upgrade-in-steps: the constraint was "~> 1.8.0"
 
 # ==> main.tf
 terraform {
   required_providers {
     mongodbatlas = {
       source  = "mongodb/mongodbatlas"
-      version = "~> 1.41"
+      version = "~> 1.41.1"
     }
   }
 }

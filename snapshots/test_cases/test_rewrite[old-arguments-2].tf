@@ -1,14 +1,14 @@
 # main.tf:10: assumed-topology: 3 nodes and 1 shard assumed, so the plan would undo any growth in Atlas
 # main.tf:26: dropped-argument: provider 2.x has no fail_index_key_too_long
 # main.tf:18: dropped-argument: an advanced cluster sizes its Azure disk with disk_size_gb instead
-# main.tf:5: upgrade-in-steps: the constraint was "~> 1.8.0"
+# main.tf:5: upgrade-in-steps: the provider was held to "~> 1.8.0": apply the old configuration on 1.41 first
 
 # ==> main.tf
 terraform {
   required_providers {
     mongodbatlas = {
       source  = "mongodb/mongodbatlas"
-      version = "~> 2.0"
+      version = "~> 2.12.0"
     }
   }
 }

@@ -40,6 +40,30 @@ variable "teams" {
   default = []
 }
 
+locals {
+  pool_zones = coalescelist(
+    [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
+      num_shards = 3
+      zone_name  = null
+      regions_config = [{
+        region_name     = spec.region
+        priority        = 7
+        electable_nodes = 3
+      }]
+    }],
+    # Without any of these, the cluster has one region.
+    [{
+      num_shards = var.shards
+      zone_name  = "Zone 1"
+      regions_config = [{
+        region_name     = "WESTERN_EUROPE"
+        priority        = 7
+        electable_nodes = 3
+      }]
+    }],
+  )
+}
+
 resource "mongodbatlas_advanced_cluster" "pool" {
   project_id   = "6710aa55bb66cc77dd88ee99"
   name         = "pool"
@@ -52,27 +76,7 @@ resource "mongodbatlas_advanced_cluster" "pool" {
 
   dynamic "replication_specs" {
     for_each = flatten([
-      for zone in coalescelist(
-        [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
-          num_shards = 3
-          zone_name  = null
-          regions_config = [{
-            region_name     = spec.region
-            priority        = 7
-            electable_nodes = 3
-          }]
-        }],
-        # Without any of these, the cluster has one region.
-        [{
-          num_shards = var.shards
-          zone_name  = "Zone 1"
-          regions_config = [{
-            region_name     = "WESTERN_EUROPE"
-            priority        = 7
-            electable_nodes = 3
-          }]
-        }],
-      ) : [for shard in range(zone.num_shards) : zone]
+      for zone in local.pool_zones : [for shard in range(zone.num_shards) : zone]
     ])
     content {
       zone_name = replication_specs.value.zone_name

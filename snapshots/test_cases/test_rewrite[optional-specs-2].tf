@@ -40,6 +40,28 @@ variable "teams" {
   default = []
 }
 
+locals {
+  pool_zones = coalescelist(
+    [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
+      num_shards = 3
+      regions_config = [{
+        region_name     = spec.region
+        priority        = 7
+        electable_nodes = 3
+      }]
+    }],
+    # Without any of these, the cluster has one region.
+    [{
+      num_shards = var.shards
+      regions_config = [{
+        region_name     = "WESTERN_EUROPE"
+        priority        = 7
+        electable_nodes = 3
+      }]
+    }],
+  )
+}
+
 resource "mongodbatlas_advanced_cluster" "pool" {
   project_id   = "6710aa55bb66cc77dd88ee99"
   name         = "pool"
@@ -50,25 +72,7 @@ resource "mongodbatlas_advanced_cluster" "pool" {
   }
 
   replication_specs = flatten([
-    for zone in coalescelist(
-      [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
-        num_shards = 3
-        regions_config = [{
-          region_name     = spec.region
-          priority        = 7
-          electable_nodes = 3
-        }]
-      }],
-      # Without any of these, the cluster has one region.
-      [{
-        num_shards = var.shards
-        regions_config = [{
-          region_name     = "WESTERN_EUROPE"
-          priority        = 7
-          electable_nodes = 3
-        }]
-      }],
-      ) : [
+    for zone in local.pool_zones : [
       for shard in range(zone.num_shards) : {
         region_configs = [for region in zone.regions_config : {
           provider_name = var.cloud

@@ -1,9 +1,16 @@
 # main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
-# main.tf:5: no-provider-constraint: the result needs version = "~> 1.41"
+# main.tf:5: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 1.41", and does not say so
 
 # ==> main.tf
 variable "regions" {
   type = list(object({ name = string, priority = number, nodes = number }))
+}
+
+locals {
+  # Atlas lists regions by priority, highest first.
+  search_regions = reverse(values({
+    for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
+  }))
 }
 
 resource "mongodbatlas_advanced_cluster" "search" {
@@ -13,9 +20,7 @@ resource "mongodbatlas_advanced_cluster" "search" {
 
   replication_specs {
     dynamic "region_configs" {
-      for_each = reverse(values({
-        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
-      }))
+      for_each = local.search_regions
       content {
         provider_name = "AWS"
         region_name   = region_configs.value.name

@@ -1,9 +1,16 @@
 # main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
-# main.tf:5: no-provider-constraint: the result needs version = "~> 2.0"
+# main.tf:5: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 variable "regions" {
   type = list(object({ name = string, priority = number, nodes = number }))
+}
+
+locals {
+  # Atlas lists regions by priority, highest first.
+  search_regions = reverse(values({
+    for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
+  }))
 }
 
 resource "mongodbatlas_advanced_cluster" "search" {
@@ -12,23 +19,19 @@ resource "mongodbatlas_advanced_cluster" "search" {
   cluster_type = "REPLICASET"
 
   replication_specs = [{
-    region_configs = [
-      for region in reverse(values({
-        for region in distinct(var.regions) : "${coalesce(region.priority, 0)}:${region.name}" => region
-        })) : {
-        provider_name = "AWS"
-        region_name   = region.name
-        priority      = coalesce(region.priority, 0)
-        electable_specs = {
-          instance_size = "M30"
-          node_count    = coalesce(region.nodes, 0)
-        }
-        auto_scaling = {
-          compute_enabled           = true
-          compute_max_instance_size = "M60"
-        }
+    region_configs = [for region in local.search_regions : {
+      provider_name = "AWS"
+      region_name   = region.name
+      priority      = coalesce(region.priority, 0)
+      electable_specs = {
+        instance_size = "M30"
+        node_count    = coalesce(region.nodes, 0)
       }
-    ]
+      auto_scaling = {
+        compute_enabled           = true
+        compute_max_instance_size = "M60"
+      }
+    }]
   }]
 
   lifecycle {

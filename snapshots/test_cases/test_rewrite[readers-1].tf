@@ -60,13 +60,18 @@ locals {
   both    = values(mongodbatlas_advanced_cluster.fleet)
 }
 
-resource "terraform_data" "dns" {
-  input = join("-", [for key, value in {
+locals {
+  # The id that provider 1.x gave this cluster, so that what holds it does not change.
+  cluster_old_id = join("-", [for key, value in {
     cluster_id    = local.blue.cluster_id
     cluster_name  = local.blue.name
     project_id    = local.blue.project_id
     provider_name = local.blue.replication_specs[0].region_configs[0].provider_name
   } : "${base64encode(key)}:${base64encode(value)}"])
+}
+
+resource "terraform_data" "dns" {
+  input      = local.cluster_old_id
   depends_on = [mongodbatlas_advanced_cluster.fleet]
 }
 

@@ -13,6 +13,31 @@ variable "replicas" {
   default = { US_WEST_2 = 1, CA_CENTRAL_1 = 2 }
 }
 
+locals {
+  search_listed_regions = concat(
+    [for region_key, region in var.replicas : {
+      region_name     = region_key
+      priority        = 0
+      electable_nodes = 0
+      read_only_nodes = region
+    }],
+    [
+      # Takes the writes.
+      {
+        region_name     = "US_EAST_1"
+        priority        = 7
+        electable_nodes = 3
+        read_only_nodes = 0
+      },
+    ],
+  )
+
+  # Atlas lists regions by priority, highest first.
+  search_regions = reverse(values({
+    for region in distinct(local.search_listed_regions) : "${region.priority}:${region.region_name}" => region
+  }))
+}
+
 resource "mongodbatlas_advanced_cluster" "search" {
   project_id   = "6710aa55bb66cc77dd88ee99"
   name         = "search"
@@ -20,23 +45,7 @@ resource "mongodbatlas_advanced_cluster" "search" {
 
   replication_specs {
     dynamic "region_configs" {
-      for_each = reverse(values({ for region in distinct(concat(
-        [for region_key, region in var.replicas : {
-          region_name     = region_key
-          priority        = 0
-          electable_nodes = 0
-          read_only_nodes = region
-        }],
-        [
-          # Takes the writes.
-          {
-            region_name     = "US_EAST_1"
-            priority        = 7
-            electable_nodes = 3
-            read_only_nodes = 0
-          },
-        ],
-      )) : "${region.priority}:${region.region_name}" => region }))
+      for_each = local.search_regions
       content {
         provider_name = "AWS"
         region_name   = region_configs.value.region_name

@@ -1,5 +1,4 @@
 # main.tf:25: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back on the added shards
-# main.tf:39: auto-scaled-size: if Atlas has scaled instance_size, the plan sets it back on the added shards
 # main.tf:17: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:19: first-plan: the state still groups these shards, so the plan shows them being added
 

@@ -1,5 +1,5 @@
 # main.tf:17: zone-order: if Atlas has these zones in another order, the plan swaps their shards
-# main.tf:52: now-applied: if snapshots are exported, 2.x stops that unless export is configured
+# main.tf:52: export-not-configured: if Atlas exports these snapshots, say so here, or provider 2.x stops that
 
 # ==> main.tf
 terraform {
