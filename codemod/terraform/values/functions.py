@@ -33,6 +33,8 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
             return _with_fallback(arguments)
         case "coalesce":
             return either(arguments).without(None).without("")
+        case "coalescelist":
+            return replace(either(arguments), open=True)
         case "lookup" if len(arguments) > 1:
             name = literal_string(call.arguments[1])
             found = first.each() if name is None else first.member(name)
