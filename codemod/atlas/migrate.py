@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..findings import Finding, Location, has_errors
 from ..options import Options
@@ -13,6 +12,7 @@ from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.converge import converge
 from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.readers.verb_conversion import VerbConversion
 from . import obstacles
 from .catalogue import find_conversions, running_rules
 from .cluster.conversion import ClusterConversion, cluster_rows
@@ -25,13 +25,8 @@ from .rule import Rule
 from .rules.provider_version import ConstraintEdits, outdated_constraints
 from .terraform_version import check_terraform_version
 
-if TYPE_CHECKING:
-    from ..terraform.dumps.state import State
 
-
-def migrate(
-    modules: list[Module], options: Options, *, state: "State | None" = None, on_save: bool = False
-) -> Outcome:
+def migrate(modules: list[Module], options: Options, *, on_save: bool = False) -> Outcome:
     """`on_save` leaves alone whatever a person should look at before it changes."""
     context = Context(declare(modules), options)
     suppressions = Suppressions(file for module in modules for file in module.files)
@@ -64,7 +59,12 @@ class _ProviderGroup:
         """What the target still needs changed, whether it was refused or skipped."""
         needed = (each for each, rule in self.rules.items() if not rule.after_migration)
         chosen = set(self.chosen)
-        return [c.declaration for c in needed if c not in chosen or c.declaration in self.left]
+        return [
+            each.declaration
+            for each in needed
+            if each.declaration in self.left
+            or (each not in chosen and (not isinstance(each, VerbConversion) or each.is_needed))
+        ]
 
 
 class _Migration:
@@ -153,15 +153,13 @@ class _Migration:
         group.left |= {each.declaration: blocking for each in converted if blocking}
 
     def _remote_obstacles(self, group: _ProviderGroup, draft: Draft) -> list[Finding]:
-        """Its other findings go straight to the group. A comment on a call vouches for it."""
+        """Findings that hold nothing back go straight to the group."""
         context = group.context
         raises = context.edits_versions and outdated_constraints(context) and not self._on_save
         has_work = bool(raises or group.converted(draft))
-        migrated = {declaration.module.source for declaration in draft.changed}
-        found = list(check_remote_calls(context, draft, has_work, migrated))
+        found = list(check_remote_calls(context, draft, has_work, self._suppressions))
         group.findings += (each for each in found if each.kind is not NEEDS_RELEASE)
-        errors = (each for each in found if each.kind is NEEDS_RELEASE)
-        return [each for each in errors if not self._suppressions.cover(each.location)]
+        return [each for each in found if each.kind is NEEDS_RELEASE]
 
     def _finish(self, group: _ProviderGroup, draft: Draft, outcome: Outcome) -> None:
         context, converted = group.context, group.converted(draft)
@@ -178,6 +176,9 @@ class _Migration:
             if conversion.is_renamed:
                 retired = outcome.retired.setdefault(declaration.module.source, set())
                 retired.add(declaration.address)
+                prefix = "data." if declaration.keyword == "data" else ""
+                new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
+                outcome.renamed[declaration.address] = new_address
                 prefix = "data." if declaration.keyword == "data" else ""
                 new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
                 outcome.renamed[declaration.address] = new_address

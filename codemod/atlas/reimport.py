@@ -145,7 +145,8 @@ class Reimport(VerbConversion):
             editor = draft.edit(self.declaration, anchor.file, anchor.location)
             editor.insert_after(anchor.parent, anchor.block, block, spaced=True)
         addresses = dict.fromkeys(_inside(each, self._old) for each in stored) or [self._old]
-        message = f"{self._old} must leave the state, to be imported as {self._new}"
+        calls = "".join(f"module.{call.name}." for call in route.calls)
+        message = f"{calls}{self._old} must leave the state, to be imported as {self.new_type}"
         commands = _BACKUP, shlex.join(["terraform", "state", "rm", *addresses])
         finding = replace(STATE_COMMANDS.at(anchor.location, message), commands=commands)
         draft.report(self.declaration, finding)
@@ -155,15 +156,15 @@ class Reimport(VerbConversion):
         """None if a sensitive value hides an id."""
         done = {self._target(each) for each in route.instances(self.new_type, self.new_name)}
         written = {text.replace(self._old, self._new) for text in _import_targets(route.top)}
+        is_looped = not route.calls and any(t.startswith(f"{self._new}[each.") for t in written)
         blocks = []
         for instance in stored:
             target = self._target(instance)
-            if any(target == text or text.startswith(f"{self._new}[each.") for text in written):
+            if is_looped or target in written or target in done:
                 continue
             if (identity := self._stored_id(instance)) is None:
                 return None
-            if target not in done:
-                blocks.append(lines("import {", f"to = {target}", join("id = ", identity), "}"))
+            blocks.append(lines("import {", f"to = {target}", join("id = ", identity), "}"))
         return blocks
 
     def _target(self, instance: "Instance") -> str:

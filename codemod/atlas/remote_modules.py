@@ -1,10 +1,12 @@
 """Calls of modules that live elsewhere, which a rewrite cannot change but must not outrun."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..findings import Finding, Kind, Severity
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.module import Module, RemoteCall
+from ..terraform.config.module import RemoteCall
+from ..terraform.config.suppressions import Suppressions
 from ..terraform.config.versions import provider_constraints
 from ..terraform.readers.draft import Draft
 from .cluster.schema import LEGACY
@@ -33,26 +35,50 @@ KEEPS_CLUSTER = Kind(
     "Run `tf-migrate rewrite` in the module's own repository, and call its next release.",
 )
 
+_LISTED_SOURCES = 3
+
 
 def check_remote_calls(
-    context: Context, draft: Draft, has_work: bool, migrated: Collection[Module]
+    context: Context, draft: Draft, has_work: bool, suppressions: Suppressions
 ) -> Iterator[Finding]:
     """A module that cannot be seen matters only if its callers, or its checkout, are changing."""
-    for module in context.modules:
-        for call in module.source.remote_calls if not module.source.is_remote else ():
-            subject = f"module.{call.name} calls" if call.name else "this unit runs"
-            subject = f"{subject} {call.source}, which"
-            if call.installed:
-                yield from _check_installed(call, subject, context, draft)
-            elif call.checkout in migrated:
-                message = f"{subject} this run migrates in its checkout: call its next release"
-                yield NEEDS_RELEASE.at(call.location, message)
-            elif has_work and call.names_provider:
-                message = f"{subject} uses the provider and is not installed: run `init` first"
-                yield NEEDS_RELEASE.at(call.location, message)
-            elif has_work:
-                message = f"{subject} is not installed, and may need the old provider"
-                yield NOT_INSTALLED.at(call.location, message)
+    migrated = {declaration.module.source for declaration in draft.changed}
+    # With nothing here that needs the provider, the requirement can only be for a remote module.
+    declared = (each for module in context.modules for each in module.all("resource", "data"))
+    is_for_remote = not any(each.type.startswith(PROVIDER) for each in declared)
+    unknown = []
+    for call, *others in _calls_by_source(context, suppressions):
+        subject = f"module.{call.name}" if call.name else "this unit"
+        subject += f" and {len(others)} more call" if others else " calls"
+        subject += f" {call.source}, which"
+        if call.installed:
+            yield from _check_installed(call, subject, context, draft)
+        elif call.checkout in migrated:
+            message = f"{subject} this run migrates in its checkout: call its next release"
+            yield NEEDS_RELEASE.at(call.location, message)
+        elif has_work and call.names_provider:
+            message = f"{subject} uses the provider and is not installed: run `init` first"
+            yield NEEDS_RELEASE.at(call.location, message)
+        elif has_work:
+            kind = NEEDS_RELEASE if is_for_remote else NOT_INSTALLED
+            message = f"{subject} is not installed and may need the old provider: run `init` first"
+            unknown.append(kind.at(call.location, message))
+    if len(unknown) > _LISTED_SOURCES:
+        first, more = unknown[0], f" ({len(unknown) - 1} more modules are not installed)"
+        unknown = [replace(first, message=first.message + more)]
+    yield from unknown
+
+
+def _calls_by_source(context: Context, suppressions: Suppressions) -> Iterable[list[RemoteCall]]:
+    """Without those that a comment vouches for."""
+    found: dict[tuple[str, bool], list[RemoteCall]] = {}
+    for module in (each for each in context.modules if not each.source.is_remote):
+        for call in module.source.remote_calls:
+            block = module.find("module", call.name)
+            places = [call.location, *([block.location] if block else [])]
+            if not any(map(suppressions.cover, places)):
+                found.setdefault((call.source, not call.installed), []).append(call)
+    return found.values()
 
 
 def _check_installed(

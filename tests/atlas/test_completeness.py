@@ -51,7 +51,7 @@ def steps(old, path):
 
 
 def uses(subject, old, new):
-    """For each change: a module, the same without the use, and the text that cannot stay."""
+    """For each change: a module, the same without the use, and the text that has to go or come."""
     plain = block(subject, old)
 
     def read(text):
@@ -91,7 +91,7 @@ def uses(subject, old, new):
     for path, after in new.items():
         is_inside_old = not path[:-1] or (path[:-1] in old and old[path[:-1]].as_block)
         if after.required and is_inside_old and not (path in old and old[path].required):
-            yield block(subject, old, path[:-1]), "", "a text that only a finding excuses"
+            yield block(subject, old, path[:-1]), "", f" {path[-1]} "
 
 
 def run(text, target):
@@ -109,7 +109,7 @@ def test_each_change_is_rewritten_or_reported(release, target):
         for text, without, mark in uses(subject, old, new) if old else ():
             count += 1
             result, said = run(text, target)
-            is_rewritten = mark in text and mark not in result
+            is_rewritten = (mark in text) != (mark in result)
             if not is_rewritten and not (said and said - run(without, target)[1]):
                 missed.append(" ".join(text.split()))
     assert count > 100

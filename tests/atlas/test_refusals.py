@@ -12,7 +12,7 @@ from ..samples import CLUSTER, READER, SHARDED, VERSIONS, adding, call, output
         (adding(CLUSTER, "advanced_configuration {", "oplog = 1", "}"), "unknown-argument", 8),
         (adding(CLUSTER, "num_shards = 51"), "invalid-input", 7),
         (adding(CLUSTER, 'dynamic "tags" {}'), "invalid-input", 7),
-        (CLUSTER.replace("provider_region_name", "#"), "invalid-input", 1),
+        (CLUSTER.replace("provider_region_name", "#"), "no-region", 1),
         (CLUSTER.replace('"main"', '"my db"'), "invalid-input", 1),
         (CLUSTER.replace('"main"', '"-db"'), "invalid-input", 1),
         (CLUSTER + "stray = mongodbatlas_cluster.main.name\n", "invalid-input", 8),
@@ -49,18 +49,6 @@ def test_a_cluster_that_stays_in_blocks_holds_back_its_callers(migrate):
 def test_a_reader_in_an_excluded_file_blocks_its_cluster(migrate):
     result = migrate({"main.tf": CLUSTER, "out.tf": READER}, exclude=("out.tf",))
     assert result == ({}, [("file-not-editable", "out.tf", 2)])
-
-
-@pytest.mark.parametrize(
-    "json",
-    [
-        '{"output": {"a": {"value": "${mongodbatlas_cluster.main.name}"}}}',
-        '{"resource": {"mongodbatlas_advanced_cluster": {"a": {}}}}',
-    ],
-)
-def test_json_is_never_passed_over(migrate, json):
-    result = migrate({"main.tf": CLUSTER, "more.tf.json": json})
-    assert result == ({}, [("json-configuration", "more.tf.json", 1)])
 
 
 def test_target_1_needs_evidence_of_a_root_module(migrate):

@@ -4,7 +4,7 @@ import pytest
 
 from tf_migrate import Options, rewrite
 
-from ..samples import VERSIONS, call, output
+from ..samples import CLUSTER, VERSIONS, call, output
 
 ROOT = VERSIONS + 'provider "mongodbatlas" {}\n'
 TEAM = """\
@@ -106,9 +106,9 @@ def test_without_an_import_nothing_is_to_leave_the_state(tree, run, files):
 
 def test_a_state_gives_the_import_to_the_root_of_a_child_module(tree, run, cli):
     module = 'module.db["a b"]'
-    files = {"main.tf": ROOT + call("./db", "db"), "db/main.tf": TEAM, "s.json": state(module)}
+    files = {"main.tf": ROOT + call("./db", "db"), "db/main.tf": TEAM, "s.tfstate": state(module)}
     tree.write(files)
-    printed = cli("rewrite", "--state", "s.json")
+    printed = cli("rewrite", "--state", "s.tfstate")
     assert f"""state rm '{module}.mongodbatlas_teams.dba'""" in printed.out + printed.err
     assert tree.read("main.tf").endswith(
         f'import {{\n  to = {module}.mongodbatlas_team.dba["it\'s"]\n  id = "o1-t1"\n}}\n'
@@ -117,16 +117,16 @@ def test_a_state_gives_the_import_to_the_root_of_a_child_module(tree, run, cli):
 
 
 def test_a_later_run_with_the_state_writes_the_import_once(tree, run):
-    assert names(run({"main.tf": ROOT + TEAM, "s.json": state()})) == ["import-needed"]
+    assert names(run({"main.tf": ROOT + TEAM, "s.tfstate": state()})) == ["import-needed"]
     for _ in range(2):
-        assert names(run({}, "--state", "s.json")) == ["state-rm-needed"]
+        assert names(run({}, "--state", "s.tfstate")) == ["state-rm-needed"]
         assert tree.read("main.tf").count('id = "o1-t1"') == 1
-    assert run({"s.json": state(type="mongodbatlas_team")}, "--state", "s.json") == []
+    assert run({"s.tfstate": state(type="mongodbatlas_team")}, "--state", "s.tfstate") == []
 
 
 def test_one_state_does_not_give_its_ids_to_other_environments(tree, run):
-    files = {"main.tf": ROOT + TEAM, "s.json": state(), "dev.tfvars": "", "prod.tfvars": ""}
-    assert names(run(files, "--state", "s.json")) == ["import-needed"]
+    files = {"main.tf": ROOT + TEAM, "s.tfstate": state(), "dev.tfvars": "", "prod.tfvars": ""}
+    assert names(run(files, "--state", "s.tfstate")) == ["import-needed"]
     assert "t1" not in tree.read("main.tf")
 
 
@@ -139,3 +139,90 @@ def test_an_argument_that_the_new_type_lacks_keeps_the_old_type(tree, run):
     text = ROOT + ENTRY.replace("count ", "whitelist {}\n  count ")
     assert "removed-argument" in names(run({"main.tf": text}))
     assert tree.read("main.tf") == text
+
+
+POLICY = """\
+resource "mongodbatlas_cloud_provider_snapshot_backup_policy" "a" {
+  project_id   = "p1"
+  cluster_name = "ledger"
+
+  policies {
+    id = mongodbatlas_cluster.main.snapshot_backup_policy.0.policies.0.id
+
+    # Kept for the auditors.
+    policy_item {
+      id                 = mongodbatlas_cluster.main.snapshot_backup_policy[0].policies[0].id
+      frequency_interval = 1
+      frequency_type     = "monthly"
+      retention_unit     = "months"
+      retention_value    = 12
+    }
+  }
+}
+"""
+SCHEDULE = """\
+resource "mongodbatlas_cloud_backup_schedule" "a" {
+  project_id   = "p1"
+  cluster_name = "ledger"
+
+  # Kept for the auditors.
+  policy_item_monthly {
+    frequency_interval = 1
+    retention_unit     = "months"
+    retention_value    = 12
+  }
+}
+"""
+
+
+def test_a_backup_policy_becomes_a_schedule_and_lets_its_cluster_go(tree, run):
+    findings = run({"main.tf": ROOT + CLUSTER, "backup.tf": POLICY})
+    assert [each for each in findings if each["severity"] == "error"] == []
+    assert tree.read("backup.tf").startswith(SCHEDULE)
+    assert 'id = "p1-ledger"' in tree.read("backup.tf") and "moved {" in tree.read("main.tf")
+
+
+def test_a_policy_of_unknown_frequency_stays(tree, run):
+    text = POLICY.replace('"monthly"', "var.frequency")
+    assert names(run({"main.tf": ROOT + text})) == ["removed-argument"]
+    assert tree.read("main.tf") == ROOT + text
+
+
+PROJECT = """\
+resource "mongodbatlas_project" "shop" {
+  count = 2
+  name  = "shop-${count.index}"
+
+  # The key of the pipeline.
+  api_keys {
+    api_key_id = "k1"
+    role_names = ["GROUP_OWNER"]
+  }
+}
+"""
+ASSIGNED = """\
+resource "mongodbatlas_project" "shop" {
+  count = 2
+  name  = "shop-${count.index}"
+}
+
+# The key of the pipeline.
+resource "mongodbatlas_api_key_project_assignment" "shop_key" {
+  count = 2
+
+  project_id = mongodbatlas_project.shop[count.index].id
+  api_key_id = "k1"
+  roles      = ["GROUP_OWNER"]
+}
+"""
+
+
+def test_the_keys_of_a_project_become_assignments(tree, run):
+    assert run({"main.tf": PROJECT, "root.tf": ROOT}) == []
+    assert tree.read("main.tf").startswith(ASSIGNED)
+    assert '"${mongodbatlas_project.shop[each.value].id}/k1"' in tree.read("main.tf")
+
+
+def test_an_assignment_outside_a_root_needs_an_import(tree, run):
+    assert names(run({"main.tf": PROJECT, "root.tf": VERSIONS})) == ["import-needed"]
+    assert tree.read("main.tf") == ASSIGNED

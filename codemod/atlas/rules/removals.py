@@ -69,7 +69,7 @@ class Removals:
                     continue
                 changes = self._changes_of(declaration)
                 if self._is_left_to_cluster_rules(declaration):
-                    if declaration.keyword == "data" and declaration in self._draft.conversions:
+                    if declaration.keyword == "data" and changes.type.startswith(ADVANCED):
                         yield from self.in_declaration(declaration)
                 elif fault := changes.type_fault():
                     yield REMOVED_TYPE.at(declaration.location, fault)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...findings import Kind, Location, Severity
 from ...hcl.code import Code
 from ...hcl.edits import Editor
-from ...hcl.nodes import Block, Body, Item
+from ...hcl.nodes import Attribute, Block, Body, Item
 from ..blocks.ignore_changes import Path, ignored_paths, rewrite_ignored
 from ..config.declarations import Declaration, Definition
 from ..config.literals import is_identifier
@@ -74,6 +74,10 @@ class VerbConversion(Conversion):
         self.view = _view(reads) if reads else None
         for new_type in (verb.new_type for verb in verbs if verb.new_type):
             self.new_type, self.new_name = new_type, free_name(declaration, new_type)
+        written = [(verb, item) for verb in verbs for _, _, item in self._written(verb)]
+        self.dropped = [i for v, i in written if v.ignored_as == () and isinstance(i, Attribute)]
+        # Otherwise only its readers could need a change, and most have none that do.
+        self.is_needed = self.is_renamed or any(verb.edit for verb, _ in written)
 
     def edit(self, draft: Draft) -> None:
         used = [verb for verb in self.verbs if self._apply(verb, draft)]
@@ -103,11 +107,7 @@ class VerbConversion(Conversion):
 
     def _apply(self, verb: Verb, draft: Draft) -> bool:
         """Whether it changed the declaration itself."""
-        settings = [
-            Setting(draft, self.declaration, definition, body, item)
-            for definition in self.declaration.definitions
-            for body, item in items_at(definition.block.body, verb.path)
-        ]
+        settings = [Setting(draft, self.declaration, *place) for place in self._written(verb)]
         if verb.added and not settings:
             self._add(verb.added, draft)
             self.given.add(verb.path[0])
@@ -119,6 +119,11 @@ class VerbConversion(Conversion):
         if is_used and verb.gives and len(verb.path) == 1:
             self.given.add(verb.gives)
         return is_used or bool(verb.new_type)
+
+    def _written(self, verb: Verb) -> Iterator[tuple[Definition, Body, Item]]:
+        for definition in self.declaration.definitions:
+            for body, item in items_at(definition.block.body, verb.path):
+                yield definition, body, item
 
     def _add(self, argument: Code, draft: Draft) -> None:
         first = self.declaration.definitions[0]
