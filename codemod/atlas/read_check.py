@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..findings import Location, has_errors
 from ..options import Options
-from ..terraform.config.declarations import Declarations, declare
+from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.query import Read, find_reads
@@ -17,7 +17,7 @@ from .catalogue import RULES
 from .cluster.dialects import tried_in_both, usages_of
 from .cluster.schema import ADVANCED
 from .context import is_in_blocks
-from .provider_schema import RELEASES, TESTED_RELEASE, fields_of
+from .provider_schema import RELEASES, TESTED_RELEASE, Fields, fields_of
 from .read_paths import fits, subject_of
 
 # Rewrites move lines, so a read is known again by its file and the step that fails.
@@ -48,11 +48,15 @@ def _reads(modules: Sequence[Declarations]) -> list[Read]:
     return find_reads(modules, atlas).reads
 
 
-def _is_first_misfit(read: Read, options: Options) -> bool:
-    subject, target = subject_of(read.declaration), options.target
+def _fields(declaration: Declaration, options: Options) -> Fields:
+    subject, target = subject_of(declaration), options.target
     if subject == ADVANCED:  # One that was left as it is keeps its own syntax.
-        target = 1 if is_in_blocks(read.declaration) else 2
-    fields = fields_of(subject, TESTED_RELEASE[target])
+        target = 1 if is_in_blocks(declaration) else 2
+    return fields_of(subject, TESTED_RELEASE[target])
+
+
+def _is_first_misfit(read: Read, options: Options) -> bool:
+    fields = _fields(read.declaration, options)
     if not fields or fits(read, fields) or (read.before and not fits(read.before, fields)):
         return False
     return not (read.is_guarded and read.is_shared)  # It may be meant for the other value.
@@ -82,6 +86,6 @@ def _excuses(before: Sequence[Module], outcome: Outcome, options: Options) -> It
     for read in reads:
         subject = subject_of(read.declaration)
         was_valid = any(fits(read, fields_of(subject, release)) for release in RELEASES[:-1])
-        is_valid = fits(read, fields_of(subject, TESTED_RELEASE[options.target]))
+        is_valid = fits(read, _fields(read.declaration, options))
         if not was_valid or (not is_valid and is_left_knowingly(read)):
             yield read.scope.file.path, read.key

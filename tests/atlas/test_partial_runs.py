@@ -158,9 +158,11 @@ def test_reads_in_the_preview_syntax_keep_their_objects(migrate):
     assert "electable_specs[*]" not in after
 
 
-def child(tree, cluster, value, caller):
-    files = {"db/main.tf": VERSIONS + cluster + output(value)}
-    tree.write(files | {"main.tf": VERSIONS + call("./db") + caller})
+def child(tree, cluster, value, caller, **options):
+    """A module that was migrated where its caller could not be seen."""
+    tree.write({"db/main.tf": VERSIONS + cluster + output(value)})
+    run("db", **options)
+    tree.write({"main.tf": VERSIONS + call("./db") + caller})
 
 
 @pytest.mark.parametrize("options", [{}, {"keep_versions": True}])
@@ -168,8 +170,7 @@ def test_the_callers_of_a_migrated_module_are_finished(tree, options):
     whole = "module.child.value"
     reads = output(f'[try({whole}.srv_address, ""), {whole}.connection_strings[0].private]')
     adoption = 'import {\n  to = module.child.mongodbatlas_cluster.main\n  id = "p-ledger"\n}\n'
-    child(tree, CLUSTER, "mongodbatlas_cluster.main", reads + adoption)
-    run("db", **options)
+    child(tree, CLUSTER, "mongodbatlas_cluster.main", reads + adoption, **options)
     assert names(run()) == []
     after = tree.read("main.tf")
     assert f"try({whole}.connection_strings.standard_srv, " in after
@@ -187,7 +188,6 @@ resource "mongodbatlas_cloud_backup_schedule" "copy" {
 }
 """
     child(tree, SHARDED, f"{EVENTS}.replication_specs[0].id", schedule)
-    run("db")
     assert names(run()) == []
     assert "    zone_id = module.child.value\n" in tree.read("main.tf")
 
@@ -196,7 +196,8 @@ def test_a_position_that_a_run_has_shifted_is_not_shifted_again(tree):
     start, end = SHARDED.index("  replication_specs"), SHARDED.rindex("}")
     second = SHARDED[start:end].replace("num_shards = 2", 'zone_name = "second"')
     two_zones = SHARDED[:end] + second + "}\n"
-    child(tree, two_zones, EVENTS, output("module.child.value.replication_specs[1].zone_id"))
+    reader = call("./db") + output("module.child.value.replication_specs[1].zone_id")
+    tree.write({"db/main.tf": VERSIONS + two_zones + output(EVENTS), "main.tf": VERSIONS + reader})
     run(keep_versions=True)
     run("db")
     run()
@@ -225,10 +226,33 @@ def test_a_data_source_that_is_read_as_2_gives_it_holds_nothing_back(migrate):
 
 
 def test_target_1_finishes_the_callers_of_a_retyped_data_source(tree):
-    source = data("mongodbatlas_cluster")
-    child(
-        tree, source, "data.mongodbatlas_cluster.shared", output("module.child.value.srv_address")
-    )
-    run("db", target=1)
+    source, reader = data("mongodbatlas_cluster"), output("module.child.value.srv_address")
+    child(tree, source, "data.mongodbatlas_cluster.shared", reader, target=1)
     run(target=1)
     assert "module.child.value.connection_strings[0].standard_srv" in tree.read("main.tf")
+
+
+def test_a_stale_caller_rebuilds_what_a_typed_variable_asks_for(tree):
+    own = "locals {\n  uri = mongodbatlas_cluster.main.mongo_uri\n}\n"
+    app = 'module "app" {\n  source  = "./app"\n  cluster = module.child.value\n}\n'
+    child(tree, CLUSTER + own, "mongodbatlas_cluster.main", app)
+    typed = 'variable "cluster" {\n  type = object({ srv_address = string })\n}\n'
+    tree.write({"app/main.tf": typed + output("var.cluster.srv_address")})
+    assert names(run()) == []
+    rebuilt = "srv_address = module.child.value.connection_strings.standard_srv"
+    assert rebuilt in tree.read("main.tf")
+    assert "var.cluster.srv_address" in tree.read("app/main.tf")
+    assert run().files == []
+
+
+def test_a_whole_data_source_that_is_encoded_keeps_its_old_shape_once(tree):
+    tree.write({"main.tf": VERSIONS + data() + output(f"jsonencode({SHARED})")})
+    run(keep_versions=True)
+    assert tree.read("main.tf").count(f"merge({SHARED}, ") == 1
+    run()
+    assert tree.read("main.tf").count(f"merge({SHARED}, ") == 1
+
+
+@pytest.mark.parametrize("versions, findings", [(VERSIONS, ["whole-value-leaves"]), (ON_2, [])])
+def test_an_output_of_a_whole_data_source_changes_with_the_provider(migrate, versions, findings):
+    assert migrate(versions + data() + output(SHARED)).names() == findings

@@ -5,6 +5,7 @@ the rest of its module, since a run rewrites all the readers of a module or none
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ...findings import Finding
@@ -35,7 +36,7 @@ class ReadEvidence:
     def __init__(self, context: Context) -> None:
         self._context, self._syntax = context, context.syntax
         clusters = (each for module in context.modules for each in module.all("resource", "data"))
-        found = find_reads(context.modules, filter(self.is_in_target_syntax, clusters))
+        found = find_reads(context.modules, [c for c in clusters if self.is_in_target_syntax(c)])
         usages = usages_of(found.reads)
         deliberate = tried_in_both(usages)
         self._by_module: dict[Declarations, list[Usage]] = {}
@@ -45,7 +46,7 @@ class ReadEvidence:
             if usage not in deliberate:
                 self._by_module.setdefault(usage.module, []).append(usage)
         self._deliberate = deliberate
-        self._possible = {module: self._dialects_in(module) for module in self._by_module}
+        self._possible = cache(self._dialects_in)
         self._escapes: dict[Declaration, list[Escape]] = {}
         for escape in found.escapes:
             self._escapes.setdefault(escape.declaration, []).append(escape)
@@ -61,6 +62,19 @@ class ReadEvidence:
     def verdicts(self, declaration: Declaration) -> list[Verdict]:
         return [self._verdict(usage) for usage in self._by_cluster.get(declaration, ())]
 
+    def is_handed_on_as_old(self, declaration: Declaration) -> bool:
+        """Whether a whole data source goes, from 1.x code, to where its reads cannot be seen."""
+        if declaration.keyword != "data" or self._syntax.in_blocks:
+            return False
+        modules = {each.scope.module for each in self.escapes(declaration) if not each.read}
+        return bool(modules) and all(map(self._seems_old, modules))
+
+    def _seems_old(self, module: Declarations) -> bool:
+        possible = self._possible(module)
+        has_legacy = any(each.type == LEGACY for each in module.all("resource"))
+        is_hinted = _required_version(module) == 1 or has_legacy
+        return Dialect.BLOCKS in possible and (Dialect.CURRENT not in possible or is_hinted)
+
     def _verdict(self, usage: Usage) -> Verdict:
         if usage in self._deliberate:
             return Verdict(usage, None)
@@ -68,7 +82,7 @@ class ReadEvidence:
             return Verdict(usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None)
         if Dialect.CURRENT not in usage.dialects:
             return Verdict(usage, self._old_dialect(usage))
-        possible = self._possible[usage.module]
+        possible = self._possible(usage.module)
         is_data = usage.declaration.keyword == "data"
         # The preview differs from 2.x only in the zones of a data source.
         by_zone = is_data and usage.difference is Difference.ZONES
@@ -96,7 +110,7 @@ class ReadEvidence:
         order = [Dialect.BLOCKS, Dialect.PREVIEW, Dialect.LEGACY]
         if was_legacy:
             order.insert(0, Dialect.LEGACY)
-        if Dialect.BLOCKS not in (self._possible[usage.module] or _OLD):
+        if Dialect.BLOCKS not in (self._possible(usage.module) or _OLD):
             order.insert(0, Dialect.PREVIEW)
         return next((dialect for dialect in order if dialect in usage.dialects), None)
 
@@ -107,14 +121,14 @@ class ReadEvidence:
         """A constraint proves nothing, since --keep-versions leaves it. It only tips the scale."""
         home = usage.declaration.module
         if home is usage.module:
-            return required == 1 or any(each.type == LEGACY for each in home.all("resource"))
+            return self._seems_old(home)
         is_ahead = required == 1 and _required_version(home) == 2
         return is_ahead and usage.difference is not Difference.ZONES
 
     def _dialects_in(self, module: Declarations) -> frozenset[Dialect]:
         """Those that agree with everything in a module. None do if it is half migrated."""
         possible = _OLD | {Dialect.CURRENT}
-        for usage in self._by_module[module]:
+        for usage in self._by_module.get(module, ()):
             if usage.is_rebuilt and Dialect.CURRENT in usage.dialects:
                 possible &= {Dialect.CURRENT}
             elif usage.dialects:

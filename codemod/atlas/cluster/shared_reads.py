@@ -8,6 +8,7 @@ from ...hcl.code import Code, Form
 from ...hcl.loops import LoopVariables
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.views import (
+    EVERYTHING,
     Caveat,
     Leaving,
     Listed,
@@ -50,9 +51,9 @@ class EncodedId(Traced):
         why = "The id that provider 1.x gave this cluster, so that what holds it does not change."
         super().__init__(as_local(code.call("join", code.string("-"), encoded), "old_id", why))
 
-    def carried(self, value: Code) -> Reading:
+    def caveat_elsewhere(self) -> Caveat:
         message = "id was an encoding of several names, and this now gives Atlas's own cluster_id"
-        return Reading(noted(value, Caveat(VALUE_CHANGES, message)), self)
+        return Caveat(VALUE_CHANGES, message)
 
 
 class _ConnectionStrings(Record):
@@ -70,7 +71,8 @@ class _ConnectionStrings(Record):
         return UNCHANGED.item(value, key, position)
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        changed = self.reads.keys() & (("private_endpoint",) if names is None else names)
+        is_whole = names is None or EVERYTHING in names
+        changed = self.reads.keys() & {*(names or ()), *(["private_endpoint"] if is_whole else [])}
         old = {name: restore(self.attribute(value, name)) for name in sorted(changed)}
         return code.call("merge", value, code.object_of(old)) if old else value
 

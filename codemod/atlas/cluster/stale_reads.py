@@ -1,15 +1,16 @@
 """Mends what still reads a migrated cluster as provider 1.x gave it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 
+from ...hcl.code import Code
 from ...hcl.nodes import Attribute, Node
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.draft import Conversion, Draft
-from ...terraform.readers.query import Escape
+from ...terraform.readers.query import Escape, Into
 from ...terraform.readers.verb_conversion import items_at
-from ...terraform.readers.views import Leaving, Record, View
+from ...terraform.readers.views import EVERYTHING, Record, View
 from ..context import Context
 from ..mocks import has_old_mocks, is_mocked
 from .advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
@@ -38,38 +39,56 @@ class StaleReads(Conversion):
             for argument in _copied_specs(escape)
             if not context.syntax.keeps_old_attributes
         ]
-        dialects = {each.usage.first.expression: each.dialect for each in self.verdicts}
-        views = {each: old_view(declaration, each, context) for each in set(dialects.values())}
-        self.view = _ViewByRead(
-            {node: views[dialect] for node, dialect in dialects.items()},
-            old_view(declaration, Dialect.BLOCKS, context),
-        )
+        self.is_handed_on = evidence.is_handed_on_as_old(declaration)
+        self.view = _ViewByRead(self)
 
     @property
     def is_stale(self) -> bool:
-        return bool(self._zone_ids) or any(verdict.dialect for verdict in self.verdicts)
+        has_old_reads = any(verdict.dialect for verdict in self.verdicts)
+        return has_old_reads or self.is_handed_on or bool(self._zone_ids)
 
     def edit(self, draft: Draft) -> None:
         for escape, argument in self._zone_ids:
             where = escape.scope.file.locate(argument)
             draft.edit(self.declaration, escape.scope.file, where).rename(argument, "zone_id")
             draft.settled_arguments.add(where)
-        if self.doubts and self.declaration not in draft.changed:
-            draft.withdraw(self.declaration, self.doubts)
         for doubt in self.doubts:
             draft.report(self.declaration, doubt)
+        findings = draft.findings.get(self.declaration)
+        is_refused = self.declaration in draft.refusals
+        if findings and self.declaration not in draft.changed and not is_refused:
+            draft.withdraw(self.declaration, findings)
 
 
 class _ViewByRead(Record):
-    """Each read has its own view. `usual` serves what is no read, such as a mock."""
+    """Each read has the view of its own dialect. What is no read, such as a mock, is in blocks."""
 
-    def __init__(self, views: Mapping[Node, Record], usual: Record) -> None:
-        is_all_old = bool(views) and UNCHANGED not in views.values()
-        super().__init__(usual.reads, None, Leaving.WARN if is_all_old else Leaving.PASS)
-        self._views = views
+    def __init__(self, conversion: StaleReads) -> None:
+        declaration, context = conversion.declaration, conversion.context
+        stale = [each.dialect for each in conversion.verdicts if each.dialect]
+        views = {each: old_view(declaration, each, context) for each in {Dialect.BLOCKS, *stale}}
+        self._views: dict[Node, Record] = {
+            usage.first.expression: views[dialect] if dialect else UNCHANGED
+            for usage, dialect, _ in conversion.verdicts
+        }
+        new = {each.usage.module for each in conversion.verdicts if each.usage.is_new}
+        escapes = context.once(ReadEvidence).escapes(declaration)
+        if declaration.keyword == "resource":  # Its own module has been migrated with it.
+            wholes = (each for each in escapes if not each.read and each.into is not Into.OUTPUT)
+            new |= {each.scope.module for each in wholes} & {declaration.module}
+        is_old = bool(stale) or conversion.is_handed_on
+        oldest = next((each for each in Dialect if each in stale), Dialect.BLOCKS)
+        # The module that declares it hands it on whole, and so says nothing of its other readers.
+        self._typed = views[oldest] if is_old and new <= {declaration.module} else UNCHANGED
+        self._whole = views[oldest] if is_old and not new else UNCHANGED
+        super().__init__(views[Dialect.BLOCKS].reads, None, self._whole.leaving)
 
     def at(self, node: Node) -> View:
         return next((self._views[each] for each in node.walk() if each in self._views), UNCHANGED)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        is_whole = names is None or EVERYTHING in names
+        return (self._whole if is_whole else self._typed).restored(value, names)
 
 
 class _RetiredAddress(Declaration):

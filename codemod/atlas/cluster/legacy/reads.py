@@ -36,7 +36,7 @@ from .specs import legacy_cloud
 _UNCHANGED = SHARED_ARGUMENTS.union(SHARED_BLOCKS, ("cluster_id", "mongo_db_version", "state_name"))
 _NO_EQUIVALENT = {
     "backup_enabled": "it meant the retired continuous backup: read cloud_backup instead",
-    "mongo_uri_updated": "the advanced cluster does not record it",
+    "mongo_uri_updated": "the advanced cluster does not record it: the nearest is create_date",
     "provider_disk_type_name": "the advanced cluster has disk_size_gb and disk_iops instead",
     "provider_encrypt_ebs_volume": "EBS volumes are always encrypted",
     "provider_encrypt_ebs_volume_flag": "EBS volumes are always encrypted",
