@@ -7,8 +7,7 @@ from pathlib import Path
 from ..engine import Settings, rewrite, rewrite_on_save
 from ..needle import NEEDLE
 from ..result import Result
-from ..workspace.files import LOCK_FILE, read_text
-from ..workspace.folders import UnitFolder
+from ..workspace.evidence import fingerprint
 from ..workspace.scope import module_folder
 from ..workspace.survey import survey
 from .module_saves import saves_module
@@ -56,9 +55,5 @@ def _inputs(path: Path, settings: Settings, buffers: Buffers) -> list[object]:
     batches, findings = survey(settings.scope([path], buffers=buffers), [NEEDLE])
     inputs: list[object] = [findings]
     for folder in (folder for batch in batches for folder in batch):
-        here = Path(folder.path)
-        inputs += [folder.files, folder.interruption, folder.installed, settings.in_folder(here)]
-        inputs += [read_text(str(file)) for file in (here / LOCK_FILE, *folder.variable_files)]
-        if isinstance(folder, UnitFolder):
-            inputs += [each.file for each in folder.unit.configurations]
+        inputs += [fingerprint(folder), settings.in_folder(Path(folder.path))]
     return inputs

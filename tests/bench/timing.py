@@ -39,4 +39,5 @@ def medians(rounds, *timers):
 
 
 def _environment():
-    return {**os.environ, "CHECKPOINT_DISABLE": "1"}
+    """An installed package has its bytecode, so a checkout must be let write it too."""
+    return {**os.environ, "CHECKPOINT_DISABLE": "1", "PYTHONDONTWRITEBYTECODE": ""}
