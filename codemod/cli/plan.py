@@ -10,7 +10,7 @@ from ..report import Framing, RootRow, RootTable, render
 from ..report.next_steps import tf_migrate
 from ..report.wording import counted
 from ..roots.find import Root, find_roots
-from ..roots.plans import Planning, RootPlan
+from ..roots.plans import Choices, Planning, RootPlan
 from ..roots.processes import DEFAULT_JOBS
 from ..verify.findings import MOVE
 from ..verify.status import Status
@@ -22,7 +22,7 @@ _HEADINGS = ("Root", "Clusters", "Verdict", "Command")
 _VERDICTS = {
     Status.SAFE: ("safe", None),
     Status.NO_CLUSTER: ("safe", None),
-    Status.OLD_TYPE: ("not rewritten", Severity.WARNING),
+    Status.OLD_TYPE: ("safe, not migrated", Severity.WARNING),
     Status.OTHER_CHANGES: ("other changes", Severity.ERROR),
     Status.CHANGES_CLUSTER: ("changes a cluster", Severity.ERROR),
     Status.DESTROYS: ("DESTROYS A CLUSTER", Severity.ERROR),
@@ -58,9 +58,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     paths = [Path(path) for path in arguments.paths or ["."]]
-    found = find_roots(paths, Settings(exclude=tuple(arguments.exclude)))
-    planning = Planning(found.roots, arguments.program, arguments.jobs, say)
-    planning.run(paths, accept=arguments.accept, fix=arguments.fix)
+    settings = Settings(exclude=tuple(arguments.exclude))
+    found = find_roots(paths, settings)
+    choices = Choices(
+        paths=paths,
+        settings=settings,
+        accept=arguments.accept,
+        fix=arguments.fix,
+        program=arguments.program,
+        jobs=arguments.jobs,
+    )
+    planning = Planning(found.roots, choices, say)
+    planning.run()
     result = planning.result
     result.findings = list(dict.fromkeys([*found.findings, *result.findings]))
     rows = [row for plan in planning.plans for row in _rows(plan)]
@@ -95,6 +104,8 @@ def _rows(plan: RootPlan) -> list[RootRow]:
         row = _row(plan.root, "interrupted", Severity.WARNING)
     else:
         status = plan.checked.status
+        if status.is_safe and not plan.is_rewritten:
+            status = Status.OLD_TYPE
         verdict, severity = _VERDICTS[status]
         command = plan.driver.command("apply" if status.is_safe else "show") if plan.is_kept else ""
         row = _row(plan.root, status, severity)
@@ -115,7 +126,7 @@ def _row(root: Root, status: str, severity: Severity | None) -> RootRow:
 
 
 def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
-    safe = sum(row.severity is None for row in rows)
+    safe = sum(row.severity is None or row.status == Status.OLD_TYPE for row in rows)
     sentences = ["Interrupted."] if planning.is_interrupted else []
     if any(row.status == Status.DESTROYS for row in rows):
         sentences.append("DO NOT APPLY: A PLAN DESTROYS A CLUSTER AND ITS DATA.")
@@ -129,13 +140,15 @@ def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
         sentences.append("The plan is safe to apply.")
     else:
         sentences.append(f"All {safe} plans are safe to apply, in this order.")
+    if old := sum(row.status == Status.OLD_TYPE for row in rows):
+        sentences.append(f"Still to be rewritten: {counted(old, 'root')}.")
     return (" ".join(sentences),)
 
 
 def _commands(planning: Planning, arguments: Namespace) -> tuple[str, ...]:
     checked = [plan.checked for plan in planning.plans if plan.checked]
     commands = []
-    if any(each.status is Status.OLD_TYPE for each in checked):
+    if any(plan.is_kept and not plan.is_rewritten for plan in planning.plans):
         commands.append(tf_migrate("rewrite", arguments.paths, "--pull-state"))
     if not arguments.fix and any(each.is_fixable for each in checked):
         given = [word for address in arguments.accept for word in ("--accept", address)]

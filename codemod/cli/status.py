@@ -103,15 +103,19 @@ def _remark(each: Standing) -> str:
         first, more = each.obstacles[0], len(each.obstacles) - 1
         where = place(first.location, local_path(first.location.path))
         return f"by {first.name} at {where}" + (f", and {more} more" if more else "")
-    if each.stage is Stage.REWRITTEN:
-        return "not applied yet" if each.has_state else "its state was not read"
-    return ""
+    if each.stage is not Stage.REWRITTEN:
+        return ""
+    if not each.states:
+        return "its state was not read"
+    return (
+        "not applied yet" if any(state.instances for state in each.states) else "its state is empty"
+    )
 
 
 def _closing(standings: list[Standing]) -> tuple[str, ...]:
     blocks = list(handovers(standings).values())
     sentences = []
-    if any(each.has_state for each in standings):
+    if any(each.states for each in standings):
         if waiting := dict.fromkeys(each.root.label for roots in blocks for each in roots or ()):
             kept = counted(sum(map(bool, blocks)), "`moved`, `removed` or `import` block")
             sentences.append(f"Keep {kept} until applied in {', '.join(waiting)}.")
@@ -130,7 +134,7 @@ def _commands(standings: list[Standing], arguments: Namespace) -> tuple[str, ...
     commands = []
     if Stage.ON_1 in stages:
         commands.append(tf_migrate("rewrite", arguments.paths, *given, "--pull-state"))
-    elif any(each.stage is Stage.REWRITTEN and not each.has_state for each in standings):
+    elif any(each.stage is Stage.REWRITTEN and not each.states for each in standings):
         commands.append(tf_migrate("status", arguments.paths, *given, "--pull-state"))
     if stages & {Stage.ON_1, Stage.REWRITTEN}:
         commands.append(tf_migrate("plan", arguments.paths, *given))

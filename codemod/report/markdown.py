@@ -89,7 +89,7 @@ def _clusters(result: Result) -> Iterator[str]:
             repository_path(cluster.location.path),
         )
         values = [_before_and_after(cluster, name) for name in _OUTLINE]
-        to_check = prose("; ".join(cluster.to_check)) or "nothing"
+        to_check = prose("; ".join(cluster.to_check)) or "–"
         yield lead + table_row([f"{code(cluster.address)}<br>{code(where)}", *values, to_check])
         lead = ""
 

@@ -26,8 +26,8 @@ def after_rewrite(result: Result, paths: Sequence[str]) -> list[str]:
     if not libraries or len(libraries) < len(entries):
         steps.append(tf_migrate("plan", paths, *(["--fix"] if result.risks_plan else [])))
     elif len(libraries) == 1:
-        steps.append(_typed_in(libraries[0], "terraform init -upgrade"))
-        steps.append(_typed_in(libraries[0], "terraform validate"))
+        checks = ("terraform init -upgrade", "terraform validate")
+        steps.append(" && ".join(_typed_in(libraries[0], check) for check in checks))
     if libraries:
         names = _listed([local_path(entry.folder) for entry in libraries])
         steps.append(f"# Release {names} as a major version. Each caller runs: tf-migrate plan")

@@ -45,10 +45,10 @@ def render(result: Result, framing: Framing) -> str:
     shown = Result(findings=[finding for findings in groups.values() for finding in findings])
     verdict = [findings_headline(shown)] if needs_a_person(shown) and not framing.roots else []
     ending = [paint(Colour.BOLD, printable(line)) for line in (*verdict, *framing.closing)]
+    if result.risks_plan and not framing.roots:
+        ending[-1:] = [" ".join([*ending[-1:], paint(Colour.BOLD_YELLOW, DO_NOT_APPLY)])]
     if framing.commands:
         ending += [paint(Colour.BOLD, "Next:"), *(_step(line, paint) for line in framing.commands)]
-    if result.risks_plan and not framing.roots:
-        ending.append(paint(Colour.BOLD_YELLOW, DO_NOT_APPLY))
     return "\n".join("\n".join(lines) + "\n" for lines in [*paragraphs, ending] if lines)
 
 

@@ -8,7 +8,9 @@ from collections.abc import Collection
 from ..findings import Finding, Kind, Location, Severity
 from ..result import Change, Result
 
-DO_NOT_APPLY = "The plan may hold more than moves: do not apply before `tf-migrate verify`."
+DO_NOT_APPLY = (
+    "The plan may hold more than moves: do not apply before `tf-migrate verify` or `plan`."
+)
 FOLLOWING_EDITS = "following-edits"
 _WIDTH = 100
 

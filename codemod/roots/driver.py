@@ -1,6 +1,8 @@
 """The commands that are run in one root. None of them changes a state or selects a workspace."""
 
+import json
 import os
+import re
 import shlex
 import shutil
 import threading
@@ -92,7 +94,7 @@ class Driver:
 
     def pull(self, workspace: str) -> bytes:
         other = None if workspace == self.root.workspace else workspace
-        return self._run(STATE_NOT_PULLED, "state", "pull", workspace=other)
+        return _document(self._run(STATE_NOT_PULLED, "state", "pull", workspace=other))
 
     def plan(self) -> bytes:
         """Saves a plan where only the user can read it, and returns it as JSON."""
@@ -104,7 +106,7 @@ class Driver:
         self._run(PLAN_FAILED, "plan", *arguments, f"-out={saved}")
         if saved.exists():
             saved.chmod(0o600)
-        return self._run(PLAN_FAILED, "show", "-json", "-no-color", str(saved))
+        return _document(self._run(PLAN_FAILED, "show", "-json", "-no-color", str(saved)))
 
     def discard_plan(self) -> None:
         saved = self.root.folder / self._saved_plan
@@ -161,6 +163,19 @@ class Driver:
 
     def _missing_workspace(self) -> Failure:
         return failure(self.root, WORKSPACE_MISSING, "there is no such workspace")
+
+
+def _document(printed: bytes) -> bytes:
+    """Without what a hook or a wrapper printed around it. Empty if there is none."""
+    text = printed.decode(errors="replace")
+    start = re.search(r'^\{\s*"(format_)?version"', text, re.MULTILINE)
+    if start is None:
+        return printed if text.lstrip().startswith("{") else b""
+    try:
+        _, end = json.JSONDecoder(parse_int=str).raw_decode(text, start.start())
+    except ValueError:
+        return printed
+    return text[start.start() : end].encode()
 
 
 def _locked_providers(output: str) -> list[str]:

@@ -10,6 +10,7 @@ from .findings import STATE_LOCKED, VARIABLE_MISSING
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _MARGIN = re.compile(r"^[│╷╵] ?", re.MULTILINE)
+_LOG_LEVEL = re.compile(r"^[A-Z]{4}\[\d+\] ", re.MULTILINE)
 _DIAGNOSTIC = re.compile(r"^(Error|Warning): (.*)$", re.MULTILINE)
 _PLACE = re.compile(r"^ +on (.+) line (\d+)[,:]", re.MULTILINE)
 # The place, the source lines and the values that Terraform shows, which may hold a secret.
@@ -49,9 +50,7 @@ def diagnose(root: Root, kind: Kind, command: str, printed: bytes) -> Failure:
         return failure(root, VARIABLE_MISSING, f"no value for {', '.join(dict.fromkeys(names))}")
     errors = list(dict.fromkeys(_errors(text)))
     if not errors:
-        return failure(
-            root, kind, f"`{command}` failed: {_cut(output) or 'it said nothing'}", output
-        )
+        return failure(root, kind, f"`{command}` failed: {_cut(_other_cause(text))}", output)
     summary, detail, place = errors[0]
     cause = _cut(f"{summary.rstrip('.')}. {detail}".strip())
     if place:
@@ -68,6 +67,14 @@ def _errors(text: str) -> Iterator[_Diagnostic]:
             first_paragraph = re.split(r"(?<!:)\n\n", _QUOTED_SOURCE.sub("", body).strip())[0]
             detail = " ".join(first_paragraph.split())
             yield _Diagnostic(summary.strip(), detail, _PLACE.search(body))
+
+
+def _other_cause(text: str) -> str:
+    """Terragrunt ends with a list of its own errors."""
+    if listed := re.search(r"^\* (.+)", text, re.MULTILINE):
+        return listed[1].strip()
+    lines = _QUOTED_SOURCE.sub("", _LOG_LEVEL.sub("", text))
+    return " ".join(lines.split()) or "it said nothing"
 
 
 def _cut(text: str) -> str:

@@ -36,7 +36,7 @@ VARIABLE_MISSING = Kind(
     Severity.ERROR,
     "A variable of the root has no value.",
     "Set TF_VAR_NAME in the environment, or list the file that holds it as `var-files`, under"
-    " `[[roots]]` in .tf-migrate.toml.",
+    " `[[roots]]` in .tf-migrate.toml. A Terragrunt unit can also set it in its `inputs`.",
     fatal=True,
 )
 PLAN_FAILED = Kind(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from ..engine import Settings, rewrite
 from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..result import Change, FileChange, Result
@@ -19,6 +20,7 @@ from .find import Root
 from .findings import WORKSPACE_NOT_PLANNED
 from .lock_files import atlas_version, read_lock
 from .processes import Job, Processes, Progress
+from .status import is_rewritten
 
 LOCK_UPGRADE = "provider-lock"
 # One edit can uncover the next, as a zone's size shows only once the zones are in order.
@@ -36,6 +38,7 @@ class RootPlan:
     failure: Finding | None = None
     checked: CheckedPlan | None = None
     is_initialised: bool = False
+    is_rewritten: bool = True
     other_workspaces: list[Root] = field(default_factory=list)  # They use Atlas too.
 
     @property
@@ -48,24 +51,33 @@ class RootPlan:
         return checked is not None and (checked.status.is_safe or checked.status in _WORTH_KEEPING)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    paths: Sequence[Path]
+    settings: Settings
+    accept: Collection[str]
+    fix: bool
+    program: str | None
+    jobs: int
+
+
 class Planning:
-    def __init__(
-        self, roots: list[Root], program: str | None, jobs: int, progress: Progress
-    ) -> None:
-        self._processes = Processes(jobs)
+    def __init__(self, roots: list[Root], choices: Choices, progress: Progress) -> None:
+        self._choices = choices
+        self._processes = Processes(choices.jobs)
         self._progress = progress
-        self.plans = [RootPlan(Driver(root, program, self._processes)) for root in roots]
+        self.plans = [RootPlan(Driver(root, choices.program, self._processes)) for root in roots]
         self.result = Result()
         self.is_interrupted = False
 
-    def run(self, paths: Sequence[Path], *, accept: Collection[str], fix: bool) -> None:
+    def run(self) -> None:
         locks = {plan.root.folder: read_lock(plan.root.folder) for plan in self.plans}
         pending = self.plans
         try:
             for round in range(1, _MOST_ROUNDS + 1):
                 self._plan_all(pending)
-                may_fix = fix and round < _MOST_ROUNDS and not self.is_interrupted
-                pending = self._verify(paths, accept, may_fix)
+                may_fix = self._choices.fix and round < _MOST_ROUNDS and not self.is_interrupted
+                pending = self._verify(may_fix)
                 if not pending:
                     break
         finally:
@@ -74,6 +86,11 @@ class Planning:
                     plan.driver.discard_plan()
         for folder, before in locks.items():
             self._record_lock(folder, before)
+        if not self.is_interrupted and any(plan.is_kept for plan in self.plans):
+            # Code that was never rewritten has an empty plan too, which proves nothing.
+            left = rewrite(self._choices.paths, self._choices.settings)
+            for plan in self.plans:
+                plan.is_rewritten = is_rewritten(plan.root, left)
 
     def _plan_all(self, plans: list[RootPlan]) -> None:
         jobs = [Job(p.root.folder, p.root.upstream, partial(self._plan, p)) for p in plans]
@@ -97,14 +114,24 @@ class Planning:
             plan.failure = error.finding
             self._progress(f"{root.label}: failed")
 
-    def _verify(self, paths: Sequence[Path], accept: Collection[str], fix: bool) -> list[RootPlan]:
+    def _verify(self, fix: bool) -> list[RootPlan]:
         """Returns the plans that its edits have made stale."""
+        choices = self._choices
         others = [root for plan in self.plans for root in plan.other_workspaces]
         planned = [_planned(plan.root, plan.data) for plan in self.plans]
         planned += [_planned(root, None) for root in others]
-        verification = verify_plans(planned, paths, accept=accept, fix=fix, write=True)
+        if len(planned) == 1:
+            planned = [replace(planned[0], label="")]
+        verification = verify_plans(
+            planned,
+            choices.paths,
+            settings=choices.settings,
+            accept=choices.accept,
+            fix=fix,
+            write=True,
+        )
         self._record(verification)
-        self.result.findings = list(self._findings(verification, Location(paths[0].resolve())))
+        self.result.findings = list(self._findings(verification))
         stale = []
         for plan, checked in zip(self.plans, verification.plans, strict=False):
             if plan.data is not None and checked.is_stale:
@@ -113,7 +140,7 @@ class Planning:
             plan.checked = None if plan.data is None else checked
         return stale
 
-    def _findings(self, verification: Verification, everywhere: Location) -> Iterator[Finding]:
+    def _findings(self, verification: Verification) -> Iterator[Finding]:
         with_clusters = {plan.root.folder for plan in self.plans if plan.root.may_hold_clusters}
         for finding in verification.result.findings:
             if finding.kind != NO_CLUSTER or finding.location.path in with_clusters:
@@ -126,6 +153,7 @@ class Planning:
                     Location(root.folder), f"{root.label} was not planned"
                 )
         if all(plan.data is not None for plan in self.plans):
+            everywhere = Location(self._choices.paths[0].resolve())
             for address in verification.unused:
                 yield NOT_ACCEPTED.at(everywhere, f"No plan changes {address}.")
 

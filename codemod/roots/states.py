@@ -72,7 +72,7 @@ def _pull_workspaces(driver: Driver) -> Pulled:
     existing = driver.workspaces()
     pulled = []
     for workspace in [root.named_workspace] if root.named_workspace else existing:
-        if not (data := driver.pull(workspace)).strip():
+        if not (data := driver.pull(workspace)):
             continue
         try:
             state = read_state(data)

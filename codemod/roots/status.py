@@ -31,8 +31,8 @@ class Stage(StrEnum):
 class Standing:
     root: Root
     stage: Stage
-    clusters: int  # In its states, or else as declared.
-    has_state: bool
+    clusters: int  # In its states, or else as it declares them.
+    states: Sequence[State]
     obstacles: tuple[Finding, ...]
 
 
@@ -42,16 +42,23 @@ def standing(root: Root, states: Sequence[State] | None, rewrite: Result, target
     obstacles = _obstacles(root, rewrite.findings)
     if obstacles:
         stage = Stage.BLOCKED
-    elif any(_runs(root, file.path) for file in rewrite.files):
+    elif not is_rewritten(root, rewrite):
         stage = Stage.ON_1
     elif states is None:
         stage = Stage.UNKNOWN
-    elif states and not any(_is_waiting(each, root, target) for each in clusters):
+    elif any(state.instances for state in states) and not any(
+        _is_waiting(each, root, target) for each in clusters
+    ):
         stage = Stage.APPLIED
     else:
         stage = Stage.REWRITTEN
     count = len(clusters) if states else _declared_clusters(root.code[0], root)
-    return Standing(root, stage, count, bool(states), obstacles)
+    return Standing(root, stage, count, states or (), obstacles)
+
+
+def is_rewritten(root: Root, rewrite: Result) -> bool:
+    is_pending = any(_runs(root, file.path) for file in rewrite.files)
+    return not is_pending and not _obstacles(root, rewrite.findings)
 
 
 def handovers(standings: Sequence[Standing]) -> Mapping[Definition, list[Standing] | None]:

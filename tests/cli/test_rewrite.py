@@ -29,7 +29,7 @@ def test_a_run_rewrites_in_place_and_says_what_to_type_next(tree, cli):
     tree.write(MODULE)
     run = cli("rewrite")
     assert (run.status, run.out) == (0, "")
-    assert "terraform init -upgrade" in run.err
+    assert "tf-migrate plan" in run.err
     assert "mongodbatlas_advanced_cluster.main.name" in tree.read("out.tf")
     assert cli("rewrite", "--check") == (0, "", "Nothing to migrate.\n")
 
@@ -65,7 +65,7 @@ def test_an_error_finding_exits_1(tree, cli):
 
 
 def test_a_syntax_error_exits_2_and_other_modules_are_still_rewritten(tree, cli):
-    tree.write({"a/main.tf": CLUSTER, "a/bad.tf": BROKEN, "b/main.tf": CLUSTER})
+    tree.write({"a/main.tf": CLUSTER, "a/bad.tf": BROKEN + "# mongodbatlas", "b/main.tf": CLUSTER})
     run = cli("rewrite")
     assert run.status == 2
     assert "a/bad.tf:2:10: error[syntax-error]" in run.err and "  size = = 3" in run.err

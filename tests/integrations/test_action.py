@@ -60,7 +60,8 @@ def test_a_failing_check_passes_once_the_patch_is_applied(check, repository):
 
     done, summary = check()
     assert (done.returncode, done.stdout) == (0, "Nothing to migrate.\n")
-    assert "Nothing to migrate." in summary
+    assert "The rewrite of 1 cluster is complete." in summary
+    assert "| 1 | 1 | EU_WEST_1 | 3 electable | M10 |" in summary
 
 
 def test_paths_are_lines_that_the_shell_does_not_expand(check, repository):

@@ -36,8 +36,7 @@ def test_roots_and_units_are_planned_under_the_paths_that_were_given(tmp_path):
 
 def test_a_library_is_validated_and_released_since_it_has_no_state():
     assert steps(rewritten(entry(MODULE, EntryKind.LIBRARY))) == [
-        "terraform -chdir=modules/db init -upgrade",
-        "terraform -chdir=modules/db validate",
+        "terraform -chdir=modules/db init -upgrade && terraform -chdir=modules/db validate",
         "# Release modules/db as a major version. Each caller runs: tf-migrate plan",
     ]
 

@@ -22,10 +22,10 @@ Rewrote 2 files:
   infra/main.tf:2: old becomes new
   and with them: infra/outputs.tf
 
-Left for you: 2 warnings, 1 note.
+Left for you: 2 warnings, 1 note. The plan may hold more than moves: \
+do not apply before `tf-migrate verify` or `plan`.
 Next:
   tf-migrate plan --fix
-The plan may hold more than moves: do not apply before `tf-migrate verify`.
 """
 
 

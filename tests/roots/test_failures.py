@@ -89,3 +89,11 @@ def test_an_interrupt_lets_terraform_tidy_up_and_leaves_no_process(tree, sh, wra
     assert [line.split()[2] for line in table.split("\n")[1:4]] == ["safe", *["interrupted"] * 2]
     assert "Interrupted. Ready to apply: 1 of 3 roots." in table
     assert sh(f"ps -o stat= -p {child} || true").strip()[:1] in ("", "Z")
+
+
+@needs("terragrunt")
+def test_terragrunts_own_error_is_quoted_without_the_source_line(tree, cli):
+    inputs = 'inputs = { size = get_env("NOT_SET"), password = "hunter2" }\n'
+    tree.write({"main.tf": OLD, "terragrunt.hcl": inputs})
+    run = cli("plan", "--format=json")
+    assert "NOT_SET" in messages(run, "init-failed")[0] and "hunter2" not in run.out

@@ -77,3 +77,9 @@ def test_code_that_a_failed_root_runs_is_not_edited(environments, tree, cli):
     run = cli("plan", "--fix", "--format=json")
     assert [status for *_, status in statuses(run)] == ["changes-cluster", "failed"]
     assert tree.read("db/main.tf") == MODULE
+
+
+def test_an_excluded_file_is_not_edited(environments, tree, cli):
+    environments(prod="US EU")
+    assert cli("plan", "--fix", "--exclude=db/main.tf").status == 1
+    assert tree.read("db/main.tf") == MODULE

@@ -1,7 +1,7 @@
 import json
 import stat
 
-from ..integrations.project import needs
+from ..integrations.project import CLUSTER, needs
 from .samples import BACKEND, MOVED, OLD, SIZED, USES_ATLAS, apply, messages, states, statuses
 
 pytestmark = needs("terraform")
@@ -91,6 +91,10 @@ def test_units_are_planned_through_terragrunt_with_producers_first(tree, sh, cli
     shared = """\
 terraform {
   source = "../../module"
+  before_hook "noise" {
+    commands = ["show", "state"]
+    execute  = ["echo", "not JSON"]
+  }
 }
 remote_state {
   backend  = "local"
@@ -112,6 +116,7 @@ remote_state {
     assert states(tree) == before
     sh(json.loads(run.out)["roots"][1]["command"])
     assert '"new"' in tree.read("live/a/terraform.tfstate")
+    assert cli("status", "--pull-state").status == 0
 
 
 def test_with_no_root_nothing_is_started(tree, cli):
@@ -124,3 +129,11 @@ def test_with_no_root_nothing_is_started(tree, cli):
 def test_jobs_must_be_at_least_one(tree, cli):
     run = cli("plan", "--jobs", "0")
     assert run.status == 2 and "1 or more" in run.err
+
+
+def test_an_empty_plan_of_code_that_was_never_rewritten_is_not_called_done(tree, sh, cli):
+    tree.write({"main.tf": OLD, "cluster.tofu": CLUSTER})  # Terraform does not read the latter.
+    sh(apply("."))
+    run = cli("plan", "--program=terraform")
+    assert run.status == 0 and "safe, not migrated" in run.out
+    assert run.out.endswith("rewritten: 1 root.\nNext:\n  tf-migrate rewrite --pull-state\n")

@@ -44,7 +44,7 @@ def test_a_blocked_root_says_by_what(two_roots, tree, cli):
     tree.write({"other/main.tf": BACKEND + UNCONVERTIBLE})
     run = cli("status")
     assert run.status == 1
-    assert "other  1         blocked  by invalid-input at other/main.tf:4" in run.out
+    assert "other  1         blocked  by no-region at other/main.tf:4" in run.out
     assert stages(cli("status", "--format=json")) == ["blocked", "on-1.x", "on-1.x"]
 
 
@@ -88,3 +88,10 @@ def test_a_state_that_cannot_be_pulled_stops_the_rewrite(tree, cli):
     run = cli("rewrite", "--pull-state", "--format=json")
     assert run.status == 2 and "mongodbatlas" in messages(run, "init-failed")[0]
     assert tree.read("main.tf") == BACKEND + CLUSTER
+
+
+def test_an_empty_state_does_not_show_that_a_moved_block_can_go(two_roots, tree, cli):
+    cli("rewrite")
+    tree.write({"empty.json": '{"version": 4, "serial": 1, "resources": []}'})
+    run = cli("status", "--state=prod=empty.json", "--state=test=new.json")
+    assert "its state is empty" in run.out and "can go" not in run.out
