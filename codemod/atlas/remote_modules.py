@@ -1,6 +1,6 @@
 """Calls of modules that live elsewhere, which a rewrite cannot change but must not outrun."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..findings import Finding, Kind, Severity
@@ -36,69 +36,77 @@ KEEPS_CLUSTER = Kind(
 )
 
 _LISTED_SOURCES = 3
+_UNKNOWN = "is not installed and may need the old provider: run `init` first"
+
+_Verdict = tuple[Kind, str]  # The reason follows "which".
 
 
 def check_remote_calls(
     context: Context, draft: Draft, has_work: bool, suppressions: Suppressions
 ) -> Iterator[Finding]:
     """A module that cannot be seen matters only if its callers, or its checkout, are changing."""
-    migrated = {declaration.module.source for declaration in draft.changed}
-    # With nothing here that needs the provider, the requirement can only be for a remote module.
-    declared = (each for module in context.modules for each in module.all("resource", "data"))
-    is_for_remote = not any(each.type.startswith(PROVIDER) for each in declared)
+    calls: dict[tuple[str, _Verdict], list[RemoteCall]] = {}
+    for call in _calls(context, suppressions):
+        if call.installed:
+            verdict = _of_installed(call, context, draft)
+        elif any(declaration.module.source is call.checkout for declaration in draft.changed):
+            verdict = NEEDS_RELEASE, "this run migrates in its checkout: call its next release"
+        else:
+            verdict = _of_unseen(call, context) if has_work else None
+        if verdict:
+            calls.setdefault((call.source, verdict), []).append(call)
     unknown = []
-    for call, *others in _calls_by_source(context, suppressions):
+    for (source, (kind, reason)), (call, *others) in calls.items():
         subject = f"module.{call.name}" if call.name else "this unit"
         subject += f" and {len(others)} more call" if others else " calls"
-        subject += f" {call.source}, which"
-        if call.installed:
-            yield from _check_installed(call, subject, context, draft)
-        elif call.checkout in migrated:
-            message = f"{subject} this run migrates in its checkout: call its next release"
-            yield NEEDS_RELEASE.at(call.location, message)
-        elif has_work and call.names_provider:
-            message = f"{subject} uses the provider and is not installed: run `init` first"
-            yield NEEDS_RELEASE.at(call.location, message)
-        elif has_work:
-            kind = NEEDS_RELEASE if is_for_remote else NOT_INSTALLED
-            message = f"{subject} is not installed and may need the old provider: run `init` first"
-            unknown.append(kind.at(call.location, message))
+        finding = kind.at(call.location, f"{subject} {source}, which {reason}")
+        if reason == _UNKNOWN:
+            unknown.append(finding)
+        else:
+            yield finding
     if len(unknown) > _LISTED_SOURCES:
         first, more = unknown[0], f" ({len(unknown) - 1} more modules are not installed)"
         unknown = [replace(first, message=first.message + more)]
     yield from unknown
 
 
-def _calls_by_source(context: Context, suppressions: Suppressions) -> Iterable[list[RemoteCall]]:
+def _calls(context: Context, suppressions: Suppressions) -> Iterator[RemoteCall]:
     """Without those that a comment vouches for."""
-    found: dict[tuple[str, bool], list[RemoteCall]] = {}
     for module in (each for each in context.modules if not each.source.is_remote):
         for call in module.source.remote_calls:
             block = module.find("module", call.name)
             places = [call.location, *([block.location] if block else [])]
             if not any(map(suppressions.cover, places)):
-                found.setdefault((call.source, not call.installed), []).append(call)
-    return found.values()
+                yield call
 
 
-def _check_installed(
-    call: RemoteCall, subject: str, context: Context, draft: Draft
-) -> Iterator[Finding]:
-    modules, wanted = _installed_modules(call, context), READS_RESULT[context.options.target]
+def _of_unseen(call: RemoteCall, context: Context) -> _Verdict:
+    if call.names_provider:
+        return NEEDS_RELEASE, "uses the provider and is not installed: run `init` first"
+    # With nothing here that needs the provider, the requirement can only be for a remote module.
+    return NOT_INSTALLED if context.once(_uses_provider) else NEEDS_RELEASE, _UNKNOWN
+
+
+def _uses_provider(context: Context) -> bool:
+    declared = (each for module in context.modules for each in module.all("resource", "data"))
+    return any(each.type.startswith(PROVIDER) for each in declared)
+
+
+def _of_installed(call: RemoteCall, context: Context, draft: Draft) -> _Verdict | None:
     if context.options.target == 1 and context.requires_2:
-        return
-    constraints = (each for module in modules for each in provider_constraints(module, PROVIDER))
-    reasons = [
-        f'requires "{each.text}"' for each in constraints if not each.admits.overlaps(wanted)
-    ]
-    for fault in () if reasons else Removals(context, draft).in_modules(modules):
-        if any(fault.location.path.parent == module.source.folder for module in modules):
-            where = f"{fault.location.path.name}:{fault.location.line}"
-            reasons.append(f"the target provider does not read ({where}: {fault.message})")
-    if reasons:
-        yield NEEDS_RELEASE.at(call.location, f"{subject} {reasons[0]}: it needs a new release")
-    elif any(each.type == LEGACY for module in modules for each in module.all("resource")):
-        yield KEEPS_CLUSTER.at(call.location, f"{subject} keeps its {LEGACY} until a new release")
+        return None
+    modules, wanted = _installed_modules(call, context), READS_RESULT[context.options.target]
+    for constraint in (each for m in modules for each in provider_constraints(m, PROVIDER)):
+        if not constraint.admits.overlaps(wanted):
+            return NEEDS_RELEASE, f'requires "{constraint.text}": it needs a new release'
+    folders = {module.source.folder for module in modules}
+    for fault in Removals(context, draft).in_modules(modules):
+        if (where := fault.location).path.parent in folders:
+            cause = f"{where.path.name}:{where.line}: {fault.message}"
+            return NEEDS_RELEASE, f"needs a new release for the target provider ({cause})"
+    if any(each.type == LEGACY for module in modules for each in module.all("resource")):
+        return KEEPS_CLUSTER, f"keeps its {LEGACY} until a new release"
+    return None
 
 
 def _installed_modules(call: RemoteCall, context: Context) -> list[Declarations]:
