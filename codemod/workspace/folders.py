@@ -97,6 +97,11 @@ class UnitFolder(Folder):
     def key(self) -> str:
         return f"{self.path}\0unit"
 
+    @property
+    def host(self) -> str | None:
+        """The module that its files become part of. A remote one is judged without them."""
+        return None if self.is_cached else self.runs
+
     def ties(self) -> list[str]:
         return [*super().ties(), *self.shared, *filter(None, [self.runs])]
 

@@ -45,7 +45,7 @@ class ProgramView:
             from .unit_modules import added_files, variants
         for folder in batch:
             if isinstance(folder, UnitFolder):
-                texts = [] if folder.runs else added_files(folder)
+                texts = [] if folder.host else added_files(folder)
                 self.parsed[folder.key] = [ParsedFolder(folder, choose(texts))]
             elif folder.key in units:
                 found = dict(variants(folder, units[folder.key], choose))

@@ -19,6 +19,7 @@ from .parsing import parse_file
 from .remote import is_for_other_provider
 from .scope import GENERATED
 from .sources import names_needle
+from .units import why_frozen
 
 _DECLARES = re.compile(
     r"^\s*(resource|data|ephemeral|variable|output|module)\s+\"?\w", re.MULTILINE
@@ -38,6 +39,10 @@ def variants(
 ) -> Iterator[tuple[ParsedFolder, list[UnitFolder]]]:
     """A module as its units see it. It is one, unless they add different declarations to it."""
     own = {_name(file): file for file in folder.files}
+    if any(unit.is_cached for unit in units):  # Terragrunt copies a unit's files to its cache.
+        copies = {_name(file) for unit in units for file in unit.files}
+        yield ParsedFolder(folder, choose([own[n] for n in own if n not in copies])), list(units)
+        return
     for unit in units:
         for name in {_name(file) for file in unit.files if file.origin} - unit.kept:
             if name in own and (unit.path == folder.path or own[name].frozen == GENERATED):
@@ -80,7 +85,7 @@ def connect_unit(
     module.upstream += map(Path, unit.upstream)
     lock_file = files.text_or_none(Path(unit.original, files.LOCK_FILE))
     findings = list(folder.findings)
-    root = module.runs or module
+    root = runs.module if runs and folder.host else module
     root.units.append(module.folder)
     root.lock_file = root.lock_file or lock_file
     if runs:
@@ -127,8 +132,7 @@ def give_values(folder: UnitFolder, module: Module) -> list[Finding]:
     }
     text = inputs_text(unit.inputs, types, home)
     path = os.path.join(folder.path, files.TERRAGRUNT_FILES[0])
-    frozen = next(filter(None, (folder.why_frozen(each.path) for each in sorted(text.files))), None)
-    add_tfvars(module, TextFile(path, path, text.text, frozen, origin=text))
+    add_tfvars(module, TextFile(path, path, text.text, why_frozen(text, folder), origin=text))
     if None in passed:
         module.unknown_tfvars.append(Path(path))
     has_needle = any(n in file.document.text for file in module.files for n in folder.needles)

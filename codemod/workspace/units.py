@@ -10,12 +10,12 @@ from ..hcl.errors import HclSyntaxError
 from ..terragrunt.findings import UNRESOLVED
 from ..terragrunt.generated import generated_text
 from ..terragrunt.repository import Repository
-from ..terragrunt.stitched import STAND_IN
+from ..terragrunt.stitched import STAND_IN, StitchedText
 from ..terragrunt.units import Generated, Unit, find_units, is_remote
 from . import files
-from .folders import TextFile, UnitFolder
+from .folders import Folder, TextFile, UnitFolder
 from .remote import WithCallees, cached_module
-from .scope import EXCLUDED, GivenPaths
+from .scope import GivenPaths
 from .sources import names_needle, note_sources
 
 _GENERATED_SUFFIXES = (*files.SUFFIXES, ".tfvars", ".tfvars.json")
@@ -49,6 +49,13 @@ def may_run(folder: UnitFolder, module_names: set[str]) -> bool:
     if folder.unit.source:
         named.add(os.path.basename(folder.unit.source[0].pattern))
     return not named.isdisjoint(module_names)
+
+
+def why_frozen(text: StitchedText, folder: UnitFolder) -> str | None:
+    for path, _ in sorted(text.files):
+        if reason := folder.why_frozen(path):
+            return f"is written in {os.path.basename(path)}, which {reason}"
+    return None
 
 
 class _Surveyor:
@@ -91,7 +98,7 @@ class _Surveyor:
         modules = self._with_callees(found) if found else []
         if source in folder.remote_sources:
             folder.is_cached = bool(modules)
-            modules = modules if any(module.is_relevant for module in modules) else []
+            modules = modules if self._is_used_in(modules, folder) else []
         elif unit.source and not found:
             message = f"the module that {_name(unit)} runs was not found"
             folder.findings.append(UNRESOLVED.at(unit.source[1].location, message))
@@ -101,6 +108,13 @@ class _Surveyor:
             is_blind = bool(source or unit.gaps)
             is_named = any(names_needle(text, self._needles) for text in texts)
             folder.is_relevant = folder.is_scanned and is_blind and is_named
+
+    @staticmethod
+    def _is_used_in(cached: list[Folder], folder: UnitFolder) -> bool:
+        """By the module itself, and not only by what the unit generated in its cache."""
+        names = {generated.name for generated in folder.unit.generated}
+        found = (file for module in cached for file in module.files)
+        return any(f.mentions_needle and os.path.basename(f.path) not in names for f in found)
 
     def _generate(self, folder: UnitFolder, generated: Generated) -> None:
         name, contents, overwrites, home = generated
@@ -114,8 +128,7 @@ class _Surveyor:
             message = f"the provider's version in {name} is unknown, and so was not changed"
             folder.findings.append(UNRESOLVED.at(home.location, message))
 
-        reasons = (self._scope.why_frozen(file.path) for file in sorted(stitched.files))
-        frozen = next(filter(None, reasons), None)
+        frozen = why_frozen(stitched, folder)
         if mentions_needle or _INDIRECT_READ.search(stitched.text):
             folder.shared += [f"{file.path}\0{name}" for file in stitched.files]
         else:
@@ -126,8 +139,7 @@ class _Surveyor:
                 folder.findings.append(UNRESOLVED.at(home.location, message))
                 folder.is_relevant |= folder.is_scanned
             return
-        path = os.path.join(folder.runs or folder.path, name)
-        mentions_needle &= frozen != EXCLUDED
+        path = os.path.join(folder.host or folder.path, name)
         folder.files = [file for file in folder.files if not _is_copy(file, generated)]
         folder.files.append(
             TextFile(path, home.file.path, stitched.text, frozen, mentions_needle, origin=stitched)
