@@ -62,9 +62,8 @@ class SourceFile:
 @dataclass(eq=False, repr=False)
 class Module:
     folder: Path
-    # .tf and .tofu files by name, then the test files here and under tests/.
+    # Its configuration by name, with what Terragrunt adds, and then its tests and mocks.
     files: list[SourceFile] = field(default_factory=list)
-    json_files: dict[Path, str] = field(default_factory=dict)  # .tf.json and .tofu.json
     # Local modules by their `source` as written, whether in a module call or in a test's run.
     sources: dict[str, "Module"] = field(default_factory=dict)
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
