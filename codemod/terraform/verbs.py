@@ -32,7 +32,7 @@ def rename_argument(subject: str, new: str) -> Verb:
         if not item.body.attribute("iterator") and (loop := item.body.attribute("for_each")):
             editor.insert_after(item.body, loop, code.join(f"iterator = {field_name(item)}"))
 
-    return replace(rename_read(subject, new), edit=edit, gives=new)
+    return replace(rename_read(subject, new), edit=edit)
 
 
 def rename_read(
@@ -43,7 +43,7 @@ def rename_read(
     def read(value: Code) -> Reading:
         return Reading(noted(value.attr(new), caveat) if caveat else value.attr(new), view)
 
-    return Verb(subject, f"has {new} for {_name(subject)}", read=read, ignored_as=(new,))
+    return Verb(subject, f"has {new} for {_name(subject)}", read=read, ignored_as=(new,), gives=new)
 
 
 def drop_argument(subject: str, *, only_if: bool | str | None = None) -> Verb:

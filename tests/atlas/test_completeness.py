@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tf_migrate import Options
+from tf_migrate.atlas.catalogue import RULES
 from tf_migrate.atlas.migrate import migrate
 from tf_migrate.atlas.provider_schema import RELEASES, TESTED_RELEASE, fields_of, rows
 from tf_migrate.findings import Severity
@@ -15,6 +16,7 @@ from tf_migrate.terraform.config.module import Module, SourceFile
 # No constraint shows the code to be old, so only what the schemas say can lead to a finding.
 PREAMBLE = 'variable "x" {}\nprovider "mongodbatlas" { alias = "root" }\n'
 JUMPS = [(old, target) for target in (1, 2) for old in RELEASES[:target]]
+VERBS = [verb for rule in RULES for verb in rule.verbs]
 ZONES = "replication_specs", "region_configs", "electable_specs", "instance_size"
 
 
@@ -121,6 +123,20 @@ def test_what_the_target_accepts_is_not_reported(target):
     constraint = f'provider "mongodbatlas" {{ version = "~> {TESTED_RELEASE[target]}" }}\n'
     for subject in (each for each in rows() if not each.rstrip("s").endswith("_cluster")):
         if fields := fields_of(subject, TESTED_RELEASE[target]):
-            settable = [path for path, facts in fields.items() if facts.settable]
+            renamed = {verb.path for verb in VERBS if verb.type == subject and verb.gives}
+            settable = [p for p, facts in fields.items() if facts.settable and p not in renamed]
             text = constraint + block(subject, fields, *settable)
             assert run(text, target) == (text, {}), subject
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_the_target_has_each_name_that_a_verb_writes(rule):
+    prefixes = {verb.type: "data." * verb.type.startswith("data.") for verb in rule.verbs}
+    retyped = {v.type: prefixes[v.type] + v.new_type for v in rule.verbs if v.new_type}
+    for release in (TESTED_RELEASE[target] for target in rule.targets):
+        for verb in rule.verbs:
+            fields = fields_of(retyped.get(verb.type, verb.type), release)
+            assert fields, f"provider_schema.json has no type for {verb.subject} in {release}"
+            for name in filter(None, [verb.gives, *(verb.ignored_as or ())[:1]]):
+                is_known = (*verb.path[:-1], name) in fields
+                assert is_known, f"provider_schema.json has no {name} for {verb.type} in {release}"

@@ -113,11 +113,9 @@ class Removals:
             given.update(map(field_name, body.items))
             yield from self._in_body(changes, definition)
             for path in ignored_paths(body):
-                for new in verbs.ignored(path) if verbs else [path]:
-                    if fault := _ignored_fault(changes, new):
-                        yield REMOVED_ARGUMENT.at(
-                            _lifecycle(definition), f"in ignore_changes, {fault}"
-                        )
+                is_kept = not verbs or verbs.ignored(path) == [path]
+                if is_kept and (fault := _ignored_fault(changes, path)):
+                    yield REMOVED_ARGUMENT.at(_lifecycle(definition), f"in ignore_changes, {fault}")
         yield from _missing(changes, (), given, declaration.location)
 
     def _in_body(
