@@ -37,6 +37,17 @@ def address_of(node: Expression, module: Declarations) -> Address | None:
     return Address(module, keyword, words[0][0], words[1][0], [words[0][1], words[1][1]])
 
 
+def call_of(node: Expression, module: Declarations) -> Declaration | None:
+    """The call that an address such as `module.a.module.b` names."""
+    steps = node.steps if isinstance(node, Traversal) else []
+    *outer, name = [step.name for step in steps if isinstance(step, GetAttr)][::2] or [""]
+    for each in outer:
+        if each not in module.called:
+            return None
+        module = module.called[each]
+    return module.find("module", name)
+
+
 def state_addresses(module: Declarations) -> Iterator[tuple[Definition, str, Address]]:
     """Each `from` and `to` of the module's `moved`, `removed` and `import` blocks."""
     for definition in module.definitions("moved", "removed", "import"):

@@ -4,18 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from ...hcl import code
 from ...hcl.code import Code, Form, Precedence
-from ...hcl.nodes import Expression, GetAttr, Index, Node, Splat, Step
+from ...hcl.nodes import Expression, GetAttr, Index, Splat, Step
 from ...hcl.quote import covered
 from ..config.literals import step_key
-from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ
 from ..config.scope import Scope
 from .draft import Draft
-from .rebuild import still_changed
-from .remote_state import report_order
+from .read_edit import ReadEdit, Value, stepped
 from .traces import (
     NULL,
     OTHER,
@@ -28,35 +25,17 @@ from .traces import (
     is_list,
     selected,
     unique,
-    unlisted,
 )
-from .views import Caveat, Leaving, NoSuchAttribute, Reading, Single, Unreadable, View, each
-
-_DISAGREEING = Unreadable("this may be one of several values, which are not read alike afterwards")
+from .views import NoSuchAttribute, Reading, Single, Unreadable, View, each
 
 
-class Value(NamedTuple):
-    code: Code
-    traces: Traces
-
-    @property
-    def viewed(self) -> list[Trace]:
-        """The traces of the value itself, and not of something inside it."""
-        return [trace for trace in self.traces if not trace.path and trace.is_reshaped]
-
-    def may_be_other_than(self, traces: Sequence[Trace]) -> bool:
-        """If so, code must go on reading it as it did."""
-        return sum(t.view is not NULL and not t.is_derived for t in self.traces) > len(traces)
-
-
-class Chain:
-    """The work on one expression. `guarded` says that `try` or `can` catches its errors."""
+class Chain(ReadEdit):
+    """`guarded` says that `try` or `can` catches its errors."""
 
     def __init__(self, draft: Draft, node: Expression, scope: Scope, guarded: bool = False) -> None:
-        self._draft, self._sites, self._node, self._file = draft, draft.sites, node, scope.file
+        super().__init__(draft, node, scope)
         self._is_guarded = guarded
         self._may_fail = False  # Whether the steps so far may find nothing.
-        self._sources: list[Trace] = []
 
     def follow(self, value: Value, steps: Sequence[Step], start: int) -> Value:
         """Take the steps, which begin at the offset `start`."""
@@ -95,70 +74,7 @@ class Chain:
         if len(value.traces) != 1 or not value.viewed:
             return None
         reading = value.traces[0].view.only(value.code)
-        return reading and Value(reading.code, _now(value.traces[0], reading.view))
-
-    def settle(self, value: Value, at: Node) -> Value:
-        """Bring the value into a form that the expression around it can take over."""
-        self._sources += value.traces
-        fresh = [t for t in value.traces if t.source and not t.path and not t.is_settled]
-        if not fresh:
-            return value
-        traces = [t for t in value.traces if not t.source or t.path or t.is_settled]
-        is_mixed = value.may_be_other_than(fresh)
-        # A whole resource gets its site later, where it meets other values.
-        is_site = not is_mixed and not any(trace.is_whole for trace in fresh)
-        names = self._sites.open(at, fresh) if is_site else None
-        results = [value.code] if is_mixed else []
-        for trace in fresh:
-            try:
-                if names is not None:
-                    results.append(trace.view.restored(value.code, names))
-                    traces += still_changed((trace,), names)
-                    continue
-                result, view = trace.view.carried(value.code)
-            except Unreadable as problem:
-                self._unreadable(trace, problem)
-                continue
-            results.append(result)
-            for now in _now(trace._replace(site=Site(at)) if is_site else trace, view):
-                traces.append(unlisted(now._replace(is_settled=True), trace.view.is_set))
-            if view is None:
-                self._sites.need([trace])
-        return Value(self._agreed(fresh, results or [value.code]), unique(traces))
-
-    def finish(self, value: Value) -> Traces:
-        value = self.settle(value, self._node)
-        self.write(value)
-        return value.traces
-
-    def write(self, value: Value) -> None:
-        """Put the code in place of the expression, and collect the notes that it carries."""
-        editor, notes = self._draft.editor(self._file), value.code.notes
-        is_changed = value.code != editor.quote(self._node)
-        if not notes and not is_changed:
-            return
-        where = self._file.locate(self._node)
-        self._sources += value.traces
-        for source in dict.fromkeys(trace.source for trace in self._sources if trace.source):
-            for note in notes:
-                if isinstance(note, Caveat):
-                    self._draft.report(source, note.kind.at(where, note.message))
-            if is_changed:
-                self._draft.edit(source, self._file, where)
-        if is_changed:
-            report_order(self._draft, self._sources)
-            editor.replace(self._node, value.code.without_notes())
-
-    def give_up(self, traces: Sequence[Trace], problem: Unreadable) -> None:
-        """These cannot be read in their new shape here, so they are rebuilt before they arrive."""
-        self._sites.restore(traces)
-        self.refuse([trace for trace in traces if not trace.site], problem)
-
-    def refuse(self, traces: Sequence[Trace], problem: Unreadable) -> None:
-        kind = INVALID_INPUT if isinstance(problem, NoSuchAttribute) else UNSUPPORTED_READ
-        for source in (trace.source for trace in traces if trace.source):
-            message = f"reading {source.address}: {problem}"
-            self._draft.refuse(source, kind.at(self._file.locate(self._node), message))
+        return reading and Value(reading.code, stepped(value.traces[0], reading.view))
 
     def _step(self, value: Value, step: GetAttr | Index, spelled: Code, is_last: bool) -> Value:
         key = step_key(step)
@@ -210,7 +126,7 @@ class Chain:
                     self._unreadable(trace, problem)
                 reading = Reading(plain)
             results.append(self._failing_alike(value.code, reading))
-            traces += _now(trace, reading.view) or [Trace(OTHER, None)]
+            traces += stepped(trace, reading.view) or [Trace(OTHER, None)]
         is_sure = viewed and (key == 0 or isinstance(key, str))
         self._may_fail |= not is_sure and not all(t.path[:1] == (key,) for t in value.traces)
         return Value(self._agreed(viewed, results), changing(unique(traces)))
@@ -240,7 +156,7 @@ class Chain:
         viewed, results = value.viewed, []
         for trace in viewed:
             self._sources.append(trace)
-            results.append(trace.view.mapped(value.code, partial(read, partial(_now, trace))))
+            results.append(trace.view.mapped(value.code, partial(read, partial(stepped, trace))))
         if not viewed or value.may_be_other_than(viewed):
             rest = [t for t in value.traces if (t.path or not t.is_reshaped) and not is_list(t)]
             lone = [trace for trace in rest if trace.path or trace.view is not NULL]
@@ -252,22 +168,6 @@ class Chain:
         results = [result.splat() if result == value.code else result for result in results]
         result = _respelled(self._agreed(viewed, results), value.code, step, spelled, goes_on)
         return Value(result, changing(unique(inside(Wildcard.ITEM, found))))
-
-    def _agreed(self, traces: Sequence[Trace], results: list[Code]) -> Code:
-        if any(result != results[-1] for result in results):
-            self.give_up(traces, _DISAGREEING)
-        return max(results, key=lambda result: len(result.notes)) if results[1:] else results[0]
-
-    def _unreadable(self, trace: Trace, problem: Unreadable) -> None:
-        if trace.view.leaving is Leaving.RESTORE and not isinstance(problem, NoSuchAttribute):
-            self.give_up([trace], problem)  # A part may be readable where it came from.
-        else:
-            self.refuse([trace], problem)
-
-
-def _now(trace: Trace, view: View | None) -> Traces:
-    """What a trace has become after a step."""
-    return (Trace(view, trace.source, site=trace.site, state=trace.state),) if view else ()
 
 
 def _generalised(value: Value, name: str) -> Value:

@@ -51,7 +51,7 @@ def _with_readers(
     while True:
         draft = Draft(pending, evaluator, restored)
         if pending:
-            Readers(draft).rewrite(modules)
+            Readers(draft, modules).rewrite()
         if (wanted := draft.sites.wanted()) == restored:
             return draft
         restored = wanted

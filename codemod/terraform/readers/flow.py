@@ -23,13 +23,6 @@ from .traces import (
     unique,
 )
 
-# The attributes that hold another root's outputs, and the argument that stands in for them.
-_STATE_READERS = {
-    "terraform_remote_state": (("outputs",), "defaults"),
-    "tfe_outputs": (("values", "nonsensitive_values"), ""),
-    "dependency": (("outputs",), "mock_outputs"),
-}
-
 
 class Flow(ExpressionFlow):
     def __init__(self) -> None:
@@ -47,8 +40,8 @@ class Flow(ExpressionFlow):
         """What a variable holds of a value that it is given."""
         return traces
 
-    def published(self, traces: Traces, reader: Declaration, stand_in: Operand | None) -> Traces:
-        """The outputs of a root as another reads them, with a `stand_in` until they exist."""
+    def mocked(self, traces: Traces, holder: Declaration) -> Traces:
+        """The outputs of a module or of another root, for which a mock may stand in."""
         return traces
 
     def referenced(self, reference: Reference, node: Expression, scope: Scope) -> Traces:
@@ -105,7 +98,9 @@ class Flow(ExpressionFlow):
                 return self.variable(declaration)
             case "module" if declaration and (callee := scope.module.called.get(declaration.name)):
                 steps = reference.rest[declaration.is_repeated :]
-                return _repeated(declaration, self._outputs(callee, steps))
+                return _repeated(
+                    declaration, self.mocked(self._outputs(callee, steps), declaration)
+                )
             case "output" if declaration:
                 return self.output(declaration)
             case "run":
@@ -164,15 +159,13 @@ class Flow(ExpressionFlow):
         return inside("input", held.traces) + inside("output", held.traces) if held else ()
 
     def _state(self, reader: Declaration) -> Traces:
-        holders, stand_in = _STATE_READERS[
-            reader.type if reader.keyword == "data" else "dependency"
-        ]
         each = [self._outputs(producer, ()) for producer in reader.producers]
-        traces = unique(trace for outputs in each for trace in outputs)
+        traces = unique(trace._replace(state=reader) for outputs in each for trace in outputs)
         if traces and (reader.may_read_others or not all(each)):
             traces += (Trace(ELSEWHERE, None),)
-        traces = self.published(traces, reader, self.argument(reader, stand_in))
-        return tuple(trace for holder in holders for trace in inside(holder, traces))
+        is_tfe = reader.type == "tfe_outputs"
+        holders = ("values", "nonsensitive_values") if is_tfe else ("outputs",)
+        return self.mocked(tuple(t for holder in holders for t in inside(holder, traces)), reader)
 
     def _outputs(self, module: Declarations, steps: Sequence[Step]) -> Traces:
         # Following only the output that is read keeps modules that feed each other apart.

@@ -18,7 +18,9 @@ _SAMPLE = code.variable("_")
 def common_view(traces: Traces) -> View | None:
     """The view of a value that is one kind of thing, or lists and maps of nothing else."""
     held = [trace for trace in traces if trace.view is not NULL and not trace.is_derived]
-    if not held or not all(trace.is_reshaped and not trace.shadowed for trace in held):
+    if not held or not all(trace.is_reshaped for trace in held):
+        return None
+    if any(trace.shadowed or trace.is_mocked for trace in held):
         return None
     path, *others = {trace.path for trace in held}
     if others or not {Wildcard.ITEM, Wildcard.KEY}.issuperset(path):

@@ -18,7 +18,8 @@ APPLY_ORDER = Kind(
 
 def report_order(draft: Draft, traces: Iterable[Trace]) -> None:
     """For traces whose reader has been edited."""
-    for source, reader in dict.fromkeys((trace.source, trace.state) for trace in traces):
+    changed = (trace for trace in traces if trace.is_whole or trace.is_plain_value)
+    for source, reader in dict.fromkeys((trace.source, trace.state) for trace in changed):
         if source and reader:
             here = reader.module.source.folder
             roots = (os.path.relpath(each.source.folder, here) for each in reader.producers)

@@ -22,13 +22,13 @@ from .views import Leaving, Traced
 
 
 class Readers:
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._flow = draft, RewritingFlow(draft)
+    def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
+        self._draft, self._modules, self._flow = draft, modules, RewritingFlow(draft, modules)
 
-    def rewrite(self, modules: Sequence[Declarations]) -> None:
-        inputs = {each.value for module in modules for each in module.inputs}
+    def rewrite(self) -> None:
+        inputs = {each.value for module in self._modules for each in module.inputs}
         dropped = {each for c in self._draft.conversions.values() for each in c.dropped}
-        for module in modules:
+        for module in self._modules:
             for place in (place for place in places(module) if place.attribute not in dropped):
                 node, scope = place.attribute.value, place.scope
                 if place.role is Role.VALUE:
@@ -80,7 +80,6 @@ class Readers:
     def _leave(self, traces: Traces, place: Place, how: str) -> None:
         node, scope = place.attribute.value, place.scope
         self._flow.keep_parts(traces)
-        self._flow.report_details(traces, node, scope)
         for source in (trace.source for trace in traces if trace.source and trace.is_whole):
             message = f"the whole of {source.address} {how}"
             self._draft.report(source, VALUE_LEAVES.at(scope.file.locate(node), message))

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 from ...hcl import code, nodes
 from ...hcl.nodes import Call, Expression, Node
-from ..config.declarations import Declaration
+from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_integer, literal_string
 from ..config.refusal import UNSUPPORTED_READ
 from ..config.scope import Reference, Scope, resolve
-from .chains import Chain, Value
+from .chains import Chain
 from .draft import Draft
 from .flow import Flow
 from .functions import COMPARING
-from .mixing import Operand, of_unlike_types, unchanging
+from .mixing import Operand, of_unlike_types
+from .mocked_outputs import MockedOutputs
+from .read_edit import ReadEdit, Value
 from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
 from .templates import template_of
 from .traces import (
-    ELSEWHERE,
-    NULL,
     Site,
     Trace,
     Traces,
@@ -33,10 +33,12 @@ from .views import Leaving, Unreadable
 
 
 class RewritingFlow(Flow):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
         super().__init__()
         self.draft = draft
         self._entered: dict[Node, Traces] = {}
+        self._mocks = MockedOutputs(draft, modules)
+        self._mocked: dict[tuple[Declaration, Traces], Traces] = {}
 
     def instance(
         self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
@@ -118,7 +120,6 @@ class RewritingFlow(Flow):
 
     def lose(self, traces: Traces, node: Node, scope: Scope) -> None:
         self.keep_parts(traces)
-        self.report_details(traces, node, scope)
         wholes = [trace for trace in traces if trace.is_whole]
         self.draft.sites.restore(wholes)
         stuck = [trace for trace in wholes if not trace.site]
@@ -128,16 +129,6 @@ class RewritingFlow(Flow):
         """Anything in the value may be read, so each part of a resource keeps its old shape."""
         self.draft.sites.need(traces)
         self.draft.sites.restore(t for t in traces if t.view.leaving is Leaving.RESTORE)
-
-    def report_details(self, traces: Traces, node: Node, scope: Scope) -> None:
-        for trace in traces:
-            if (
-                trace.source
-                and trace.view.leaving is Leaving.PASS
-                and (detail := trace.view.detail)
-            ):
-                finding = detail.kind.at(scope.file.locate(node), detail.message)
-                self.draft.report(trace.source, finding)
 
     def received(self, traces: Traces, variable: Declaration) -> Traces:
         """A type picks attributes by their old names, so it is handed just those."""
@@ -153,13 +144,10 @@ class RewritingFlow(Flow):
         self.keep_parts(tuple(trace for trace in kept if trace.view.leaving is Leaving.RESTORE))
         return unique(kept)
 
-    def published(self, traces: Traces, reader: Declaration, stand_in: Operand | None) -> Traces:
-        result = [t._replace(state=reader) if t.is_whole or t.is_plain_value else t for t in traces]
-        given = unchanging(stand_in.node, stand_in.scope) if stand_in else ()
-        for name in {trace.path[0] for trace in traces if trace.is_reshaped}:
-            if any(each.view is not NULL for each in selected(given, str(name))):
-                result.append(Trace(ELSEWHERE, None, (name,)))
-        return tuple(result)
+    def mocked(self, traces: Traces, holder: Declaration) -> Traces:
+        if traces and (holder, traces) not in self._mocked:
+            self._mocked[holder, traces] = self._mocks.follow(traces, holder)
+        return self._mocked.get((holder, traces), ())
 
     def read(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
         """A chain of reads, left open for more steps. None if it holds nothing that changes."""
@@ -188,12 +176,12 @@ class RewritingFlow(Flow):
         names = self.draft.sites.open(node, held)
         if names is None:
             return unique(t._replace(site=Site(node)) if t.is_reshaped else t for t in traces)
-        chain = Chain(self.draft, node, scope)
+        edit = ReadEdit(self.draft, node, scope)
         try:
             value = self.draft.editor(scope.file).quote(node)
-            chain.write(Value(rebuilt(value, traces, view, names), traces))
+            edit.write(Value(rebuilt(value, traces, view, names), traces))
         except Unreadable as problem:
-            chain.refuse(held, problem)
+            edit.refuse(held, problem)
         return changing(still_changed(traces, names) + derived(traces))
 
     def _refuse(self, traces: Sequence[Trace], node: Node, scope: Scope, reason: str) -> None:

@@ -39,6 +39,7 @@ class Trace(NamedTuple):
     is_settled: bool = False  # Its code is in a form that any expression can take over.
     is_derived: bool = False  # The value is computed from this one, and may be anything.
     state: Declaration | None = None  # The remote state that it came through.
+    is_mocked: bool = False  # A mock, which has only some attributes, may stand in its place.
 
     @property
     def is_plain_value(self) -> bool:

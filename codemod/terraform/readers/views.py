@@ -72,7 +72,6 @@ class View:
     leaving = Leaving.PASS
     general: "View | None" = None  # One that also suits other values of this sort.
     is_regrouped = False  # A list whose old items now stand at other positions.
-    detail: Caveat | None = None  # How it differs, for readers that cannot be followed.
     is_object = False
     is_set = False  # It was a set, so the key of a loop over it was the element.
 
@@ -155,7 +154,7 @@ class Record(View):
         needed = names if isinstance(names, Mapping) else {EVERYTHING: {}}
         is_full = EVERYTHING in needed
         wanted = {*needed} - {EVERYTHING}
-        if is_full and (self.leaving is not Leaving.PASS or self.detail):
+        if is_full and self.leaving is not Leaving.PASS:
             wanted |= {*self.reads, *(self.same or ())}
         members, missing = {}, []
         for name in sorted(wanted):
