@@ -5,7 +5,7 @@ from random import Random
 from .clusters import body, random_cluster
 from .values import Values, block
 
-_COMMON_READS = [
+COMMON_READS = [
     "{}.name",
     "{}.connection_strings[0].standard_srv",
     "{}.connection_strings.0.standard",
@@ -22,7 +22,7 @@ _COMMON_READS = [
     "length({}.replication_specs)",
     "sum({}.replication_specs[*].num_shards)",
 ]
-_LEGACY_READS = [
+LEGACY_READS = [
     "{}.srv_address",
     "{}.mongo_uri",
     "{}.mongo_uri_with_options",
@@ -40,7 +40,7 @@ _ZONE_READS = [
     "{{ for z in {}.replication_specs : z.zone_name => z.num_shards }}",
 ]
 _REQUIREMENT = 'mongodbatlas = { source = "mongodb/mongodbatlas", version = "~> 1.21" }'
-_TERRAFORM = block("terraform", block("required_providers", _REQUIREMENT))
+TERRAFORM = block("terraform", block("required_providers", _REQUIREMENT))
 
 
 def random_module(seed):
@@ -59,21 +59,21 @@ def random_module(seed):
     resource = block(f'resource "{cluster.type}" "app"', *items)
     address = f"{cluster.type}.app"
     if values.chance(0.15) and not values.overrides:
-        child = [_TERRAFORM, *values.declarations, resource, _output("cluster", address)]
+        child = [TERRAFORM, *values.declarations, resource, output("cluster", address)]
         values.declarations = [block('module "db"', 'source = "./db"')]
         readers = _readers(cluster, values, f"module.db.cluster{key}")
-        return {"db/main.tf": _file(child), "main.tf": _file([*values.declarations, *readers])}
+        return {"db/main.tf": file_of(child), "main.tf": file_of([*values.declarations, *readers])}
     readers = _readers(cluster, values, address + key)
     files = {
-        "main.tf": _file([_TERRAFORM, resource]),
-        "outputs.tf": _file(readers),
-        "variables.tf": _file(values.declarations),
+        "main.tf": file_of([TERRAFORM, resource]),
+        "outputs.tf": file_of(readers),
+        "variables.tf": file_of(values.declarations),
     }
-    return files | ({"vars/given.tfvars": _file(values.overrides)} if values.overrides else {})
+    return files | ({"vars/given.tfvars": file_of(values.overrides)} if values.overrides else {})
 
 
 def _readers(cluster, values, instance):
-    reads = _COMMON_READS + (_LEGACY_READS if cluster.is_legacy else [])
+    reads = COMMON_READS + (LEGACY_READS if cluster.is_legacy else [])
     if not cluster.is_legacy and not cluster.is_tenant:
         last = str(len(cluster.zones) - 1)
         reads += [read.replace("#", last) for read in _ZONE_READS] * 2
@@ -88,7 +88,7 @@ def _readers(cluster, values, instance):
         lambda: values.local(f"[for each in [{instance}] : each]") + "[0]",
     ]
     chosen = enumerate(values.random.sample(reads, 4))
-    return [_output(f"o{n}", read.format(values.random.choice(routes)())) for n, read in chosen]
+    return [output(f"o{n}", read.format(values.random.choice(routes)())) for n, read in chosen]
 
 
 def _lifecycle(cluster, values):
@@ -105,9 +105,9 @@ def _lifecycle(cluster, values):
     return block("lifecycle", f"ignore_changes = [{', '.join(chosen)}]") if chosen else ""
 
 
-def _output(name, value):
+def output(name, value):
     return block(f'output "{name}"', f"value = {value}")
 
 
-def _file(items):
+def file_of(items):
     return "\n\n".join(items) + "\n"
