@@ -95,7 +95,9 @@ def test_a_list_that_was_short_before_is_extended_in_the_same_run(migrate, targe
 def test_effective_fields_runs_only_when_selected(migrate):
     text = migrated(shards(1, REGION), cluster_type="REPLICASET")
     assert migrate(text).changed == {}
-    after = migrate(text, select=("effective-fields",)).changed["main.tf"]
+    result = migrate(text, select=("effective-fields",))
+    after = result.changed["main.tf"]
+    assert result.names() == ["zone-name-omitted"]
     assert "use_effective_fields = true" in after and "lifecycle" not in after
     assert migrate(after, select=("effective-fields",)).changed == {}
 

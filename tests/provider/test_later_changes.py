@@ -5,23 +5,27 @@ import json
 import pytest
 
 from .migration import migrate
-from .workspace import PLAN_FILE, CommandFailed
+from .workspace import CommandFailed
+
+
+def verify(workspace, *flags):
+    (workspace.folder / "plan.json").write_text(json.dumps(workspace.plan().document))
+    return workspace.tf_migrate("verify", "plan.json", *flags).returncode
 
 
 def test_effective_fields_is_one_update_that_verify_accepts(deployed):
     workspace = deployed("auto-scaled-replica-set")
     assert migrate(workspace, 2).surprises == []
     workspace.apply()
-    workspace.rewrite(2, "--select=effective-fields")
+    findings = workspace.rewrite(2, "--select=effective-fields")
     assert "ignore_changes" not in (workspace.folder / "main.tf").read_text()
+    assert [finding["name"] for finding in findings] == ["zone-name-omitted"]
 
-    plan = workspace.plan()
-
-    changed = plan.differences("mongodbatlas_advanced_cluster.elastic")
-    assert changed["use_effective_fields"] == (None, True)
-    (workspace.folder / "plan.json").write_text(workspace.run("show", "-json", PLAN_FILE))
-    verdict = workspace.tf_migrate("verify", "plan.json", "--format=json")
-    assert verdict.returncode == 0, json.loads(verdict.stdout)["findings"]
+    assert verify(workspace, "--fix") == 1
+    assert 'zone_name = "Zone 1"' in (workspace.folder / "main.tf").read_text()
+    assert verify(workspace) == 0
+    changed = workspace.plan().differences("mongodbatlas_advanced_cluster.elastic")
+    assert changed == {"use_effective_fields": (None, True)}
 
 
 def test_target_1_cannot_regroup_a_paused_cluster_and_says_so(deployed):
@@ -34,7 +38,6 @@ def test_target_1_cannot_regroup_a_paused_cluster_and_says_so(deployed):
     findings = workspace.rewrite(1, "--state=terraform.tfstate")
 
     assert "paused-cluster" in {finding["name"] for finding in findings}
-    (workspace.folder / "plan.json").write_text(json.dumps(workspace.plan().document))
-    assert workspace.tf_migrate("verify", "plan.json").returncode == 1
+    assert verify(workspace) == 1
     with pytest.raises(CommandFailed, match="CANNOT_UPDATE_PAUSED_CLUSTER"):
         workspace.apply()

@@ -26,6 +26,14 @@ LIST_KEPT = Kind(
     "use_effective_fields would not protect this cluster, so its ignore_changes stays.",
     "Nothing is needed. Remove the cause to make the switch, and run the rule again.",
 )
+ZONE_RENAMED = Kind(
+    "zone-name-omitted",
+    Severity.WARNING,
+    "The update that turns on use_effective_fields sends the provider's default for an omitted"
+    ' zone_name. That renames a zone which Atlas calls "Zone 1".',
+    "Run `tf-migrate plan --fix`, which writes the name that Atlas has.",
+    risks_plan=True,
+)
 
 _SWITCH = "use_effective_fields"
 _HAS_SWITCH = Range((2, 3, 0))
@@ -54,6 +62,9 @@ class EffectiveFields(Conversion):
         else:
             replace_ignored(editor, body, dict.fromkeys(gone, ()))
         BodyEditor(editor, body).add_after_arguments(code.join(f"{_SWITCH} = ", code.TRUE))
+        if "zone_name" not in self._layout.specs.each().members:
+            message = "zone_name is not set, so this update may rename the zone"
+            draft.report(self.declaration, ZONE_RENAMED.at(self.declaration.location, message))
 
     def _obstacle(self) -> str | None:
         layout, context = self._layout, self._context
