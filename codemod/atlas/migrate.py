@@ -179,9 +179,6 @@ class _Migration:
                 prefix = "data." if declaration.keyword == "data" else ""
                 new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
                 outcome.renamed[declaration.address] = new_address
-                prefix = "data." if declaration.keyword == "data" else ""
-                new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
-                outcome.renamed[declaration.address] = new_address
         group.findings += check_terraform_version(context, converted)
         if context.edits_versions and (converted or not is_stuck):
             for edit in ConstraintEdits(context, draft, migrated).make():

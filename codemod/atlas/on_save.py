@@ -27,7 +27,8 @@ def with_one_hint(
     findings: Iterable[Finding], left: Mapping[Declaration, list[Finding]], context: Context
 ) -> list[Finding]:
     """In place of all that a run in a terminal would deal with. `left` says why each one stays."""
-    kept = [each for each in findings if not _is_deferred(each)]
+    deferred = {each for reasons in left.values() for each in reasons if _is_deferred(each)}
+    kept = [each for each in findings if each not in deferred]
     open_files = {f.path for m in context.modules for f in m.source.files if not f.frozen}
     waiting = [
         (declaration, reasons[0])

@@ -80,14 +80,8 @@ class RenamedType:
         module = declaration.module
         if not any(each.source.states for each in context.modules):
             return None
-        for block, _, forgotten in state_addresses(module):
-            name = forgotten.name
-            if (block.block.name, forgotten.type, forgotten.module) != (
-                "removed",
-                self.old,
-                module,
-            ):
-                continue
+        removed = (to for each, _, to in state_addresses(module) if each.block.name == "removed")
+        for name in (to.name for to in removed if to.type == self.old and to.module is module):
             heir = module.find("resource", self.new, f"{name}_migrated")
             is_stored = any(route.instances(self.old, name) for route in routes_to(module))
             if is_stored and declaration is (heir or module.find("resource", self.new, name)):
@@ -117,7 +111,8 @@ class Reimport(VerbConversion):
         else:
             self.summary = f"{self._new} is imported"
         causes = [self._hand_over(route, draft) for route in routes_to(declaration.module)]
-        if self.is_renamed and declaration.module.has_unseen_callers:
+        is_run_here = self._context.options.assume_root and not declaration.module.callers
+        if self.is_renamed and declaration.module.has_unseen_callers and not is_run_here:
             causes.append("the roots that hold it were not all scanned")
         if cause := next(filter(None, causes), None):
             self._ask_for_import(cause, draft)
@@ -135,7 +130,7 @@ class Reimport(VerbConversion):
             return "it is in a module that others call, where no import may stand"
         imports = self._from_state(route, stored) if is_settled else None
         if imports is None and not route.calls:
-            if not (root.is_root or self._context.options.assume_root):
+            if root.has_unseen_callers and not self._context.options.assume_root:
                 return "nothing shows that this is a root module, where its import must stand"
             imports = self._from_configuration(draft)
         if imports is None:

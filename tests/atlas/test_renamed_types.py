@@ -226,3 +226,14 @@ def test_the_keys_of_a_project_become_assignments(tree, run):
 def test_an_assignment_outside_a_root_needs_an_import(tree, run):
     assert names(run({"main.tf": PROJECT, "root.tf": VERSIONS})) == ["import-needed"]
     assert tree.read("main.tf") == ASSIGNED
+
+
+def test_a_published_module_gets_no_import_though_it_has_a_provider_block(tree, run):
+    files = {"main.tf": ROOT + ENTRY, "examples/basic/main.tf": call("../..")}
+    assert names(run(files)) == ["import-needed"]
+    assert "import {" not in tree.read("main.tf")
+
+
+def test_a_folder_can_be_taken_for_a_root(tree, run):
+    assert names(run({"main.tf": VERSIONS + ENTRY}, "--assume-root")) == ["state-rm-needed"]
+    assert "import {" in tree.read("main.tf")

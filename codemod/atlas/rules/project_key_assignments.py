@@ -86,7 +86,7 @@ def _imports(
         for each, _, to in state_addresses(module)
     )
     key = block.term("api_key_id")
-    if key and module.is_root and not (module.source.is_called or is_imported):
+    if key and not (module.has_unseen_callers or module.source.is_called or is_imported):
         return imports_from_configuration(assignment, [project_id, "/", key], setting.draft)
     address = f"{_TYPE}.{assignment.new_name}"
     message = f"{address} needs an import of {{project_id}}/{{api_key_id}} in each root, by hand"
