@@ -16,7 +16,6 @@ from .blocks.write_blocks import write_blocks
 from .config.refusal import INVALID_INPUT, Refusal
 from .config.scope import Scope, field_name
 from .readers.verb_conversion import Setting, Verb
-from .readers.verb_conversion import relabel as relabel
 from .readers.views import Caveat, Reading, View, noted
 
 
