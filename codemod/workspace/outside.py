@@ -16,7 +16,7 @@ from .scope import GivenPaths
 from .sources import is_local, source_key, sources_in
 from .walk import Walker
 
-_MAX_FOLDERS = 10_000
+_MAX_SEARCHED = 5_000  # Files and folders. An editor waits for this on each save.
 _BACKEND = re.compile(r'^\s*(backend\s+"|cloud\s*\{)', re.MULTILINE)
 
 
@@ -24,13 +24,16 @@ def find_outside_callers(
     folders: list[Folder], scope: GivenPaths, needles: Sequence[str]
 ) -> list[Folder]:
     """Fills in `outside_callers`, and returns all of them."""
-    tops = {top for path in scope.named if (top := _top(path)) and not scope.contains(top)}
-    callees = (
-        [f for f in users_of_needles(folders) if f.is_scanned and _takes_values(f)] if tops else []
-    )
+    tops = {path: top for path in scope.named if (top := _top(path)) and not scope.contains(top)}
+    users = users_of_needles(folders) if tops else ()
+    callees = [
+        each for each in folders if each in users and each.is_scanned and _takes_values(each)
+    ]
     if not callees:
         return []
-    texts = {path: text for top in sorted(tops) for path, text in _texts(top, scope)}
+    nearby = (found for path, top in tops.items() for found in _nearest_first(path, top, scope))
+    paths = set(islice(nearby, _MAX_SEARCHED))
+    texts = {path: text for path in paths if (text := files.text_or_none(path))}
     callers: dict[str, set[str]] = {}
     for path, text in texts.items():
         for source in filter(is_local, sources_in(text) if not path.endswith(".hcl") else ()):
@@ -46,8 +49,8 @@ def find_outside_callers(
         )
         found += (fresh := [each for each in callee.outside_callers if each not in found])
         callees += filter(_takes_values, fresh)
-    if paths := _terragrunt_files(texts, callees):
-        for unit in walker.units(paths):
+    if unit_files := _terragrunt_files(texts, callees):
+        for unit in walker.units(unit_files):
             for callee in (callee for callee in callees if callee.path == unit.runs):
                 callee.outside_callers.append(unit)
                 found.append(unit)
@@ -67,16 +70,20 @@ def _takes_values(folder: Folder) -> bool:
     return any("variable" in text for text in texts) and not any(map(_BACKEND.search, texts))
 
 
-def _texts(top: str, scope: GivenPaths) -> Iterator[tuple[str, str]]:
+def _nearest_first(start: str, top: str, scope: GivenPaths) -> Iterator[str]:
+    """The folders and configuration files that were not given, from `start` up to `top`."""
     suffixes = (*files.CONFIGURATION_SUFFIXES, ".hcl")
-    for folder, below, names in islice(os.walk(top), _MAX_FOLDERS):
-        below[:] = [
-            n for n in below if files.is_searched(n) and f"{folder}{os.sep}{n}" not in scope.trees
-        ]
-        for name in names if folder not in scope.named else ():
-            path = os.path.join(folder, name)
-            if files.has_suffix(name, suffixes) and (text := files.text_or_none(path)):
-                yield path, text
+    done = set(scope.trees)
+    for above in (start, *map(str, Path(start).parents)):
+        is_new = above not in done and Path(above).is_relative_to(top)
+        for folder, below, names in os.walk(above) if is_new else ():
+            searched = filter(files.is_searched, below)
+            below[:] = sorted(name for name in searched if os.path.join(folder, name) not in done)
+            yield folder
+            for name in sorted(names) if folder not in scope.named else ():
+                if files.has_suffix(name, suffixes):
+                    yield os.path.join(folder, name)
+        done.add(above)
 
 
 def _terragrunt_files(texts: dict[str, str], callees: list[Folder]) -> list[str]:
