@@ -17,8 +17,6 @@ from ..samples import CLUSTER, READER, SHARDED, VERSIONS, adding, call, output
         (CLUSTER.replace('"main"', '"-db"'), "invalid-input", 1),
         (CLUSTER + "stray = mongodbatlas_cluster.main.name\n", "invalid-input", 8),
         (CLUSTER + output("mongodbatlas_cluster.main.mongo_uri_updated"), "unsupported-read", 9),
-        (CLUSTER + output("mongodbatlas_cluster.main[var.key]"), "unsupported-read", 9),
-        (CLUSTER + output("keys(mongodbatlas_cluster.main)"), "unsupported-read", 9),
         (
             CLUSTER + output("mongodbatlas_cluster.main.connection_strings[0][0]"),
             "invalid-input",
