@@ -18,7 +18,8 @@ _OUTSIDER = {
     "replication_specs": [{"num_shards": 9, "regions_config": [{"region_name": "MOON"}]}],
 }
 _STRINGS = "list(object({ standard = string, standard_srv = string }))"
-_TYPE = f'object({{ name = string, connection_strings = {_STRINGS}, srv_address = optional(string, "-") }})'
+_OPTIONAL = 'srv_address = optional(string, "none")'
+_TYPE = f"object({{ name = string, connection_strings = {_STRINGS}, {_OPTIONAL} }})"
 _TYPED_READS = ["{}.name", "{}.connection_strings[0].standard_srv", "{}.srv_address"]
 _FALLBACKS = ['try({}.srv_address, "none")', 'lookup({}, "provider_name", "none")', "{}.name"]
 

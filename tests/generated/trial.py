@@ -1,4 +1,4 @@
-"""Rewrites one generated module, at once and in a random series of partial runs, and judges both."""
+"""Rewrites a module at once and in a random series of partial runs, and judges both."""
 
 import shutil
 import subprocess

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 
 from ...findings import Kind, Severity
+from ..config.declarations import Declaration
+from ..config.literals import literal_string
 from .draft import Draft
 from .traces import Trace
 
@@ -21,7 +23,15 @@ def report_order(draft: Draft, traces: Iterable[Trace]) -> None:
     changed = (trace for trace in traces if trace.is_whole or trace.is_plain_value)
     for source, reader in dict.fromkeys((trace.source, trace.state) for trace in changed):
         if source and reader:
-            here = reader.module.source.folder
-            roots = (os.path.relpath(each.source.folder, here) for each in reader.producers)
-            message = f"apply {' and '.join(sorted(roots))} before this root is planned"
+            message = f"apply {_roots_read_by(reader)} before this is planned"
             draft.report(source, APPLY_ORDER.at(reader.location, message))
+
+
+def _roots_read_by(reader: Declaration) -> str:
+    written = reader.argument("config_path")
+    if path := written and literal_string(written[1]):
+        return path
+    sources = (producer.source for producer in reader.producers)
+    folders = (folder for source in sources for folder in source.units or [source.folder])
+    here = reader.module.source.folder
+    return " and ".join(sorted({os.path.relpath(folder, here) for folder in folders}))
