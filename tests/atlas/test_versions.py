@@ -86,3 +86,18 @@ def test_a_caller_that_sets_the_version_spares_its_child(migrate):
     root = VERSIONS + call("./db", "db")
     changed, _ = migrate({"main.tf": root, "db/main.tf": CLUSTER, "db/versions.tf": UNVERSIONED})
     assert sorted(changed) == ["db/main.tf", "main.tf"]
+
+
+def test_a_generated_requirement_gets_one_version_for_all_its_units(migrate):
+    generate = 'generate "versions" {\n  path      = "versions.tf"\n  if_exists = "overwrite"\n'
+    unit = 'include "root" {\n  path = find_in_parent_folders("root.hcl")\n}\n'
+    changed, findings = migrate(
+        {
+            "root.hcl": f"{generate}  contents  = <<EOT\n{UNVERSIONED}EOT\n}}\n",
+            "db/terragrunt.hcl": unit,
+            "db/main.tf": CLUSTER,
+            "project/terragrunt.hcl": unit,
+            "project/main.tf": 'resource "mongodbatlas_project" "a" {}\n',
+        }
+    )
+    assert changed["root.hcl"].count('version = "~> 2.0"') == 1 and findings == []

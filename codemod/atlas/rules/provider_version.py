@@ -18,6 +18,7 @@ from ...hcl.rearrange import edit_members
 from ...result import Change
 from ...terraform.config.declarations import Declarations
 from ...terraform.config.literals import literal_string
+from ...terraform.config.module import SourceFile
 from ...terraform.config.versions import (
     Constraint,
     Range,
@@ -96,9 +97,7 @@ class ConstraintEdits:
                 yield Change(_NAME, where, f'the provider constraint "{old}" is now "{new}"')
         for module in self._context.modules:
             yield from self._move_source(module)
-        for module, where in self._migrated.items():
-            if not _is_constrained(module, frozenset()):
-                yield from self._add_version(module, where)
+        yield from self._add_versions()
 
     def _restyled(self, text: str) -> str:
         """It must leave a release that the constraints which stay admit too."""
@@ -110,20 +109,24 @@ class ConstraintEdits:
         release = tested if room.holds(tested) else room.lowest
         return restyled(text, wanted, min(_FLOORS[target], release), release)
 
-    def _add_version(self, module: Declarations, where: Location) -> Iterator[Change | Finding]:
+    def _add_versions(self) -> Iterator[Change | Finding]:
         version = self._restyled("~> 1.0")
-        entries = [
-            (file, entry.value)
-            for file, entry, settings in provider_requirements(module, PROVIDER)
-            if isinstance(entry.value, Object) and "version" not in settings and not file.frozen
-        ]
-        for file, entry in entries:
-            member = code.join("version = ", code.string(version))
-            edit_members(self._draft.editor(file), entry, [], [member])
-            yield Change(_NAME, file.locate(entry), f'the provider constraint is now "{version}"')
-        if not entries:
-            message = f'the module needs {_SOURCE} "{version}", and does not say so'
-            yield NO_CONSTRAINT.at(where, message)
+        places: dict[Location, None] = {}
+        for module, where in self._migrated.items():
+            if not _is_constrained(module, frozenset()):
+                found = [file.locate(entry) for file, entry in _without_version(module)]
+                places |= dict.fromkeys(found)
+                if not found:
+                    message = f'the module needs {_SOURCE} "{version}", and does not say so'
+                    yield NO_CONSTRAINT.at(where, message)
+        # A link or a `generate` block is in several modules, and each copy must change alike.
+        for module in self._context.modules if places else ():
+            for file, entry in _without_version(module):
+                if file.locate(entry) in places:
+                    member = code.join("version = ", code.string(version))
+                    edit_members(self._draft.editor(file), entry, [], [member])
+        for place in places:
+            yield Change(_NAME, place, f'the provider constraint is now "{version}"')
 
     def _move_source(self, module: Declarations) -> Iterator[Finding]:
         for file, _, settings in provider_requirements(module, PROVIDER):
@@ -134,6 +137,12 @@ class ConstraintEdits:
                 finding = PROVIDER_ADDRESS.at(file.locate(source), f"it was {_OLD_SOURCE}")
                 command = shlex.join(["terraform", "state", "replace-provider", old, _SOURCE])
                 yield replace(finding, commands=() if module.callers else (command,))
+
+
+def _without_version(module: Declarations) -> Iterator[tuple[SourceFile, Object]]:
+    for file, entry, settings in provider_requirements(module, PROVIDER):
+        if isinstance(entry.value, Object) and "version" not in settings and not file.frozen:
+            yield file, entry.value
 
 
 def _is_constrained(module: Declarations, seen: frozenset[Declarations]) -> bool:
