@@ -11,6 +11,8 @@ from ..findings import Location
 from ..hcl.collector import collector_paused
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
+from ..terraform.config.refusal import FROZEN_FILE
+from ..workspace.findings import OUTSIDE_PATHS
 from ..workspace.folders import Folder
 from ..workspace.load import load_batch
 from .checks import Check, accept
@@ -60,6 +62,9 @@ class Batch:
         tally = Tally(Result(findings=loaded.findings))
         for modules in loaded.groups:
             tally.add(_contained(modules[0].folder, partial(self._run_group, modules)))
+        findings = tally.result.findings
+        if any(each.kind is FROZEN_FILE for each in findings):  # It says the same, and more.
+            findings[:] = [each for each in findings if each.kind is not OUTSIDE_PATHS]
         return tally
 
     def _run_group(self, modules: list[Module]) -> Tally:

@@ -12,7 +12,7 @@ from ..workspace import config
 from ..workspace.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
-REWRITE_PACKAGES = ("terraform", "atlas", "workspace", "engine")
+REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "engine")
 
 
 class Settings:

@@ -68,8 +68,9 @@ def _stage(entry: journal.Entry, change: FileChange) -> None:
         # Private until it has the original's permissions.
         with open(copy, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
+            if copy == entry.new:  # Recovery can do without the old copy, but not without both.
+                file.flush()
+                os.fsync(file.fileno())
         if sys.platform != "win32":
             with suppress(PermissionError):
                 os.chown(copy, -1, status.st_gid)

@@ -62,6 +62,12 @@ def test_a_cluster_becomes_real_json(migrate):
     }
 
 
+def test_a_key_may_come_once_for_each_block(tree):
+    text = json.dumps(resource("mongodbatlas_cluster", LEGACY))
+    tree.write({"m.tf.json": text.replace('"labels": []', '"tags": {"key": "a", "value": "b"}')})
+    assert '"tags": {"team": "${var.team}", "a": "b"}}' in rewrite().files[0].after
+
+
 def test_target_1_and_then_target_2(migrate):
     first = migrate(advanced([NODES], num_shards=2), target=1)
     assert first["resource"][ADVANCED]["db"]["dynamic"]["replication_specs"]["for_each"] == (

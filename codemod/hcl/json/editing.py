@@ -2,6 +2,7 @@
 
 import json
 import re
+from statistics import mode
 
 from .tree import Container, Scalar, Slot, Value, parse_json
 
@@ -27,8 +28,7 @@ class JsonEditor:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         indent = re.search(r"\n([ \t]+)", text)
         self._step = indent[1] if indent else ""
-        colon = re.search(r'"[ \t]*:[ \t]*', text)
-        self._colon = colon[0][1:] if colon else ": "
+        self._colon: str = mode(re.findall(r'(?<=")[ \t]*:[ \t]*', text) or [": "])
         self._comma = ", " if self._colon.endswith(" ") else ","
 
     def insert(self, container: Container, index: int, name: str, data: Data) -> Slot:

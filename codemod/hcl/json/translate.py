@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
@@ -64,9 +65,12 @@ class Translation:
 
     def _body(self, objects: list[Container], schema: BlockSchema, indent: str) -> None:
         """Each item starts with a line break, except a comment that opens a block."""
-        for holder, slot in ((each, slot) for each in objects for slot in each.slots):
+        members = [(holder, slot) for holder in objects for slot in holder.slots]
+        counts = Counter(slot.name for _, slot in members)
+        for holder, slot in members:
             assert slot.key
             name, value = slot.name, slot.value
+            block = schema.block(name, None if counts[name] > 1 else value)  # Only blocks repeat.
             if name == COMMENT:
                 for comment in elements(value):
                     opens_block = bool(indent) and self._parts[-1].endswith("{")
@@ -76,7 +80,7 @@ class Translation:
                     self._emit(comment_text(comment), start, comment.end)
             elif not _NAME.fullmatch(name):
                 continue  # No expression can name it.
-            elif (block := schema.block(name, value)) and _holds_blocks(value):
+            elif block and _holds_blocks(value):
                 self._blocks(((holder, slot),), block, (), indent)
             else:
                 self._emit(f"\n{indent}")
