@@ -98,7 +98,7 @@ class _Line:
             case Expression() if self._holds(node):
                 yield node, is_free
                 return
-            case nodes.For() if node.start >= self._first or self._for_clauses(node):
+            case nodes.For() if self._opens_here(node) or self._for_clauses(node):
                 yield node, is_free
         children = overlapping(node, self._start, self._end)
         if isinstance(node, nodes.Attribute | nodes.ObjectItem):
@@ -122,7 +122,7 @@ class _Line:
                 return self._one_a_line(node, node.start + 1, node.items, ",", ",")
             case nodes.Object(items=[_, *_]):
                 return self._one_a_line(node, node.start + 1, node.items)
-            case nodes.For() if node.start >= self._first:
+            case nodes.For() if self._opens_here(node):
                 return [_break_at(node.start + 1), *self._break_before_closer(node)]
             case nodes.For():
                 return self._for_clauses(node)
@@ -209,6 +209,9 @@ class _Line:
         line_start = self._document.text.rfind("\n", 0, node.end) + 1
         is_alone = not self._document.text[line_start : node.end - 1].strip()
         return [] if is_alone else [_break_at(node.end - 1)]
+
+    def _opens_here(self, node: nodes.For) -> bool:
+        return self._first <= node.start and node.collection.start < self._end
 
     def _holds(self, node: Node) -> bool:
         return self._start <= node.start and node.end <= self._end

@@ -35,6 +35,10 @@ def edited(text, width=100):
             "a = c ? null : { for k in X : k => 1 }",
             "a = c ? null : {\n  for k in LONG : k => 1\n}",
         ),
+        (
+            "a = [\n  for b in [X, X] : f([\n    for c in b : c\n  ])\n]",
+            "a = [\n  for b in [\n    LONG,\n    LONG,\n    ] : f([\n      for c in b : c\n  ])\n]",
+        ),
         ('a = "5% of ${X}/${X}"', 'a = format(\n  "5%% of %s/%s",\n  LONG,\n  LONG\n)'),
         ('output "some_name" { value = X }', 'output "some_name" {\n  value = LONG\n}'),
     ],
