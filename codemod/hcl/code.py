@@ -110,18 +110,17 @@ class Code:
         return tuple(piece.bare for piece in self.pieces if isinstance(piece, Code))
 
     @cached_property
-    def parts(self) -> tuple[str | Comment | Slot, ...]:
-        """The spelling, in order."""
-        nested = (piece.parts if isinstance(piece, Code) else (piece,) for piece in self.pieces)
+    def _spelling(self) -> tuple[str | Comment | Slot, ...]:
+        nested = (piece._spelling if isinstance(piece, Code) else (piece,) for piece in self.pieces)
         return tuple(part for parts in nested for part in parts)
 
     @property
     def text(self) -> str:
-        return "".join([part if isinstance(part, str) else part.text for part in self.parts])
+        return "".join([part if isinstance(part, str) else part.text for part in self._spelling])
 
     @property
     def comments(self) -> list[Comment]:
-        return [part for part in self.parts if isinstance(part, Comment)]
+        return [part for part in self._spelling if isinstance(part, Comment)]
 
     @property
     def is_multiline(self) -> bool:
@@ -179,7 +178,9 @@ class Code:
 
     def roles(self, owner: object) -> set[str]:
         """Which of a loop's variables this code uses."""
-        return {part.role for part in self.parts if isinstance(part, Slot) and part.owner is owner}
+        return {
+            part.role for part in self._spelling if isinstance(part, Slot) and part.owner is owner
+        }
 
     def filled(self, owner: object, values: Mapping[str, "Code"]) -> "Code":
         slots = {Slot(owner, role, ""): value for role, value in values.items()}
@@ -223,7 +224,7 @@ def join(*pieces: Piece, precedence: Precedence = Precedence.TERM) -> Code:
         if isinstance(piece, Code) and piece.form is Form.TEXT:
             kept += piece.pieces
         elif piece:
-            kept.append(variable(piece) if isinstance(piece, Slot) else piece)
+            kept.append(piece)
     if len(kept) == 1 and isinstance(kept[0], Code):
         return replace(kept[0], precedence=precedence)
     return Code(tuple(kept), precedence)

@@ -45,7 +45,7 @@ def edited(text, width=100):
 )
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_line_that_grows_too_long_is_broken(before, after, ending):
-    assert edited(before + ending) == (after + "\n").replace("\n", ending)
+    assert edited((before + "\n").replace("\n", ending)) == (after + "\n").replace("\n", ending)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ...hcl.code import Code
+from ...hcl.code import Code, join
 from ...hcl.edits import Editor
 from ...hcl.nodes import Attribute, Block, Body
 from .members import Field, Member, Nested, Remark
@@ -37,7 +37,7 @@ class BodyEditor:
                 self.editor.remove_item(self.body, item)
 
     def remove(self, old: Iterable[Member]) -> None:
-        self.replace(old, Code(()))
+        self.replace(old, join())
 
     def remove_inside(self, block: Nested, name: str) -> None:
         """Remove an argument of one of this body's blocks, and touch nothing else in that."""

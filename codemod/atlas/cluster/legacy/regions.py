@@ -35,12 +35,6 @@ from ..syntax import SYNTAX
 from .region_order import name_of
 
 
-def legacy_cloud(members: Sequence[Member]) -> Cloud:
-    names = ("provider_name", "backing_provider_name", "provider_instance_size_name")
-    provider, backing, size = (find_term(members, name) for name in names)
-    return Cloud(provider or literal(None), backing, size, ("TENANT",))
-
-
 class RootArguments:
     """The arguments that move into replication_specs. Their comments go with the first copy."""
 

@@ -12,6 +12,7 @@ from ....terraform.blocks.members import (
     Origin,
     dropped,
     find_blocks,
+    find_term,
     with_term,
 )
 from ....terraform.blocks.set_blocks import deduplicated, emptiness, once_if, without_repeats
@@ -19,13 +20,12 @@ from ....terraform.config.refusal import Refusal
 from ....terraform.values.known import either
 from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
 from ..findings import EMPTY_TOPOLOGY
+from ..hardware import Cloud
 from ..shards import shard_count
 from ..syntax import SYNTAX
 from .fallback import with_fallback
 from .region_order import in_atlas_order
-from .regions import Regions, RootArguments, legacy_cloud
-
-__all__ = ["LegacySpecs", "legacy_cloud"]
+from .regions import Regions, RootArguments
 
 NO_REGION = Kind(
     "no-region",
@@ -34,6 +34,12 @@ NO_REGION = Kind(
     "Add provider_region_name with the region that Atlas shows for the cluster, such as"
     ' "US_EAST_1", or a regions_config block for each of its regions. Then run again.',
 )
+
+
+def legacy_cloud(members: Sequence[Member]) -> Cloud:
+    names = ("provider_name", "backing_provider_name", "provider_instance_size_name")
+    provider, backing, size = (find_term(members, name) for name in names)
+    return Cloud(provider or literal(None), backing, size, ("TENANT",))
 
 
 class LegacySpecs:
