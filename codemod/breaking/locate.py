@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.declarations import Definition
 from ..terraform.config.scope import Scope
-from ..terraform.readers.views import Evidence
 from ..terraform.values.evaluate import Evaluator
 from .argument_hits import argument_hit
 from .arguments import Argument, UnseenObjects, find_arguments, is_written_in, locate_head
@@ -23,7 +22,7 @@ from .findings import (
     TYPE_CHANGED,
 )
 from .judge import judge, leaves_blocks
-from .read_hits import evidence_of, is_settled, read_hit
+from .read_hits import Evidence, evidence_of, is_settled, read_hit
 from .reads import FieldRead
 from .reshaping import Settled, is_reshaped
 from .targets import Target

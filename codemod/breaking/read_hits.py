@@ -1,10 +1,10 @@
 """Which breaks a reference or an `ignore_changes` path runs into."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from ..findings import Kind
 from ..terraform.dumps.schema import PRIMITIVES, Category, SchemaField
-from ..terraform.readers.views import Evidence
 from .access import Access, allows
 from .findings import (
     FIELD_HIDDEN,
@@ -18,6 +18,13 @@ from .findings import (
 from .judge import Break
 from .reads import FieldRead
 from .reshaping import becomes_single, is_reshaped
+
+
+class Evidence(Enum):
+    """The version that a read works on, if it works on only one."""
+
+    OLD = auto()
+    NEW = auto()
 
 
 def read_hit(found: Break, read: FieldRead, written_for: Evidence | None) -> Kind | None:

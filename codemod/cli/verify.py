@@ -70,7 +70,7 @@ def _closing(result: Result, arguments: Namespace) -> str:
     status = Status.of(result.findings)
     if result.files and not arguments.diff and status is not Status.DESTROYS:
         return "Do not apply this plan: it was made before these edits."
-    if status.is_safe and any(finding.kind is ACCEPTED for finding in result.findings):
+    if status is Status.SAFE and any(finding.kind is ACCEPTED for finding in result.findings):
         return "Safe to apply: the plan changes no cluster, and nothing else but what was accepted."
     return status.sentence
 

@@ -110,6 +110,10 @@ def _known_cause(change: ResourceChange, difference: Difference) -> str | None:
     if is_regrouping(change) and standing and same(standing, planned):
         return "What is omitted or ignored is taken from the zone that stood at this index"
     if name == "zone_name" and planned == DEFAULT_ZONE:
+        if turns_on(change):
+            return (
+                f"While `{FLAG}` changes, the provider sends its default for an omitted `zone_name`"
+            )
         return "This is the provider's default for `zone_name`, and Atlas has another name"
     if name == "backing_provider_name" and is_unset(live):
         return "Atlas keeps a backing provider only for a tenant or Flex cluster"

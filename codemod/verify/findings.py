@@ -2,7 +2,7 @@
 
 from ..findings import Kind, Severity
 
-_EDIT = "Make each edit and plan again. `tf-migrate verify --fix` makes those that it says it can."
+_EDIT = "Make each edit and plan again. `--fix` makes those that it says it can."
 
 DESTROYS = Kind(
     "plan-destroys-cluster",
@@ -64,7 +64,7 @@ AUTO_SCALED = Kind(
     Severity.ERROR,
     "Atlas has scaled the cluster, and the plan takes it back to the configured size.",
     "`lifecycle.ignore_changes` leaves the size to Atlas from now on. The live value settles only "
-    "this plan. `tf-migrate verify --fix` makes the edits that it says it can.",
+    "this plan. `--fix` makes the edits that it says it can.",
 )
 PAUSED = Kind(
     "plan-updates-paused-cluster",

@@ -4,16 +4,18 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from ..atlas.cluster.schema import SPECS
 from ..hcl import nodes
 from ..hcl.code import NULL, Code, join, key, lines, object_of, string, tuple_of
 from ..hcl.comments import arrange
 from ..hcl.rearrange import Add, Declined, Holder, Remove, Replace
 from ..terraform.config.literals import literal_string, unwrapped
-from ..terraform.dumps.plan import ValuePath
+from ..terraform.dumps.plan import ValuePath, value_at
 from .causes import is_unset
-from .clusters import TAGS, has_blocks, settable
+from .clusters import TAGS, has_blocks, has_no_nodes, settable
 from .differences import Difference
 from .instances import FileEdit, PlannedInstance, served_by
+from .segments import unguarded
 from .trace import SourceTrace
 from .values import same
 
@@ -28,25 +30,34 @@ def fix_value(
     found = instance.tracer.trace(path)
     if found.holder is None or found.rest[found.is_omitted :]:
         raise Declined(NOT_LITERAL if not found.is_omitted else "its whole block is omitted")
-    if not all(map(_is_written_out, found.members)):
-        raise Declined(NOT_LITERAL)
     wanted = settable(difference.live, path)
-    if _is_stale(found, difference.planned, wanted):
+    value = found.value if found.value is None or is_unset(wanted) else unguarded(found.value)
+    if not all(map(_is_written_out, (value,) if value else found.members)):
+        raise Declined(NOT_LITERAL)
+    if _is_stale(found, value, difference.planned, wanted):
         raise Declined(STALE)
     for other, place in served_by(found, path, instances):
         live = settable(other.live(place), place)
-        if not same(live, wanted) and not (is_unset(live) and is_unset(wanted)):
+        is_guarded_off = value is not found.value and _takes_null(other, place, difference.planned)
+        if not (same(live, wanted) or (is_unset(live) and is_unset(wanted)) or is_guarded_off):
             sharer = "another shard or region" if other is instance else other.name
             raise Declined(f"{sharer} shares this code, and needs another value")
 
     if is_unset(wanted):
         return _removal(found, found.holder, path)
-    if found.value is not None:
-        return [(found.file, Replace(found.value, _code(wanted)))]
+    if value is not None:
+        return [(found.file, Replace(value, _code(wanted)))]
     if found.members:
         raise Declined("it would take rewriting whole blocks")
     blocks = isinstance(found.holder, nodes.Body) and has_blocks(instance.change)
     return [(found.file, Add(found.holder, _member(str(path[-1]), wanted, blocks)))]
+
+
+def _takes_null(instance: PlannedInstance, path: ValuePath, literal: Any) -> bool:
+    """Whether the guard keeps the literal from this place, as it does from a spec with no nodes."""
+    after = instance.change.after
+    is_idle = len(path) > 5 and path[4] in SPECS and has_no_nodes(value_at(after, path[:5]))
+    return is_idle or not same(value_at(after, path), literal)
 
 
 def _removal(found: SourceTrace, holder: Holder, path: ValuePath) -> list[FileEdit]:
@@ -63,9 +74,11 @@ def _is_written_out(member: nodes.Node) -> bool:
     return not any(isinstance(node, computing) for node in member.walk())
 
 
-def _is_stale(found: SourceTrace, planned: Any, wanted: Any) -> bool:
+def _is_stale(
+    found: SourceTrace, value: nodes.Expression | None, planned: Any, wanted: Any
+) -> bool:
     """Whether the plan cannot have come from this text."""
-    node = found.value and unwrapped(found.value)
+    node = value and unwrapped(value)
     if node is None:
         return found.is_omitted and is_unset(wanted)
     if isinstance(node, nodes.Object | nodes.Tuple):

@@ -16,8 +16,8 @@ from .clusters import REGIONS, SHARDS, items
 from .differences import Difference, Reordered, Resized
 from .fix_inputs import fix_input_order
 from .fix_lists import fix_count, fix_order
-from .fix_scaling import check_ignoring, has_settled_positions, ignore, is_ignored
-from .fix_values import STALE, fix_value
+from .fix_scaling import check_paths, ignore, why_not_ignored
+from .fix_values import fix_value
 from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
 from .secrets import Secrets
@@ -67,11 +67,15 @@ class Fixer:
         ignoring = []
         for fix in fixes:
             with _declining([fix]):
-                if fix.explanation.to_ignore and self._ignores(fix, resource, instances):
-                    ignoring.append(fix)
+                if not fix.explanation.to_ignore:
+                    fix.edits = self._edits(fix, instances)
+                elif obstacle := why_not_ignored(fix.instance, fix.explanation.to_ignore, instances):
+                    with suppress(Declined):  # The live value may still suit every instance.
+                        fix.edits = self._edits(fix, instances)
+                    fix.refusal = "" if fix.edits else obstacle
                 else:
-                    edits = self._edits(fix, instances)
-                    fix.edits = self._writable(edits, fix.location)
+                    check_paths(fix.instance, fix.differences)
+                    ignoring.append(fix)
 
         moves = [fix for fix in fixes if fix.edits and isinstance(fix.differences[0], Reordered)]
         with _declining(moves):
@@ -87,21 +91,11 @@ class Fixer:
                 fix.edits, fix.location = self._writable([edit]), resource.location
                 fix.done = f"ignore changes to {spell_paths(fix.explanation.to_ignore)}"
 
-    def _ignores(self, fix: Fix, resource: Declaration, instances: list[PlannedInstance]) -> bool:
-        """False if the live value is to be written instead."""
-        if any(is_ignored(resource, each.path) for each in fix.differences):
-            raise Declined(STALE)
-        if not has_settled_positions(fix.instance):
-            raise Declined("the paths depend on the list of shards and regions, so mend that first")
-        try:
-            check_ignoring(resource, fix.explanation.to_ignore, instances)
-        except Declined:
-            with suppress(Declined):
-                return not self._edits(fix, instances)
-            raise
-        return True
-
     def _edits(self, fix: Fix, instances: list[PlannedInstance]) -> list[FileEdit]:
+        edits = self._matching_atlas(fix, instances)
+        return self._writable(edits, fix.location)
+
+    def _matching_atlas(self, fix: Fix, instances: list[PlannedInstance]) -> list[FileEdit]:
         instance, difference = fix.instance, fix.differences[0]
         if isinstance(difference, Resized):
             return fix_count(instance, difference, instances)

@@ -10,7 +10,6 @@ from ..terraform.config.declarations import Declaration, Declarations, Definitio
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath, value_at
 from ..terraform.readers.query import Escape, Found, How, Into, Read, find_reads
-from .clusters import TYPES
 from .configuration import where
 from .instances import FileEdit, PlannedInstance
 from .list_sources import Name
@@ -42,8 +41,8 @@ def follow_reordering(
 
 
 def check_unread_by_position(name: Name, modules: list[Declarations]) -> None:
-    """For a list in a variable or a local. A cluster's own loop over it may use the index."""
-    found = find_reads(modules, [name.value])  # type: ignore[list-item]
+    """For a list in a variable or a local."""
+    found = find_reads(modules, [name.value])
     places = [
         (read.scope, read.node)
         for read in found.reads
@@ -51,9 +50,10 @@ def check_unread_by_position(name: Name, modules: list[Declarations]) -> None:
         if not (isinstance(read.node, Call) and read.node.name == "concat")
     ]
     for escape in found.escapes:
-        owner = escape.scope.owner
-        is_cluster = owner and owner.keyword == "resource" and owner.type in TYPES
-        is_picked = escape.into is Into.POSITION and not (is_cluster or _picks_by_content(escape))
+        # An index into a list inside each item, such as the regions of a zone, stays as it is.
+        steps = escape.read.steps[len(name.path) + 1 :] if escape.read else ()
+        is_inner = any(step.access not in (How.NAME, How.INDEX) for step in steps)
+        is_picked = escape.into is Into.POSITION and not (is_inner or _picks_by_content(escape))
         if is_picked and _overlap(escape.path[: len(name.path) + 1], (*name.path, None)):
             places.append((escape.scope, escape.node))
     for scope, node in places:

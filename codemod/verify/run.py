@@ -1,7 +1,7 @@
 """A whole run: the plans of some roots, judged together against the source that they share."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import engine
@@ -119,13 +119,19 @@ class _Check:
             self.judge(None)
         if self.verdict is None:
             return CheckedPlan(Result(findings=self._refusals), Status.UNVERIFIED)
-        findings = self.verdict.findings(fixing=fixing)
+        findings = [self._labelled(each) for each in self.verdict.findings(fixing=fixing)]
         return CheckedPlan(
             Result(findings=findings, clusters=list(self.verdict.rows())),
             Status.of(findings if is_found else findings + problems),
             is_fixable=any(each.edits for each in self.verdict.fixes),
             is_stale=not edited.isdisjoint(self.paths),
         )
+
+    def _labelled(self, finding: Finding) -> Finding:
+        """Roots that share a module have their findings on the same lines."""
+        if not self.root.label or finding.severity is Severity.NOTE:
+            return finding
+        return replace(finding, message=f"In {self.root.label}: {finding.message}")
 
 
 def _check_group(group: list[Module], all_checks: list[_Check], fix: bool) -> Outcome:

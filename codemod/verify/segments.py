@@ -78,6 +78,16 @@ def as_object(node: Expression, scope: Scope) -> Object | None:
     return None
 
 
+def unguarded(node: Expression) -> Expression:
+    """The `"M30"` of `nodes > 0 ? "M30" : null`."""
+    choice = unwrapped(node)
+    if isinstance(choice, Conditional):
+        for branch, other in ((choice.then, choice.otherwise), (choice.otherwise, choice.then)):
+            if isinstance(null := unwrapped(other), Keyword) and null.value is None:
+                return unguarded(branch)
+    return node
+
+
 def _joined(
     parent: Node, children: Sequence[Expression], split: Callable[[Expression], list[Segment]]
 ) -> list[Segment]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..atlas.cluster.schema import SCALINGS, SPECS
 from ..findings import Location
-from ..terraform.config.literals import is_literal, unwrapped
+from ..terraform.config.literals import unwrapped
 from ..terraform.dumps.plan import Pending, ResourceChange, value_at
 from .causes import Explanation, explain_value
 from .clusters import DEFAULT_ZONE, DISKS, SIZES, has_no_nodes
@@ -19,6 +19,7 @@ from .list_causes import explain_list, summarise_list
 from .origins import origin, root_input
 from .scaling import has_scaling, is_only_recorded, is_scaled, turns_on
 from .secrets import Secrets
+from .segments import unguarded
 from .trace import SourceTrace
 from .unknowns import Unknowns
 
@@ -83,8 +84,8 @@ class Update:
         if self._is_open(difference):
             return self._is_providers(difference) or self._is_idle(difference)
         trace = self._trace(difference)
-        is_spelled = trace and trace.is_written and trace.value and is_literal(trace.value)
-        return self._is_idle(difference) and not is_spelled
+        value = trace.value if trace and trace.is_written else None
+        return self._is_idle(difference) and (value is None or unguarded(value) is not value)
 
     def _is_idle(self, difference: Difference) -> bool:
         """Whether it is about the hardware of a spec that has no nodes, before or after."""

@@ -113,3 +113,22 @@ def test_a_root_that_does_not_parse_stops_no_other(together):
     files = {**SHARED, "prod/main.tf": "resource {{"}
     verified = together(files, ("dev", pausing(True)), ("prod", pausing(True)))
     assert [each.status for each in verified.plans] == ["safe", "unverified"]
+
+
+def test_each_error_names_its_root(together):
+    document = plan(change(None, {}, "create", type="other", module="module.db"))
+    text = messages(together(SHARED, ("dev", document), ("prod", document)))
+    assert all(f"In {name}: module.db.other.db is created." in text for name in ("dev", "prod"))
+
+
+def test_one_unit_from_the_command_line(cli, tree):
+    tree.write({**UNITS, "prod/terragrunt.hcl": UNIT + INPUTS % WRONG})
+    run = cli("verify", "-", "prod", "--fix", stdin=json.dumps(swap()))
+    assert tree.read("prod/terragrunt.hcl") == UNIT + INPUTS % RIGHT, run.out
+    assert "db/main.tf:2" in run.out and "terragrunt --working-dir=prod plan" in run.out
+
+
+def test_an_included_input_is_left_to_a_run_that_sees_every_unit(cli, tree):
+    tree.write(UNITS)
+    run = cli("verify", "-", "prod", "--fix", stdin=json.dumps(swap()))
+    assert tree.read("root.hcl") == INPUTS % WRONG and "outside the given paths" in run.out

@@ -99,6 +99,11 @@ def test_the_regions_of_one_zone(reorders):
     reorders(document, {"main.tf": resource(body) + local}, '["eu-a", "eu-b"]', '["eu-b", "eu-a"]')
 
 
+def test_an_index_into_the_regions_of_each_zone_is_no_obstacle(reorders):
+    ranks = "\nranks = [for zone in var.zones : [for n, region in zone.regions : 7 - n]]"
+    reorders(swap(), {"main.tf": module(variable="default = @", more=ranks)})
+
+
 def test_a_reader_of_what_all_shards_share_keeps_its_index(reorders):
     size = f"{ADDRESS}.replication_specs[0].region_configs[0].electable_specs.instance_size"
     source = module(variable="default = @") + f'output "size" {{\n  value = {size}\n}}\n'
@@ -109,6 +114,14 @@ def test_a_reader_of_what_all_shards_share_keeps_its_index(reorders):
     "files, reason",
     [
         ({"main.tf": module()}, "not written out"),
+        (
+            {
+                "main.tf": module(
+                    "[for n, z in var.zones : merge(z, { n = n })]", f"default = {WRONG}"
+                )
+            },
+            "main.tf:2 depends on positions",
+        ),
         ({"main.tf": module(), "terraform.tfvars": f"zones = {RIGHT}"}, "not written out"),
         (
             {"main.tf": module(), "a.tfvars": f"zones = {WRONG}", "b.tfvars": f"zones = {WRONG}"},

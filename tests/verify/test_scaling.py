@@ -100,3 +100,18 @@ def test_an_output_that_effective_fields_leave_open(verify, held, status):
     output = {"actions": ["update"], "before": held, "after_unknown": True}
     document = plan(change(live, planned), output_changes={"o": output})
     assert verify(document, resource(SPECS % "var.size")).status == status
+
+
+def test_a_literal_under_a_guard_is_corrected_and_idle_specs_are_not_counted(verify, fixed):
+    def with_analytics(*specs):
+        made = (region(analytics_specs={"instance_size": s, "node_count": n}) for s, n in specs)
+        return cluster(*(shard("Z", each) for each in made))
+
+    document = plan(
+        change(with_analytics(("M50", 1), ("M10", 0)), with_analytics(("M30", 1), ("M30", 0)))
+    )
+    source = resource(
+        SPECS.replace("electable", "analytics") % 'var.nodes[shard] > 0 ? "M30" : null'
+    )
+    assert len(verify(document, source).findings) == 1
+    assert fixed(document, source) == source.replace("M30", "M50")
