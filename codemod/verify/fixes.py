@@ -69,7 +69,9 @@ class Fixer:
             with _declining([fix]):
                 if not fix.explanation.to_ignore:
                     fix.edits = self._edits(fix, instances)
-                elif obstacle := why_not_ignored(fix.instance, fix.explanation.to_ignore, instances):
+                elif obstacle := why_not_ignored(
+                    fix.instance, fix.explanation.to_ignore, instances
+                ):
                     with suppress(Declined):  # The live value may still suit every instance.
                         fix.edits = self._edits(fix, instances)
                     fix.refusal = "" if fix.edits else obstacle
