@@ -29,10 +29,12 @@ def parse_file(file: TextFile) -> SourceFile | Finding:
         return file.problem
     path = Path(file.path)
     try:
-        if file.path.endswith(".json") and not file.origin:
+        if file.path.endswith(".json"):
             from ..terraform.config.json_files import read_json
 
-            return read_json(path, file.text, file.frozen)
+            parsed = read_json(path, file.text, file.frozen)
+            parsed.origin = file.origin or parsed.origin
+            return parsed
         return SourceFile(path, parse(file.text), file.frozen, file.origin)
     except HclSyntaxError as error:
         location = Location(path, error.line, error.column, error.line, error.column + 1)

@@ -1,6 +1,5 @@
 """Links each reader of a state, or of a Terragrunt dependency, to the roots that may write it."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -16,7 +15,6 @@ def link_states(folders: list[Folder]) -> None:
     """Only to roots that use a needle, and then to those that may pass such a root's values on."""
     by_key = {folder.key: folder for folder in folders}
     users = users_of_needles(folders)
-    _suspect_lost_units(folders, users)
     if not users:
         return
     reads = [(folder, key, address) for folder in folders for key, address in _reads(folder)]
@@ -97,14 +95,3 @@ def _find_reading_files(units: list[UnitFolder]) -> None:
                 for path, text in dict.fromkeys(hosts)
                 if "dependency" in text
             ]
-
-
-def _suspect_lost_units(folders: list[Folder], users: set[Folder]) -> None:
-    """A unit whose module was not found is of concern if it names one that uses a needle."""
-    names = {os.path.basename(each.path) for each in users if not isinstance(each, UnitFolder)}
-    for folder in folders:
-        if isinstance(folder, UnitFolder) and not (folder.runs or folder.remote_sources):
-            from .units import may_run
-
-            is_blind = bool(folder.unit.source or folder.unit.gaps)
-            folder.is_relevant |= folder.is_scanned and is_blind and may_run(folder, names)

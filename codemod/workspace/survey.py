@@ -15,11 +15,16 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
     """Batches of folders, with no module joined to one of another batch, and findings."""
     walker = Walker(scope, needles)
     folders = walker.find_folders()
+    has_units = any(isinstance(folder, UnitFolder) for folder in folders)
+    if has_units:
+        from .units import suspect_lost_units
+
+        suspect_lost_units(folders)
     if any(folder.remote_sources for folder in folders):
         from .remote import find_checkouts
 
         find_checkouts(folders)
-    if any(isinstance(folder, UnitFolder) or reads_state(folder) for folder in folders):
+    if has_units or any(map(reads_state, folders)):
         from .state_readers import link_states
 
         link_states(folders)

@@ -102,7 +102,7 @@ def connect_unit(
             call.checkout = checkout.module
             checkout.module.is_published = True
             findings += give_values(folder, checkout.module)
-        words = f"{source} {unit.layers[-1].file.text if unit.layers else ''}"
+        words = f"{source} {unit.configuration.file.text if unit.configuration else ''}"
         call.names_provider = bool(runs or checkout) or names_needle(words, folder.needles)
         if call.names_provider or not is_for_other_provider(source):
             module.remote_calls.append(call)

@@ -13,7 +13,7 @@ from ..terragrunt.repository import Repository
 from ..terragrunt.stitched import STAND_IN, StitchedText
 from ..terragrunt.units import Generated, Unit, find_units, is_remote
 from . import files
-from .folders import Folder, TextFile, UnitFolder
+from .folders import Folder, TextFile, UnitFolder, users_of_needles
 from .remote import WithCallees, cached_module
 from .scope import GivenPaths
 from .sources import names_needle, note_sources
@@ -42,13 +42,19 @@ def survey_units(
     return [surveyor.folder(unit) for unit in units], findings
 
 
-def may_run(folder: UnitFolder, module_names: set[str]) -> bool:
-    """For a unit whose module was not found: whether it names a folder like one of these."""
-    texts = (layer.file.text for layer in folder.unit.layers[-1:])
-    named = {name for text in texts for name in _LAST_FOLDER.findall(text)}
-    if folder.unit.source:
-        named.add(os.path.basename(folder.unit.source[0].pattern))
-    return not named.isdisjoint(module_names)
+def suspect_lost_units(folders: list[Folder]) -> None:
+    """A unit whose module was not found is of concern if it names one that uses a needle."""
+    users = (each for each in users_of_needles(folders) if not isinstance(each, UnitFolder))
+    names = {os.path.basename(each.path) for each in users}
+    for folder in (each for each in folders if isinstance(each, UnitFolder) and each.is_scanned):
+        unit = folder.unit
+        if folder.runs or folder.is_cached or not (unit.source or unit.gaps):
+            continue
+        source = unit.source[0].pattern if unit.source else ""
+        text = unit.configuration.file.text if unit.configuration else ""
+        named = {os.path.basename(source), *_LAST_FOLDER.findall(text)}
+        is_like_user = not folder.remote_sources and not names.isdisjoint(named)
+        folder.is_relevant |= is_like_user or names_needle(f"{source} {text}", folder.needles)
 
 
 def why_frozen(text: StitchedText, folder: UnitFolder) -> str | None:
@@ -103,11 +109,6 @@ class _Surveyor:
             message = f"the module that {_name(unit)} runs was not found"
             folder.findings.append(UNRESOLVED.at(unit.source[1].location, message))
         folder.runs = found if modules else None
-        if not modules and not folder.is_cached:
-            texts = [source or "", *(layer.file.text for layer in unit.layers[-1:])]
-            is_blind = bool(source or unit.gaps)
-            is_named = any(names_needle(text, self._needles) for text in texts)
-            folder.is_relevant = folder.is_scanned and is_blind and is_named
 
     @staticmethod
     def _is_used_in(cached: list[Folder], folder: UnitFolder) -> bool:
@@ -118,32 +119,33 @@ class _Surveyor:
 
     def _generate(self, folder: UnitFolder, generated: Generated) -> None:
         name, contents, overwrites, home = generated
-        stitched = generated_text(contents, home)
         mentions_needle = any(needle in contents.pattern for needle in self._needles)
-        if mentions_needle and not self._parses(stitched.text):
-            stitched = generated_text(contents, home, fill_all=True)
-        if not contents.is_known and not contents.parts:
-            folder.findings.append(UNRESOLVED.at(home.location, f"the text of {name} is unknown"))
-        elif mentions_needle and self._has_unknown_version(stitched.text):
+        if name.endswith(".json"):
+            origin, text = StitchedText([], home), contents.string
+            frozen: str | None = f"is JSON that {os.path.basename(home.file.path)} generates"
+        else:
+            origin = generated_text(contents, home)
+            if not self._parses(origin.text):
+                origin = generated_text(contents, home, fill_all=True)
+            is_seen = (contents.is_known or contents.parts) and self._parses(origin.text)
+            text, frozen = origin.text if is_seen else None, why_frozen(origin, folder)
+
+        if text is None:
+            if mentions_needle or not contents.parts:
+                message = f"the text of {name} is known only once Terragrunt runs"
+                folder.findings.append(UNRESOLVED.at(home.location, message))
+                folder.is_relevant |= mentions_needle and folder.is_scanned
+            return
+        if self._has_unknown_version(text):
             message = f"the provider's version in {name} is unknown, and so was not changed"
             folder.findings.append(UNRESOLVED.at(home.location, message))
-
-        frozen = why_frozen(stitched, folder)
-        if mentions_needle or _INDIRECT_READ.search(stitched.text):
-            folder.shared += [f"{file.path}\0{name}" for file in stitched.files]
+        if mentions_needle or _INDIRECT_READ.search(text):
+            folder.shared += [f"{file.path}\0{name}" for file in origin.files]
         else:
             frozen = frozen or "is shared with units that were not loaded"
-        if not name.endswith((".tfvars", ".tfvars.json")) and not self._parses(stitched.text):
-            if mentions_needle:
-                message = f"{name} does not parse until Terragrunt fills it in"
-                folder.findings.append(UNRESOLVED.at(home.location, message))
-                folder.is_relevant |= folder.is_scanned
-            return
         path = os.path.join(folder.host or folder.path, name)
         folder.files = [file for file in folder.files if not _is_copy(file, generated)]
-        folder.files.append(
-            TextFile(path, home.file.path, stitched.text, frozen, mentions_needle, origin=stitched)
-        )
+        folder.files.append(TextFile(path, home.file.path, text, frozen, mentions_needle, None, origin))
         if not overwrites:
             folder.kept.add(name)
 

@@ -130,6 +130,15 @@ def test_a_block_outside_the_paths_holds_the_module_back(tree):
     assert tree.read("db/main.tf") == CLUSTER
 
 
+def test_a_constraint_in_generated_json_holds_the_module_back(tree):
+    pins = '{ terraform = { required_providers = { mongodbatlas = { version = "~> 1.41" } } } }'
+    root = f'generate "pins" {{\n  path = "pins.tf.json"\n  contents = jsonencode({pins})\n}}\n'
+    tree.write(repository(root))
+    result = tf_migrate.rewrite()
+    places = {(each.severity, tree.name(each.location.path)) for each in result.findings}
+    assert (result.files, places) == ([], {("error", "root.hcl")})
+
+
 def cached(text):
     """What `terragrunt init` leaves for `?ref=v1`, with a copy of the generated file."""
     download = "prod/db/.terragrunt-cache/one/two"

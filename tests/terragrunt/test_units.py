@@ -64,7 +64,7 @@ def test_inputs_from_a_command_may_set_any_variable(tree):
     text = unit("../db", 'inputs = merge(jsondecode(run_cmd("x")), { mongo_version = "8.0" })\n')
     loaded = load(tree, {"db/main.tf": DATABASE, "dev/terragrunt.hcl": text})
     (file,) = module_in(tree, loaded, "db").tfvars
-    assert file.document.text == 'mongo_version = "8.0"\n'.join(["shards = unknown\n", ""])
+    assert file.document.text == 'shards = unknown\nmongo_version = "8.0"\n'
     assert [finding.name for finding in loaded.findings] == ["terragrunt-inputs-unknown"]
 
 
