@@ -145,7 +145,9 @@ class _Surveyor:
             frozen = frozen or "is shared with units that were not loaded"
         path = os.path.join(folder.host or folder.path, name)
         folder.files = [file for file in folder.files if not _is_copy(file, generated)]
-        folder.files.append(TextFile(path, home.file.path, text, frozen, mentions_needle, None, origin))
+        folder.files.append(
+            TextFile(path, home.file.path, text, frozen, mentions_needle, None, origin)
+        )
         if not overwrites:
             folder.kept.add(name)
 
