@@ -37,31 +37,33 @@ class Gap(NamedTuple):
 
 
 @dataclass
-class Reading:
+class UnitReading:
     """What all the files that one unit reads have in common."""
 
     repository: Repository
     folder: str
     values: Resolved
-    configurations: dict[tuple[str, str], "Configuration"] = field(default_factory=dict)
+    configurations: dict[tuple[str, str], "TerragruntFile"] = field(default_factory=dict)
     gaps: list[Gap] = field(default_factory=list)
 
-    def open(self, path: str, included_by: "Configuration | None" = None) -> "Configuration | None":
+    def open(
+        self, path: str, included_by: "TerragruntFile | None" = None
+    ) -> "TerragruntFile | None":
         key = path, included_by.path if included_by else ""
         if key not in self.configurations and (file := self.repository.file(path)):
-            self.configurations[key] = Configuration(self, path, file, included_by)
+            self.configurations[key] = TerragruntFile(self, path, file, included_by)
         return self.configurations.get(key)
 
 
 class Include(NamedTuple):
     name: str
-    configuration: "Configuration | None"
+    configuration: "TerragruntFile | None"
     strategy: str
 
 
-class Configuration:
+class TerragruntFile:
     def __init__(
-        self, reading: Reading, path: str, file: HostFile, included_by: "Configuration | None"
+        self, reading: UnitReading, path: str, file: HostFile, included_by: "TerragruntFile | None"
     ) -> None:
         self.path, self.file = path, file  # They differ where a stack copies the file.
         self._reading, self._repository, self._child = reading, reading.repository, included_by
@@ -98,7 +100,7 @@ class Configuration:
         return found
 
     @property
-    def layers(self) -> list["Configuration"]:
+    def layers(self) -> list["TerragruntFile"]:
         """The files that are merged, with the one that wins last."""
         chosen = (each.configuration for each in self.includes if each.strategy != "no_merge")
         return [*filter(None, chosen), self]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from .configuration import UNIT_FILE, Configuration, Gap, Reading
+from .configuration import UNIT_FILE, Gap, TerragruntFile, UnitReading
 from .expressions import Resolver
 from .repository import Repository
 from .resolved import UNKNOWN, WILDCARD, Passage, Resolved
@@ -35,17 +35,17 @@ class Unit:
     ) -> None:
         self.folder, self.stack = folder, stack
         self.original = repository.original(folder)  # Another folder, if a stack copies it.
-        self._reading = Reading(repository, folder, values or _values(repository, folder))
+        self._reading = UnitReading(repository, folder, values or _values(repository, folder))
         self.configuration = self._reading.open(os.path.join(folder, UNIT_FILE))
         # For a unit that a stack fetches from elsewhere, and has not generated yet.
         self.remote: tuple[Resolved, Passage] | None = None
 
     @property
-    def layers(self) -> list[Configuration]:
+    def layers(self) -> list[TerragruntFile]:
         return self.configuration.layers if self.configuration else []
 
     @property
-    def configurations(self) -> list[Configuration]:
+    def configurations(self) -> list[TerragruntFile]:
         """Its layers, and the files that it has been found to read so far."""
         return list(self._reading.configurations.values())
 
@@ -185,7 +185,9 @@ class _Stacks:
         self, folder: str, values: Resolved | None, top: str, depth: int = 0
     ) -> Iterator[Unit]:
         repository = self._repository
-        reading = Reading(repository, folder, values or _values(repository, folder), gaps=self.gaps)
+        reading = UnitReading(
+            repository, folder, values or _values(repository, folder), gaps=self.gaps
+        )
         stack = reading.open(os.path.join(folder, STACK_FILE))
         if stack is None or depth > _MAX_NESTING:
             return

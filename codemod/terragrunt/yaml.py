@@ -20,7 +20,7 @@ _DOUBTFUL = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[-+]?\.?\d[\d_]*\
 _SPECIAL = re.compile(r"[*!|>\"'@`]|0[xob]|\d{4}-\d\d?-\d|[-+]?\.(?i:inf|nan)$")
 
 
-class _Line(NamedTuple):
+class _YamlLine(NamedTuple):
     indent: int
     text: str
     start: int  # Of the text, in the file.
@@ -28,11 +28,11 @@ class _Line(NamedTuple):
 
 def read_yaml(source: Resolved) -> Resolved:
     """Raises NotResolved for a text that it cannot take apart."""
-    lines: list[_Line] = []
+    lines: list[_YamlLine] = []
     for found in re.finditer(r"^\ufeff?( *)(.*)", source.string or "", re.MULTILINE):
         text = _COMMENT.sub(lambda match: match[1] or "", found[2]).rstrip()
         if text and (text != "---" or lines):
-            lines.append(_Line(len(found[1]), text, found.start(2)))
+            lines.append(_YamlLine(len(found[1]), text, found.start(2)))
     whole = source.parts[0] if len(source.parts) == 1 else None
     return _Reader(whole if isinstance(whole, Snippet) else Snippet("")).node(lines)
 
@@ -41,7 +41,7 @@ class _Reader:
     def __init__(self, whole: Snippet) -> None:
         self._whole = whole
 
-    def node(self, lines: list[_Line]) -> Resolved:
+    def node(self, lines: list[_YamlLine]) -> Resolved:
         if not lines:
             return NULL
         if _is_item(lines[0]):
@@ -58,7 +58,7 @@ class _Reader:
             members[_unquoted(key[1])] = UNKNOWN if is_folded else self.node(inline + rest)
         return Resolved(members, is_partial=members.pop("<<", None) is not None)
 
-    def _scalar(self, line: _Line) -> Resolved:
+    def _scalar(self, line: _YamlLine) -> Resolved:
         if line.text[0] in "[{":
             tokens = _FLOW_TOKEN.findall(line.text)[::-1]
             value = _flow(tokens)
@@ -71,13 +71,13 @@ class _Reader:
         return Resolved(value.data, parts=(Snippet(value.data, place),))
 
 
-def _is_item(line: _Line) -> bool:
+def _is_item(line: _YamlLine) -> bool:
     return line.text == "-" or line.text.startswith("- ")
 
 
-def _entries(lines: list[_Line], *, items: bool) -> list[list[_Line]]:
+def _entries(lines: list[_YamlLine], *, items: bool) -> list[list[_YamlLine]]:
     """Each key or item, with the lines below it. A list may stand level with its key."""
-    entries: list[list[_Line]] = []
+    entries: list[list[_YamlLine]] = []
     for line in lines:
         is_level = line.indent == lines[0].indent
         if line.indent < lines[0].indent or (is_level and items and not _is_item(line)):
@@ -88,10 +88,10 @@ def _entries(lines: list[_Line], *, items: bool) -> list[list[_Line]]:
     return entries
 
 
-def _after(line: _Line, offset: int) -> list[_Line]:
+def _after(line: _YamlLine, offset: int) -> list[_YamlLine]:
     text = _ANCHOR.sub("", line.text[offset:].lstrip())
     skipped = len(line.text) - len(text)
-    return [_Line(line.indent + skipped, text, line.start + skipped)] if text else []
+    return [_YamlLine(line.indent + skipped, text, line.start + skipped)] if text else []
 
 
 def _flow(tokens: list[str]) -> Resolved:
