@@ -1,16 +1,18 @@
 """Follows values from one expression to the next: through locals, modules and remote state."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from ...hcl.nodes import Expression, Splat, Step
+from ...hcl.nodes import Block, Expression, Splat, Step
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import step_key
+from ..config.module import SourceFile
 from ..config.scope import Binding, Reference, Scope, local_value, references
 from .expressions import ExpressionFlow
 from .mixing import Operand, one_of, side_by_side, unchanging
-from .places import module_under_test
+from .places import Place, module_under_test, places
 from .traces import (
     ELSEWHERE,
     Trace,
@@ -23,10 +25,17 @@ from .traces import (
     unique,
 )
 
+# What hands values on, other than locals and variables. No other word starts a followed reference.
+_CARRIERS = ("module", "output", "run", "dependency")
+_CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
+_NAMED_VALUE = re.compile(r"\b(local|var)\b(?:\.([\w-]+))?")
+
 
 class Flow(ExpressionFlow):
-    def __init__(self) -> None:
+    def __init__(self, types: Iterable[str]) -> None:
+        """`types` are those of the resources and data sources to follow."""
         super().__init__()
+        self._words = {*types, *_CARRIERS, *_CARRYING_TYPES}
         self._index = TraceIndex()
         self._locals_met: set[Expression] = set()
 
@@ -43,6 +52,18 @@ class Flow(ExpressionFlow):
     def mocked(self, traces: Traces, holder: Declaration) -> Traces:
         """The outputs of a module or of another root, for which a mock may stand in."""
         return traces
+
+    def places(self, module: Declarations) -> Iterator[Place]:
+        """Those of the blocks that may hold something, which most do not."""
+
+        def may_hold(file: SourceFile, block: Block) -> bool:
+            text = file.document.source(block)
+            return any(word in text for word in self._words) or any(
+                not name or self._holds(module, keyword, name)
+                for keyword, name in _NAMED_VALUE.findall(text)
+            )
+
+        return places(module, may_hold)
 
     def referenced(self, reference: Reference, node: Expression, scope: Scope) -> Traces:
         traces = self._named(reference, node, scope)
@@ -78,10 +99,20 @@ class Flow(ExpressionFlow):
         scope = Scope(variable.module, definition.file)
         return self.once(variable, definition.block, scope, lambda: self._given(variable))
 
+    def _holds(self, module: Declarations, keyword: str, name: str) -> bool:
+        if keyword == "local":
+            return bool(self.local(module, name))
+        variable = module.find("variable", name)
+        return bool(variable and self.variable(variable))
+
     def _named(self, reference: Reference, node: Expression, scope: Scope) -> Traces:
         if reference.binding:
             return self._bound(reference.binding, *reference.names)
         declaration = reference.declaration(scope)
+        # `places` goes by the same words, so it skips nothing that would be followed.
+        words = {reference.kind, declaration.type if declaration else ""}
+        if reference.kind not in ("local", "var", "each") and self._words.isdisjoint(words):
+            return ()
         match reference.kind:
             case "resource" | "data" | "ephemeral" | "self" if declaration:
                 traces = self.instance(declaration, reference, node, scope)

@@ -1,6 +1,6 @@
 """Every argument of a module that may hold a reference, and what it does with one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...hcl.nodes import Attribute, Block, Index, Item, Tuple
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string
+from ..config.module import SourceFile
 from ..config.scope import Binding, Scope
 
 _REFERENCES = ("depends_on", "expect_failures", "replace_triggered_by")
@@ -53,18 +54,26 @@ def has_unseen_readers(module: Declarations) -> bool:
     return not module.callers or module.has_unseen_callers or bool(module.source.units)
 
 
-def places(module: Declarations) -> Iterator[Place]:
+def places(
+    module: Declarations, may_hold: Callable[[SourceFile, Block], bool] = lambda *_: True
+) -> Iterator[Place]:
     owners = {each.block: owner for owner in module.all() for each in owner.definitions}
     for file in module.source.files:
         followed = set()
-        for block in file.document.body.blocks():
+        blocks = [
+            block
+            for block in file.document.body.blocks()
+            # Such blocks take names from another block, or from another module.
+            if file.is_test or _is_merged(owners.get(block)) or may_hold(file, block)
+        ]
+        for block in blocks:
             for place in _in_block(block, Scope(module, file), owners):
                 followed.add(place.attribute)
                 if place.path not in _HISTORY:
                     yield place
         # In a Terragrunt file, `inputs` and the hooks of the `terraform` block are values too.
         role = Role.VALUE if module.source.is_terragrunt else Role.CONSTANT
-        for attribute in _attributes(file.document.body.items):
+        for attribute in _attributes([*blocks, *file.document.body.attributes()]):
             if attribute not in followed:
                 yield Place(attribute, Scope(module, file), (attribute.name,), role)
 
@@ -98,6 +107,10 @@ def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> I
         else:
             role = Role.CONSTANT if path in _NOT_EXPRESSIONS else Role.VALUE
             yield Place(attribute, inner, path, role)
+
+
+def _is_merged(owner: Declaration | None) -> bool:
+    return owner is not None and len(owner.definitions) > 1
 
 
 def _attributes(items: Iterable[Item]) -> Iterator[Attribute]:

@@ -12,7 +12,7 @@ from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_integer, literal_string, step_key
 from ..config.scope import Reference, Scope, resolve
 from .flow import Flow
-from .places import Place, Role, has_unseen_readers, places
+from .places import Place, Role, has_unseen_readers
 from .traces import (
     NULL,
     OTHER,
@@ -121,7 +121,7 @@ def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) ->
     """Of resources, data sources, variables, and locals by their module and name."""
     flow = _WatchingFlow(watched)
     for module in modules if flow.watched else ():
-        for place in places(module):
+        for place in flow.places(module):
             if place.role in (Role.VALUE, Role.REFERENCES):
                 flow.see_through(place)
             else:
@@ -148,8 +148,8 @@ class _At(NamedTuple):
 
 class _WatchingFlow(Flow):
     def __init__(self, watched: Iterable[Watchable]) -> None:
-        super().__init__()
         self.watched = set(watched)
+        super().__init__(each.type for each in self.watched if isinstance(each, Declaration))
         self.reads: dict[tuple[Node, Trace], Read] = {}
         self.escapes: list[Escape] = []
 

@@ -12,7 +12,7 @@ from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
 from ..config.scope import Scope, references
 from .chains import Chain
 from .draft import Draft
-from .places import Place, Role, has_unseen_readers, places
+from .places import Place, Role, has_unseen_readers
 from .places import module_under_test as module_under_test
 from .remote_state import report_order
 from .renames import rename_reference
@@ -29,7 +29,9 @@ class Readers:
         inputs = {each.value for module in self._modules for each in module.inputs}
         dropped = {each for c in self._draft.conversions.values() for each in c.dropped}
         for module in self._modules:
-            for place in (place for place in places(module) if place.attribute not in dropped):
+            for place in self._flow.places(module):
+                if place.attribute in dropped:
+                    continue
                 node, scope = place.attribute.value, place.scope
                 if place.role is Role.VALUE:
                     self._argument(place, is_followed=node in inputs)

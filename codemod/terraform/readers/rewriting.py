@@ -34,7 +34,7 @@ from .views import Leaving, Unreadable
 
 class RewritingFlow(Flow):
     def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
-        super().__init__()
+        super().__init__(declaration.type for declaration in draft.conversions)
         self.draft = draft
         self._entered: dict[Node, Traces] = {}
         self._mocks = MockedOutputs(draft, modules)
