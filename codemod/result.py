@@ -52,7 +52,7 @@ class EntryKind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class EntryPoint:
     """A folder in which a person would type the next command."""
 
     folder: Path
@@ -66,7 +66,7 @@ class Result:
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     clusters: list[ClusterRow] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[EntryPoint] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:

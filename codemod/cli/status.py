@@ -113,13 +113,15 @@ def _remark(each: Standing) -> str:
 
 
 def _closing(standings: list[Standing]) -> tuple[str, ...]:
-    blocks = list(handovers(standings).values())
+    blocks = handovers(standings)
     sentences = []
     if any(each.states for each in standings):
-        if waiting := dict.fromkeys(each.root.label for roots in blocks for each in roots or ()):
-            kept = counted(sum(map(bool, blocks)), "`moved`, `removed` or `import` block")
+        if waiting := dict.fromkeys(root.label for each in blocks for root in each.waiting):
+            kept = counted(
+                sum(bool(each.waiting) for each in blocks), "`moved`, `removed` or `import` block"
+            )
             sentences.append(f"Keep {kept} until applied in {', '.join(waiting)}.")
-        if shared := blocks.count(None):
+        if shared := sum(each.is_in_library for each in blocks):
             kept = counted(shared, "`moved` block")
             sentences.append(f"Keep {kept} in a library, for the callers that are elsewhere.")
     if standings and all(each.stage is Stage.APPLIED for each in standings):

@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ..result import Entry, EntryKind, Result
+from ..result import EntryKind, EntryPoint, Result
 from .paths import local_path
 
 UPGRADE_IN_STEPS = "upgrade-in-steps"
@@ -53,7 +53,7 @@ def _asked_for(result: Result) -> Iterator[str]:
             yield from (f"# In each root that runs it: {command}" for command in finding.commands)
 
 
-def _typed_in(entry: Entry, command: str) -> str:
+def _typed_in(entry: EntryPoint, command: str) -> str:
     """`command` is written for Terraform in that folder, and may send its output to a file."""
     if entry.kind is EntryKind.UNIT:
         command = command.replace("terraform", "terragrunt", 1)

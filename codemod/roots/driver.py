@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import threading
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -45,8 +46,9 @@ class Driver:
         engine = program if program in _ENGINES else None
         self._program = "terragrunt" if root.is_unit else engine or _engine_of(root)
         suffix = f"-{root.number}" if root.number else ""
-        name = f"{quote(root.workspace, safe='')}{suffix}.tfplan"
-        self._saved_plan = f"{PRIVATE_FOLDER}/{name.removeprefix(f'{DEFAULT_WORKSPACE}.')}"
+        stem = quote(root.workspace, safe="") + suffix
+        name = "tfplan" if stem == DEFAULT_WORKSPACE else f"{stem}.tfplan"
+        self._saved_plan = f"{PRIVATE_FOLDER}/{name}"
         # What the command that applies the plan needs too.
         self._variables = {"TG_TF_PATH": engine} if root.is_unit and engine else {}
         if root.backend_config:  # The user's own .terraform keeps pointing at its backend.
@@ -58,7 +60,7 @@ class Driver:
         root = self.root
         arguments = ["init", "-input=false", "-no-color"]
         if root.backend_config:
-            self._make_private_folder(INIT_FAILED)
+            self._make_private_folder()
             arguments += ["-reconfigure", *(f"-backend-config={c}" for c in root.backend_config)]
         # A backend refuses a workspace that it lacks. With no backend, `init` would create it.
         workspace = None if root.module.has_backend else ""
@@ -98,7 +100,7 @@ class Driver:
 
     def plan(self) -> bytes:
         """Saves a plan where only the user can read it, and returns it as JSON."""
-        self._make_private_folder(PLAN_FAILED)
+        self._make_private_folder()
         saved = self.root.folder / self._saved_plan
         # Terragrunt runs in its cache, where a relative path would lead nowhere.
         files = [self.root.folder / name for name in self.root.var_files]
@@ -127,7 +129,8 @@ class Driver:
     def generate_stack(self) -> None:
         """A unit that a stack file declares has no folder until then."""
         if stack := self.root.module.source.stack:
-            self._run(INIT_FAILED, "stack", "generate", folder=stack)
+            generate = partial(self._run, INIT_FAILED, "stack", "generate", folder=stack)
+            self._processes.once_for(stack, generate)
 
     def _run(
         self, kind: Kind, *arguments: str, workspace: str | None = None, folder: Path | None = None
@@ -151,15 +154,11 @@ class Driver:
             raise diagnose(self.root, kind, f"{self._program} {arguments[0]}", done.stderr)
         return done.stdout
 
-    def _make_private_folder(self, kind: Kind) -> None:
+    def _make_private_folder(self) -> None:
         folder = self.root.folder / PRIVATE_FOLDER
-        try:
-            folder.mkdir(exist_ok=True)
-            folder.chmod(0o700)
-            (folder / ".gitignore").write_text("*\n")
-        except OSError as error:
-            cause = f"cannot make the folder {PRIVATE_FOLDER}: {error.strerror}"
-            raise failure(self.root, kind, cause) from None
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)
+        (folder / ".gitignore").write_text("*\n")
 
     def _missing_workspace(self) -> Failure:
         return failure(self.root, WORKSPACE_MISSING, "there is no such workspace")

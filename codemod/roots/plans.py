@@ -15,9 +15,9 @@ from ..verify.run import CheckedPlan, PlannedRoot, Verification, verify_plans
 from ..verify.status import Status
 from ..workspace.files import LOCK_FILE
 from .driver import Driver
-from .failures import Failure
+from .failures import Failure, failure
 from .find import Root
-from .findings import WORKSPACE_NOT_PLANNED
+from .findings import PLAN_FAILED, WORKSPACE_NOT_PLANNED
 from .lock_files import atlas_version, read_lock
 from .processes import Job, Processes, Progress
 from .status import is_rewritten
@@ -102,7 +102,7 @@ class Planning:
     def _plan(self, plan: RootPlan) -> None:
         driver, root = plan.driver, plan.root
         try:
-            if not plan.is_initialised:
+            if not plan.is_initialised or root.module.source.stack:  # An edit regenerates a stack.
                 self._progress(f"{root.label}: init")
                 driver.generate_stack()
                 driver.init()
@@ -112,6 +112,9 @@ class Planning:
             plan.data = driver.plan()
         except Failure as error:
             plan.failure = error.finding
+        except OSError as error:
+            plan.failure = failure(root, PLAN_FAILED, f"{error.filename}: {error.strerror}").finding
+        if plan.failure:
             self._progress(f"{root.label}: failed")
 
     def _verify(self, fix: bool) -> list[RootPlan]:

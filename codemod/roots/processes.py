@@ -36,9 +36,12 @@ class Processes:
         self._running: set[subprocess.Popen[bytes]] = set()
         self._guard = threading.Lock()
         self._is_stopped = False
+        self._prepared: set[Path] = set()
+        self._preparing = threading.Lock()
 
     def work_through(self, jobs: Sequence[Job]) -> None:
         """Starts them in order. Ctrl-C, or a request to end, stops them all and is raised again."""
+        self._prepared.clear()
         started: list[tuple[Path, Future[None]]] = []
         with _ended_like_ctrl_c(), ThreadPoolExecutor(self._jobs) as pool:
             try:
@@ -50,6 +53,13 @@ class Processes:
             except BaseException:
                 self._stop([future for _, future in started])
                 raise
+
+    def once_for(self, folder: Path, work: Callable[[], object]) -> None:
+        """For what several jobs need. The first does it, while the others wait."""
+        with self._preparing:
+            if folder not in self._prepared:
+                work()
+                self._prepared.add(folder)
 
     def run(
         self, command: Sequence[str], folder: Path, variables: Mapping[str, str]

@@ -1,9 +1,10 @@
 """Where each root stands in the migration."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from ..atlas.cluster.schema import ADVANCED, LEGACY
 from ..atlas.findings import HELD_BACK
@@ -36,6 +37,14 @@ class Standing:
     obstacles: tuple[Finding, ...]
 
 
+class Handover(NamedTuple):
+    """A `moved`, `removed` or `import` block that takes a cluster to its new type."""
+
+    definition: Definition
+    waiting: list[Root]  # Those that run it, and are not known to have applied it.
+    is_in_library: bool
+
+
 def standing(root: Root, states: Sequence[State] | None, rewrite: Result, target: int) -> Standing:
     """`rewrite` is what a rewrite would do now. `states` is None if they could not be read."""
     clusters = [each for state in states or () for each in state.instances if _is_cluster(each)]
@@ -61,27 +70,26 @@ def is_rewritten(root: Root, rewrite: Result) -> bool:
     return not is_pending and not _obstacles(root, rewrite.findings)
 
 
-def handovers(standings: Sequence[Standing]) -> Mapping[Definition, list[Standing] | None]:
-    """Each block that hands a cluster over, and who has yet to apply it. None: unseen callers."""
+def handovers(standings: Sequence[Standing]) -> list[Handover]:
     runners: dict[Declarations, list[Standing]] = {}
     for each in standings:
         for module in each.root.code:
             runners.setdefault(module, []).append(each)
-    return {
-        definition: (
-            None
-            if module.callers and module.has_unseen_callers
-            else [each for each in running if each.stage is not Stage.APPLIED]
+    return [
+        Handover(
+            definition,
+            [each.root for each in running if each.stage is not Stage.APPLIED],
+            bool(module.callers or module.source.units) and module.has_unseen_callers,
         )
         for module, running in runners.items()
         for definition, role, address in state_addresses(module)
         if (definition.block.name, role, address.type) in _HANDOVERS
-    }
+    ]
 
 
 def finished_handovers(standings: Sequence[Standing]) -> Iterator[Finding]:
-    for definition, waiting in handovers(standings).items():
-        if waiting == []:
+    for definition, waiting, is_in_library in handovers(standings):
+        if not waiting and not is_in_library:
             name = definition.block.name
             message = f"this `{name}` block can go: every state that was read has applied it"
             yield HANDOVER_DONE.at(definition.location, message)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from tf_migrate.findings import Kind, Location, Severity
 from tf_migrate.report import render, rewrite_framing
-from tf_migrate.result import Entry, EntryKind, FileChange, Result
+from tf_migrate.result import EntryKind, EntryPoint, FileChange, Result
 
 MODULE = Path("modules/db")
 RENAMED = Kind("renamed-type", Severity.WARNING, "A type has a new name.", "Forget the old one.")
@@ -11,7 +11,7 @@ LONG_JUMP = Kind("upgrade-in-steps", Severity.NOTE, "A long jump.", "Go to 1.41 
 
 
 def entry(folder, kind=EntryKind.ROOT):
-    return Entry(Path(folder), kind, frozenset({Path(folder), MODULE}))
+    return EntryPoint(Path(folder), kind, frozenset({Path(folder), MODULE}))
 
 
 def rewritten(*entries, findings=()):
@@ -42,7 +42,7 @@ def test_a_library_is_validated_and_released_since_it_has_no_state():
 
 
 def test_a_library_that_did_not_change_is_not_named():
-    other = Entry(Path("vpc"), EntryKind.LIBRARY, frozenset({Path("vpc")}))
+    other = EntryPoint(Path("vpc"), EntryKind.LIBRARY, frozenset({Path("vpc")}))
     assert steps(rewritten(entry("prod"), other)) == ["tf-migrate plan"]
 
 

@@ -97,3 +97,10 @@ def test_terragrunts_own_error_is_quoted_without_the_source_line(tree, cli):
     tree.write({"main.tf": OLD, "terragrunt.hcl": inputs})
     run = cli("plan", "--format=json")
     assert "NOT_SET" in messages(run, "init-failed")[0] and "hunter2" not in run.out
+
+
+def test_a_root_where_no_plan_can_be_saved_stops_no_other(tree, cli):
+    tree.write({"a/main.tf": USES_ATLAS, "a/.tf-migrate": "", "b/main.tf": USES_ATLAS})
+    run = cli("plan", "--format=json")
+    assert [status for *_, status in statuses(run)] == ["failed", "no-cluster"]
+    assert messages(run, "plan-failed")[0].endswith(".tf-migrate: File exists")

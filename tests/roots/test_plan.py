@@ -137,3 +137,12 @@ def test_an_empty_plan_of_code_that_was_never_rewritten_is_not_called_done(tree,
     run = cli("plan", "--program=terraform")
     assert run.status == 0 and "safe, not migrated" in run.out
     assert run.out.endswith("rewritten: 1 root.\nNext:\n  tf-migrate rewrite --pull-state\n")
+
+
+@needs("terragrunt")
+def test_the_units_of_a_stack_are_generated_and_planned(tree, sh, cli):
+    unit = 'unit "%s" {\n  source = "../unit"\n  path   = "%s"\n}\n'
+    tree.write({"unit/main.tf": USES_ATLAS, "unit/terragrunt.hcl": ""})
+    tree.write({"live/terragrunt.stack.hcl": "".join(unit % (name, name) for name in "ab")})
+    run = cli("plan", "--format=json")
+    assert statuses(run) == [(f"live/.terragrunt-stack/{n}", "default", "no-cluster") for n in "ab"]

@@ -95,3 +95,10 @@ def test_an_empty_state_does_not_show_that_a_moved_block_can_go(two_roots, tree,
     tree.write({"empty.json": '{"version": 4, "serial": 1, "resources": []}'})
     run = cli("status", "--state=prod=empty.json", "--state=test=new.json")
     assert "its state is empty" in run.out and "can go" not in run.out
+
+
+def test_a_published_module_keeps_its_moved_block(two_roots, tree, cli):
+    tree.write({"db/examples/README.md": ""})
+    cli("rewrite")
+    run = cli("status", "--state=prod=new.json", "--state=test=new.json")
+    assert "Keep 1 `moved` block in a library" in run.out and "can go" not in run.out

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from ...result import Entry, EntryKind
+from ...result import EntryKind, EntryPoint
 from .declarations import Declarations, declare
 from .module import Module
 
 
-def entries(modules: Sequence[Module]) -> list[Entry]:
+def entries(modules: Sequence[Module]) -> list[EntryPoint]:
     found = (
-        Entry(module.source.folder, kind, frozenset(each.folder for each in run_by(module.source)))
+        EntryPoint(
+            module.source.folder, kind, frozenset(each.folder for each in run_by(module.source))
+        )
         for module in declare(modules)
         if module.source.is_scanned and (kind := entry_kind(module))
     )
