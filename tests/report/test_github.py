@@ -22,7 +22,7 @@ def test_findings_and_pending_changes_are_annotated():
         "Pending: This file changes together with the rest of its module.",
         "Would rewrite 2 files.",
         "Left for you: 2 warnings, 1 note.",
-        "The plan may hold more than moves: do not apply before `tf-migrate verify`.",
+        "The plan may hold more than moves: do not apply before `tf-migrate verify` or `plan`.",
     ]
 
 
