@@ -191,3 +191,20 @@ def test_a_repository_without_the_provider_gets_no_finding(tree):
     tree.write(files)
     result = tf_migrate.rewrite(write=True)
     assert (result.files, result.findings, set(tree.contents())) == ([], [], set(files))
+
+
+def test_a_stack_that_was_never_generated_gives_its_values_and_constraint(tree):
+    stack = 'unit "db" {\n  source = "../catalog/db"\n  path = "db"\n  values = { v = "7" }\n}\n'
+    original = unit("${get_repo_root()}/modules//db", "inputs = { mongo_version = values.v }\n")
+    files = {"live/terragrunt.stack.hcl": stack, "catalog/db/terragrunt.hcl": original}
+    assert (
+        rewrite(tree, {**files, "live/root.hcl": generate(), "modules/db/main.tf": DATABASE}) == []
+    )
+    assert tree.read("live/root.hcl") == generate(NEW_VERSIONS)
+    assert 'format("%.1f", var.mongo_version)' in tree.read("modules/db/main.tf")
+
+
+def test_a_shared_requirement_without_a_version_gets_one(tree):
+    bare = VERSIONS.replace('      version = "~> 1.41"\n', "").replace("source  =", "source =")
+    assert rewrite(tree, repository(generate(bare))) == []
+    assert tree.read("root.hcl") == generate(NEW_VERSIONS)

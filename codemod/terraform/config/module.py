@@ -24,7 +24,7 @@ class Replacement(NamedTuple):
     text: str
 
 
-class Origin(Protocol):
+class TextOrigin(Protocol):
     """Where a text comes from, if it stands for a JSON file or for part of a Terragrunt file."""
 
     def locate(self, start: int, end: int) -> Location: ...
@@ -39,7 +39,7 @@ class SourceFile:
     document: Document
     # Why it may be read but not changed, to follow the file's name: "is excluded".
     frozen: str | None = None
-    origin: Origin | None = None  # None if the document is the text of the file at `path`.
+    origin: TextOrigin | None = None  # None if the document is the text of the file at `path`.
 
     @property
     def is_test(self) -> bool:
