@@ -127,11 +127,16 @@ def from_v1(request, cluster=None):
 
 def _completed(update, current):
     """An update names only what changes. A root count reshapes the one spec that there is."""
-    completed = _pick(current, V1_TOPOLOGY) | update
-    completed["providerSettings"] = current["providerSettings"] | update.get("providerSettings", {})
+    completed = _merged(_pick(current, V1_TOPOLOGY), update)
     if "replicationSpecs" not in update and update.keys() & {"numShards", "replicationFactor"}:
         del completed["replicationSpecs"]
     return completed
+
+
+def _merged(current, update):
+    if not isinstance(current, dict) or not isinstance(update, dict):
+        return update
+    return current | {key: _merged(current.get(key), value) for key, value in update.items()}
 
 
 def _implied_spec(request):
