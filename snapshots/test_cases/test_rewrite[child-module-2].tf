@@ -77,5 +77,7 @@ output "cluster" {
 }
 
 output "strings" {
-  value = mongodbatlas_advanced_cluster.this[0].connection_strings[*]
+  value = [merge(mongodbatlas_advanced_cluster.this[0].connection_strings, {
+    private_endpoint = coalesce(mongodbatlas_advanced_cluster.this[0].connection_strings.private_endpoint, [])
+  })]
 }
