@@ -92,7 +92,8 @@ def _nested(paths: Sequence[tuple[str, ...]]) -> ProviderBlocks:
 
 
 def finish_json(modules: Sequence[Module], outcome: Outcome) -> None:
-    """No other run could edit a generated file either, so its remedy is another."""
+    _mark_syntax(modules, outcome)
+    # No other run could edit a generated file either, so it needs another remedy.
     files = (file for module in modules for file in module.files if _is_json(file))
     generated = {file.path for file in files if (file.frozen or "").startswith(GENERATED)}
     outcome.findings = [
@@ -103,7 +104,6 @@ def finish_json(modules: Sequence[Module], outcome: Outcome) -> None:
         )
         for each in outcome.findings
     ]
-    _mark_syntax(modules, outcome)
 
 
 def _mark_syntax(modules: Sequence[Module], outcome: Outcome) -> None:

@@ -30,12 +30,9 @@ class Settings:
     def in_folder(self, folder: Path) -> Options:
         return self._nearest(folder)[0]
 
-    def exclude_in(self, folder: Path) -> Sequence[str]:
-        return self.in_folder(folder).exclude
-
     def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths:
         """Takes the keywords of `GivenPaths`."""
-        return GivenPaths(paths, self.exclude_in, var_files_at=self.var_files, **choices)
+        return GivenPaths(paths, lambda at: self.in_folder(at).exclude, var_files_at=self.var_files, **choices)
 
     def saves_module(self, file: Path) -> bool:
         """Whether saving a file in an editor may change the other files of its module."""
