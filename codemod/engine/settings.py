@@ -32,7 +32,9 @@ class Settings:
 
     def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths:
         """Takes the keywords of `GivenPaths`."""
-        return GivenPaths(paths, lambda at: self.in_folder(at).exclude, var_files_at=self.var_files, **choices)
+        return GivenPaths(
+            paths, lambda at: self.in_folder(at).exclude, var_files_at=self.var_files, **choices
+        )
 
     def saves_module(self, file: Path) -> bool:
         """Whether saving a file in an editor may change the other files of its module."""

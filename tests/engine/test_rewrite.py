@@ -106,7 +106,7 @@ def test_nothing_outside_the_paths_is_written(tree):
     outside = {"db/main.tf": CLUSTER, "common/db.tf": CLUSTER}
     tree.write({**outside, "app/main.tf": call("../db"), "app/db.tf": Path("../common/db.tf")})
     result = tf_migrate.rewrite("app", write=True)
-    assert [finding.name for finding in result.findings].count("outside-paths") == 2
+    assert [finding.name for finding in result.findings] == ["file-not-editable"] * 2
     assert {name: tree.read(name) for name in outside} == outside
 
 
