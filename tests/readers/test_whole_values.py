@@ -46,8 +46,14 @@ def test_what_cannot_be_followed_gets_all_that_can_be_rebuilt(migrate, reader):
     result = migrate(cluster("a") + reader)
     assert has(result.changed["main.tf"], f"srv_address = {NEW_A}.{SRV}")
     assert has(result.changed["main.tf"], f"name = {NEW_A}.name")
-    assert "incomplete-rebuild" in result.names()
+    assert result.names() == ["incomplete-rebuild"]
     assert migrate(result.changed).changed == {}
+
+
+def test_a_cluster_that_is_needed_whole_twice_is_rebuilt_once(migrate):
+    readers = output(f"jsonencode({A})", "json") + output(f"yamlencode({A})", "yaml")
+    text = migrate(cluster("a") + readers).changed["main.tf"]
+    assert has(text, "jsonencode(local.a_in_old_shape)") and text.count(" srv_address ") == 1
 
 
 def test_a_published_module_warns_of_an_output_although_its_example_calls_it(migrate):

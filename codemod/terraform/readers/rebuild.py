@@ -10,7 +10,7 @@ from ...hcl import code
 from ...hcl.code import Code
 from ...hcl.loops import LoopVariables
 from .traces import NULL, Selector, Trace, Traces, Wildcard, unique
-from .views import EVERYTHING, Names, Record, Traced, Unreadable, View, each, names_within
+from .views import EVERYTHING, Leaving, Names, Record, Traced, Unreadable, View, each, names_within
 
 _SAMPLE = code.variable("_")
 
@@ -48,7 +48,11 @@ def rebuilt(value: Code, traces: Traces, view: View, names: Names) -> Code:
             return code.conditional(code.binary(part, "==", code.NULL), code.NULL, result)
         return result
 
-    return at(0, value)
+    result = at(0, value)
+    if EVERYTHING not in names or view.leaving is not Leaving.WARN:
+        return result
+    why = f"In the old shape of {source.type}, for code that takes all of it."
+    return code.named(result, f"{source.name}_in_old_shape", why)
 
 
 def differs(view: View, names: Names) -> bool:
@@ -60,11 +64,14 @@ def differs(view: View, names: Names) -> bool:
 
 
 def still_changed(traces: Traces, names: Names) -> Traces:
-    """The traces after a rebuild: those of the plain values whose old value is lost."""
+    """The traces after a rebuild: those of the plain values whose old value is lost.
+
+    A resource that is rebuilt in full has a finding that covers them.
+    """
     return unique(
         Trace(view, trace.source, trace.path + path, is_settled=True, state=trace.state)
         for trace in traces
-        if trace.source and not trace.is_derived
+        if trace.source and not trace.is_derived and not (trace.is_whole and EVERYTHING in names)
         for path, view in _lost(trace.view, names)
     )
 

@@ -50,13 +50,6 @@ class Leaving(Enum):
     TRACE = auto()  # A plain value that has changed, followed through any expression.
 
 
-class Evidence(Enum):
-    """A read that works on only one of the two shapes."""
-
-    OLD = auto()
-    NEW = auto()
-
-
 @dataclass(frozen=True)
 class Caveat:
     kind: Kind
@@ -165,20 +158,28 @@ class Record(View):
                 if name in needed or self.leaving is Leaving.RESTORE:
                     raise
                 missing.append(name)
+        result = self._assembled(value, members, len(members) < len(wanted), is_full)
+        if is_full and self.leaving is Leaving.WARN:
+            return _with_one_caveat(result, members, missing)
+        return result
+
+    def _assembled(self, value: Code, members: dict[str, Code], lacks: bool, is_full: bool) -> Code:
         changed = {name: each for name, each in members.items() if each != value.attr(name)}
         is_exact = self.same is not None and (self.leaving is not Leaving.PASS or not is_full)
-        if not changed and len(members) == len(wanted) and not (is_full and is_exact):
-            result = reduce(noted, (n for each in members.values() for n in each.notes), value)
-        elif is_exact or (not is_full and changed == members):
-            result = code.object_of(members)
-        else:
-            result = code.call("merge", value, code.object_of(changed))
-        if not is_full or self.leaving is not Leaving.WARN:
-            return result
-        difference = (
-            f"lacks {', '.join(missing)}" if missing else "may have attributes that are new"
-        )
-        return noted(result, Caveat(INCOMPLETE_REBUILD, f"the rebuilt value {difference}"))
+        if not changed and not lacks and not (is_full and is_exact):
+            return reduce(noted, (note for each in members.values() for note in each.notes), value)
+        if is_exact or (not is_full and changed == members):
+            return code.object_of(members)
+        return code.call("merge", value, code.object_of(changed))
+
+
+def _with_one_caveat(rebuilt: Code, members: Mapping[str, Code], missing: list[str]) -> Code:
+    """Nothing shows which of its attributes are read, so one finding names all that differ."""
+    doubtful = [n for n, each in members.items() if any(isinstance(c, Caveat) for c in each.notes)]
+    said = [f"lacks {', '.join(missing)}"] if missing else []
+    said += [f"may differ in {', '.join(doubtful)}"] if doubtful else []
+    message = f"the rebuilt value {', and '.join(said) or 'may have attributes that are new'}"
+    return noted(rebuilt.without_notes(), Caveat(INCOMPLETE_REBUILD, message))
 
 
 class Elements(View):
