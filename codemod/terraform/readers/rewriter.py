@@ -29,6 +29,8 @@ class Readers:
         inputs = {each.value for module in self._modules for each in module.inputs}
         dropped = {each for c in self._draft.conversions.values() for each in c.dropped}
         for module in self._modules:
+            for variable in module.all("variable") if module.inputs else ():
+                self._flow.variable(variable)  # Its type counts even if nothing reads it.
             for place in self._flow.places(module):
                 if place.attribute in dropped:
                     continue
