@@ -13,7 +13,6 @@ from ..config.scope import Scope, references
 from .chains import Chain
 from .draft import Draft
 from .places import Place, Role, has_unseen_readers
-from .places import module_under_test as module_under_test
 from .remote_state import report_order
 from .renames import rename_reference
 from .rewriting import RewritingFlow
