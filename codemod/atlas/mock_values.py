@@ -13,7 +13,7 @@ from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.readers.draft import Conversion, Draft
 from ..terraform.readers.query import Read, find_reads
-from ..terraform.readers.stand_ins import SAMPLE, Lost, StandIn, Steps, places_of
+from ..terraform.readers.stand_ins import SAMPLE, Lost, StandIn, Steps, place_of
 from ..terraform.readers.views import Pairs, Record, Single, Unreadable, View
 from .cluster.read_findings import TEST_VALUES
 from .cluster.schema import ADVANCED
@@ -84,31 +84,19 @@ class MockValues:
 
     def _add_containers(self) -> None:
         """A mock made up the old string, but leaves the new map empty."""
-        wanted = list(self._container_places())
-        given = (self._stand_in.get(steps) for _, places in wanted for steps in places)
-        value = next(filter(None, given), _MOCKED_CONTAINER)
-        for steps in (steps for _, places in wanted for steps in places):
+        places = list(self._container_places())
+        value = next(filter(None, map(self._stand_in.get, places)), _MOCKED_CONTAINER)
+        for steps in places:
             if self._stand_in.get(steps) is None and self._stand_in.put(steps, value):
                 self._stand_in.is_changed = True
-        if len({steps for _, places in wanted for steps in places}) > 1:
-            for read in (read for read, places in wanted if self._takes_only_one(read)):
-                message = (
-                    "clusters in different regions share this test's mock of container_id, and this"
-                    " read takes a map of one: give the cluster an override_resource whose"
-                    ' values hold replication_specs = { container_id = { "AWS:US_EAST_1" = "id" } }'
-                )
-                self._draft.report(read.declaration, TEST_VALUES.at(read.location, message))
 
-    def _container_places(self) -> Iterator[tuple[Read, list[Steps]]]:
+    def _container_places(self) -> Iterator[Steps]:
         for conversion in self._conversions:
-            if (reading := _container(conversion)) is not None:
-                own = (read for read in self._reads if read.declaration is conversion.declaration)
-                if read := next((read for read in own if read.path == (_CONTAINER,)), None):
-                    yield read, list(places_of(reading))
-
-    def _takes_only_one(self, read: Read) -> bool:
-        reading = _container(self._draft.conversions[read.declaration])
-        return reading is not None and any(node.name == "one" for node in reading.walk())
+            view, own = conversion.view, conversion.declaration
+            if isinstance(view, Record) and _CONTAINER in view.reads:
+                steps = place_of(view.attribute(SAMPLE, _CONTAINER).code)
+                is_read = any(r.declaration is own and r.path == (_CONTAINER,) for r in self._reads)
+                yield from [steps] if steps and is_read else []
 
     def _spelled(self, steps: Steps) -> Steps | None:
         """A mock has one object for all the elements of a list that the configuration sets."""
@@ -166,12 +154,6 @@ def is_old_shape(values: Expression, view: View | None) -> bool:
                 if isinstance(view.attribute(SAMPLE, name).view, Single | Pairs):
                     return True
     return False
-
-
-def _container(conversion: Conversion) -> Code | None:
-    view = conversion.view
-    is_moved = isinstance(view, Record) and _CONTAINER in view.reads
-    return view.attribute(SAMPLE, _CONTAINER).code if view and is_moved else None
 
 
 def _shown(steps: Steps) -> str:

@@ -11,6 +11,7 @@ from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.readers.draft import Conversion, Draft
 from ..terraform.readers.places import module_under_test
+from .cluster.read_findings import TEST_VALUES
 from .cluster.shared_reads import UNCHANGED
 from .context import PROVIDER, Context
 from .mock_values import MockValues, is_old_shape
@@ -43,6 +44,13 @@ def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None
             values = MockValues(draft, [conversion], holder.file, context)
             values.take(_values(block))
             values.write(block, _values(block), "values")
+        if _blocks_import(holder, conversion, holders, context):
+            message = (
+                f"a mock provider cannot import {declaration.address}: delete the import block"
+                " once it is applied, and until then give the test an override_resource"
+            )
+            where = holder.file.locate_span(holder.body.start, holder.body.start + 1)
+            draft.report(declaration, TEST_VALUES.at(where, message))
         # One mock serves every declaration of its type, so the first of them edits it.
         peers = _peers(draft, conversion, holder) if _may_mock(holder, conversion, holders) else []
         if peers and peers[0] is conversion:
@@ -94,6 +102,18 @@ def _convert_mock(
             values.editor(old).insert_after(holder.body, old, mock, spaced=True)
         else:
             values.editor(place).append(holder.body, mock, spaced=bool(holder.body.items))
+
+
+def _blocks_import(
+    holder: _Holder, conversion: Conversion, holders: Sequence[_Holder], context: Context
+) -> bool:
+    declaration = conversion.declaration
+    is_moved = conversion.is_renamed and declaration in declaration.module.all("resource")
+    if not is_moved or context.syntax.moves_between_types or not _mocks_atlas(holder):
+        return False
+    in_file = (each for each in holders if each.file is holder.file)
+    is_overridden = any(any(each.overrides(declaration)) for each in in_file)
+    return holder.module is declaration.module and not is_overridden
 
 
 def _may_mock(holder: _Holder, conversion: Conversion, holders: Sequence[_Holder]) -> bool:

@@ -39,7 +39,9 @@ def test_values_move_to_where_they_are_read_and_keep_their_comments(migrate):
 
 def test_target_1_keeps_the_list_of_connection_strings(migrate):
     old = mock('srv_address = "srv"', 'connection_strings = [{ standard = "uri" }]')
-    changed, _ = migrate({"main.tf": CLUSTER, TEST: provider(old)}, target=1, assume_root=True)
+    files = {"main.tf": CLUSTER, TEST: provider(old)}
+    changed, findings = migrate(files, target=1, assume_root=True)
+    assert ("test-values", TEST, 1) in findings  # A mock provider cannot import.
     assert changed[TEST] == provider(
         new('connection_strings = [{ standard = "uri", standard_srv = "srv" }]')
     )
@@ -55,7 +57,7 @@ def test_an_empty_mock_gets_a_container_only_if_one_is_read(migrate):
     files = {"main.tf": CLUSTER, TEST: 'mock_provider "mongodbatlas" {}\n'}
     assert TEST not in migrate(files).changed
     changed, findings = migrate(files | {"out.tf": output(f"{MAIN}.container_id")})
-    assert 'container_id = { "AWS:US_EAST_1" = ' in changed[TEST]
+    assert "container_id = { mocked = " in changed[TEST]
     assert findings == []
 
 

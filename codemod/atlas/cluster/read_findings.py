@@ -29,7 +29,7 @@ UNCLEAR_READS = Kind(
 TEST_VALUES = Kind(
     "test-values",
     Severity.WARNING,
-    "A test gives a value that Terraform cannot mock on the new provider, so the test may fail.",
-    "Put the data source or resource behind a module and use override_module, or assert on"
-    " something that can be mocked.",
+    "Terraform cannot mock this for the rewritten configuration, so the test may now fail.",
+    "Run `terraform test`. A value that cannot be mocked can come from a module, which"
+    " override_module can stand in for.",
 )

@@ -149,8 +149,7 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
         return UNCHANGED
     if dialect is Dialect.LEGACY:
         is_data = declaration.keyword == "data"
-        has_no_specs = is_data and not context.syntax.in_blocks and context.once(is_mocked)
-        cluster = shared_view(LegacyReads(context.options.target, is_data, has_no_specs))
+        cluster = shared_view(LegacyReads(context.options.target, is_data, context.once(is_mocked)))
     else:
         cluster = migrated_view(declaration, context, in_blocks=dialect is Dialect.BLOCKS)
     return one_or_many(declaration, cluster, context.syntax)

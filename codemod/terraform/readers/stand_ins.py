@@ -3,7 +3,7 @@
 If `x.url` is now read as `x.links.main`, `{ url = "a" }` becomes `{ links = { main = "a" } }`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,12 +18,7 @@ from .views import Elements, Pairs, Record, Single, Unreadable, View
 Steps = tuple[str | int, ...]
 
 SAMPLE = code.variable("_")
-
-
-class MapKeys(NamedTuple):
-    """A note on a read that picks from a map: the keys under which it may look."""
-
-    keys: tuple[str, ...]
+_ANY_KEY = "mocked"
 
 
 class Lost(NamedTuple):
@@ -119,24 +114,24 @@ class StandIn:
         if whole := self._entry(new):
             whole.is_multiline |= "\n" in editor.document.source(node)
             whole.opening += arrangement.opening
-        moves = {item: _moves(item, view) for item in node.items}
+        moves = {item: _move(item, view) for item in node.items}
         loose = Comments()
         # What keeps its name comes first, and so wins over what moves to the same place.
         kept = {literal_string(item.key) for item in node.items}
         joining = {
             item
-            for item, (places, _) in moves.items()
-            if any(steps[0] in kept - {literal_string(item.key)} for steps in places)
+            for item, (steps, _) in moves.items()
+            if steps and steps[0] in kept - {literal_string(item.key)}
         }
         for placed in sorted(arrangement.entries, key=lambda each: each.node in joining):
             loose += placed.comments if placed.node else Comments(placed.comments.all)
             if placed.node is None:
                 continue
-            name, (places, inner) = str(literal_string(placed.node.key)), moves[placed.node]
-            self.is_changed |= places != [(name,)]
-            if not places:
+            name, (steps, inner) = str(literal_string(placed.node.key)), moves[placed.node]
+            self.is_changed |= steps != (name,)
+            if steps is None:
                 self.lost.append(Lost(placed.node.value, (*old, name), None))
-            for steps in places:
+            else:
                 self._take(placed.node.value, inner, (*old, name), (*new, *steps), editor)
                 if entry := self._entry((*new, *steps)):
                     entry.comments, loose = entry.comments + loose, Comments()
@@ -168,47 +163,39 @@ def reshaped(view: View, node: Expression, editor: Editor) -> Code | None:
     return stand_in.written() if stand_in.is_changed else editor.quote(node)
 
 
-def places_of(read: Code) -> Iterator[Steps]:
+def place_of(read: Code) -> Steps | None:
     """Where in SAMPLE a value must lie for this read to give it back."""
-    keys = [key for note in read.notes if isinstance(note, MapKeys) for key in note.keys]
-    return _places(read.bare, keys or ["mocked"])
-
-
-def _places(read: Code, keys: list[str]) -> Iterator[Steps]:
-    inner: Code
-    steps: list[Steps] = [()]
-    match read:
+    step: Steps
+    match read.bare:
         case _ if read == SAMPLE:
-            yield ()
-            return
+            return ()
         case Code(Form.ATTRIBUTE, str(name), [inner]):
-            steps = [(name,)]
-        case Code(Form.CALL, "one", [Code(Form.CALL, "values", [inner])]):
-            steps = [(keys[0],)]
+            step = (name,)
         case Code(Form.INDEX, _, [Code(Form.CALL, "values", [inner]), _]):
-            steps = [(keys[0],)]
+            step = (_ANY_KEY,)
+        case Code(Form.CALL, "one", [Code(Form.CALL, "values", [inner])]):
+            step = (_ANY_KEY,)
         case Code(Form.INDEX, _, [Code(Form.CALL, "split", [_, inner]), _]):
-            pass
+            step = ()
         case Code(Form.INDEX, _, [inner, Code(Form.LITERAL, str() | int() as key)]):
-            steps = [(key,)]
-        case Code(Form.INDEX, _, [inner, _]) | Code(Form.CALL, "lookup", [inner, *_]):
-            steps = [(key,) for key in keys]
-        case Code(Form.CALL, "try", [inner, _]) | Code(Form.NAMED, _, [inner]):
-            pass
+            step = (key,)
+        case Code(Form.CALL, "try", options) | Code(Form.NAMED, _, options):
+            return next((each for each in map(place_of, options) if each is not None), None)
         case _:
-            return
-    yield from ((*before, *after) for before in _places(inner, keys) for after in steps)
+            return None
+    before = place_of(inner)
+    return None if before is None else before + step
 
 
-def _moves(item: ObjectItem, view: View | None) -> tuple[list[Steps], View | None]:
+def _move(item: ObjectItem, view: View | None) -> tuple[Steps | None, View | None]:
     name = str(literal_string(item.key))
     if not isinstance(view, Record):
-        return [(name,)], None
+        return (name,), None
     try:
         reading = view.attribute(SAMPLE, name)
     except Unreadable:
-        return [], None
-    return list(places_of(reading.code)), reading.view
+        return None, None
+    return place_of(reading.code), reading.view
 
 
 def _element(view: View | None) -> View | None:

@@ -21,6 +21,7 @@ from ....terraform.readers.views import (
     same,
 )
 from ...context import Context
+from ...mocks import is_mocked
 from ..advanced.reads import zone_id
 from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
@@ -59,7 +60,7 @@ class LegacyReads:
 
     target: int
     is_data: bool = True
-    is_mocked: bool = False  # A mocked data source of 2.x has no replication specs.
+    is_mocked: bool = False  # By a test, where a data source then has no regions.
     has_one_zone: bool = False
     shows_several_regions: bool = False
     containers: Containers = Containers()
@@ -69,6 +70,10 @@ class LegacyReads:
     @property
     def syntax(self) -> Syntax:
         return SYNTAX[self.target]
+
+    @property
+    def _may_lack_specs(self) -> bool:
+        return self.is_mocked and self.is_data
 
     def build(self) -> Record:
         reads: dict[str, Read] = {
@@ -90,7 +95,7 @@ class LegacyReads:
         return self.syntax.single(value, block).attr(name)
 
     def _in_specs(self, value: Code) -> Reading:
-        return Reading(code.call("try", value, code.NULL) if self.is_mocked else value)
+        return Reading(code.call("try", value, code.NULL) if self._may_lack_specs else value)
 
     def _moved(self, place: Place, name: str, cluster: Code) -> Reading:
         region = first_region(cluster)
@@ -102,7 +107,8 @@ class LegacyReads:
             return self._in_specs(region.attr(name))
         if place is Place.SHARDS:
             first = self._zones().item(cluster.attr("replication_specs"), code.number(0), 0)
-            return first.view.attribute(first.code, "num_shards") if first.view else first
+            shards = first.view.attribute(first.code, "num_shards") if first.view else first
+            return self._in_specs(shards.code)
         if place is not Place.SCALING:
             return self._in_specs(self._inside(region, "electable_specs", name))
         # A tenant has no auto_scaling, and 1.x leaves out a block that is not configured.
@@ -131,8 +137,8 @@ class LegacyReads:
         return Reading(as_local(hosts, "mongo_uri", only_if_repeated=True))
 
     def _container_id(self, cluster: Code) -> Reading:
-        may_fail = self.is_mocked or (self.may_be_tenant and self.syntax.in_blocks)
-        return self.containers.read(cluster, may_fail=may_fail)
+        may_be_empty = self.may_be_tenant and (self.is_mocked or self.syntax.in_blocks)
+        return self.containers.read(cluster, may_fail=may_be_empty, is_mocked=self.is_mocked)
 
     def _nodes(self, region: Code, spec: str) -> Code:
         count = code.call("try", self._inside(region, spec, "node_count"), code.number(0))
@@ -179,6 +185,7 @@ def legacy_view(members: Sequence[Member], context: Context) -> Record:
     reads = LegacyReads(
         context.options.target,
         is_data=False,
+        is_mocked=context.once(is_mocked),
         has_one_zone=has_one_zone,
         shows_several_regions=regions.most > 1,
         containers=containers_of(members, has_one_zone),
@@ -193,5 +200,6 @@ def shared_view(reads: LegacyReads) -> Record:
     """Views are large, and there are few different ones."""
     view = reads.build()
     unknown = Containers(may_change=reads.containers.may_change)
-    view.general = LegacyReads(reads.target, reads.is_data, containers=unknown).build()
+    general = LegacyReads(reads.target, reads.is_data, reads.is_mocked, containers=unknown)
+    view.general = general.build()
     return view
