@@ -38,7 +38,7 @@ class _Holder(NamedTuple):
 
 
 def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None:
-    declaration, holders = conversion.declaration, list(_holders(context.modules))
+    declaration, holders = conversion.declaration, context.once(_holders)
     for holder in holders:
         for block in holder.overrides(declaration):
             values = MockValues(draft, [conversion], holder.file, context)
@@ -59,7 +59,7 @@ def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None
 
 def has_old_mocks(conversion: Conversion, context: Context) -> bool:
     declaration = conversion.declaration
-    for holder in _holders(context.modules):
+    for holder in context.once(_holders):
         mock = holder.mock(declaration.keyword, declaration.type)
         for block in [*holder.overrides(declaration), *([mock] if mock else [])]:
             if (values := _values(block)) and is_old_shape(values.value, conversion.view):
@@ -68,7 +68,7 @@ def has_old_mocks(conversion: Conversion, context: Context) -> bool:
 
 
 def is_mocked(context: Context) -> bool:
-    return any(_mocks_atlas(holder) for holder in _holders(context.modules))
+    return any(_mocks_atlas(holder) for holder in context.once(_holders))
 
 
 def _convert_mock(
@@ -159,14 +159,16 @@ def _reached(holder: _Holder) -> list[Declarations]:
     return modules
 
 
-def _holders(modules: Sequence[Declarations]) -> Iterator[_Holder]:
-    for module in modules:
+def _holders(context: Context) -> list[_Holder]:
+    holders = []
+    for module in context.modules:
         for file in (file for file in module.source.files if file.is_test):
-            yield _Holder(file, file.document.body, module)
+            holders.append(_Holder(file, file.document.body, module))
             for block in file.document.body.blocks("mock_provider"):
-                yield _Holder(file, block.body, module, block)
+                holders.append(_Holder(file, block.body, module, block))
             for block in file.document.body.blocks("run"):
-                yield _Holder(file, block.body, module_under_test(block, module))
+                holders.append(_Holder(file, block.body, module_under_test(block, module)))
+    return holders
 
 
 def _mocks_atlas(holder: _Holder) -> bool:

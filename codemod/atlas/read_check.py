@@ -22,6 +22,8 @@ from .read_paths import fits, subject_of
 
 # Rewrites move lines, so a read is known again by its file and the step that fails.
 _Mark = tuple[Path, str | int | None]
+# The tests of the rules check these against the schema, and say more plainly what is wrong.
+_GIVEN_BY_VERBS = {verb.gives for rule in RULES for verb in rule.verbs if verb.gives}
 
 
 def misreads(
@@ -45,7 +47,8 @@ def misreads(
 def _reads(modules: Sequence[Declarations]) -> list[Read]:
     declared = (each for module in modules for each in module.all("resource", "data"))
     atlas = (each for each in declared if each.type.startswith("mongodbatlas_"))
-    return find_reads(modules, atlas).reads
+    reads = find_reads(modules, atlas).reads
+    return [read for read in reads if not read.scope.module.source.is_remote]
 
 
 def _fields(declaration: Declaration, options: Options) -> Fields:
@@ -58,6 +61,8 @@ def _fields(declaration: Declaration, options: Options) -> Fields:
 def _is_first_misfit(read: Read, options: Options) -> bool:
     fields = _fields(read.declaration, options)
     if not fields or fits(read, fields) or (read.before and not fits(read.before, fields)):
+        return False
+    if read.key in _GIVEN_BY_VERBS:
         return False
     return not (read.is_guarded and read.is_shared)  # It may be meant for the other value.
 

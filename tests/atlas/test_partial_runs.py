@@ -1,5 +1,7 @@
 """A series of partial runs, and then a full one, means what one full run means."""
 
+import json
+
 import pytest
 
 from tf_migrate import Options, rewrite
@@ -256,3 +258,31 @@ def test_a_whole_data_source_that_is_encoded_keeps_its_old_shape_once(tree):
 @pytest.mark.parametrize("versions, findings", [(VERSIONS, ["whole-value-leaves"]), (ON_2, [])])
 def test_an_output_of_a_whole_data_source_changes_with_the_provider(migrate, versions, findings):
     assert migrate(versions + data() + output(SHARED)).names() == findings
+
+
+@pytest.mark.parametrize("history, is_stale", [("", False), (MOVED, True)])
+def test_a_read_with_a_fallback_is_stale_only_if_the_cluster_had_the_old_type(
+    migrate, history, is_stale
+):
+    result = migrate(ON_2 + MIGRATED + history + output(f'try({EVENTS}.srv_address, "none")'))
+    assert (bool(result.changed), result.findings) == (is_stale, [])
+
+
+def test_a_fallback_on_a_data_source_of_a_migrated_module_is_reported(tree):
+    reader = output('try(module.child.value.srv_address, "none")')
+    child(tree, data("mongodbatlas_cluster"), "data.mongodbatlas_cluster.shared", reader)
+    assert names(run()) == ["unclear-reads"]
+
+
+def test_the_callers_of_a_remote_module_follow_its_new_release(migrate):
+    source, folder = "git::https://example.com/db.git?ref=v2", ".terraform/modules/child"
+    installed = {"Modules": [{"Key": "child", "Source": source, "Dir": folder}]}
+    reader = output("module.child.value.connection_strings[0].standard")
+    files = {
+        ".terraform/modules/modules.json": json.dumps(installed),
+        f"{folder}/main.tf": ON_2 + MIGRATED + output(EVENTS),
+        "main.tf": VERSIONS + call(source) + reader,
+    }
+    changed, findings = migrate(files)
+    assert (list(changed), findings) == (["main.tf"], [])
+    assert "module.child.value.connection_strings.standard" in changed["main.tf"]

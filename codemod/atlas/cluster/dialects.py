@@ -62,6 +62,11 @@ class Usage:
         return next((each for each in Difference if each in found), None)
 
     @property
+    def is_shared(self) -> bool:
+        """Whether it may be meant for another value, as in a collection of several kinds."""
+        return any(step.is_shared for read in self.ends for step in read.steps)
+
+    @property
     def is_new(self) -> bool:
         return Dialect.CURRENT in self.dialects and Dialect.BLOCKS not in self.dialects
 

@@ -4,7 +4,6 @@ A read that is valid in one version only speaks for itself. One that is valid in
 the rest of its module, since a run rewrites all the readers of a module or none.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ class ReadEvidence:
         self._by_cluster: dict[Declaration, list[Usage]] = {}
         for usage in usages:
             self._by_cluster.setdefault(usage.declaration, []).append(usage)
-            if usage not in deliberate:
+            if not (usage in deliberate or usage.is_shared or _is_optional_legacy(usage)):
                 self._by_module.setdefault(usage.module, []).append(usage)
         self._deliberate = deliberate
         self._possible = cache(self._dialects_in)
@@ -54,7 +53,10 @@ class ReadEvidence:
     def is_in_target_syntax(self, declaration: Declaration) -> bool:
         if declaration.type not in (ADVANCED, ADVANCED + "s"):
             return False
-        return declaration.keyword == "data" or is_in_blocks(declaration) == self._syntax.in_blocks
+        if declaration.keyword == "resource":
+            return is_in_blocks(declaration) == self._syntax.in_blocks
+        module = declaration.module  # An installed one changes only with a new release.
+        return not module.source.is_remote or _required_version(module) == 2
 
     def escapes(self, declaration: Declaration) -> list[Escape]:
         return self._escapes.get(declaration, [])
@@ -76,8 +78,10 @@ class ReadEvidence:
         return Dialect.BLOCKS in possible and (Dialect.CURRENT not in possible or is_hinted)
 
     def _verdict(self, usage: Usage) -> Verdict:
-        if usage in self._deliberate:
+        if usage in self._deliberate or usage.module.source.is_remote:
             return Verdict(usage, None)
+        if _is_optional_legacy(usage) and not self._was_legacy(usage):
+            return Verdict(usage, None, _doubt_of_fallback(usage))
         if self._syntax.in_blocks:
             return Verdict(usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None)
         if Dialect.CURRENT not in usage.dialects:
@@ -105,17 +109,18 @@ class ReadEvidence:
         return Verdict(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
 
     def _old_dialect(self, usage: Usage) -> Dialect | None:
-        was_legacy = any(each.dialects == {Dialect.LEGACY} for each in self._fellows(usage))
-        was_legacy = was_legacy or bool(former_names(usage.declaration))
         order = [Dialect.BLOCKS, Dialect.PREVIEW, Dialect.LEGACY]
-        if was_legacy:
+        if self._was_legacy(usage):
             order.insert(0, Dialect.LEGACY)
         if Dialect.BLOCKS not in (self._possible(usage.module) or _OLD):
             order.insert(0, Dialect.PREVIEW)
         return next((dialect for dialect in order if dialect in usage.dialects), None)
 
-    def _fellows(self, usage: Usage) -> Iterator[Usage]:
-        return (each for each in self._by_cluster[usage.declaration] if each.module is usage.module)
+    def _was_legacy(self, usage: Usage) -> bool:
+        fellows = (u for u in self._by_cluster[usage.declaration] if u.module is usage.module)
+        sure = (each for each in fellows if not each.first.is_guarded)
+        is_read_so = any(each.dialects == {Dialect.LEGACY} for each in sure)
+        return is_read_so or bool(former_names(usage.declaration))
 
     def _is_likely_old(self, usage: Usage, required: int | None) -> bool:
         """A constraint proves nothing, since --keep-versions leaves it. It only tips the scale."""
@@ -157,6 +162,23 @@ class ReadEvidence:
         if has_old_arguments(cluster, self._context):
             return {Dialect.PREVIEW}
         return {Dialect.PREVIEW, Dialect.CURRENT}
+
+
+def _is_optional_legacy(usage: Usage) -> bool:
+    """`try(x.srv_address, "")` may be written for either type of cluster."""
+    return usage.first.is_guarded and usage.dialects == {Dialect.LEGACY}
+
+
+def _doubt_of_fallback(usage: Usage) -> Finding | None:
+    """A data source leaves no `moved` block to show that it had the old type."""
+    home = usage.declaration.module
+    is_behind = _required_version(home) == 2 and _required_version(usage.module) != 2
+    if usage.declaration.keyword != "data" or not is_behind:
+        return None
+    message = (
+        f"only {LEGACY} has {usage.ends[0].names[-1]}, so this gives its fallback. It was left"
+    )
+    return UNCLEAR_READS.at(usage.first.location, message)
 
 
 def is_marked(declaration: Declaration) -> bool:

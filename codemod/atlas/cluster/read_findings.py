@@ -20,7 +20,7 @@ CONTAINER_CHANGES = Kind(
 UNCLEAR_READS = Kind(
     "unclear-reads",
     Severity.WARNING,
-    "This read is valid on provider 1.x and 2.x, with different results, and nothing in its module"
+    "This read works on provider 1.x and 2.x, with different results, and nothing in its module"
     " proves which it was written for.",
     "If it was taken for 1.x code but had been migrated already, undo its edit. If it was left but"
     " is 1.x code, add [*] to keep a list, or group the shards by zone_name.",

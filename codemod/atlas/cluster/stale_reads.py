@@ -81,7 +81,12 @@ class _ViewByRead(Record):
         # The module that declares it hands it on whole, and so says nothing of its other readers.
         self._typed = views[oldest] if is_old and new <= {declaration.module} else UNCHANGED
         self._whole = views[oldest] if is_old and not new else UNCHANGED
-        super().__init__(views[Dialect.BLOCKS].reads, None, self._whole.leaving)
+        is_old_elsewhere = any(
+            each.dialect and each.usage.module is not declaration.module
+            for each in conversion.verdicts
+        )
+        leaving = (self._typed if is_old_elsewhere else self._whole).leaving
+        super().__init__(views[Dialect.BLOCKS].reads, None, leaving)
 
     def at(self, node: Node) -> View:
         return next((self._views[each] for each in node.walk() if each in self._views), UNCHANGED)
@@ -129,7 +134,14 @@ def stale_reads(declaration: Declaration, context: Context) -> Conversion | None
     return conversion if is_needed else None
 
 
-def retired_references(context: Context) -> Iterator[Conversion]:
+def leftovers(context: Context) -> Iterator[Conversion]:
+    """For clusters that no rule is asked about: those of installed modules, and retired ones."""
+    for module in (each for each in context.modules if each.source.is_remote):
+        yield from filter(None, (stale_reads(c, context) for c in module.all("resource", "data")))
+    yield from _retired_references(context)
+
+
+def _retired_references(context: Context) -> Iterator[Conversion]:
     mentions = _mentions(context)
     evidence = context.once(ReadEvidence) if mentions else None
     for module in context.modules:

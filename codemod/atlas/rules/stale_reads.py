@@ -7,7 +7,7 @@ reference to the address that the cluster had before.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/migrate-to-advanced-cluster-2.0.md
 """
 
-from ..cluster.stale_reads import retired_references, stale_reads
+from ..cluster.stale_reads import leftovers, stale_reads
 from ..rule import Rule
 
 RULE = Rule(
@@ -18,6 +18,6 @@ RULE = Rule(
         "data.mongodbatlas_advanced_cluster": stale_reads,
         "data.mongodbatlas_advanced_clusters": stale_reads,
     },
-    finds=retired_references,
+    finds=leftovers,
     after_migration=True,
 )

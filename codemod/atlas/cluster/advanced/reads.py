@@ -115,7 +115,8 @@ def _view(
 
     reads: dict[str, Read] = {"replication_specs": same("replication_specs", specs)}
     if not syntax.keeps_old_attributes:
-        reads |= {"id": identity, "disk_size_gb": disk, PER_SHARD: NO_SWITCH}
+        reads |= {"id": identity, "disk_size_gb": disk}
+        reads |= {PER_SHARD: NO_SWITCH} if is_data else {}
     if not in_blocks:
         reads["advanced_configuration"] = same("advanced_configuration", remaining_options())
     else:
