@@ -30,8 +30,9 @@ MOVED = f"moved {{\n  from = mongodbatlas_cluster.old\n  to   = {EVENTS}\n}}\n"
 
 
 def data(type="mongodbatlas_advanced_cluster", *lines):
+    lines = lines if type.endswith("s") else ('name       = "shared"', *lines)
     more = "".join(f"  {line}\n" for line in lines)
-    return f'data "{type}" "shared" {{\n  project_id = "p"\n  name       = "shared"\n{more}}}\n'
+    return f'data "{type}" "shared" {{\n  project_id = "p"\n{more}}}\n'
 
 
 def run(path=".", **options):
@@ -286,3 +287,9 @@ def test_the_callers_of_a_remote_module_follow_its_new_release(migrate):
     changed, findings = migrate(files)
     assert (list(changed), findings) == (["main.tf"], [])
     assert "module.child.value.connection_strings.standard" in changed["main.tf"]
+
+
+def test_mending_a_read_says_nothing_of_a_whole_output_that_stays_as_it_is(migrate):
+    stale = f"locals {{\n  uri = {EVENTS}.connection_strings[0].standard\n}}\n"
+    changed, findings = migrate(ON_2 + MIGRATED + output(EVENTS) + stale)
+    assert (list(changed), findings) == (["main.tf"], [])

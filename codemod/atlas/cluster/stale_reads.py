@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 
+from ...findings import Finding
 from ...hcl.code import Code
 from ...hcl.nodes import Attribute, Node
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
+from ...terraform.config.refusal import VALUE_LEAVES
 from ...terraform.readers.draft import Conversion, Draft
 from ...terraform.readers.query import Escape, Into
 from ...terraform.readers.verb_conversion import items_at
@@ -54,10 +56,17 @@ class StaleReads(Conversion):
             draft.settled_arguments.add(where)
         for doubt in self.doubts:
             draft.report(self.declaration, doubt)
-        findings = draft.findings.get(self.declaration)
+        findings = draft.findings.get(self.declaration, [])
+        findings[:] = [each for each in findings if not self._left_before(each)]
         is_refused = self.declaration in draft.refusals
         if findings and self.declaration not in draft.changed and not is_refused:
             draft.withdraw(self.declaration, findings)
+
+    def _left_before(self, finding: Finding) -> bool:
+        """A migrated resource's own module hands it on in the new shape already."""
+        own = (file.path for file in self.declaration.module.source.files)
+        is_resource = self.declaration.keyword == "resource"
+        return is_resource and finding.kind is VALUE_LEAVES and finding.location.path in own
 
 
 class _ViewByRead(Record):
