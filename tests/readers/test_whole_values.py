@@ -25,6 +25,13 @@ def test_a_template_that_reads_only_what_stays_is_given_the_cluster(migrate):
     assert has(changed["main.tf"], f"{{ db = {NEW_A}, port = 1 }}")
 
 
+def test_a_template_is_served_when_the_cluster_was_migrated_by_an_earlier_run(migrate, tree):
+    tree.write(migrate(PRODUCER).changed)
+    root = call("db", "./db") + TEMPLATE.replace(A, "module.db.cluster")
+    changed, _ = migrate({"main.tf": root, "app.tftpl": "${db.srv_address}"})
+    assert has(changed["main.tf"], f"srv_address = module.db.cluster.{SRV}")
+
+
 def test_a_template_that_reads_what_is_gone_is_refused_at_the_call(migrate):
     files = {"main.tf": cluster("a") + TEMPLATE, "app.tftpl": "${db.mongo_uri_updated}"}
     assert migrate(files) == ({}, [("unsupported-read", "main.tf", 9)])

@@ -8,6 +8,7 @@ from ...hcl.nodes import Call, Expression, Node
 from ..config.scope import Scope
 from .functions import UNIFYING, result_of
 from .mixing import Operand, is_nothing, members, one_of, side_by_side
+from .templates import template_of
 from .traces import (
     OTHER,
     Trace,
@@ -95,6 +96,8 @@ class ExpressionFlow(ABC):
         everything = unique(trace for argument in arguments for trace in argument.traces)
         if not everything:
             return ()
+        if template := template_of(call, scope):
+            return unique(self.visit(*template, guarded) + derived(everything))
         if call.expands and call.name not in ("coalesce", "concat", "merge", "setunion", "try"):
             return self._lost(everything, call, scope)
         if call.expands:

@@ -17,7 +17,6 @@ from .mocked_outputs import MockedOutputs
 from .read_edit import ReadEdit, Value
 from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
-from .templates import template_of
 from .traces import (
     Site,
     Trace,
@@ -58,15 +57,7 @@ class RewritingFlow(Flow):
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
         value = self._shortcut(call, scope, chain, guarded)
-        if value:
-            return chain.finish(value)
-        if call.name == "templatefile":
-            traces = unique(
-                t for n in call.arguments for t in self.operand(n, scope, guarded).traces
-            )
-            if traces and (template := template_of(call, scope)):
-                return self.visit(*template, guarded) + derived(traces)
-        return super().call(call, scope, guarded)
+        return chain.finish(value) if value else super().call(call, scope, guarded)
 
     def lookup(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
         container, key, *default = call.arguments

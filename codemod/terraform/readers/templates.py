@@ -1,6 +1,7 @@
 """The template that a call of `templatefile` names, as an expression in the scope of its values."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from ...findings import Location
 from ...hcl.errors import HclSyntaxError
@@ -20,24 +21,35 @@ class _TemplateFile(SourceFile):
         return self.call
 
 
+# Every flow must meet the same nodes, since what one finds out about them guides the next.
+_PARSED: WeakKeyDictionary[SourceFile, dict[Call, _TemplateFile | None]] = WeakKeyDictionary()
+
+
 def template_of(call: Call, scope: Scope) -> tuple[Expression, Scope] | None:
     """None unless the file is known, and parses."""
     if call.name != "templatefile" or len(call.arguments) != 2 or call.expands:
         return None
-    name = None if isinstance(scope.file, _TemplateFile) else _path(call.arguments[0], scope)
-    text = scope.module.source.read_text(name) if name else None
-    if not name or text is None:
+    parsed = _PARSED.setdefault(scope.file, {})
+    if call not in parsed:
+        parsed[call] = None if isinstance(scope.file, _TemplateFile) else _read(call, scope)
+    if (file := parsed[call]) is None:
+        return None
+    template = file.document.body.attributes()[0].value
+    given = Binding("member", call.arguments[1], scope)
+    names = (node.name for node in template.walk() if isinstance(node, Variable))
+    return template, Scope(scope.module, file, bindings=dict.fromkeys(names, given))
+
+
+def _read(call: Call, scope: Scope) -> _TemplateFile | None:
+    name = _path(call.arguments[0], scope)
+    if not name or (text := scope.module.source.read_text(name)) is None:
         return None
     try:
         document = parse(f"template = <<{_MARKER}\n{text}\n{_MARKER}\n")
     except HclSyntaxError:
         return None
-    template = document.body.attributes()[0].value
     path = scope.module.source.folder / name
-    file = _TemplateFile(path, document, "is a template", call=scope.file.locate(call))
-    given = Binding("member", call.arguments[1], scope)
-    names = (node.name for node in template.walk() if isinstance(node, Variable))
-    return template, Scope(scope.module, file, bindings=dict.fromkeys(names, given))
+    return _TemplateFile(path, document, "is a template", call=scope.file.locate(call))
 
 
 def _path(node: Expression, scope: Scope) -> str | None:
