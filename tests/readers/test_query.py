@@ -83,6 +83,21 @@ def test_a_step_that_another_value_also_takes_is_shared(ask):
     assert [read.is_shared for read in found.reads] == [False, True, True]
 
 
+def test_an_attribute_that_a_type_makes_optional_is_guarded(ask):
+    declared = "object({ name = string, zone = optional(string) })"
+    found = ask(
+        {
+            "main.tf": FIREWALL + 'module "a" {\n  source = "./a"\n  it = acme_firewall.edge\n}\n',
+            "a/main.tf": f'variable "it" {{\n  type = {declared}\n}}\n'
+            + output("[var.it.name, var.it.zone]"),
+        }
+    )
+    assert [(read.key, read.is_guarded) for read in found.reads] == [
+        ("name", False),
+        ("zone", True),
+    ]
+
+
 def test_an_ephemeral_resource_is_read(ask):
     text = 'ephemeral "acme_firewall" "e" {}\n' + output("ephemeral.acme_firewall.e.token")
     assert [read.path for read in ask({"main.tf": text}).reads] == [("token",)]

@@ -12,7 +12,7 @@ from ..config.module import SourceFile
 from ..config.scope import Binding, Reference, Scope, local_value, references
 from .expressions import ExpressionFlow
 from .mixing import Operand, one_of, side_by_side, unchanging
-from .places import Place, module_under_test, places
+from .places import Assignment, module_under_test, places
 from .traces import (
     ELSEWHERE,
     Trace,
@@ -53,7 +53,7 @@ class Flow(ExpressionFlow):
         """The outputs of a module or of another root, for which a mock may stand in."""
         return traces
 
-    def places(self, module: Declarations) -> Iterator[Place]:
+    def places(self, module: Declarations) -> Iterator[Assignment]:
         """Those of the blocks that may hold something, which most do not."""
 
         def may_hold(file: SourceFile, block: Block) -> bool:

@@ -30,7 +30,7 @@ class Role(Enum):
     CONSTANT = auto()  # It takes no reference, as in a `terraform` block.
 
 
-class Place(NamedTuple):
+class Assignment(NamedTuple):
     attribute: Attribute
     scope: Scope
     path: tuple[str, ...]  # The types of the blocks around it, then its own name.
@@ -56,7 +56,7 @@ def has_unseen_readers(module: Declarations) -> bool:
 
 def places(
     module: Declarations, may_hold: Callable[[SourceFile, Block], bool] = lambda *_: True
-) -> Iterator[Place]:
+) -> Iterator[Assignment]:
     owners = {each.block: owner for owner in module.all() for each in owner.definitions}
     for file in module.source.files:
         followed = set()
@@ -75,7 +75,7 @@ def places(
         role = Role.VALUE if module.source.is_terragrunt else Role.CONSTANT
         for attribute in _attributes([*blocks, *file.document.body.attributes()]):
             if attribute not in followed:
-                yield Place(attribute, Scope(module, file), (attribute.name,), role)
+                yield Assignment(attribute, Scope(module, file), (attribute.name,), role)
 
 
 def module_under_test(run: Block, module: Declarations) -> Declarations:
@@ -86,7 +86,7 @@ def module_under_test(run: Block, module: Declarations) -> Declarations:
     return module
 
 
-def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> Iterator[Place]:
+def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> Iterator[Assignment]:
     if block.name == "terraform":
         return
     body, scope = block.body, replace(scope, owner=owners.get(block))
@@ -101,12 +101,12 @@ def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> I
     for attribute, inner, around in scope.attributes(body):
         path = (block.name, *around, attribute.name)
         if path[-2:] in _ADDRESSES:
-            yield Place(attribute, inner, path, Role.ADDRESS)
+            yield Assignment(attribute, inner, path, Role.ADDRESS)
         elif attribute.name in _REFERENCES and isinstance(attribute.value, Tuple):
-            yield Place(attribute, inner, path, Role.REFERENCES)
+            yield Assignment(attribute, inner, path, Role.REFERENCES)
         else:
             role = Role.CONSTANT if path in _NOT_EXPRESSIONS else Role.VALUE
-            yield Place(attribute, inner, path, role)
+            yield Assignment(attribute, inner, path, role)
 
 
 def _is_merged(owner: Declaration | None) -> bool:

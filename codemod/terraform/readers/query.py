@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import NamedTuple
 
-from ...findings import Location
 from ...hcl.nodes import Call, Expression, Index, Node, Splat, Step, Traversal, Variable
 from ...hcl.quote import covered
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_integer, literal_string, step_key
 from ..config.scope import Reference, Scope, resolve
 from .flow import Flow
-from .places import Place, Role, has_unseen_readers
+from .found_reads import Escape, How, Into, Read
+from .places import Assignment, Role, has_unseen_readers
 from .traces import (
     NULL,
     OTHER,
@@ -25,25 +24,10 @@ from .traces import (
     unique,
     unnested,
 )
+from .variable_types import converted, optional_in
 from .views import Leaving, View
 
-
-class How(Enum):
-    NAME = auto()  # x.a, x["a"], lookup(x, "a")
-    INDEX = auto()  # x[0], x[i], lookup(x, key)
-    POSITION = auto()  # A function that needs a list, such as element.
-    SPLAT = auto()
-    LOOP = auto()  # A loop, or a function that takes any collection.
-    FLATTEN = auto()  # Through any number of lists, or none.
-
-
-class Into(Enum):
-    ARGUMENT = auto()
-    OUTPUT = auto()  # Of a module whose readers were not all scanned.
-    FUNCTION = auto()
-    EXPRESSION = auto()  # An operator or a template.
-    POSITION = auto()  # A list that was made from its elements is read by position.
-
+__all__ = ["Escape", "Found", "How", "Into", "Read", "find_reads"]
 
 _VALUES = ("variable", "locals")
 _BY_POSITION = ("chunklist", "element", "matchkeys", "slice", "zipmap")
@@ -53,60 +37,6 @@ _OPENING = {
     **dict.fromkeys(("concat", *_BY_POSITION), How.POSITION),
     "flatten": How.FLATTEN,
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Read:
-    """One step into a resource. The key of an instance is none."""
-
-    declaration: Declaration
-    before: "Read | None"
-    access: How
-    key: str | int | None  # None if it is computed, or for every element.
-    node: Node  # The step, the call, or the collection of the loop.
-    expression: Expression  # The whole traversal or call.
-    scope: Scope
-    is_guarded: bool  # By `try`, `can` or the default of `lookup`.
-    is_shared: bool  # The same step may apply to another value.
-
-    @property
-    def steps(self) -> tuple["Read", ...]:
-        return (*(self.before.steps if self.before else ()), self)
-
-    @property
-    def path(self) -> tuple[str | int | None, ...]:
-        return tuple(step.key for step in self.steps)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(key for key in self.path if isinstance(key, str))
-
-    @property
-    def is_last(self) -> bool:
-        """Whether the expression ends here, and hands the value on."""
-        return self.node.end == self.expression.end
-
-    @property
-    def location(self) -> Location:
-        return self.scope.file.locate(self.expression)
-
-
-class Escape(NamedTuple):
-    """Where a value, or a collection that holds it, is followed no further."""
-
-    declaration: Declaration
-    read: Read | None  # None for the whole resource.
-    into: Into
-    node: Node
-    scope: Scope
-
-    @property
-    def path(self) -> tuple[str | int | None, ...]:
-        return self.read.path if self.read else ()
-
-    @property
-    def location(self) -> Location:
-        return self.scope.file.locate(self.node)
 
 
 class Found(NamedTuple):
@@ -133,6 +63,7 @@ def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) ->
 @dataclass(frozen=True)
 class _Watched(View):
     read: Read | None = None
+    optional: frozenset[str] = frozenset()  # A variable's type fills in those that are missing.
     leaving = Leaving.WARN
 
 
@@ -153,7 +84,7 @@ class _WatchingFlow(Flow):
         self.reads: dict[tuple[Node, Trace], Read] = {}
         self.escapes: list[Escape] = []
 
-    def see_through(self, place: Place) -> None:
+    def see_through(self, place: Assignment) -> None:
         node, scope = place.attribute.value, place.scope
         traces = self.visit(node, scope)
         if place.path[-1] == "for_each":
@@ -173,6 +104,19 @@ class _WatchingFlow(Flow):
     def variable(self, variable: Declaration) -> Traces:
         own = (Trace(_Watched(), variable),) if variable in self.watched else ()
         return own + super().variable(variable)
+
+    def received(self, traces: Traces, variable: Declaration) -> Traces:
+        if not (declared := variable.argument("type")):
+            return traces
+        return unique(
+            (
+                trace._replace(view=_Watched(trace.view.read, optional_in(picking)))
+                if picking and isinstance(trace.view, _Watched)
+                else trace
+            )
+            for given in traces
+            for trace, picking in converted(given, declared[1])
+        )
 
     def local(self, module: Declarations, name: str) -> Traces:
         is_watched = (module, name) in self.watched
@@ -248,7 +192,8 @@ class _WatchingFlow(Flow):
             ):
                 result.append(trace)  # A resource is no list, so it is its own element.
             else:
-                read = Read(source, view.read, how, key, node, *at, is_shared)
+                where = at._replace(guarded=at.guarded or key in view.optional)
+                read = Read(source, view.read, how, key, node, *where, is_shared)
                 read = self.reads.setdefault((node, trace), read)
                 result.append(Trace(_Watched(read), source, (Wildcard.ITEM,)))
         return unique(result)

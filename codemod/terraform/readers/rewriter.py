@@ -12,7 +12,7 @@ from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
 from ..config.scope import Scope, references
 from .chains import Chain
 from .draft import Draft
-from .places import Place, Role, has_unseen_readers
+from .places import Assignment, Role, has_unseen_readers
 from .remote_state import report_order
 from .renames import rename_reference
 from .rewriting import RewritingFlow
@@ -54,7 +54,7 @@ class Readers:
                 message = f"{attribute.name} cannot refer to {found.address}"
                 self._draft.refuse(found, INVALID_INPUT.at(scope.file.locate(node), message))
 
-    def _argument(self, place: Place, is_followed: bool) -> None:
+    def _argument(self, place: Assignment, is_followed: bool) -> None:
         attribute, scope, path, _ = place
         node, flow = attribute.value, self._flow
         if path[0] == "locals":
@@ -80,14 +80,14 @@ class Readers:
             )
             self._arrive(traces, place)
 
-    def _leave(self, traces: Traces, place: Place, how: str) -> None:
+    def _leave(self, traces: Traces, place: Assignment, how: str) -> None:
         node, scope = place.attribute.value, place.scope
         self._flow.keep_parts(traces)
         for source in (trace.source for trace in traces if trace.source and trace.is_whole):
             message = f"the whole of {source.address} {how}"
             self._draft.report(source, VALUE_LEAVES.at(scope.file.locate(node), message))
 
-    def _arrive(self, traces: Traces, place: Place) -> None:
+    def _arrive(self, traces: Traces, place: Assignment) -> None:
         """A changed value reaches an argument or an output."""
         attribute, scope, path, _ = place
         for trace in traces:

@@ -27,7 +27,7 @@ from .traces import (
     selected,
     unique,
 )
-from .variable_types import converted
+from .variable_types import converted, names_of
 from .views import Leaving, Unreadable
 
 
@@ -125,10 +125,11 @@ class RewritingFlow(Flow):
         """A type picks attributes by their old names, so it is handed just those."""
         declared, kept = variable.argument("type"), []
         for given in traces:
-            for trace, names in converted(given, declared[1]) if declared else [(given, None)]:
-                if names is None:
+            for trace, picking in converted(given, declared[1]) if declared else [(given, None)]:
+                if picking is None:
                     kept.append(trace)
                     continue
+                names = names_of(picking)
                 self.draft.sites.need([trace], names)
                 if differs(trace.view, names):
                     self.draft.sites.restore([trace])
