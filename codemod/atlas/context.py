@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ..hcl.edits import Editor
 from ..options import Options
@@ -20,9 +20,6 @@ from ..terraform.values.evaluate import Evaluator
 from .cluster.live import Live, States
 from .cluster.syntax import SYNTAX, Syntax
 
-if TYPE_CHECKING:
-    from ..terraform.dumps.state import State
-
 T = TypeVar("T")
 PROVIDER = "mongodbatlas"
 VERSION_2 = Range((2, 0, 0))
@@ -32,7 +29,6 @@ VERSION_2 = Range((2, 0, 0))
 class Context:
     modules: Sequence[Declarations]
     options: Options
-    state: "State | None" = None
     evaluator: Evaluator = field(default_factory=Evaluator)
     _results: dict[object, Any] = field(default_factory=dict)
 

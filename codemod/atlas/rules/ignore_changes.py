@@ -29,7 +29,8 @@ class ExtendedList(Conversion):
 
 
 def extend(cluster: Declaration, context: Context) -> ExtendedList | None:
-    if not (listing := scaled_list(cluster)):
+    listing = scaled_list(cluster)
+    if not listing or listing.file.frozen:
         return None
     members = context.preview(cluster)
     live = context.live(cluster, members)

@@ -4,7 +4,7 @@ import json
 import re
 from statistics import mode
 
-from .tree import Container, Scalar, Slot, Value, parse_json
+from .tree import Container, JsonEntry, Scalar, Value, parse_json
 
 # A value to write. A `str` is JSON text, so that a number keeps its spelling.
 Data = dict[str, "Data"] | list["Data"] | str
@@ -31,22 +31,22 @@ class JsonEditor:
         self._colon: str = mode(re.findall(r'(?<=")[ \t]*:[ \t]*', text) or [": "])
         self._comma = ", " if self._colon.endswith(" ") else ","
 
-    def insert(self, container: Container, index: int, name: str, data: Data) -> Slot:
+    def insert(self, container: Container, index: int, name: str, data: Data) -> JsonEntry:
         """In an array, the name is not used."""
-        slot = Slot(None, "", self._parsed(data, container))
+        slot = JsonEntry(None, "", self._parsed(data, container))
         if container.is_object:
             slot.key, slot.colon = Scalar(0, 0, quote(name)), self._colon
         self.put(container, index, slot)
         return slot
 
-    def put(self, container: Container, index: int, slot: Slot) -> None:
+    def put(self, container: Container, index: int, slot: JsonEntry) -> None:
         if container.slots:
             container.gaps.insert(max(index, 1), self._separator(container))
         elif len(container.gaps) == 1:
             container.gaps.insert(0, "")
         container.slots.insert(index, slot)
 
-    def update(self, container: Container, slot: Slot, data: Data) -> None:
+    def update(self, container: Container, slot: JsonEntry, data: Data) -> None:
         """Gives a slot a new value. Whatever the old one had in common with it stays."""
         old = slot.value
         if isinstance(old, Scalar):
@@ -59,7 +59,7 @@ class JsonEditor:
         else:
             slot.value = self._parsed(data, container)
 
-    def wrap(self, container: Container, slot: Slot) -> Container:
+    def wrap(self, container: Container, slot: JsonEntry) -> Container:
         """Makes a slot's value the one element of an array."""
         inner = slot.value.text
         array = slot.value = self._parsed(["null"], container)

@@ -12,12 +12,12 @@ from ..errors import HclSyntaxError, SyntaxFault, located
 from ..parser import parse
 from .schema import COMMENT, BlockSchema, Strings
 from .strings import to_native, to_quoted
-from .tree import Container, Scalar, Slot, Value, parse_json
+from .tree import Container, JsonEntry, Scalar, Value, parse_json
 
 _NAME = re.compile(r"[^\W\d][\w-]*")
 _KEYWORDS = ("for", "null", "true", "false")
 
-Chain = tuple[tuple[Container, Slot], ...]
+Chain = tuple[tuple[Container, JsonEntry], ...]
 
 
 class BlockPlace(NamedTuple):

@@ -26,7 +26,7 @@ class Scalar:
 
 
 @dataclass(eq=False, slots=True)
-class Slot:
+class JsonEntry:
     """A member of an object, or an element of an array, which has no key."""
 
     key: Scalar | None
@@ -43,7 +43,7 @@ class Container:
     start: int
     end: int
     opener: str
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[JsonEntry] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)  # Around the slots, with the commas.
 
     @property
@@ -57,11 +57,11 @@ class Container:
             parts += [gap, slot.key.text if slot.key else "", slot.colon, slot.value.text]
         return "".join([*parts, self.gaps[-1], _CLOSERS[self.opener]])
 
-    def named(self, name: str) -> list[Slot]:
+    def named(self, name: str) -> list[JsonEntry]:
         """HCL lets a key come more than once."""
         return [slot for slot in self.slots if slot.name == name]
 
-    def remove(self, slot: Slot) -> None:
+    def remove(self, slot: JsonEntry) -> None:
         index = self.slots.index(slot)
         del self.slots[index]
         if self.slots:
@@ -105,7 +105,7 @@ def _container(text: str, start: int, depth: int) -> Container:
         container.gaps.append(text[end:position])
         key, colon = _key(text, position) if container.is_object else (None, "")
         value = _value(text, key.end + len(colon) if key else position, depth + 1)
-        container.slots.append(Slot(key, colon, value))
+        container.slots.append(JsonEntry(key, colon, value))
         end = value.end
     container.gaps.append(text[end:position])
     container.end = position + 1

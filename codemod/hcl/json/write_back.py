@@ -11,7 +11,7 @@ from .data import DataWriter, by_name, labels_of
 from .editing import Data, JsonEditor, quote
 from .schema import COMMENT, BlockSchema
 from .translate import Chain, Translation, comment_text, elements
-from .tree import Container, Scalar, Slot
+from .tree import Container, JsonEntry, Scalar
 
 # Ways to tell which new block an old one became, the surest first.
 _LIKENESSES: tuple[Callable[[Document, Block], object], ...] = (
@@ -165,7 +165,7 @@ class _Updater:
                 value = replace(value, slots=[], gaps=[value.gaps[0], value.gaps[-1]])
             key = slot.key and Scalar(0, 0, quote(name))
             index = holder.slots.index(slot) if target is holder else len(target.slots)
-            self._editor.put(target, index, Slot(key, slot.colon, value))
+            self._editor.put(target, index, JsonEntry(key, slot.colon, value))
             target = value
         _remove(chain)
 
