@@ -12,12 +12,12 @@ _NEED_A_LIST = ("distinct", "one", "reverse", "setunion", "tolist", "toset")
 _NEED_KEYS = ("keys", "values")
 
 
-class _Value(NamedTuple):
+class _SchemaPlace(NamedTuple):
     names: tuple[str, ...]
     shape: str  # As in FieldFacts, or "any".
 
 
-_ANYTHING = _Value((), "any")
+_ANYTHING = _SchemaPlace((), "any")
 
 
 def subject_of(declaration: Declaration) -> str:
@@ -30,13 +30,13 @@ def fits(read: Read, fields: Fields) -> bool:
 
 def shapes_at(read: Read, fields: Fields) -> set[str]:
     """What the read may give. Nothing, if Terraform would reject one of its steps."""
-    values = {_Value((), "object")}
+    values = {_SchemaPlace((), "object")}
     for step in read.steps:
         values = {after for value in values for after in _take(step, value, fields)}
     return {value.shape for value in values}
 
 
-def _take(step: Read, value: _Value, fields: Fields) -> Iterator[_Value]:
+def _take(step: Read, value: _SchemaPlace, fields: Fields) -> Iterator[_SchemaPlace]:
     function = step.node.name if isinstance(step.node, Call) else None
     is_by_position = step.access is How.POSITION or isinstance(step.key, int)
     if value.shape == "any":
@@ -45,18 +45,22 @@ def _take(step: Read, value: _Value, fields: Fields) -> Iterator[_Value]:
         needs_order = step.access in (How.INDEX, How.POSITION)
         needs_keys = step.access is How.NAME or function in _NEED_KEYS
         if not needs_keys and not (needs_order and value.shape == "set"):
-            yield _Value(value.names, "object") if _members(value, fields) else _ANYTHING
+            yield _SchemaPlace(value.names, "object") if _members(value, fields) else _ANYTHING
     elif value.shape == "map":
         if step.access not in (How.POSITION, How.SPLAT):
-            yield _Value(value.names, "object" if _members(value, fields) else "value")
+            yield _SchemaPlace(value.names, "object" if _members(value, fields) else "value")
     elif step.access in (How.SPLAT, How.FLATTEN) or function == "length":
         yield value  # A splat takes any other value for a list of one.
     elif value.shape == "object" and isinstance(step.key, str):
         if facts := fields.get(names := (*value.names, step.key)):
-            yield _Value(names, facts.shape)
+            yield _SchemaPlace(names, facts.shape)
     elif value.shape == "object" and not is_by_position and function not in _NEED_A_LIST:
         yield from _members(value, fields)
 
 
-def _members(value: _Value, fields: Fields) -> list[_Value]:
-    return [_Value(path, facts.shape) for path, facts in fields.items() if path[:-1] == value.names]
+def _members(value: _SchemaPlace, fields: Fields) -> list[_SchemaPlace]:
+    return [
+        _SchemaPlace(path, facts.shape)
+        for path, facts in fields.items()
+        if path[:-1] == value.names
+    ]

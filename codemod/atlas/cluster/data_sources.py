@@ -9,7 +9,7 @@ from ...terraform.readers.query import How, Read, find_reads
 from ...terraform.readers.verb_conversion import relabel
 from ..context import Context
 from ..findings import ALREADY_ON_2
-from .dialects import Dialect, Difference
+from .dialects import Ambiguity, Dialect
 from .read_evidence import MIGRATED, is_marked
 from .schema import ADVANCED, LEGACY
 from .shared_reads import PER_SHARD
@@ -52,7 +52,7 @@ class AdvancedDataSource(StaleReads):
                 editor.remove_item(definition.block.body, argument)
         super().edit(draft)
         if declaration in draft.changed and _keeps_constraint(self.context):
-            by_zone = any(each.usage.difference is Difference.ZONES for each in self.verdicts)
+            by_zone = any(each.usage.ambiguity is Ambiguity.ZONES for each in self.verdicts)
             is_by_shard = by_zone and declaration.argument(PER_SHARD)
             if is_by_shard or _takes_whole_block(declaration, self.context):
                 _mark(draft, declaration)

@@ -28,7 +28,7 @@ class Dialect(Enum):
     CURRENT = auto()  # 2.x: x.connection_strings.standard_srv
 
 
-class Difference(Enum):
+class Ambiguity(Enum):
     """How a read that works on both provider versions comes out differently."""
 
     SHAPE = "1.x gave a list here, and 2.x gives an object or a map"
@@ -36,7 +36,7 @@ class Difference(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Usage:
+class AttributeUsage:
     """An expression that takes an attribute of a cluster, with every read that goes on from it."""
 
     declaration: Declaration
@@ -57,9 +57,9 @@ class Usage:
         return frozenset(Dialect).intersection(*filter(None, each))
 
     @cached_property
-    def difference(self) -> Difference | None:
-        found = [_difference(read) for read in self.ends]
-        return next((each for each in Difference if each in found), None)
+    def ambiguity(self) -> Ambiguity | None:
+        found = [_ambiguity(read) for read in self.ends]
+        return next((each for each in Ambiguity if each in found), None)
 
     @property
     def is_shared(self) -> bool:
@@ -82,19 +82,19 @@ class Usage:
         return next((node for node in around if _is_call(node, "try")), None)
 
 
-def usages_of(reads: Iterable[Read]) -> list[Usage]:
+def usages_of(reads: Iterable[Read]) -> list[AttributeUsage]:
     reads = list(reads)
     continued = {read.before for read in reads}
     grouped: dict[tuple[Declaration, Expression], list[Read]] = {}
     for read in reads:
         if read not in continued:
             grouped.setdefault((read.declaration, read.steps[0].expression), []).append(read)
-    return [Usage(declaration, ends) for (declaration, _), ends in grouped.items()]
+    return [AttributeUsage(declaration, ends) for (declaration, _), ends in grouped.items()]
 
 
-def tried_in_both(usages: Iterable[Usage]) -> set[Usage]:
+def tried_in_both(usages: Iterable[AttributeUsage]) -> set[AttributeUsage]:
     """`try(x.a[0].b, x.a.b)` is meant to work on either version, and does."""
-    tries: dict[tuple[Node, Declaration], list[Usage]] = {}
+    tries: dict[tuple[Node, Declaration], list[AttributeUsage]] = {}
     for usage in usages:
         if guard := usage.guard:
             tries.setdefault((guard, usage.declaration), []).append(usage)
@@ -126,17 +126,17 @@ def _schemas(subject: str) -> list[tuple[Dialect, Fields]]:
     ]
 
 
-def _difference(read: Read) -> Difference | None:
+def _ambiguity(read: Read) -> Ambiguity | None:
     fields = fields_of(subject_of(read.declaration), RELEASES[-1])
     for step, after in zip(read.steps, (*read.steps[1:], None), strict=True):
         if step.key == "replication_specs":
             if not (after and after.key == 0) and not _goes_by_zone_name(step):
-                return Difference.ZONES
+                return Ambiguity.ZONES
         elif step.key in ("labels", "tags") or _is_bare_object(step, after, fields):
-            return Difference.SHAPE
+            return Ambiguity.SHAPE
     # A whole zone or region holds what were lists.
     is_whole = "replication_specs" in read.path and shapes_at(read, fields) == {"object"}
-    return Difference.SHAPE if is_whole else None
+    return Ambiguity.SHAPE if is_whole else None
 
 
 def _is_bare_object(step: Read, after: Read | None, fields: Fields) -> bool:

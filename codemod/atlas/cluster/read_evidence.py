@@ -14,7 +14,7 @@ from ...terraform.config.versions import provider_constraints
 from ...terraform.readers.query import Escape, find_reads
 from ..context import PROVIDER, VERSION_2, Context, is_in_blocks
 from .advanced.preview import has_old_arguments
-from .dialects import Dialect, Difference, Usage, tried_in_both, usages_of
+from .dialects import Ambiguity, AttributeUsage, Dialect, tried_in_both, usages_of
 from .read_findings import UNCLEAR_READS
 from .schema import ADVANCED, LEGACY
 from .shared_reads import PER_SHARD
@@ -25,8 +25,8 @@ MIGRATED = "# Its readers are written for provider 2.x."
 _OLD = frozenset((Dialect.BLOCKS, Dialect.PREVIEW))
 
 
-class Verdict(NamedTuple):
-    usage: Usage
+class ReadVerdict(NamedTuple):
+    usage: AttributeUsage
     dialect: Dialect | None  # None if it stays as it is.
     doubt: Finding | None = None
 
@@ -38,8 +38,8 @@ class ReadEvidence:
         found = find_reads(context.modules, [c for c in clusters if self.is_in_target_syntax(c)])
         usages = usages_of(found.reads)
         deliberate = tried_in_both(usages)
-        self._by_module: dict[Declarations, list[Usage]] = {}
-        self._by_cluster: dict[Declaration, list[Usage]] = {}
+        self._by_module: dict[Declarations, list[AttributeUsage]] = {}
+        self._by_cluster: dict[Declaration, list[AttributeUsage]] = {}
         for usage in usages:
             self._by_cluster.setdefault(usage.declaration, []).append(usage)
             if not (usage in deliberate or usage.is_shared or _is_optional_legacy(usage)):
@@ -61,7 +61,7 @@ class ReadEvidence:
     def escapes(self, declaration: Declaration) -> list[Escape]:
         return self._escapes.get(declaration, [])
 
-    def verdicts(self, declaration: Declaration) -> list[Verdict]:
+    def verdicts(self, declaration: Declaration) -> list[ReadVerdict]:
         return [self._verdict(usage) for usage in self._by_cluster.get(declaration, ())]
 
     def is_handed_on_as_old(self, declaration: Declaration) -> bool:
@@ -77,38 +77,40 @@ class ReadEvidence:
         is_hinted = _required_version(module) == 1 or has_legacy
         return Dialect.BLOCKS in possible and (Dialect.CURRENT not in possible or is_hinted)
 
-    def _verdict(self, usage: Usage) -> Verdict:
+    def _verdict(self, usage: AttributeUsage) -> ReadVerdict:
         if usage in self._deliberate or usage.module.source.is_remote:
-            return Verdict(usage, None)
+            return ReadVerdict(usage, None)
         if _is_optional_legacy(usage) and not self._was_legacy(usage):
-            return Verdict(usage, None, _doubt_of_fallback(usage))
+            return ReadVerdict(usage, None, _doubt_of_fallback(usage))
         if self._syntax.in_blocks:
-            return Verdict(usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None)
+            return ReadVerdict(
+                usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None
+            )
         if Dialect.CURRENT not in usage.dialects:
-            return Verdict(usage, self._old_dialect(usage))
+            return ReadVerdict(usage, self._old_dialect(usage))
         possible = self._possible(usage.module)
         is_data = usage.declaration.keyword == "data"
         # The preview differs from 2.x only in the zones of a data source.
-        by_zone = is_data and usage.difference is Difference.ZONES
+        by_zone = is_data and usage.ambiguity is Ambiguity.ZONES
         old = usage.dialects & (_OLD if by_zone else {Dialect.BLOCKS})
         if usage.is_rebuilt or not old or (possible and not old & possible):
-            return Verdict(usage, None)
+            return ReadVerdict(usage, None)
         if possible and Dialect.CURRENT not in possible:
-            return Verdict(usage, self._old_dialect(usage))
+            return ReadVerdict(usage, self._old_dialect(usage))
         required = _required_version(usage.module)
         if possible and required == 2:
-            return Verdict(usage, None)
+            return ReadVerdict(usage, None)
         is_likely_old = Dialect.BLOCKS in possible and self._is_likely_old(usage, required)
-        if usage.difference is None:
+        if usage.ambiguity is None:
             # At most a null becomes the empty list that it was, which suits both versions.
             is_harmless = "connection_strings" in usage.ends[0].path and Dialect.BLOCKS in old
-            return Verdict(usage, Dialect.BLOCKS if is_harmless and is_likely_old else None)
+            return ReadVerdict(usage, Dialect.BLOCKS if is_harmless and is_likely_old else None)
         outcome = "taken for 1.x code" if is_likely_old else "left as it is"
-        message = f"{usage.difference.value}. This read was {outcome}"
+        message = f"{usage.ambiguity.value}. This read was {outcome}"
         doubt = UNCLEAR_READS.at(usage.first.location, message)
-        return Verdict(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
+        return ReadVerdict(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
 
-    def _old_dialect(self, usage: Usage) -> Dialect | None:
+    def _old_dialect(self, usage: AttributeUsage) -> Dialect | None:
         order = [Dialect.BLOCKS, Dialect.PREVIEW, Dialect.LEGACY]
         if self._was_legacy(usage):
             order.insert(0, Dialect.LEGACY)
@@ -116,19 +118,19 @@ class ReadEvidence:
             order.insert(0, Dialect.PREVIEW)
         return next((dialect for dialect in order if dialect in usage.dialects), None)
 
-    def _was_legacy(self, usage: Usage) -> bool:
+    def _was_legacy(self, usage: AttributeUsage) -> bool:
         fellows = (u for u in self._by_cluster[usage.declaration] if u.module is usage.module)
         sure = (each for each in fellows if not each.first.is_guarded)
         is_read_so = any(each.dialects == {Dialect.LEGACY} for each in sure)
         return is_read_so or bool(former_names(usage.declaration))
 
-    def _is_likely_old(self, usage: Usage, required: int | None) -> bool:
+    def _is_likely_old(self, usage: AttributeUsage, required: int | None) -> bool:
         """A constraint proves nothing, since --keep-versions leaves it. It only tips the scale."""
         home = usage.declaration.module
         if home is usage.module:
             return self._seems_old(home)
         is_ahead = required == 1 and _required_version(home) == 2
-        return is_ahead and usage.difference is not Difference.ZONES
+        return is_ahead and usage.ambiguity is not Ambiguity.ZONES
 
     def _dialects_in(self, module: Declarations) -> frozenset[Dialect]:
         """Those that agree with everything in a module. None do if it is half migrated."""
@@ -164,12 +166,12 @@ class ReadEvidence:
         return {Dialect.PREVIEW, Dialect.CURRENT}
 
 
-def _is_optional_legacy(usage: Usage) -> bool:
+def _is_optional_legacy(usage: AttributeUsage) -> bool:
     """`try(x.srv_address, "")` may be written for either type of cluster."""
     return usage.first.is_guarded and usage.dialects == {Dialect.LEGACY}
 
 
-def _doubt_of_fallback(usage: Usage) -> Finding | None:
+def _doubt_of_fallback(usage: AttributeUsage) -> Finding | None:
     """A data source leaves no `moved` block to show that it had the old type."""
     home = usage.declaration.module
     is_behind = _required_version(home) == 2 and _required_version(usage.module) != 2

@@ -30,9 +30,9 @@ class Lost(NamedTuple):
 
 
 @dataclass
-class _Entry:
+class _MockedValue:
     value: Code | None = None
-    members: dict[str | int, "_Entry"] = field(default_factory=dict)
+    members: dict[str | int, "_MockedValue"] = field(default_factory=dict)
     comments: Comments = Comments()
     spaced: bool = False
     is_multiline: bool = False
@@ -43,7 +43,7 @@ class StandIn:
     """`spelled` turns the steps of a read into those of the literal, or None if it has none."""
 
     def __init__(self, spelled: Callable[[Steps], Steps | None] = lambda steps: steps) -> None:
-        self._spelled, self._root = spelled, _Entry(is_multiline=True)
+        self._spelled, self._root = spelled, _MockedValue(is_multiline=True)
         self.lost: list[Lost] = []
         self.is_changed = False
 
@@ -61,7 +61,7 @@ class StandIn:
         return entry.value == value
 
     def get(self, steps: Steps) -> Code | None:
-        entry: _Entry | None = self._root
+        entry: _MockedValue | None = self._root
         for step in self._spelled(steps) or ():
             entry = entry and entry.members.get(step)
         return entry.value if entry else None
@@ -69,13 +69,13 @@ class StandIn:
     def written(self) -> Code:
         return _written(self._root)
 
-    def _entry(self, steps: Steps) -> _Entry | None:
+    def _entry(self, steps: Steps) -> _MockedValue | None:
         spelled, entry = self._spelled(steps), self._root
         for step in spelled or ():
             if entry.value is not None and entry.value.operands:
                 return None
             entry.value = None
-            entry = entry.members.setdefault(step, _Entry())
+            entry = entry.members.setdefault(step, _MockedValue())
         return None if spelled is None else entry
 
     def _take(
@@ -206,7 +206,7 @@ def _has_plain_keys(node: Object) -> bool:
     return all(literal_string(item.key) is not None for item in node.items)
 
 
-def _written(entry: _Entry) -> Code:
+def _written(entry: _MockedValue) -> Code:
     if entry.value is not None:
         return entry.value
     members = {key: _written(member) for key, member in entry.members.items()}
