@@ -24,13 +24,13 @@ def add_diff(parser: ArgumentParser) -> None:
     )
 
 
-def add_exclude(parser: ArgumentParser) -> None:
+def add_exclude(parser: ArgumentParser, effect: str = "never change") -> None:
     parser.add_argument(
         "--exclude",
         action="append",
         default=[],
         metavar="GLOB",
-        help="never change the files or folders that match; may be repeated",
+        help=f"{effect} the files or folders that match; may be repeated",
     )
 
 

@@ -49,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"plan this many roots at once (default: {DEFAULT_JOBS})",
     )
     flags.add_program(parser)
-    flags.add_exclude(parser)
+    flags.add_exclude(parser, "neither plan nor change")
     flags.add_format(parser)
     parser.add_argument(
         "--summary", type=Path, metavar="FILE", help="also append the Markdown report to this file"

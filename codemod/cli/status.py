@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "It changes no file. Only a state shows that a rewrite has been applied."
     flags.add_root_paths(parser)
     flags.add_states(parser)
-    flags.add_exclude(parser)
+    flags.add_exclude(parser, "leave out")
     flags.add_format(parser)
 
 
