@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ..samples import CLUSTER, SHARDED, adding
+from ..samples import CLUSTER, SHARDED, adding, output
 
 SCALING = adding(
     CLUSTER,
@@ -116,3 +116,9 @@ def test_effective_fields_keeps_what_it_does_not_protect(migrate):
 def test_effective_fields_leaves_a_cluster_that_it_would_not_protect(migrate, specs):
     result = migrate(migrated(specs), select=("effective-fields",))
     assert (result.changed, result.names()) == ({}, ["effective-fields-unfit"])
+
+
+def test_a_stale_reader_and_a_short_list_are_mended_in_one_run(migrate):
+    reader = output("mongodbatlas_advanced_cluster.main.connection_strings[0].standard")
+    after = migrate(migrated(shards(2, REGION)) + reader).changed["main.tf"]
+    assert len(covered(after)) == 2 and "connection_strings.standard" in after

@@ -7,6 +7,8 @@ until scaling is turned off. It needs provider 2.3, and does not work with sever
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/resources/advanced_cluster.md#auto-scaling-with-effective-fields
 """
 
+from collections.abc import Iterator
+
 from ...findings import Kind, Severity
 from ...hcl import code
 from ...terraform.blocks.body_edits import BodyEditor
@@ -14,10 +16,11 @@ from ...terraform.blocks.ignore_changes import ignored_entries, remove_ignored, 
 from ...terraform.config.declarations import Declaration, Definition
 from ...terraform.config.versions import Range, locked_version
 from ...terraform.readers.draft import Conversion, Draft
+from ..cluster.advanced.choice import scaled_lists
 from ..cluster.layout import Layout
-from ..cluster.scaled_paths import scaled_list, scaled_paths
-from ..cluster.schema import ADVANCED, SPECS
-from ..context import PROVIDER, Context, is_in_blocks
+from ..cluster.scaled_paths import scaled_paths
+from ..cluster.schema import SPECS
+from ..context import PROVIDER, Context
 from ..rule import Rule
 
 LIST_KEPT = Kind(
@@ -79,11 +82,10 @@ class EffectiveFields(Conversion):
         return None
 
 
-def switch(cluster: Declaration, context: Context) -> EffectiveFields | None:
-    listing = scaled_list(cluster)
-    if not listing or is_in_blocks(cluster) or cluster.argument(_SWITCH):
-        return None
-    return EffectiveFields(cluster, listing, context)
+def switches(context: Context) -> Iterator[EffectiveFields]:
+    for cluster, listing in scaled_lists(context):
+        if not cluster.argument(_SWITCH):
+            yield EffectiveFields(cluster, listing, context)
 
 
-RULE = Rule(order=42, conversions={ADVANCED: switch}, opt_in=True, after_migration=True)
+RULE = Rule(order=42, finds=switches, opt_in=True, after_migration=True)

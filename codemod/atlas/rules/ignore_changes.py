@@ -7,12 +7,14 @@ and regions in that count too.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/resources/advanced_cluster.md#auto_scaling
 """
 
+from collections.abc import Iterator
+
 from ...terraform.blocks.ignore_changes import Path, ignored_paths, replace_ignored
 from ...terraform.config.declarations import Declaration, Definition
 from ...terraform.readers.draft import Conversion, Draft
+from ..cluster.advanced.choice import scaled_lists
 from ..cluster.layout import Layout
-from ..cluster.scaled_paths import missing_paths, scaled_list
-from ..cluster.schema import ADVANCED
+from ..cluster.scaled_paths import missing_paths
 from ..context import Context
 from ..rule import Rule
 
@@ -28,14 +30,14 @@ class ExtendedList(Conversion):
         replace_ignored(editor, self._listing.block.body, {}, self._paths)
 
 
-def extend(cluster: Declaration, context: Context) -> ExtendedList | None:
-    listing = scaled_list(cluster)
-    if not listing or listing.file.frozen:
-        return None
-    members = context.preview(cluster)
-    live = context.live(cluster, members)
-    paths = missing_paths(ignored_paths(listing.block.body), Layout(members), live)
-    return ExtendedList(cluster, listing, paths) if paths else None
+def extended_lists(context: Context) -> Iterator[ExtendedList]:
+    if "effective-fields" in context.options.select:
+        return  # That rule edits the same lists.
+    for cluster, listing in scaled_lists(context):
+        members = context.preview(cluster)
+        live = context.live(cluster, members)
+        if paths := missing_paths(ignored_paths(listing.block.body), Layout(members), live):
+            yield ExtendedList(cluster, listing, paths)
 
 
-RULE = Rule(order=44, targets=(1, 2), conversions={ADVANCED: extend}, after_migration=True)
+RULE = Rule(order=44, targets=(1, 2), finds=extended_lists, after_migration=True)

@@ -1,8 +1,13 @@
 """Which conversion an advanced cluster needs, if any."""
 
-from ....terraform.config.declarations import Declaration
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ....terraform.config.declarations import Declaration, Definition
 from ...context import Context, is_in_blocks
 from ..conversion import ClusterConversion
+from ..scaled_paths import scaled_list
+from ..schema import ADVANCED
 from .preview import PreviewCluster, has_old_arguments
 from .resource import AdvancedCluster, needs_conversion
 
@@ -10,6 +15,22 @@ from .resource import AdvancedCluster, needs_conversion
 def convert_cluster(cluster: Declaration, context: Context) -> ClusterConversion | None:
     if needs_conversion(cluster, context):
         return AdvancedCluster(cluster, context)
-    if is_in_blocks(cluster) or context.syntax.in_blocks:
-        return None
-    return PreviewCluster(cluster, context) if has_old_arguments(cluster, context) else None
+    return PreviewCluster(cluster, context) if _is_preview(cluster, context) else None
+
+
+def scaled_lists(context: Context) -> Iterator[tuple[Declaration, Definition]]:
+    """Each migrated cluster that ignores what Atlas scales, and the block that lists that.
+
+    The cluster is a stand-in, since its stale readers may be the work of another conversion.
+    """
+    for cluster in (each for module in context.modules for each in module.all("resource")):
+        listing = scaled_list(cluster) if cluster.type == ADVANCED else None
+        if not listing or listing.file.frozen:
+            continue
+        if not (needs_conversion(cluster, context) or _is_preview(cluster, context)):
+            yield replace(cluster), listing
+
+
+def _is_preview(cluster: Declaration, context: Context) -> bool:
+    in_attributes = not (is_in_blocks(cluster) or context.syntax.in_blocks)
+    return in_attributes and has_old_arguments(cluster, context)
