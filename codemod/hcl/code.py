@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 from .nodes import Comment
 
@@ -68,8 +69,7 @@ class Slot:
     text: str = field(compare=False)  # How it is spelled if nothing fills it.
 
 
-@dataclass(frozen=True, slots=True)
-class Naming:
+class Naming(NamedTuple):
     name: str
     why: str
     least_uses: int

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from .code import Code, Precedence, join, lines, separated
 from .document import Document
@@ -30,15 +30,13 @@ class Comments:
         return lines(*self.above, *surplus, separated(" ", [code, *beside]))
 
 
-@dataclass(frozen=True, slots=True)
-class Placed(Generic[N]):
+class Placed(NamedTuple, Generic[N]):
     node: N | None  # None for comments that stand on their own.
     comments: Comments
     spaced: bool  # A blank line comes before it.
 
 
-@dataclass(frozen=True, slots=True)
-class Arrangement(Generic[N]):
+class Arrangement(NamedTuple, Generic[N]):
     opening: tuple[Comment, ...]  # On the line of the opening bracket.
     entries: list[Placed[N]]
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 from ..findings import Finding, Location
@@ -21,8 +21,7 @@ from .findings import INTERRUPTED_WRITE
 NAME = ".tf-migrate-journal"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     path: Path
     checksum: int  # Of the new text.
     old_checksum: int | None = None  # The first release recorded none.

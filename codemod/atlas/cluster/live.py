@@ -1,7 +1,6 @@
 """What the states say about the clusters that a resource block stands for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -32,8 +31,7 @@ class LiveZone(NamedTuple):
     regions: tuple[LiveRegion, ...]
 
 
-@dataclass(frozen=True)
-class LiveCluster:
+class LiveCluster(NamedTuple):
     key: int | str | None
     name: str
     project_id: str
@@ -48,8 +46,7 @@ class LiveCluster:
         return sum(zone.shards for zone in self.zones)
 
 
-@dataclass(frozen=True)
-class Live:
+class Live(NamedTuple):
     """One state is not all environments, so it adds to the evidence and rules nothing out."""
 
     clusters: Sequence[LiveCluster] = ()

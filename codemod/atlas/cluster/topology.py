@@ -1,7 +1,7 @@
 """How many shards and regions a cluster has, as far as that can be told."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...terraform.blocks.members import Member, Nested, find_field
 from .live import Live
@@ -14,8 +14,7 @@ USUAL_REGIONS = 3
 Region = frozenset[str]  # The names of the blocks in it.
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     least: int
     most: int
     is_limit: bool  # Otherwise `most` is only the most that the configuration shows.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...findings import Location
 from ...hcl.code import Code
@@ -13,8 +14,7 @@ from ..config.scope import Scope
 from ..values.terms import Term
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(NamedTuple):
     file: SourceFile
     start: int
     end: int

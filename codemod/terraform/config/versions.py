@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...hcl.nodes import Attribute, Expression, Object
 from .declarations import Declarations, Definition
@@ -15,8 +15,7 @@ NEWEST: Version = (10**9, 0, 0)
 _CLAUSE = re.compile(r"\s*(~>|[<>!]?=|[<>])?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:[-+][\w.+-]*)?\s*")
 
 
-@dataclass(frozen=True, slots=True)
-class Range:
+class Range(NamedTuple):
     """From `lowest` up to, but not including, `limit`. Versions excluded by `!=` stay inside."""
 
     lowest: Version = (0, 0, 0)
@@ -35,8 +34,7 @@ class Range:
         return Range(max(self.lowest, other.lowest), min(self.limit, other.limit))
 
 
-@dataclass(frozen=True, slots=True)
-class Constraint:
+class Constraint(NamedTuple):
     file: SourceFile
     node: Expression
     text: str
