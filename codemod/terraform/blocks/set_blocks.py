@@ -52,6 +52,18 @@ def once_if(test: Code) -> Loop:
     return Loop(LoopVariables("_"), Term(once, Known(lengths=frozenset([0, 1]), open=False)))
 
 
+def may_repeat(collection: Known, label: Known) -> bool:
+    """Whether a loop should go over `distinct` elements. `label` tells its blocks apart.
+
+    `distinct` needs elements of one type, so anything but a list gets it only for a reason.
+    """
+    if collection.kind not in ("tuple", None) or collection.members:
+        return collection.kind == "list"
+    are_pairs = collection.kind == "tuple" and collection.each().members.keys() == {"key", "value"}
+    is_seen_to = 0 < len(label.seen) < max(collection.lengths, default=0)
+    return (collection.open and are_pairs) or is_seen_to
+
+
 def without_repeats(block: Nested, name: str) -> Nested:
     """A set absorbs a block that a dynamic block repeats, and a list does not.
 

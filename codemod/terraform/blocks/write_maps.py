@@ -8,10 +8,10 @@ from ...hcl.code import NULL, Code, Form, join, lines
 from ...hcl.comments import Comments, remark
 from ...hcl.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
-from ..values.known import Known
 from ..values.terms import Term, literal
 from .locals import as_local
 from .members import Nested, Remark
+from .set_blocks import may_repeat
 from .write_blocks import is_plain, write_assignment
 
 _SEQUENCES = ("list", "set", "tuple", "range")
@@ -72,7 +72,7 @@ def _repeated(block: Nested) -> Code:
     if is_verbatim and test is None and collection.known.kind not in _SEQUENCES:
         return collection.code.inline()
     source = collection.code
-    if _may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
+    if may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
         source = code.call("distinct", source)
     entry = (
         LoopVariables("value", "key") if {"key"} in roles and not loop.iterator else loop.variables
@@ -81,14 +81,6 @@ def _repeated(block: Nested) -> Code:
     if test is not None:
         test = loop.variables.filled(test, entry.key, entry.value)
     return entry.to_map(source, named[0], named[1], test)
-
-
-def _may_repeat(collection: Known, key: Known) -> bool:
-    """`distinct` needs elements of one type, so a tuple gets it only for a reason."""
-    if collection.kind != "tuple":
-        return collection.kind == "list"
-    are_pairs = collection.each().members.keys() == {"key", "value"}
-    return (collection.open and are_pairs) or 0 < len(key.seen) < max(collection.lengths, default=0)
 
 
 def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:

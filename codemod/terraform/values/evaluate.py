@@ -152,11 +152,28 @@ class Evaluator:
             return self._local(*found)
         if reference.kind == "var" and (variable := reference.declaration(scope)):
             return self.variable(variable)
+        if reference.kind == "module" and (call := reference.declaration(scope)):
+            return self._outputs(call)
         for_each = scope.owner and scope.owner.argument("for_each")
         if reference.kind == "each" and for_each:
             collection = self.known(for_each[1], Scope(scope.module, for_each[0]))
             return replace(_loop_variable(collection, reference.names[0]), late=True)
         return _LATE
+
+    def _outputs(self, call: Declaration) -> Known:
+        """Evidence only: the called module may have other callers, and may change."""
+        if not (callee := call.module.called.get(call.name)):
+            return _LATE
+
+        def output(name: str) -> Known:
+            declared = callee.find("output", name)
+            found = declared and declared.argument("value")
+            value = self.known(found[1], Scope(callee, found[0], declared)) if found else _LATE
+            return either([value, Known(late=True, nullable=True)])
+
+        names = (each.name for each in callee.all("output"))
+        outputs = Known(late=True, members=Contents(names, output))
+        return Known(late=True, members=holding(outputs)) if call.is_repeated else outputs
 
     def _local(self, value: Expression, scope: Scope) -> Known:
         """The locals that it names come first, since a long chain would overflow the stack."""
@@ -190,4 +207,5 @@ def _loop_variable(collection: Known, role: str) -> Known:
     if role == "key" and collection.kind == "object" and collection.members:
         names = frozenset(collection.members)
         return Known(names, open=collection.length != len(names), kind="string")
-    return computed_from([collection])
+    keys = collection.keys | collection.members.names if role == "key" else frozenset()
+    return replace(computed_from([collection]), seen=keys)

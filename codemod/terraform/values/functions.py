@@ -14,6 +14,9 @@ _COMBINED_KINDS = {"concat": "tuple", "merge": "mapping", "setunion": "set"}
 
 def result_of(call: Call, arguments: list[Known]) -> Known:
     unknown = computed_from(arguments)
+    if call.expands and call.name in ("concat", "merge"):
+        parts = either([*arguments[:-1], arguments[-1].each()])
+        return replace(unknown, members=either([parts, Known()]).members)
     if call.expands or not arguments:
         return unknown
     first = arguments[0]
@@ -50,6 +53,10 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
         case "values" | "reverse":
             elements = Contents(element=first.each if first.members.has_elements else None)
             return replace(first, kind="tuple", members=elements)
+        case "slice" | "sort" | "compact" | "matchkeys":
+            return replace(unknown, members=holding(first.each()))
+        case "zipmap" if len(arguments) == 2:
+            return replace(unknown, members=holding(arguments[1].each()))
         case "length" if first.lengths and not first.seen - {None}:
             return replace(
                 unknown,
@@ -105,9 +112,10 @@ def _combined(function: str, arguments: list[Known], unknown: Known) -> Known:
     is_object = function == "merge" and mixed.kind == "object"
     if is_object:
         longest = len(mixed.members)
+    is_list = function == "concat" and mixed.kind == "list"
     return replace(
         unknown,
-        kind="object" if is_object else _COMBINED_KINDS[function],
+        kind=mixed.kind if is_object or is_list else _COMBINED_KINDS[function],
         lengths=frozenset([*([longest] if longest else []), *([0] if may_be_empty else [])]),
         open=not exact,
         members=mixed.members,

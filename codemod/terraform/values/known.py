@@ -97,6 +97,7 @@ class Known:
     members: Contents = field(default_factory=lambda: _NOTHING)
     late: bool = False  # Unknown while Terraform validates.
     sensitive: bool = False
+    keys: frozenset[str] = frozenset()  # Seen in a map, whose type keeps no names.
     all_shown: bool = False  # Whoever sets it was scanned, so today it takes only what is seen.
 
     @property
@@ -253,6 +254,7 @@ def either(options: Iterable[Known]) -> Known:
         nullable=any(option.nullable for option in options),
         kind=kinds.pop() if len(kinds) == 1 else None,
         members=_Alternatives(typed) if has_contents else _NOTHING,
+        keys=frozenset().union(*(option.keys for option in options)),
         late=any(option.late for option in options),
         sensitive=any(option.sensitive for option in options),
         all_shown=all(option.is_complete for option in options),

@@ -51,7 +51,8 @@ class Variables:
             case nodes.Call(name="list" | "set" | "map", arguments=[inner]):
                 element = given.each() if given.element else Known(all_shown=given.all_shown)
                 contents = holding(self._typed(inner, scope, element))
-                return replace(given, kind=constraint.name, members=contents)
+                keys = given.keys | given.members.names
+                return replace(given, kind=constraint.name, members=contents, keys=keys)
             case nodes.Call(name="object", arguments=[nodes.Object(items=items)]):
                 types = {literal_string(item.key) or "": item.value for item in items}
                 contents = Contents(

@@ -132,6 +132,7 @@ def _zone(syntax: Syntax, in_blocks: bool, may_be_shared: bool = False) -> Zone:
     if not in_blocks:
         return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
     reads = {name: same(name, Single(optional=True)) for name in (*SPECS, *SCALINGS)}
+    reads["backing_provider_name"] = _backing_provider
     if may_be_shared:
         defaults = {name: partial(scaling_setting, name) for name in SCALING.arguments}
         settings = Single(Record(defaults, None, Leaving.PASS), optional=True)
@@ -140,6 +141,12 @@ def _zone(syntax: Syntax, in_blocks: bool, may_be_shared: bool = False) -> Zone:
     return Zone(
         {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES
     )
+
+
+def _backing_provider(region: Code) -> Reading:
+    """A dedicated region had "" here, and now has null."""
+    name = region.attr("backing_provider_name")
+    return Reading(code.conditional(code.binary(name, "==", code.NULL), code.string(""), name))
 
 
 def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> View:

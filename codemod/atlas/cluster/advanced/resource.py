@@ -73,9 +73,12 @@ class AdvancedCluster(ClusterConversion):
             converted = self._edit_block(body, own, in_force, report)
         self.outlines = advanced_outline(final), advanced_outline(converted)
         topology = Topology(zones, fixed_type(final), self.live)
+        # An override's list replaces the earlier ones, so only the last list is in force.
+        lists = [each for each in self.declaration.definitions if ignored_paths(each.block.body)]
         for definition, own, _ in found:
+            settings = own if not lists else final if definition is lists[-1] else ()
             paths = IgnoreChanges(topology, self._target, definition.file, report, self.is_expanded)
-            more = partial(self._newly_ignored, own, Layout(final))
+            more = partial(self._newly_ignored, settings, Layout(final))
             editor = draft.editor(definition.file)
             paths.rewrite(editor, definition.block.body, paths.of_advanced, more)
         self._warn(final, zones, report)
@@ -108,10 +111,10 @@ class AdvancedCluster(ClusterConversion):
         )
 
     def _newly_ignored(
-        self, own: Sequence[Member], layout: Layout, paths: list[Path]
+        self, settings: Sequence[Member], layout: Layout, paths: list[Path]
     ) -> list[Path]:
         more = missing_paths(paths, layout, self.live)
-        field = None if self._in_blocks else find_field(own, _CREATE_ONLY)
+        field = None if self._in_blocks else find_field(settings, _CREATE_ONLY)
         if field and not isinstance(self._setting(field), Remark):
             # The state upgrade loses this argument, and 2.x refuses to set it after creation.
             more.append((_CREATE_ONLY,))

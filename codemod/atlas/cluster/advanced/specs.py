@@ -73,7 +73,7 @@ class AdvancedSpecs:
         if own and root.known.may_be_null:  # The root won, but only when it was set.
             root = chosen(code.binary(root.code, "!=", NULL), required(root), own.term)
         comments += own.comments if own else Comments()
-        origin = spec.origin if own else self._root_disk.origin
+        origin = (own or self._root_disk).origin  # Its own may be evaluated only inside a loop.
         disk = written_once(Field("disk_size_gb", root, origin, comments))
         return replace(spec, members=[*others, disk])
 

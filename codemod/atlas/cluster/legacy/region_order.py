@@ -12,7 +12,7 @@ from ....hcl.comments import Comments, remark
 from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import as_local
 from ....terraform.blocks.members import Nested
-from ....terraform.blocks.set_blocks import deduplicated
+from ....terraform.blocks.set_blocks import deduplicated, may_repeat
 from ....terraform.blocks.write_attributes import AttributeWriter
 from ....terraform.values.terms import Term, literal, mapped, or_else
 from ..schema import LEGACY_REGION, NODE_SPECS
@@ -27,7 +27,9 @@ def priority_of(region: Nested) -> Term:
 def name_of(region: Nested) -> Term:
     """The old resource turned dashes into underscores, and the new one does not."""
     name = region.term("region_name") or literal("")
-    if not any("-" in seen for seen in name.known.strings):
+    pieces = name.code.pieces if name.code.form is code.Form.TEMPLATE else ()
+    spelled = (piece for piece in pieces if isinstance(piece, str))
+    if not any("-" in text for text in (*name.known.strings, *spelled)):
         return name
     if name.is_literal:
         return literal(name.known.strings[0].replace("-", "_"))
@@ -75,7 +77,7 @@ def _sorted_later(region: Nested) -> Nested:
     """Sorting text suits priorities of one digit."""
     (loop,) = region.loops
     collection, variables = loop.collection, loop.variables
-    if collection.known.kind == "list" and not _uses_keys(region):
+    if may_repeat(collection.known, name_of(region).known) and not _uses_keys(region):
         collection = Term(code.call("distinct", collection.code), collection.known)
     key = code.string(priority_of(region).code, ":", name_of(region).code)
     local = None
