@@ -129,6 +129,9 @@ class ReadEvidence:
         home = usage.declaration.module
         if home is usage.module:
             return self._seems_old(home)
+        has_legacy = any(each.type == LEGACY for each in usage.module.all("resource"))
+        if self._seems_old(usage.module) and (has_legacy or former_names(usage.declaration)):
+            return True  # No run has been here yet, or it surely had one spec for each zone.
         is_ahead = required == 1 and _required_version(home) == 2
         return is_ahead and usage.ambiguity is not Ambiguity.ZONES
 
