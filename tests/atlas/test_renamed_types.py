@@ -237,3 +237,11 @@ def test_a_published_module_gets_no_import_though_it_has_a_provider_block(tree, 
 def test_a_folder_can_be_taken_for_a_root(tree, run):
     assert names(run({"main.tf": VERSIONS + ENTRY}, "--assume-root")) == ["state-rm-needed"]
     assert "import {" in tree.read("main.tf")
+
+
+def test_the_state_of_a_unit_is_reached_through_terragrunt(tree, cli):
+    unit = 'terraform {\n  source = "../db"\n}\n'
+    tree.write({"db/main.tf": VERSIONS + ENTRY, "prod/terragrunt.hcl": unit})
+    printed = cli("rewrite").err
+    assert "(cd prod && terragrunt state rm mongodbatlas_project_ip_whitelist.office)" in printed
+    assert "terraform state pull" not in printed

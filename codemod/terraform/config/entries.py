@@ -23,7 +23,7 @@ def entry_kind(module: Declarations) -> EntryKind | None:
     source = module.source
     if source.is_remote:
         return None
-    if source.is_terragrunt:
+    if source.is_unit or source.is_terragrunt:
         return EntryKind.UNIT if source.is_unit else None
     if source.units and (source.folder in source.units or not module.has_backend):
         return None
