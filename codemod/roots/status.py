@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..atlas.cluster.schema import ADVANCED, LEGACY
 from ..atlas.findings import HELD_BACK
 from ..findings import Finding, Severity
+from ..needle import NEEDLE
 from ..result import Result
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declarations, Definition
@@ -55,8 +56,10 @@ def standing(root: Root, states: Sequence[State] | None, rewrite: Result, target
         stage = Stage.ON_1
     elif states is None:
         stage = Stage.UNKNOWN
-    elif any(state.instances for state in states) and not any(
-        _is_waiting(each, root, target) for each in clusters
+    elif (
+        any(state.instances for state in states)
+        and not any(_is_waiting(each, root, target) for each in clusters)
+        and not _awaits_handover(root, states)
     ):
         stage = Stage.APPLIED
     else:
@@ -130,6 +133,23 @@ def _runs(root: Root, path: Path) -> bool:
 
 def _is_cluster(instance: Instance) -> bool:
     return instance.mode == "managed" and instance.type in CLUSTER_TYPES
+
+
+def _awaits_handover(root: Root, states: Sequence[State]) -> bool:
+    """Whether a state holds what a `removed` block forgets, or lacks what must be imported."""
+    managed = (each for state in states for each in state.instances if each.mode == "managed")
+    stored = {(each.type, each.name) for each in managed}
+    for module in root.code:
+        for definition, _, address in state_addresses(module):
+            block, is_stored = definition.block, (address.type, address.name) in stored
+            if not address.type.startswith(NEEDLE):
+                continue
+            if block.name == "removed" and is_stored:
+                return True
+            # A loop may be empty in this environment.
+            if block.name == "import" and not is_stored and not block.body.attribute("for_each"):
+                return True
+    return False
 
 
 def _is_waiting(cluster: Instance, root: Root, target: int) -> bool:

@@ -102,3 +102,20 @@ def test_a_published_module_keeps_its_moved_block(two_roots, tree, cli):
     cli("rewrite")
     run = cli("status", "--state=prod=new.json", "--state=test=new.json")
     assert "Keep 1 `moved` block in a library" in run.out and "can go" not in run.out
+
+
+@pytest.mark.parametrize(
+    ("stored", "stage"),
+    [
+        ("project_ip_whitelist", "rewritten"),
+        ("project", "rewritten"),
+        ("project_ip_access_list", "applied"),
+    ],
+)
+def test_a_renamed_type_is_applied_once_it_is_imported(tree, cli, stored, stage):
+    entry = 'resource "mongodbatlas_project_ip_whitelist" "orders" {\n'
+    entry += '  project_id = "p1"\n  ip_address = "192.0.2.1"\n}\n'
+    state = state_of(f"mongodbatlas_{stored}").replace("module.db", "")
+    tree.write({"main.tf": BACKEND + entry, "state.json": state})
+    cli("rewrite")
+    assert stages(cli("status", "--format=json", "--state=state.json")) == [stage]
