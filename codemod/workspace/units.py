@@ -140,7 +140,11 @@ class _Surveyor:
             message = f"the provider's version in {name} is unknown, and so was not changed"
             folder.findings.append(UNRESOLVED.at(home.location, message))
         if mentions_needle or _INDIRECT_READ.search(text):
-            folder.shared += [f"{file.path}\0{name}" for file in origin.files]
+            # A file that only lends a value, such as the version, may serve blocks of any name.
+            folder.shared += [
+                f"{file.path}\0{name if file == home.file or not mentions_needle else ''}"
+                for file in origin.files
+            ]
         else:
             frozen = frozen or "is shared with units that were not loaded"
         path = os.path.join(folder.host or folder.path, name)

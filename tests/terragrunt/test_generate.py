@@ -4,7 +4,7 @@ import pytest
 
 import tf_migrate
 
-from ..samples import CLUSTER, UNRELATED, VERSIONS
+from ..samples import CLUSTER, SHARDED, UNRELATED, VERSIONS
 from .layouts import DATABASE, INCLUDE, generate, unit
 
 NEW_VERSIONS = VERSIONS.replace("~> 1.41", "~> 2.0")
@@ -208,3 +208,17 @@ def test_a_shared_requirement_without_a_version_gets_one(tree):
     bare = VERSIONS.replace('      version = "~> 1.41"\n', "").replace("source  =", "source =")
     assert rewrite(tree, repository(generate(bare))) == []
     assert tree.read("root.hcl") == generate(NEW_VERSIONS)
+
+
+def test_units_that_take_their_version_from_one_file_change_together(tree):
+    pinned = VERSIONS.replace("~> 1.41", "${local.shared.locals.atlas}")
+    shared = 'locals {\n  shared = read_terragrunt_config("../../pins.hcl")\n}\n'
+    files = {
+        "pins.hcl": 'locals {\n  atlas = "~> 1.41"\n}\n',
+        "modules/db/main.tf": CLUSTER,
+        "modules/old/main.tf": "# tf-migrate-ignore: later\n" + SHARDED,
+        "dev/db/terragrunt.hcl": unit("../../modules//db", shared, generate(pinned)),
+        "dev/old/terragrunt.hcl": unit("../../modules//old", shared, generate(pinned, "atlas.tf")),
+    }
+    assert rewrite(tree, {"root.hcl": "", **files}) == ["held-back"]
+    assert tree.read("pins.hcl") == files["pins.hcl"]
