@@ -124,6 +124,8 @@ class Reimport(VerbConversion):
         root, states = route.top, route.top.source.states
         stored = route.instances(self._renamed.old, self._old_name)
         is_settled = len(states) == 1 and has_every_state(root)
+        if not stored and self.is_renamed and self._is_stored_elsewhere(route):
+            return "the state has it under an earlier address: apply that `moved` block first"
         if not stored and (not self.is_renamed or (states and has_every_state(root))):
             return None
         if root.source.is_called:
@@ -146,6 +148,17 @@ class Reimport(VerbConversion):
         finding = replace(STATE_COMMANDS.at(anchor.location, message), commands=commands)
         draft.report(self.declaration, finding)
         return None
+
+    def _is_stored_elsewhere(self, route: Route) -> bool:
+        """Whether a state holds the old type at an address that nothing declares."""
+        for each in (each for state in route.top.source.states for each in state.instances):
+            if (each.mode, each.type) == ("managed", self._renamed.old):
+                module: Declarations | None = route.top
+                for name in each.module_path:
+                    module = module.called.get(name) if module else None
+                if not (module and module.find("resource", each.type, each.name)):
+                    return True
+        return False
 
     def _from_state(self, route: Route, stored: Sequence["Instance"]) -> list[Code] | None:
         """None if a sensitive value hides an id."""

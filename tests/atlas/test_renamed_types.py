@@ -245,3 +245,9 @@ def test_the_state_of_a_unit_is_reached_through_terragrunt(tree, cli):
     printed = cli("rewrite").err
     assert "(cd prod && terragrunt state rm mongodbatlas_project_ip_whitelist.office)" in printed
     assert "terraform state pull" not in printed
+
+
+def test_a_resource_that_the_state_has_under_an_earlier_name_needs_its_import(run):
+    moved = "moved {\n  from = mongodbatlas_teams.dba\n  to   = mongodbatlas_teams.admins\n}\n"
+    files = {"main.tf": ROOT + TEAM.replace('"dba"', '"admins"') + moved, "a.tfstate": state()}
+    assert names(run(files, "--state=a.tfstate")) == ["import-needed"]
