@@ -12,7 +12,7 @@ from ..hcl.limits import MAX_FILE_SIZE
 from ..result import FileChange
 from . import files
 from .gitignore import unignored_files
-from .scope import GivenPaths
+from .scope import GivenPaths, module_folder
 
 LEFTOVER_IN_CODE = Kind(
     "leftover-in-code",
@@ -51,7 +51,7 @@ def find_leftovers(
 
     def is_wanted(entry: os.DirEntry[str]) -> bool:
         return not (
-            entry.name.endswith(files.SUFFIXES)
+            _is_read(entry.path)
             or _TOOL_FOLDERS.fullmatch(entry.name)
             or _SKIPPED_FILE.search(entry.name)
         )
@@ -67,6 +67,15 @@ def find_leftovers(
                 message = f"{last.message} (and {len(found) - _MOST_IN_A_FILE} more below)"
                 found[_MOST_IN_A_FILE - 1 :] = [replace(last, message=message)]
             yield from found
+
+
+def _is_read(path: str) -> bool:
+    """A test under another `-test-directory` belongs to no module."""
+    if not path.endswith(files.TEST_SUFFIXES):
+        return path.endswith(files.SUFFIXES)
+    beside = os.listdir(module_folder(path))
+    is_mock = path.endswith(files.MOCK_SUFFIXES)
+    return is_mock or any(files.has_suffix(name, files.CONFIGURATION_SUFFIXES) for name in beside)
 
 
 class _Search:

@@ -80,3 +80,9 @@ def test_what_git_ignores_is_skipped(leftovers):
 def test_a_file_full_of_mentions_is_cut_short(leftovers):
     found = leftovers({"all.sh": TARGET * 50})
     assert len(found) == 20 and found["all.sh:20"].message.endswith("(and 30 more below)")
+
+
+def test_a_test_in_another_test_directory_is_a_leftover(leftovers):
+    test = 'run "a" {\n  expect_failures = [mongodbatlas_cluster.main]\n}\n'
+    found = leftovers({f"{folder}/a.tftest.hcl": test for folder in ("tests", "tests/unit", "qa")})
+    assert sorted(found) == ["qa/a.tftest.hcl:2", "tests/unit/a.tftest.hcl:2"]
