@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..findings import Finding, Kind, Severity
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.module import RemoteCall
+from ..terraform.config.module import COMPUTED_SOURCE, RemoteCall
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.config.versions import provider_constraints
 from ..terraform.readers.draft import Draft
@@ -27,6 +27,13 @@ NOT_INSTALLED = Kind(
     Severity.WARNING,
     "A remote module is not installed, so it is unknown whether it works with the target provider.",
     "Run `terraform init` (`terragrunt init` in a unit), and run again.",
+)
+COMPUTED_CALL = Kind(
+    "module-source-computed",
+    Severity.WARNING,
+    "The source of a module is an expression, so it is unknown whether the module works with the"
+    " target provider.",
+    "Write the source out and run again, or migrate that module and its readers by hand.",
 )
 KEEPS_CLUSTER = Kind(
     "module-keeps-cluster",
@@ -81,6 +88,8 @@ def _calls(context: Context, suppressions: Suppressions) -> Iterator[RemoteCall]
 
 
 def _of_unseen(call: RemoteCall, context: Context) -> _Verdict:
+    if call.source.startswith(COMPUTED_SOURCE):
+        return COMPUTED_CALL, "was not followed, and may need the old provider"
     if call.names_provider:
         return NEEDS_RELEASE, "uses the provider and is not installed: run `init` first"
     # With nothing here that needs the provider, the requirement can only be for a remote module.

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..findings import Finding, Location
-from ..hcl.nodes import Block
+from ..hcl.nodes import Attribute, Block
 from ..terraform.config.literals import literal_string
-from ..terraform.config.module import Module, RemoteCall, SourceFile
+from ..terraform.config.module import COMPUTED_SOURCE, Module, RemoteCall, SourceFile
 from . import files
 from .findings import OUTSIDE_PATHS
 from .folders import Folder, TextFile
@@ -120,8 +120,15 @@ def _module_blocks(file: SourceFile) -> Iterator[tuple[Block, str, Location]]:
     for parent in [run.body for run in body.blocks("run")] if file.is_test else [body]:
         for block in parent.blocks("module"):
             attribute = block.body.attribute("source")
-            if attribute and (source := literal_string(attribute.value)):
+            if (
+                attribute
+            ):  # OpenTofu lets it be computed, and it is then as unknown as a remote one.
+                source = literal_string(attribute.value) or _computed(file, attribute)
                 yield block, source, file.locate(attribute)
+
+
+def _computed(file: SourceFile, source: Attribute) -> str:
+    return f"{COMPUTED_SOURCE}{file.document.source(source.value)}"
 
 
 def _text_in(folder: str, name: str) -> str | None:

@@ -98,3 +98,8 @@ def test_a_save_that_needs_more_gives_one_hint(tree, cli, files):
     assert run.out == files["main.tf"]
     assert run.err.count("[") == run.err.count("note[run-in-terminal]") == 1
     assert "run `tf-migrate rewrite " in run.err
+
+
+def test_a_call_whose_source_is_an_expression_is_unknown(migrate):
+    computed = 'module "db" {\n  source = "${var.modules}/db"\n}\n'
+    assert migrate(VERSIONS + CLUSTER + computed).names() == ["module-source-computed"]

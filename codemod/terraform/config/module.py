@@ -13,6 +13,8 @@ from ...result import Change, ClusterRow
 if TYPE_CHECKING:
     from ..dumps.state import State
 
+COMPUTED_SOURCE = "the module at "  # Stands before a `source` that is an expression.
+
 
 class Replacement(NamedTuple):
     """New text for `before[start:end]`, where `before` is all the text of a real file."""
