@@ -1,19 +1,22 @@
 """A unit: the module that it runs, what it gives that module, and the units that it reads."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from .configuration import UNIT_FILE, Gap, TerragruntFile, UnitReading
 from .expressions import Resolver
 from .repository import Repository
-from .resolved import UNKNOWN, WILDCARD, Passage, Resolved
+from .resolved import UNKNOWN, WILDCARD, Passage, Resolved, merged
 
 STACK_FILE = "terragrunt.stack.hcl"
 _VALUES_FILE = "terragrunt.values.hcl"
 _STACK_FOLDER = ".terragrunt-stack"
 _MAX_NESTING = 10
+_VAR_FLAG = re.compile(r"^-var[=\s]([\w-]+)=(.*)", re.DOTALL)
 
 
 class Generated(NamedTuple):
@@ -80,7 +83,10 @@ class Unit:
 
     @cached_property
     def inputs(self) -> Resolved:
-        return self._setting("inputs")
+        """With what `extra_arguments` set through `-var` and TF_VAR_, which wins."""
+        given = {k: v for settings in self._extra_arguments() for k, v in _variables(settings)}
+        inputs = self._setting("inputs")
+        return merged(inputs, Resolved(given)) if given else inputs
 
     @cached_property
     def remote_state(self) -> Resolved:
@@ -127,23 +133,36 @@ class Unit:
 
     def variable_files(self) -> Iterator[str | None]:
         """Those that `extra_arguments` pass, and None for each whose path is unknown."""
+        for settings in self._extra_arguments():
+            lists = [settings.get(f"{kind}_var_files") for kind in ("required", "optional")]
+            paths = [path.pattern for each in lists for path in each.items]
+            paths += [WILDCARD for each in lists if not each.is_known]
+            words = " ".join(word.pattern for word in settings.get("arguments").items)
+            paths += [rest[1:].split(" -")[0] for rest in words.split("-var-file")[1:]]
+            for path in paths:
+                if WILDCARD in path:
+                    yield None
+                elif self._reading.repository.exists(path := os.path.join(self.folder, path)):
+                    yield self._reading.repository.original(path)
+
+    def _extra_arguments(self) -> Iterator[Resolved]:
         for layer in self.layers:
-            blocks = (b for t in layer.body.blocks("terraform") for b in t.body.blocks())
-            for block in (block for block in blocks if block.name == "extra_arguments"):
-                settings = layer.resolver.arguments(block.body)
-                lists = [settings.get(f"{kind}_var_files") for kind in ("required", "optional")]
-                paths = [path.pattern for each in lists for path in each.items]
-                paths += [WILDCARD for each in lists if not each.is_known]
-                words = " ".join(word.pattern for word in settings.get("arguments").items)
-                paths += [rest[1:].split(" -")[0] for rest in words.split("-var-file")[1:]]
-                for path in paths:
-                    if WILDCARD in path:
-                        yield None
-                    elif self._reading.repository.exists(path := os.path.join(self.folder, path)):
-                        yield self._reading.repository.original(path)
+            for settings in layer.body.blocks("terraform"):
+                blocks = settings.body.blocks("extra_arguments")
+                yield from (layer.resolver.arguments(block.body) for block in blocks)
 
     def _setting(self, name: str) -> Resolved:
         return self.configuration.setting(name) if self.configuration else UNKNOWN
+
+
+def _variables(extra_arguments: Resolved) -> Iterator[tuple[str, Resolved]]:
+    for name, value in extra_arguments.get("env_vars").members.items():
+        if name.startswith("TF_VAR_"):
+            yield name.removeprefix("TF_VAR_"), value
+    words = [word.pattern for word in extra_arguments.get("arguments").items]
+    for before, word in pairwise(["", *words]):
+        if found := _VAR_FLAG.match(f"-var={word}" if before == "-var" else word):
+            yield found[1], UNKNOWN if WILDCARD in found[2] else Resolved(found[2])
 
 
 def is_remote(source: str) -> bool:

@@ -115,3 +115,19 @@ def test_a_dependency_in_a_shared_file_reads_the_producer_of_each_unit(tree):
     tree.write({"test/app/terragrunt.hcl": tree.read("dev/app/terragrunt.hcl")})
     shared = next(m for m in declare(*load(tree, {}).groups) if m.source.folder == tree.root)
     assert shared.find("dependency", "db").may_read_others
+
+
+@pytest.mark.parametrize(
+    ("setting", "received"),
+    [
+        ('arguments = ["-var", "shards=7"]', '"7"'),
+        ('arguments = ["-var=shards=${get_env("N")}"]', "unknown"),
+        ('env_vars = { TF_VAR_shards = "7" }', '"7"'),
+    ],
+)
+def test_a_variable_in_extra_arguments_wins_over_the_input(tree, setting, received):
+    text = 'terraform {\n  source = "../db"\n  extra_arguments "vars" {\n'
+    text += f"    {setting}\n  }}\n}}\ninputs = {{ shards = 2 }}\n"
+    loaded = load(tree, {"db/main.tf": DATABASE, "dev/terragrunt.hcl": text})
+    (file,) = module_in(tree, loaded, "db").tfvars
+    assert file.document.text == f"shards = {received}\n"
