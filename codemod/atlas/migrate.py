@@ -186,6 +186,8 @@ class _Migration:
                     changes.append(edit)
                 else:
                     group.findings.append(edit)
+        if context.edits_versions and migrated:
+            outcome.provider_major = self._options.target
         outcome.changes += changes
         for rule in self._rules if changes and not context.requires_2 else ():
             group.findings += rule.advises(context) if rule.advises else ()

@@ -34,12 +34,14 @@ class Tally:
     result: Result = field(default_factory=Result)
     renamed: dict[str, str] = field(default_factory=dict)  # The new address for each old one.
     kept: set[str] = field(default_factory=set)  # Addresses that are still declared.
+    provider_majors: set[int] = field(default_factory=set)  # Those that the new code needs.
 
     def add(self, other: "Tally") -> None:
         for each in fields(Result):
             getattr(self.result, each.name).extend(getattr(other.result, each.name))
         self.renamed |= other.renamed
         self.kept |= other.kept
+        self.provider_majors |= other.provider_majors
 
 
 @dataclass
@@ -78,7 +80,8 @@ class Batch:
         outcome = self.step(modules)
         result = accept(modules, outcome, self.check)
         renamed = outcome.renamed if result.files else {}
-        return Tally(result, renamed, set(_declared(modules)) - renamed.keys())
+        majors = {outcome.provider_major} if outcome.provider_major and result.files else set()
+        return Tally(result, renamed, set(_declared(modules)) - renamed.keys(), majors)
 
 
 def has_json(modules: list[Module]) -> bool:

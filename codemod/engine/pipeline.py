@@ -54,10 +54,12 @@ def run(
     for part in run_batches(batches, progress, in_process):
         tally.add(part)
     result = tally.result
-    if tally.renamed and scope.trees:
+    # After an error, an old constraint may be that of a module which was held back.
+    major = None if result.has_errors else min(tally.provider_majors, default=None)
+    if (tally.renamed or major) and scope.trees:
         from ..workspace.leftovers import find_leftovers
 
-        result.findings += find_leftovers(scope, tally.renamed, tally.kept, result.files)
+        result.findings += find_leftovers(scope, tally.renamed, tally.kept, result.files, major)
 
     def is_shown(finding: Finding) -> bool:
         if finding.kind == INTERRUPTED_WRITE:  # A recovery has said what became of it.

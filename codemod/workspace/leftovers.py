@@ -9,7 +9,9 @@ from pathlib import Path
 
 from ..findings import Finding, Kind, Location, Severity
 from ..hcl.limits import MAX_FILE_SIZE
+from ..needle import NEEDLE
 from ..result import FileChange
+from ..terraform.config.versions import parse_range
 from . import files
 from .gitignore import unignored_files
 from .scope import GivenPaths, module_folder
@@ -28,7 +30,18 @@ LEFTOVER_IN_TEXT = Kind(
     "A document or a comment names a type or address that the rewrite retires.",
     "Update it, or run the program that generates it, such as terraform-docs.",
 )
+LEFTOVER_CONSTRAINT = Kind(
+    "leftover-constraint",
+    Severity.WARNING,
+    "A template or another tool's file holds the provider to versions that do not read the result.",
+    "Raise it in the same pull request, if it applies to the modules that changed.",
+)
 
+# The `version` inside the braces that follow the provider's name, or that hold its source.
+_CONSTRAINT = re.compile(
+    rf'(?:\b{NEEDLE}[\s"=:]{{0,20}}\{{|"mongodb/{NEEDLE}")'
+    rf'[^{{}}]{{0,200}}?\bversion"?\s*[=:]\s*"(?P<versions>[^"\n]+)"'
+)
 _TOOL_FOLDERS = re.compile(r"\.(?:git|hg|svn|jj|venv|terraform|terragrunt-\w+)|node_modules")
 _SKIPPED_FILE = re.compile(r"\.tfstate\b|\.tf-migrate-|\.(?:patch|diff|sarif|log)$")
 _PROSE_FILE = re.compile(
@@ -46,6 +59,7 @@ def find_leftovers(
     renamed: Mapping[str, str],
     kept: Collection[str],
     changes: Sequence[FileChange],
+    provider_major: int | None,
 ) -> Iterator[Finding]:
     """`renamed` has the new address for each old one. `kept` addresses are still declared."""
 
@@ -57,16 +71,31 @@ def find_leftovers(
         )
 
     search = _Search(renamed, kept)
-    after = {str(change.path): set(change.after.split("\n")) for change in changes}
+    after = {str(change.path): change.after for change in changes}
     for path in sorted({path for tree in scope.trees for path in unignored_files(tree, is_wanted)}):
         text = _text(path)
+        if provider_major and NEEDLE in text and not scope.excludes(path):
+            yield from _old_constraints(Path(path), text, after.get(path, text), provider_major)
         if any(name in text for name in search.types) and not scope.excludes(path):
-            found = list(search.findings(Path(path), text, after.get(path)))
+            lines_after = set(after[path].split("\n")) if path in after else None
+            found = list(search.findings(Path(path), text, lines_after))
             if len(found) > _MOST_IN_A_FILE:
                 last = found[_MOST_IN_A_FILE - 1]
                 message = f"{last.message} (and {len(found) - _MOST_IN_A_FILE} more below)"
                 found[_MOST_IN_A_FILE - 1 :] = [replace(last, message=message)]
             yield from found
+
+
+def _old_constraints(path: Path, text: str, after: str, major: int) -> Iterator[Finding]:
+    if _PROSE_FILE.search(path.name) or path.name == files.LOCK_FILE:
+        return
+    for found in _CONSTRAINT.finditer(text):
+        admits = parse_range(found["versions"])
+        *above, line = text[: found.start("versions")].split("\n")
+        is_left = found[0] in after and not _COMMENT.match(line)
+        if is_left and admits and admits.limit <= (major, 0, 0):
+            message = f'"{found["versions"]}" rules out provider {major}.x, and was not changed'
+            yield LEFTOVER_CONSTRAINT.at(Location(path, len(above) + 1, len(line) + 1), message)
 
 
 def _is_read(path: str) -> bool:

@@ -148,3 +148,4 @@ class Outcome:
     # of a `moved` block and the `from` of a `removed` block may still name them.
     retired: dict[Module, set[str]] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)  # The new address of each of those.
+    provider_major: int | None = None  # What the new code needs, if constraints are to say so.

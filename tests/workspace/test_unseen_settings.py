@@ -1,0 +1,32 @@
+"""What would break `init` or the plan from a place that the rewrite does not change."""
+
+import pytest
+
+from tf_migrate import Options, rewrite
+
+from ..samples import CLUSTER, SHARDED, VERSIONS, call
+from ..terragrunt.layouts import DATABASE, generate, unit
+
+
+@pytest.fixture
+def said(tree):
+    def run(files, *paths, **options):
+        tree.write({".git/HEAD": "", **files})
+        findings = rewrite(*paths, options=Options(**options)).findings
+        return [(f.name, tree.name(f.location.path)) for f in findings if f.severity != "note"]
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["db.tfcomponent.hcl", "versions.tm.hcl", "versions.tf.tmpl"])
+def test_a_constraint_in_a_file_that_is_not_read_is_a_leftover(said, name):
+    files = {"main.tf": SHARDED, name: VERSIONS, "README.md": VERSIONS}
+    assert said(files) == [("leftover-constraint", name)]
+    assert said(files, keep_versions=True) == said(files, target=1) == []
+
+
+def test_a_constraint_that_terragrunt_may_generate_is_a_leftover(said):
+    root = f"locals {{\n  atlas = <<EOT\n{VERSIONS}EOT\n}}\n"
+    root += generate('# Providers\n${get_env("ATLAS") == "" ? "" : local.atlas}\n')
+    files = {"root.hcl": root, "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
+    assert said(files) == [("leftover-constraint", "root.hcl")]
