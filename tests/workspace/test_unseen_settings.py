@@ -30,3 +30,8 @@ def test_a_constraint_that_terragrunt_may_generate_is_a_leftover(said):
     root += generate('# Providers\n${get_env("ATLAS") == "" ? "" : local.atlas}\n')
     files = {"root.hcl": root, "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
     assert said(files) == [("leftover-constraint", "root.hcl")]
+
+
+def test_a_file_that_terramate_generated_is_changed_at_its_source(said):
+    generated = "// TERRAMATE: GENERATED AUTOMATICALLY DO NOT EDIT\n\n" + CLUSTER
+    assert said({"main.tf": generated}) == [("file-not-editable", "main.tf")]
