@@ -92,9 +92,11 @@ class ProgramView:
         for folder in callee.folder.outside_callers:
             callee.module.has_outside_callers = True
             if isinstance(folder, UnitFolder):
-                from .unit_modules import give_values
+                from .unit_modules import added_files, give_values
 
                 give_values(folder, callee.module)
+                added = ParsedFolder(folder, self._choose(added_files(folder)))
+                callee.module.outside_units.append(added.module)
                 continue
             if folder not in self._outside:
                 caller = self._outside[folder] = ParsedFolder(folder, self._choose(folder.files))

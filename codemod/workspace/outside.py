@@ -1,7 +1,7 @@
 """Finds the callers that a run on part of a repository would miss.
 
 Their values decide which guards a rewrite needs, so one module comes out as it would in a run on
-the whole repository. They are never changed, and nothing is said about them.
+the whole repository. They are never changed, and only their provider constraints are reported.
 """
 
 import os

@@ -77,6 +77,7 @@ class Module:
     units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
     # Calls from beyond the given paths, each a module and the name of its block. Only evidence.
     outside_calls: list[tuple["Module", str]] = field(default_factory=list)
+    outside_units: list["Module"] = field(default_factory=list)  # What those there add to it.
     has_outside_callers: bool = False  # Also true for a unit there, whose inputs are in `tfvars`.
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
