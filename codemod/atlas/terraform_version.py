@@ -1,11 +1,14 @@
 """Checks that required_version admits a Terraform that can hand resources to their new types."""
 
+import re
 from collections.abc import Iterable, Iterator
 
-from ..findings import Finding, Kind, Severity
+from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.versions import Range, Version, required_versions
+from ..terraform.config.entries import entry_kind
+from ..terraform.config.module import Module
+from ..terraform.config.versions import Range, Version, parse_range, required_versions
 from ..terraform.readers.draft import Conversion
 from .cluster.schema import ADVANCED, LEGACY
 from .context import PROVIDER, Context
@@ -17,8 +20,19 @@ TERRAFORM_VERSION = Kind(
     "Upgrade Terraform and widen required_version: 1.8 or later for `moved`, 1.7 for `removed`"
     " and `import`.",
 )
+TERRAFORM_PINNED = Kind(
+    "terraform-pinned",
+    Severity.WARNING,
+    "Terragrunt or a version manager selects a Terraform that cannot hand a resource to its new"
+    " type.",
+    "Raise it before the first plan: 1.8 or later for `moved`, 1.7 for `removed` and `import`.",
+)
 
 _MOVES, _FORGETS = (1, 8, 0), (1, 7, 0)
+_PIN_FILES = {
+    ".terraform-version": re.compile(r"\A\s*(\S+)"),
+    ".tool-versions": re.compile(r"^terraform[ \t]+(\S+)", re.MULTILINE),
+}
 
 
 def check_terraform_version(context: Context, new: Iterable[Conversion]) -> Iterator[Finding]:
@@ -32,6 +46,26 @@ def check_terraform_version(context: Context, new: Iterable[Conversion]) -> Iter
             if not constraint.admits.overlaps(Range(max(needs))):
                 message = '"{}" rules out Terraform {}.{}'.format(constraint.text, *max(needs))
                 yield TERRAFORM_VERSION.at(constraint.file.locate(constraint.node), message)
+        if entry_kind(module) and not context.uses_opentofu:
+            for where, text in _pins(module.source):
+                if (admits := parse_range(text)) and not admits.overlaps(Range(max(needs))):
+                    message = '"{}" rules out Terraform {}.{}'.format(text, *max(needs))
+                    yield TERRAFORM_PINNED.at(where, message)
+
+
+def _pins(root: Module) -> Iterator[tuple[Location, str]]:
+    """Terragrunt's, and the nearest of a version manager's within the checkout."""
+    if root.terraform_constraint:
+        yield root.terraform_constraint
+    for folder in (root.folder, *root.folder.parents):
+        for name, pattern in _PIN_FILES.items():
+            if found := pattern.search(root.read_text(str(folder / name)) or ""):
+                yield Location(folder / name, found.string.count("\n", 0, found.end()) + 1), found[
+                    1
+                ]
+                return
+        if any(root.read_text(str(folder / mark)) is not None for mark in (".git", ".git/HEAD")):
+            return
 
 
 def is_handed_over(conversion: Conversion) -> bool:

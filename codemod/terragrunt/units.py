@@ -88,6 +88,13 @@ class Unit:
         inputs = self._setting("inputs")
         return merged(inputs, Resolved(given)) if given else inputs
 
+    @property
+    def terraform_constraint(self) -> tuple[Passage, str] | None:
+        for layer in reversed(self.layers):
+            if attribute := layer.body.attribute("terraform_version_constraint"):
+                return layer.header(attribute), layer.resolver.value(attribute.value).string or ""
+        return None
+
     @cached_property
     def remote_state(self) -> Resolved:
         return self._setting("remote_state")

@@ -82,6 +82,8 @@ def connect_unit(
     unit = folder.unit
     module.is_unit, module.runs = True, runs.module if runs else None
     module.stack = Path(unit.stack) if unit.stack else None
+    if constraint := unit.terraform_constraint:
+        module.terraform_constraint = constraint[0].location, constraint[1]
     module.upstream += map(Path, unit.upstream)
     lock_file = files.text_or_none(Path(unit.original, files.LOCK_FILE))
     findings = list(folder.findings)

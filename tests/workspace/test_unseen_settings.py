@@ -46,3 +46,17 @@ def test_a_file_that_terramate_generated_is_changed_at_its_source(said):
 )
 def test_a_caller_outside_the_paths_is_told_of_its_constraint(said, caller, place):
     assert said({"db/main.tf": DATABASE, **caller}, "db") == [("constraint-kept", place)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".terraform-version", "{}\n"),
+        (".tool-versions", "python 3.11.4\nterraform {}\n"),
+        ("root.hcl", 'terraform_version_constraint = "= {}"\n'),
+    ],
+)
+def test_a_terraform_that_is_pinned_too_old_to_move_a_cluster(said, name, text):
+    files = {"root.hcl": "", "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
+    assert said(files | {name: text.format("1.5.7")}) == [("terraform-pinned", name)]
+    assert said(files | {name: text.format("1.9.8")}) == []

@@ -97,6 +97,7 @@ class Module:
     terragrunt_files: list["Module"] = field(default_factory=list)
     is_unit: bool = False  # It stands for a Terragrunt unit, whose configuration is in `runs`.
     runs: "Module | None" = None
+    terraform_constraint: tuple[Location, str] | None = None  # That Terragrunt sets for a unit.
     stack: Path | None = None  # The folder of the stack file that generates this unit.
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
 
