@@ -20,6 +20,11 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
         from .units import suspect_lost_units
 
         suspect_lost_units(folders)
+    if walker.json_units:
+        from .units import unread_units
+
+        paths = [path for path in sorted(walker.json_units) if not scope.excludes(path)]
+        walker.findings += unread_units(paths, folders, needles)
     if any(folder.remote_sources for folder in folders):
         from .remote import find_checkouts
 

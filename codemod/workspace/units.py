@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ..findings import Finding
+from ..findings import Finding, Location
 from ..hcl.errors import HclSyntaxError
 from ..terragrunt.findings import UNRESOLVED
 from ..terragrunt.generated import generated_text
@@ -55,6 +55,17 @@ def suspect_lost_units(folders: list[Folder]) -> None:
         named = {os.path.basename(source), *_LAST_FOLDER.findall(text)}
         is_like_user = not folder.remote_sources and not names.isdisjoint(named)
         folder.is_relevant |= is_like_user or names_needle(f"{source} {text}", folder.needles)
+
+
+def unread_units(
+    paths: Sequence[str], folders: list[Folder], needles: Sequence[str]
+) -> Iterator[Finding]:
+    """A terragrunt.hcl.json is of concern if it names, or stands in, a module with a needle."""
+    names = {os.path.basename(each.path) for each in users_of_needles(folders)}
+    for path in map(Path, paths):
+        text = files.text_or_none(path) or ""
+        if names & {path.parent.name, *_LAST_FOLDER.findall(text)} or names_needle(text, needles):
+            yield UNRESOLVED.at(Location(path), "a unit in JSON is not read, nor are its inputs")
 
 
 def why_frozen(text: StitchedText, folder: UnitFolder) -> str | None:

@@ -17,6 +17,7 @@ Entry = os.DirEntry[str]
 class Walker:
     def __init__(self, scope: GivenPaths, needles: Sequence[str]) -> None:
         self.findings: list[Finding] = []
+        self.json_units: set[str] = set()  # These are not read.
         self._scope = scope
         self._needles = tuple(needles)
         self._buffers = {os.path.realpath(path): text for path, text in scope.buffers.items()}
@@ -99,6 +100,7 @@ class Walker:
 
     def _scan(self, path: str) -> Folder | None:
         self._terragrunt_files.update(self._terragrunt_in(path))
+        self.json_units.update(e.path for e in self._list(path) if e.name == "terragrunt.hcl.json")
         if folder := self.folder(path):
             if any(entry.name == ".terraform" for entry in self._list(path)):
                 self._initialised.add(path)

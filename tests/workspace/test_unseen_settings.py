@@ -60,3 +60,10 @@ def test_a_terraform_that_is_pinned_too_old_to_move_a_cluster(said, name, text):
     files = {"root.hcl": "", "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
     assert said(files | {name: text.format("1.5.7")}) == [("terraform-pinned", name)]
     assert said(files | {name: text.format("1.9.8")}) == []
+
+
+@pytest.mark.parametrize(("source", "is_said"), [("../db", True), ("../network", False)])
+def test_a_unit_in_json_is_said_to_be_unread(said, source, is_said):
+    name = "dev/terragrunt.hcl.json"
+    found = said({"db/main.tf": CLUSTER, name: f'{{"terraform": {{"source": "{source}"}}}}'})
+    assert found == [("terragrunt-unresolved", name)] * is_said
