@@ -135,6 +135,10 @@ class Reimport(VerbConversion):
             if root.has_unseen_callers and not self._context.options.assume_root:
                 return "nothing shows that this is a root module, where its import must stand"
             imports = self._from_configuration(draft)
+        if imports is None and len(states) > 1 and has_every_state(root):
+            ids = dict.fromkeys(found.text for found in map(self._stored_id, stored) if found)
+            cause = "no one block suits every state: import it by hand in each"
+            return f"{cause} ({', '.join(ids)})" if ids else cause
         if imports is None:
             return "its id differs between workspaces" if states else "its id is only in the state"
         anchor = (route.calls[0] if route.calls else self.declaration).definitions[0]

@@ -251,3 +251,11 @@ def test_a_resource_that_the_state_has_under_an_earlier_name_needs_its_import(ru
     moved = "moved {\n  from = mongodbatlas_teams.dba\n  to   = mongodbatlas_teams.admins\n}\n"
     files = {"main.tf": ROOT + TEAM.replace('"dba"', '"admins"') + moved, "a.tfstate": state()}
     assert names(run(files, "--state=a.tfstate")) == ["import-needed"]
+
+
+def test_ids_that_differ_between_units_are_given_for_an_import_by_hand(run):
+    unit = 'terraform {\n  source = "../db"\n}\n'
+    files = {"db/main.tf": VERSIONS + TEAM, "a/terragrunt.hcl": unit, "b/terragrunt.hcl": unit}
+    files |= {"a.tfstate": state(), "b.tfstate": state().replace("t1", "t2")}
+    (finding,) = run(files, "--state=a=a.tfstate", "--state=b=b.tfstate")
+    assert finding["message"].endswith('import it by hand in each ("o1-t1", "o1-t2")')
