@@ -171,7 +171,10 @@ class _Surveyor:
 
     def _has_unknown_version(self, text: str) -> bool:
         entry = r'"?\s*=?\s*\{[^{}]*\bversion\s*=[^\n,}]*'
-        return any(re.search(re.escape(n) + entry + STAND_IN, text) for n in self._needles if n)
+        # Under another local name, only the source that follows says whose version it is.
+        before_source = rf'\bversion\s*=[^\n,}}]*{STAND_IN}\d+(?:\}}")?[^{{}}]*/'
+        names = (re.escape(needle) for needle in self._needles if needle)
+        return any(re.search(f"{n}{entry}{STAND_IN}|{before_source}{n}", text) for n in names)
 
 
 def _is_copy(file: TextFile, generated: Generated) -> bool:

@@ -67,3 +67,10 @@ def test_a_unit_in_json_is_said_to_be_unread(said, source, is_said):
     name = "dev/terragrunt.hcl.json"
     found = said({"db/main.tf": CLUSTER, name: f'{{"terraform": {{"source": "{source}"}}}}'})
     assert found == [("terragrunt-unresolved", name)] * is_said
+
+
+def test_an_unknown_version_under_another_local_name(said):
+    entry = 'atlas = { version = "${get_env("V")}", source = "mongodb/mongodbatlas" }'
+    root = generate(f"terraform {{\n  required_providers {{\n    {entry}\n  }}\n}}\n")
+    files = {"root.hcl": root, "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
+    assert said(files) == [("terragrunt-unresolved", "root.hcl")]
