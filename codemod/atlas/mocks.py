@@ -12,6 +12,7 @@ from ..terraform.config.module import SourceFile
 from ..terraform.readers.draft import Conversion, Draft
 from ..terraform.readers.places import module_under_test
 from .cluster.read_findings import TEST_VALUES
+from .cluster.schema import LEGACY
 from .cluster.shared_reads import UNCHANGED
 from .context import PROVIDER, Context
 from .mock_values import MockValues, is_old_shape
@@ -108,8 +109,10 @@ def _blocks_import(
     holder: _Holder, conversion: Conversion, holders: Sequence[_Holder], context: Context
 ) -> bool:
     declaration = conversion.declaration
-    is_moved = conversion.is_renamed and declaration in declaration.module.all("resource")
-    if not is_moved or context.syntax.moves_between_types or not _mocks_atlas(holder):
+    is_renamed = conversion.is_renamed and declaration in declaration.module.all("resource")
+    # Only a cluster can be moved. Every other renamed type is imported, for either target.
+    is_moved = declaration.type == LEGACY and context.syntax.moves_between_types
+    if not is_renamed or is_moved or not _mocks_atlas(holder):
         return False
     in_file = (each for each in holders if each.file is holder.file)
     is_overridden = any(any(each.overrides(declaration)) for each in in_file)
