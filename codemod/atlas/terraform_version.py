@@ -60,9 +60,8 @@ def _pins(root: Module) -> Iterator[tuple[Location, str]]:
     for folder in (root.folder, *root.folder.parents):
         for name, pattern in _PIN_FILES.items():
             if found := pattern.search(root.read_text(str(folder / name)) or ""):
-                yield Location(folder / name, found.string.count("\n", 0, found.end()) + 1), found[
-                    1
-                ]
+                line = found.string.count("\n", 0, found.end()) + 1
+                yield Location(folder / name, line), found[1]
                 return
         if any(root.read_text(str(folder / mark)) is not None for mark in (".git", ".git/HEAD")):
             return

@@ -120,9 +120,8 @@ def _module_blocks(file: SourceFile) -> Iterator[tuple[Block, str, Location]]:
     for parent in [run.body for run in body.blocks("run")] if file.is_test else [body]:
         for block in parent.blocks("module"):
             attribute = block.body.attribute("source")
-            if (
-                attribute
-            ):  # OpenTofu lets it be computed, and it is then as unknown as a remote one.
+            if attribute:
+                # OpenTofu lets it be computed, and it is then as unknown as a remote one.
                 source = literal_string(attribute.value) or _computed(file, attribute)
                 yield block, source, file.locate(attribute)
 
