@@ -55,8 +55,9 @@ class ReadEvidence:
             return False
         if declaration.keyword == "resource":
             return is_in_blocks(declaration) == self._syntax.in_blocks
-        module = declaration.module  # An installed one changes only with a new release.
-        return not module.source.is_remote or _required_version(module) == 2
+        module = declaration.module  # An installed one that rules out 2.x needs a new release.
+        constraints = provider_constraints(module, PROVIDER) if module.source.is_remote else ()
+        return all(each.admits.overlaps(VERSION_2) for each in constraints)
 
     def escapes(self, declaration: Declaration) -> list[Escape]:
         return self._escapes.get(declaration, [])
