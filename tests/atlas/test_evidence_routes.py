@@ -91,3 +91,10 @@ def test_what_is_read_only_inside_a_dynamic_block_gets_no_local(migrate):
     text = adding(SHARDED.replace("electable_specs {", spec), "disk_size_gb = var.v")
     after = migrate(text + variable("number", "null")).changed["main.tf"]
     assert "var.extra" not in after.partition("resource ")[0]
+
+
+@pytest.mark.parametrize("part, is_refused", [("replication_specs", True), ("name", False)])
+def test_a_trigger_that_would_also_fire_on_a_resize_is_refused(migrate, part, is_refused):
+    trigger = f"lifecycle {{ replace_triggered_by = [mongodbatlas_cluster.main.{part}] }}"
+    result = migrate(CLUSTER + f'resource "terraform_data" "reseed" {{\n  {trigger}\n}}\n')
+    assert ("unsupported-read" in result.names()) == is_refused == (not result.changed)

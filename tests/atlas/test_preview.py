@@ -71,3 +71,8 @@ def test_a_value_that_may_hide_shards_is_warned_of_while_on_1(migrate):
     text = cluster("var.specs") + 'variable "specs" {}\n'
     assert "hidden-num-shards" not in migrate(text).names()
     assert "hidden-num-shards" in migrate(text + VERSIONS).names()
+
+
+def test_computed_zones_are_matched_by_position(migrate):
+    text = cluster("[merge(var.any, { num_shards = 3 })]").replace("SHARDED", "GEOSHARDED")
+    assert migrate(text).names() == ["zone-order"]

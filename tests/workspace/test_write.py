@@ -143,7 +143,15 @@ def test_a_full_disk_at_any_step_leaves_the_originals(tree, result):
     assert step > 12
 
 
-def test_ctrl_c_at_any_step_leaves_all_old_or_all_new_and_no_litter(tree, result):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with the signal ignored."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_ctrl_c_at_any_step_leaves_all_old_or_all_new_and_no_litter(tree, result, ctrl_c):
     for step in itertools.count(1):
         tree.write(OLD)
         with (

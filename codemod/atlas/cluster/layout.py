@@ -45,6 +45,12 @@ class Layout:
 
         return all(map(scales, self.regions))
 
+    def has_fixed_and_scaling_sizes(self) -> bool:
+        """Whether some regions may scale their size, while the author sets that of others."""
+        scalings = (region.member("auto_scaling").members for region in self.regions)
+        switches = (scaling.get("compute_enabled") for scaling in scalings)
+        return len({bool(switch and switch.truth is not False) for switch in switches}) > 1
+
     def may_have_nodes(self, spec: str) -> bool:
         specs = (region.members[spec] for region in self.regions if spec in region.members)
         counts = (each.members["node_count"] for each in specs if "node_count" in each.members)

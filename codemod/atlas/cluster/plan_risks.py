@@ -24,6 +24,7 @@ from .root_settings import Report
 from .shards import is_sharded
 from .topology import fixed_type, span_of
 
+ORDER_UNKNOWN = "if Atlas has these zones in another order, the plan swaps their shards"
 _SCALED_BY = {"instance_size": "compute_enabled", "disk_size_gb": "disk_gb_enabled"}
 
 
@@ -51,8 +52,7 @@ def warn_of_zone_order(
     where = zones[0].origin.location
     if running > 1 or (span.most > 1 and may_be_global):
         note_shifting_zones(zones, report)
-        message = "if Atlas has these zones in another order, the plan swaps their shards"
-        report(ZONE_ORDER.at(where, message))
+        report(ZONE_ORDER.at(where, ORDER_UNKNOWN))
     elif may_be_global and not (span.is_complete or live.is_everywhere):
         report(ONLY_ATLAS_KNOWS.at(where, "several zones have to be given in Atlas's order"))
 

@@ -87,9 +87,11 @@ class ReadEvidence:
             return ReadVerdict(
                 usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None
             )
+        possible = self._possible(usage.module)
+        if usage.is_shared and usage.first.is_guarded and possible == {Dialect.CURRENT}:
+            return ReadVerdict(usage, None)  # 2.x code, which tries it for the other values.
         if Dialect.CURRENT not in usage.dialects:
             return ReadVerdict(usage, self._old_dialect(usage))
-        possible = self._possible(usage.module)
         is_data = usage.declaration.keyword == "data"
         # The preview differs from 2.x only in the zones of a data source.
         by_zone = is_data and usage.ambiguity is Ambiguity.ZONES

@@ -62,6 +62,8 @@ def missing_paths(paths: Sequence[Path], layout: Layout, live: Live) -> list[Pat
     everywhere = settings + added if most_regions > regions else added
     found = [ScaledPath(*place, *setting) for place in wanted for setting in everywhere]
     found += [each._replace(shard=at) for at in range(shards, most_shards) for each in listed]
+    if layout.has_fixed_and_scaling_sizes():
+        found = [each for each in found if each.rest[-1] != "instance_size"]
     known = set(paths)
     return [path for each in sorted(set(found)) if not _is_covered(path := each.path, known)]
 

@@ -1,11 +1,12 @@
 """The reads that both cluster types have."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from ...hcl import code
 from ...hcl.code import Code, Form
 from ...hcl.loops import LoopVariables
+from ...terraform.blocks.members import Member, find_term
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.views import (
     EVERYTHING,
@@ -42,18 +43,26 @@ _PRIVATE_LINKS = {
 class EncodedId(Traced):
     """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
 
-    def __init__(self, cluster: Code, more: Mapping[str, Code]) -> None:
+    def __init__(self, cluster: Code, more: Mapping[str, Code], has_secrets: bool) -> None:
         names = {"cluster_id": "cluster_id", "cluster_name": "name", "project_id": "project_id"}
         parts = code.object_of({**{key: cluster.attr(n) for key, n in names.items()}, **more})
         part = LoopVariables("value", "key")
         key, value = (code.call("base64encode", each) for each in (part.key, part.value))
         encoded = part.to_list(parts, code.string(key, ":", value))
         why = "The id that provider 1.x gave this cluster, so that what holds it does not change."
-        super().__init__(as_local(code.call("join", code.string("-"), encoded), "old_id", why))
+        old = code.call("join", code.string("-"), encoded)
+        if has_secrets:  # The provider computed it, so it was not sensitive.
+            old = code.call("nonsensitive", code.call("sensitive", old))
+        super().__init__(as_local(old, "old_id", why))
 
     def caveat_elsewhere(self) -> Caveat:
         message = "id was an encoding of several names, and this now gives Atlas's own cluster_id"
         return Caveat(VALUE_CHANGES, message)
+
+
+def has_secrets_in_id(members: Sequence[Member]) -> bool:
+    terms = (find_term(members, name) for name in ("project_id", "name", "provider_name"))
+    return any(term.known.sensitive for term in terms if term)
 
 
 class _ConnectionStrings(Record):

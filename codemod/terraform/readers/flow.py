@@ -49,6 +49,10 @@ class Flow(ExpressionFlow):
         """What a variable holds of a value that it is given."""
         return traces
 
+    def member(self, values: Operand, name: str) -> Traces:
+        """What a template finds under one name in the values that it is given."""
+        return selected(values.traces, name)
+
     def mocked(self, traces: Traces, holder: Declaration) -> Traces:
         """The outputs of a module or of another root, for which a mock may stand in."""
         return traces
@@ -146,7 +150,7 @@ class Flow(ExpressionFlow):
     def _bound(self, binding: Binding, role: str) -> Traces:
         node, scope = binding.collection, binding.scope
         if binding.role == "member":  # A template, which is never edited.
-            return (*selected(self.operand(node, scope).traces, role), Trace(ELSEWHERE, None))
+            return (*self.member(self.operand(node, scope), role), Trace(ELSEWHERE, None))
         if role == "pair":
             roles = ("key", "value")
             return tuple(t for each in roles for t in inside(each, self._bound(binding, each)))

@@ -6,13 +6,14 @@ from ...hcl import code
 from ...hcl.code import Code, Form
 from ...hcl.nodes import Attribute, Expression, Traversal, Tuple
 from ..config.addresses import address_of
-from ..config.declarations import Declarations
+from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string
 from ..config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
 from ..config.scope import Scope, references
 from .chains import Chain
 from .draft import Draft
 from .places import Assignment, Role, has_unseen_readers
+from .read_edit import Value
 from .remote_state import report_order
 from .renames import rename_reference
 from .rewriting import RewritingFlow
@@ -134,7 +135,17 @@ class Readers:
         found = address and address.declaration
         if found and not _is_reference(value.code):
             message = f"this attribute of {found.address} now needs an expression, not a reference"
-            self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))
+        elif found and self._holds_more(found, value):
+            message = f"this part of {found.address} now holds more, and would trigger more often"
+        else:
+            return
+        self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))
+
+    def _holds_more(self, resource: Declaration, value: Value) -> bool:
+        """A list that a new type regroups also takes in arguments that stood beside it."""
+        conversion = self._draft.conversions.get(resource)
+        is_regrouped = any(trace.view.is_regrouped for trace in value.traces)
+        return conversion is not None and conversion.is_renamed and is_regrouped
 
 
 def _is_reference(value: Code) -> bool:

@@ -28,7 +28,7 @@ from .traces import (
     unique,
 )
 from .variable_types import converted, names_of
-from .views import Leaving, Unreadable
+from .views import EVERYTHING, Leaving, Names, Unreadable
 
 
 class RewritingFlow(Flow):
@@ -135,6 +135,17 @@ class RewritingFlow(Flow):
                     self.draft.sites.restore([trace])
         self.keep_parts(tuple(trace for trace in kept if trace.view.leaving is Leaving.RESTORE))
         return unique(kept)
+
+    def member(self, values: Operand, name: str) -> Traces:
+        """Where the values are a resource, the template reads its attributes by their old names."""
+        names: Names = {name: {EVERYTHING: {}}}
+        for trace in values.traces:
+            if trace.is_reshaped and not trace.path and name not in trace.shadowed:
+                self.draft.sites.need([trace], names)
+                if differs(trace.view, names):
+                    edit = ReadEdit(self.draft, values.node, values.scope)
+                    edit.give_up([trace], Unreadable(f"a template reads its {name}"))
+        return super().member(values, name)
 
     def mocked(self, traces: Traces, holder: Declaration) -> Traces:
         if traces and (holder, traces) not in self._mocked:

@@ -23,11 +23,11 @@ from ....terraform.values.known import Known
 from ....terraform.values.terms import Term
 from ...context import Context, is_in_blocks
 from ..conversion import ClusterConversion
-from ..findings import DROPPED_ARGUMENT, HIDDEN_SHARDS, UNSUPPORTED_VALUE
+from ..findings import DROPPED_ARGUMENT, HIDDEN_SHARDS, UNSUPPORTED_VALUE, ZONE_ORDER
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
 from ..outline import advanced_outline
-from ..plan_risks import warn_of_zone_order
+from ..plan_risks import ORDER_UNKNOWN, warn_of_zone_order
 from ..root_settings import Report
 from ..scaled_paths import missing_paths
 from ..schema import ADVANCED, ADVANCED_CLUSTER, OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
@@ -76,6 +76,8 @@ class PreviewCluster(ClusterConversion):
         self.outlines = advanced_outline(final), advanced_outline(final)
         if self.is_expanded and zones:
             warn_of_zone_order(zones, final, self.live, report)
+        elif self.is_expanded and fixed_type(final) in (None, "GEOSHARDED"):
+            report(ZONE_ORDER.at(self.declaration.location, ORDER_UNKNOWN))
 
     def _check_computed(self, members: Sequence[Member]) -> None:
         bodies = (definition.block.body for definition in self.declaration.definitions)

@@ -32,6 +32,7 @@ from ..shared_reads import (
     EncodedId,
     block_reads,
     first_region,
+    has_secrets_in_id,
     remaining_options,
     scaling_setting,
 )
@@ -76,7 +77,8 @@ def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) 
     computed = find_term(members, "replication_specs")
     if computed and "num_shards" in computed.known.each().members:
         specs = Zones(_zone(context.syntax, in_blocks))
-    return _view(specs, context.syntax, in_blocks, has_one_region=has_one_region)
+    secrets = has_secrets_in_id(members)
+    return _view(specs, context.syntax, in_blocks, has_one_region=has_one_region, secrets=secrets)
 
 
 def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -> Record:
@@ -105,9 +107,11 @@ def _view(
     is_data: bool = False,
     has_one_region: bool = False,
     may_lack_specs: bool = False,
+    secrets: bool = False,
 ) -> Record:
     def identity(cluster: Code) -> Reading:
-        return Reading(cluster.attr("cluster_id"), None if is_data else EncodedId(cluster, {}))
+        old = None if is_data else EncodedId(cluster, {}, secrets)
+        return Reading(cluster.attr("cluster_id"), old)
 
     def disk(cluster: Code) -> Reading:
         size = first_region(cluster).attr("electable_specs", "disk_size_gb")

@@ -1,7 +1,7 @@
 """What each attribute of a mongodbatlas_cluster is read as afterwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ....hcl import code
@@ -27,7 +27,14 @@ from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
 from ..read_findings import VALUE_CHANGES
 from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
-from ..shared_reads import EncodedId, as_local, block_reads, first_region, scaling_setting
+from ..shared_reads import (
+    EncodedId,
+    as_local,
+    block_reads,
+    first_region,
+    has_secrets_in_id,
+    scaling_setting,
+)
 from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
 from ..zone_reads import FixedZones, Zone, Zones
@@ -66,6 +73,7 @@ class LegacyReads:
     containers: Containers = Containers()
     may_be_tenant: bool = True
     has_scaling: bool = False
+    has_secrets: bool = False
 
     @property
     def syntax(self) -> Syntax:
@@ -120,7 +128,7 @@ class LegacyReads:
         if self.is_data:
             return Reading(cluster.attr("id" if self.syntax.keeps_old_attributes else "cluster_id"))
         provider = {"provider_name": first_region(cluster).attr("provider_name")}
-        return Reading(cluster.attr("cluster_id"), EncodedId(cluster, provider))
+        return Reading(cluster.attr("cluster_id"), EncodedId(cluster, provider, self.has_secrets))
 
     def _bi_connector(self, cluster: Code) -> Reading:
         read = partial(self._inside, cluster, "bi_connector_config")
@@ -191,6 +199,7 @@ def legacy_view(members: Sequence[Member], context: Context) -> Record:
         containers=containers_of(members, has_one_zone),
         may_be_tenant=legacy_cloud(members).is_shared is not False,
         has_scaling=any(member.name.startswith("auto_scaling") for member in members),
+        has_secrets=has_secrets_in_id(members),
     )
     return shared_view(reads)
 
@@ -201,5 +210,5 @@ def shared_view(reads: LegacyReads) -> Record:
     view = reads.build()
     unknown = Containers(may_change=reads.containers.may_change)
     general = LegacyReads(reads.target, reads.is_data, reads.is_mocked, containers=unknown)
-    view.general = general.build()
+    view.general = replace(general, has_secrets=reads.has_secrets).build()
     return view
