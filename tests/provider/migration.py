@@ -9,6 +9,7 @@ OLD_TYPE = "mongodbatlas_cluster"
 NEW_TYPE = "mongodbatlas_advanced_cluster"
 LOST_ON_IMPORT = ("retain_backups_enabled", "timeouts")
 DEFAULT_ZONE_NAMES = ("Zone 1", "ZoneName managed by Terraform")
+OLD_RESOURCES_OWN_LABEL = "Infrastructure Tool"
 
 
 @dataclass(frozen=True)
@@ -90,14 +91,18 @@ def _observe(workspace):
 
 
 def as_configured(clusters):
-    """Without what Atlas picks for a new cluster: ids, default zone names and the zones' order."""
+    """Without what Atlas or the provider picks: ids, default zone names and the zones' order."""
     configured = without_empty_specs(clusters)
     for cluster in configured.values():
         for shard in cluster["replicationSpecs"]:
             del shard["id"], shard["zoneId"]
             if shard["zoneName"] in DEFAULT_ZONE_NAMES:
                 shard["zoneName"] = ""
+            for region in shard["regionConfigs"]:
+                for scaling in region.keys() & {"autoScaling", "analyticsAutoScaling"}:
+                    region[scaling].setdefault("diskGB", {}).setdefault("enabled", False)
         cluster["replicationSpecs"].sort(key=lambda shard: shard["zoneName"])
         for pairs in ("tags", "labels"):
             cluster[pairs] = {pair["key"]: pair.get("value") for pair in cluster[pairs]}
+        cluster["labels"].pop(OLD_RESOURCES_OWN_LABEL, None)
     return configured

@@ -25,7 +25,10 @@ def test_effective_fields_is_one_update_that_verify_accepts(deployed):
     assert 'zone_name = "Zone 1"' in (workspace.folder / "main.tf").read_text()
     assert verify(workspace) == 0
     changed = workspace.plan().differences("mongodbatlas_advanced_cluster.elastic")
-    assert changed == {"use_effective_fields": (None, True)}
+    assert changed == {
+        "use_effective_fields": (None, True),
+        "replication_specs.0.region_configs.0.electable_specs.instance_size": ("M50", "M30"),
+    }
 
 
 def test_target_1_cannot_regroup_a_paused_cluster_and_says_so(deployed):

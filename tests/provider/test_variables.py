@@ -57,5 +57,7 @@ def outcomes(deployments, tmp_path_factory):
 @pytest.mark.parametrize("module", ["legacy", "advanced"])
 def test_a_variable_has_the_effect_that_it_had(module, change, outcomes):
     before, old, new = (clusters[f"{module}-{change}"] for clusters in outcomes)
-    assert old != before
+    # Without its block, provider 1.x keeps the analytics nodes that a cluster has.
+    has_effect = (module, change) != ("advanced", "analytics-removed")
+    assert (old != before) == has_effect
     assert compare(old, new) == {}
