@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..findings import Location
 
-Quoting = Literal["none", "heredoc", "quotes"]
+Quoting = Literal["none", "heredoc", "quotes", "bare-yaml"]
 WILDCARD = "\0"  # In a pattern, any text.
 
 

@@ -84,6 +84,9 @@ class StitchedText:
         file, begin, _ = self._place(first, start, False)
         written = self._encoded(new, covered[0], file.text[begin - 1 : begin] == "\n")
         stop = self._place(last, end, True).end
+        if covered[0].quoting == "bare-yaml" and begin == passages[0].start and written[:1] == ">":
+            # YAML would take `>= 2.0` for the start of a folded block.
+            written, stop = f'"{written}{file.text[stop : passages[-1].end]}"', passages[-1].end
         return Replacement(Path(file.path), file.text, begin, stop, written)
 
     def _encoded(self, text: str, host: Snippet, starts_line: bool) -> str:

@@ -68,7 +68,8 @@ class _Reader:
             return value
         start = passage.start + line.start + line.text.index(value.data)
         place = passage._replace(start=start, end=start + len(value.data))
-        return Resolved(value.data, parts=(Snippet(value.data, place),))
+        snippet = Snippet(value.data, place, "bare-yaml" if value.data == line.text else "none")
+        return Resolved(value.data, parts=(snippet,))
 
 
 def _is_item(line: _YamlLine) -> bool:

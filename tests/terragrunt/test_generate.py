@@ -70,11 +70,14 @@ def test_a_version_in_a_local_is_changed_there_for_each_environment(tree):
     assert {tree.read(name) for name in pins} == {'locals {\n  atlas = "2.0"\n}\n'}
 
 
-def test_a_version_in_yaml_is_changed_there(tree):
+@pytest.mark.parametrize(
+    ("old", "new"), [("'~> 1.41'", "'~> 2.0'"), ("~> 1.41", "~> 2.0"), ("<2.0", '">=2.0, <3.0"')]
+)
+def test_a_version_in_yaml_is_changed_there(tree, old, new):
     root = 'locals {\n  pins = yamldecode(file("pins.yaml"))\n}\n'
     root += generate(VERSIONS.replace("~> 1.41", "${local.pins.atlas}"))
-    assert rewrite(tree, repository(root, **{"pins.yaml": "atlas: '~> 1.41' # db\n"})) == []
-    assert tree.read("pins.yaml") == "atlas: '~> 2.0' # db\n"
+    assert rewrite(tree, repository(root, **{"pins.yaml": f"atlas: {old} # db\n"})) == []
+    assert tree.read("pins.yaml") == f"atlas: {new} # db\n"
 
 
 @pytest.mark.parametrize("call", ['file("pins.in")', 'templatefile("pins.in", {})'])
