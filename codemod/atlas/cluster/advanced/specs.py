@@ -110,7 +110,9 @@ def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
     unknown_so_far = False
     for block in blocks:
         priority = (block.term("priority") or literal(0)).known
-        may_be_known = not priority.late or bool(block.loops and priority.numbers)
+        # Terraform knows `var.x ? 6 : 6` without knowing `var.x`.
+        is_known = not priority.late or priority.is_constant
+        may_be_known = is_known or bool(block.loops and priority.numbers)
         unknown_so_far |= priority.late and bool(block.loops)
         if unknown_so_far and may_be_known and priority.integer != 0:
             region = LoopVariables("region")
