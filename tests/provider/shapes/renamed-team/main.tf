@@ -4,11 +4,6 @@ resource "mongodbatlas_teams" "operators" {
   usernames = ["operator@example.com"]
 }
 
-resource "mongodbatlas_project_ip_access_list" "office" {
-  project_id = var.project_id
-  ip_address = "203.0.113.7"
-}
-
 output "team" {
   value = mongodbatlas_teams.operators.team_id
 }
