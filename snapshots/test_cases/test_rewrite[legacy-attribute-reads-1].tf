@@ -1,5 +1,4 @@
 # main.tf:1: assumed-topology: 1 shard assumed, so the plan would undo any growth in Atlas
-# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 1.41", and does not say so
 
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "single" {

@@ -1,5 +1,4 @@
 # main.tf:1: assumed-topology: 1 shard assumed, so the plan would undo any growth in Atlas
-# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "single" {
@@ -106,5 +105,15 @@ output "voters" {
       for region in data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs :
       region.provider_name == "TENANT" ? 3 : try(region.electable_specs.node_count, 0)
     ])
+  }
+}
+
+# ==> versions.tf
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
   }
 }

@@ -1,5 +1,3 @@
-# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 1.41", and does not say so
-
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "ledger" {
   project_id     = "6710aa55bb66cc77dd88ee99"

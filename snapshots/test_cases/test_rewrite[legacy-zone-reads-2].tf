@@ -1,5 +1,3 @@
-# main.tf:1: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
-
 # ==> main.tf
 resource "mongodbatlas_advanced_cluster" "ledger" {
   project_id     = "6710aa55bb66cc77dd88ee99"
@@ -71,4 +69,14 @@ output "readers" {
       analytics_nodes = try(region.analytics_specs.node_count, 0)
     }])[*].read_only_nodes
   ]))
+}
+
+# ==> versions.tf
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
+  }
 }

@@ -1,5 +1,4 @@
 # main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
-# main.tf:5: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 1.41", and does not say so
 
 # ==> main.tf
 variable "regions" {

@@ -1,5 +1,4 @@
 # main.tf:29: ignore-changes-bound: the paths cover up to 3 regions, and leave any more unprotected
-# main.tf:5: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 variable "regions" {
@@ -47,4 +46,14 @@ resource "mongodbatlas_advanced_cluster" "search" {
 moved {
   from = mongodbatlas_cluster.search
   to   = mongodbatlas_advanced_cluster.search
+}
+
+# ==> versions.tf
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
+  }
 }
