@@ -183,7 +183,9 @@ def _peek(text: str, position: int) -> str:
 
 def _check_name(name: str, start: int) -> None:
     for index, character in enumerate(name):
-        if not (f"_{character}" if index else character).isidentifier() and character != "-":
+        is_python_name = (f"_{character}" if index else character).isidentifier()
+        # Unicode 15.1 let these four into names. Terraform's tables are older.
+        if character in "\u200c\u200d\u30fb\uff65" or not (is_python_name or character == "-"):
             raise _stray(character, start + index)
 
 

@@ -42,6 +42,7 @@ VALID = [
 
 # The text, the line and column of the fault, and some words of its cause.
 INVALID = [
+    ("zone\u200d {}\n", 1, 5, "U+200D is not allowed"),
     ("n = 0e99999999999999999999\n", 1, 5, "exponent"),
     ("zone {\n  size = 1\n", 1, 6, "`{` is never closed"),
     ("zone {}\n}\n", 2, 1, "closes nothing"),
