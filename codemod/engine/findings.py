@@ -14,7 +14,7 @@ OUT_OF_MEMORY = Kind(
     "out-of-memory",
     Severity.ERROR,
     "Memory ran out, so this module and those joined to it were left as they are.",
-    "Allow about 60 MiB for each MB of joined modules.",
+    "Allow up to 300 MiB for each MB of joined modules.",
     fatal=True,
 )
 LINKED_FILE_CONFLICT = Kind(
