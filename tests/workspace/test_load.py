@@ -5,8 +5,8 @@ import pytest
 
 from tf_migrate.errors import UsageError
 from tf_migrate.hcl.limits import MAX_FILE_SIZE
+from tf_migrate.workspace.load import load_groups
 
-from ..loading import load_groups
 from ..samples import BROKEN, CLUSTER, READER, UNRELATED, call
 
 EXCLUDED = "is excluded"

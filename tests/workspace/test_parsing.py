@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ..loading import load_groups
+from tf_migrate.workspace.load import load_groups
+
 from ..samples import BROKEN, CLUSTER, UNRELATED, call, output
 
 MAIN = CLUSTER.replace('"ledger"', "local.name").replace('"M10"', "var.size") + (
