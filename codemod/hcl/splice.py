@@ -73,8 +73,6 @@ class _Section:
         draft = self.draft
         if draft.is_new_gap(gap_start, token[START]) or draft.is_on_new_line(gap_start):
             return True
-        if token[KIND] in LINE_ENDINGS and draft.breaks_old_line(token[START]):
-            return True
         starts, formatted = self._old_paragraphs
         return bool(starts) and formatted[bisect_right(starts, draft.old_offset(gap_start)) - 1]
 

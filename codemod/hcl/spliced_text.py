@@ -49,16 +49,20 @@ class SplicedText:
         return any(map(self.is_new, range(start, end)))
 
     def is_on_new_line(self, offset: int) -> bool:
-        """Whether new text comes first on this line, or broke it off an old one."""
+        """Whether new text comes first on this line, or broke an old one at either end of it."""
         start = self._line_starts[bisect_right(self._line_starts, offset) - 1]
         if start not in self._new_lines:
             indentation = _INDENTATION.match(self.text, start)
             assert indentation
             first = indentation.end()
-            self._new_lines[start] = self.is_new_gap(start, first + 1) or self._was_mid_line(start)
+            self._new_lines[start] = (
+                self.is_new_gap(start, first + 1)
+                or self._was_mid_line(start)
+                or self._breaks_old_line(self.text.find("\n", start))
+            )
         return self._new_lines[start]
 
-    def breaks_old_line(self, offset: int) -> bool:
+    def _breaks_old_line(self, offset: int) -> bool:
         """Whether this line ending is new, and stands where the old line went on."""
         old = self.old_offset(offset)
         return self.is_new(offset) and self.old_text[old : old + 1] not in "\r\n"

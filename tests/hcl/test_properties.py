@@ -117,7 +117,7 @@ def test_an_unformatted_file_keeps_its_other_lines(body, value, random):
     lines = document_of(body, random).text.split("\n")
     document = parse("".join(f"\t{line}\n" for line in lines))
     old, text = replace_a_value(document, value, random)
-    assert text.startswith(document.text[: old.value.start])
+    assert text.startswith(document.text[: document.text.rfind("\n", 0, old.start) + 1])
     assert text.endswith(document.text[document.text.index("\n", old.end) :])
 
 

@@ -34,7 +34,7 @@ CASES = {
     ),
     "new text in an old line is spaced": ("\ta=f( «b→[1,2  ]» )  \n", "\ta=f( [1, 2] )  \n"),
     "new text that starts a line takes it over": ("z {\n\t«a→b»=1\n}\n", "z {\n  b = 1\n}\n"),
-    "an old line that is broken": ("z  { «→\n»a=1 «→\n»}\n", "z  {\n  a = 1\n}\n"),
+    "an old line that is broken": ("z  { «→\n»a=1 «→\n»}\n", "z {\n  a = 1\n}\n"),
     "old trailing space stays": ("a=1  «→\nb=2»\n", "a=1  \nb = 2\n"),
     "each paragraph is judged alone": (
         "z {\n\ta=1\n\n  b = 2\n«→ccc=3\n»}\n",
