@@ -122,3 +122,35 @@ def test_a_stale_reader_and_a_short_list_are_mended_in_one_run(migrate):
     reader = output("mongodbatlas_advanced_cluster.main.connection_strings[0].standard")
     after = migrate(migrated(shards(2, REGION)) + reader).changed["main.tf"]
     assert len(covered(after)) == 2 and "connection_strings.standard" in after
+
+
+def ignoring(resource, *paths):
+    return adding(resource, f"lifecycle {{\n    ignore_changes = [{', '.join(paths)}]\n  }}")
+
+
+SIZE, SPECS = "provider_instance_size_name", "replication_specs"
+WITH_DISK = adding(SHARDED, "disk_size_gb = 40")
+
+
+@pytest.mark.parametrize(
+    "text", [ignoring(CLUSTER, SIZE, SPECS), ignoring(WITH_DISK, SPECS, "disk_size_gb")]
+)
+def test_no_path_is_written_inside_one_that_is_listed(migrate, text):
+    assert "ignore_changes = [replication_specs]\n" in migrate(text).changed["main.tf"]
+
+
+@pytest.mark.parametrize(
+    "text, target, names",
+    [
+        (ignoring(CLUSTER, SPECS), 2, ["ignore-changes-meaning"]),
+        (ignoring(adding(CLUSTER, "disk_size_gb = 9"), SIZE, SPECS), 2, ["ignore-changes-meaning"]),
+        (ignoring(CLUSTER, SIZE, SPECS), 2, ["edits-ignored"]),
+        (ignoring(CLUSTER, SIZE, SPECS, "provider_name", "provider_region_name"), 2, []),
+        (ignoring(WITH_DISK, SPECS), 2, ["ignore-changes-meaning"]),
+        (ignoring(WITH_DISK, SPECS), 1, ["auto-scaled-size", "first-plan"]),
+        (ignoring(WITH_DISK, SPECS, "disk_size_gb"), 2, []),
+        (ignoring(SHARDED, SPECS), 2, []),
+    ],
+)
+def test_ignoring_all_specs_is_reported_for_what_moves_into_them(migrate, text, target, names):
+    assert migrate(text, target=target).names() == names

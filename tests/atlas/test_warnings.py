@@ -75,3 +75,21 @@ def test_a_disk_that_may_have_grown_is_a_note_unless_the_size_is_at_risk_too(mig
     disk = ("auto_scaling_disk_gb_enabled = true", "disk_size_gb = 20")
     assert migrate(adding(CLUSTER, *disk)).names() == ["only-atlas-knows"]
     assert migrate(adding(SCALING, *disk)).names() == ["auto-scaled-size"]
+
+
+def test_a_retired_tier_in_several_specs_is_one_warning(migrate):
+    text = SHARDED.replace("electable_specs {", "analytics_specs" + SPEC).replace("M30", "M2")
+    assert migrate(text).names() == ["retired-tier"]
+
+
+def test_a_line_that_grows_into_several_is_indented_with_them(migrate):
+    text = adding(
+        CLUSTER,
+        "lifecycle {",
+        "      ignore_changes = [provider_instance_size_name,",
+        "disk_size_gb]",
+        "}",
+    )
+    assert (
+        "\n    ignore_changes = [\n      replication_specs[0]" in migrate(text).changed["main.tf"]
+    )

@@ -21,6 +21,10 @@ class Destination(NamedTuple):
     place: Place
     name: str = ""
 
+    @property
+    def is_in_specs(self) -> bool:
+        return self.place not in (Place.ROOT, Place.NOWHERE)
+
 
 _DESTINATIONS = {
     "cloud_backup": Destination(Place.ROOT, "backup_enabled"),

@@ -1,13 +1,15 @@
 """What each path in a cluster's ignore_changes becomes."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ...hcl.edits import Editor
 from ...hcl.nodes import Body, Expression
 from ...terraform.blocks.ignore_changes import Path, Translate, ignored_entries, replace_ignored
+from ...terraform.blocks.members import Field, Member
 from ...terraform.config.module import SourceFile
 from .destinations import Place, destinations
 from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
+from .later_changes import EDITS_IGNORED
 from .root_settings import Report
 from .schema import LEGACY_READ_ONLY, OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
 from .topology import Region, Topology
@@ -16,6 +18,7 @@ _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
 )
 _SHARDS_NOT_IGNORED = "shards cannot be ignored any more, so the plan removes any added in Atlas"
+_ALL_SPECS: Path = ("replication_specs",)
 _BLOCKS_AT = {Place.SPECS: SPECS, Place.ELECTABLE: SPECS[:1], Place.SCALING: SCALINGS[:1]}
 
 
@@ -26,10 +29,13 @@ class IgnoreChanges:
         target: int,
         file: SourceFile,
         report: Report,
+        members: Sequence[Member],
         is_expanded: bool = True,
     ) -> None:
+        """`members` are those of the cluster before the rewrite."""
         self._topology, self._target, self._file, self._report = topology, target, file, report
-        self._is_expanded, self._is_padded = is_expanded, False
+        self._members, self._is_expanded, self._is_padded = members, is_expanded, False
+        self._listed: set[Path] = set()
 
     def rewrite(
         self,
@@ -39,7 +45,9 @@ class IgnoreChanges:
         more: Callable[[list[Path]], list[Path]],
     ) -> None:
         """`more` is given the translated paths, and says which to add to them."""
-        new = {node: translate(path, node) for path, node in ignored_entries(body) if path}
+        entries = ignored_entries(body)
+        self._listed = {path for path, _ in entries}
+        new = {node: translate(path, node) for path, node in entries if path}
         extra = more([path for paths in new.values() for path in paths])
         heading = f"Covers up to {self._bounds()}." if self._is_padded else ""
         replace_ignored(editor, body, new, extra, heading)
@@ -49,8 +57,7 @@ class IgnoreChanges:
         if name in LEGACY_READ_ONLY:
             return []
         if name == "replication_specs":
-            self._warn(node, "replication_specs now also hides edits to size, disk and scaling")
-            return [path[:1]]
+            return self._all_specs(node)
         if name == "bi_connector" and len(path) > 1:
             path = (name, 0, *path[1:])
         if name not in destinations(self._target):
@@ -58,6 +65,8 @@ class IgnoreChanges:
         place, new_name = destinations(self._target)[name]
         if place is Place.ROOT:
             return [(new_name,)]
+        if _ALL_SPECS in self._listed:
+            return []
         if place is Place.SHARDS:
             self._warn(node, _SHARDS_NOT_IGNORED)
         if place is Place.REGION:
@@ -65,8 +74,11 @@ class IgnoreChanges:
         return self._bounded(node, self._in_every(_BLOCKS_AT.get(place, ()), new_name))
 
     def of_advanced(self, path: Path, node: Expression) -> list[Path]:
+        if path == _ALL_SPECS:
+            return self._all_specs(node)
         if path == ("disk_size_gb",) and self._target == 2:
-            return self._bounded(node, self._in_every(SPECS, "disk_size_gb"))
+            is_covered = _ALL_SPECS in self._listed
+            return [] if is_covered else self._bounded(node, self._in_every(SPECS, "disk_size_gb"))
         if path[0] != "replication_specs" or len(path) < 2 or not isinstance(path[1], int):
             return self._respelled(path)
         if path[2:] == ("num_shards",):
@@ -79,6 +91,19 @@ class IgnoreChanges:
             self._warn(node, "this zone's positions are not fixed, so other zones are ignored too")
         paths = [new for at in shards for new in self._respelled((path[0], at, *path[2:]))]
         return self._bounded(node, paths)
+
+    def _all_specs(self, node: Expression) -> list[Path]:
+        """No narrower path ignores a region that was added in Atlas, so this one has to stay."""
+        moves = destinations(self._target)
+        given = (m.name for m in self._members if isinstance(m, Field) and not m.term.is_null)
+        folded = (name for name in given if name in moves and moves[name].is_in_specs)
+        hidden = [name for name in folded if (name,) not in self._listed]
+        hardware = [name for name in hidden if moves[name].place is not Place.REGION]
+        if hidden:
+            kind = IGNORE_CHANGES_MEANING if hardware else EDITS_IGNORED
+            message = f"replication_specs now also hides edits to {', '.join(hardware or hidden)}"
+            self._report(kind.at(self._file.locate(node), message))
+        return [_ALL_SPECS]
 
     def _regions(self) -> Iterator[tuple[Path, Region]]:
         for shard, regions in enumerate(self._topology.shards()):

@@ -19,6 +19,12 @@ UNSET_KEEPS_VALUE = Kind(
     " Atlas has.",
     "Nothing is needed for the migration. To switch the option off later, do so in Atlas too.",
 )
+EDITS_IGNORED = Kind(
+    "edits-ignored",
+    Severity.NOTE,
+    "A cluster's cloud and region are now part of replication_specs, which ignore_changes lists.",
+    "Nothing is needed for the migration. To move the cluster later, take the entry out first.",
+)
 
 
 def note_shifting_zones(zones: Sequence[Nested], report: Callable[[Finding], None]) -> None:

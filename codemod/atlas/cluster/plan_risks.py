@@ -99,12 +99,9 @@ def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:
     for field in fields_in(members):
         is_size = field.name in ("instance_size", "provider_instance_size_name")
         if is_size and (retired := sorted({"M2", "M5"}.intersection(field.term.known.strings))):
-            report(
-                SHARED_TIER.at(
-                    field.origin.location,
-                    f"an {retired[0]} cluster is now Flex, so the plan may fail",
-                )
-            )
+            message = f"an {retired[0]} cluster is now Flex, so the plan may fail"
+            report(SHARED_TIER.at(field.origin.location, message))
+            return
 
 
 class Scaling:

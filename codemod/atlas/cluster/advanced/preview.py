@@ -71,7 +71,7 @@ class PreviewCluster(ClusterConversion):
                 body.update(computed, replace(computed, term=_one_for_each_shard(computed.term)))
             elif _has_old_specs(in_force):
                 write_as_attribute(body, own, in_force, self.context.options.shards)
-            paths = IgnoreChanges(topology, 2, definition.file, report, self.is_expanded)
+            paths = IgnoreChanges(topology, 2, definition.file, report, final, self.is_expanded)
             paths.rewrite(editor, definition.block.body, paths.of_advanced, more)
         self.outlines = advanced_outline(final), advanced_outline(final)
         if self.is_expanded and zones:

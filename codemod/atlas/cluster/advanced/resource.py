@@ -77,7 +77,9 @@ class AdvancedCluster(ClusterConversion):
         lists = [each for each in self.declaration.definitions if ignored_paths(each.block.body)]
         for definition, own, _ in found:
             settings = own if not lists else final if definition is lists[-1] else ()
-            paths = IgnoreChanges(topology, self._target, definition.file, report, self.is_expanded)
+            paths = IgnoreChanges(
+                topology, self._target, definition.file, report, final, self.is_expanded
+            )
             more = partial(self._newly_ignored, settings, Layout(final))
             editor = draft.editor(definition.file)
             paths.rewrite(editor, definition.block.body, paths.of_advanced, more)

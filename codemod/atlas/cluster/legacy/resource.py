@@ -93,7 +93,7 @@ class LegacyCluster(ClusterConversion):
             zones = self._edit_block(body, own, in_force, final, source, report)
         converted = [*(m for m in final if m.name == "cluster_type"), *zones]
         self.outlines = legacy_outline(final), advanced_outline(converted)
-        self._edit_ignore_changes(draft, converted, report)
+        self._edit_ignore_changes(draft, final, converted, report)
         self._hand_over(draft, final)
         self._warn(final, report)
         relabel(draft, self)
@@ -140,12 +140,14 @@ class LegacyCluster(ClusterConversion):
             body.add_after_arguments(specs)
         return zones
 
-    def _edit_ignore_changes(self, draft: Draft, members: list[Member], report: Report) -> None:
+    def _edit_ignore_changes(
+        self, draft: Draft, old: Sequence[Member], members: list[Member], report: Report
+    ) -> None:
         zones = find_blocks(members, "replication_specs")
         topology = Topology(zones, fixed_type(members), self.live)
         more = partial(missing_paths, layout=Layout(members), live=self.live)
         for definition in self.declaration.definitions:
-            paths = IgnoreChanges(topology, self._target, definition.file, report)
+            paths = IgnoreChanges(topology, self._target, definition.file, report, old)
             editor = draft.editor(definition.file)
             paths.rewrite(editor, definition.block.body, paths.of_legacy, more)
 
@@ -176,8 +178,7 @@ class LegacyCluster(ClusterConversion):
     def _is_folded(self, member: Member) -> bool:
         """Whether it goes into replication_specs."""
         found = self._destinations.get(member.name)
-        is_moved = found is not None and found.place not in (Place.ROOT, Place.NOWHERE)
-        return is_moved or member.name == "replication_specs"
+        return found.is_in_specs if found else member.name == "replication_specs"
 
     def _setting(self, field: Field, members: Sequence[Member]) -> Member:
         if field.name not in self._destinations:
