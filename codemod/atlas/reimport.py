@@ -11,8 +11,8 @@ command is given only along with an import, as the plan would otherwise create t
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Kind, Severity
 from ..hcl import code
@@ -60,8 +60,7 @@ _BACKUP = "terraform state pull > before-tf-migrate.tfstate"
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
 
 
-@dataclass(frozen=True)
-class RenamedType:
+class RenamedType(NamedTuple):
     old: str
     new: str
     # Names of the old type stand in braces. Of several, as in {a|b}, the first that is set counts.

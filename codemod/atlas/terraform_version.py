@@ -59,11 +59,11 @@ def _pins(root: Module) -> Iterator[tuple[Location, str]]:
         yield root.terraform_constraint
     for folder in (root.folder, *root.folder.parents):
         for name, pattern in _PIN_FILES.items():
-            if found := pattern.search(root.read_text(str(folder / name)) or ""):
+            if found := pattern.search(root.read_text(f"{folder}/{name}") or ""):
                 line = found.string.count("\n", 0, found.end()) + 1
                 yield Location(folder / name, line), found[1]
                 return
-        if any(root.read_text(str(folder / mark)) is not None for mark in (".git", ".git/HEAD")):
+        if any(root.read_text(f"{folder}/{mark}") is not None for mark in (".git", ".git/HEAD")):
             return
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from typing import TextIO
 
 from ..report import Framing, render
@@ -24,7 +23,7 @@ def show(
     if diff:
         _show_patch(result)
     stream = sys.stdout if text_to_stdout and not diff else sys.stderr
-    report = render(result, format, replace(framing, colour=wants_colour(stream)))
+    report = render(result, format, framing._replace(colour=wants_colour(stream)))
     stream.write(report.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
     stream.flush()
 

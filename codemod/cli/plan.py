@@ -1,7 +1,6 @@
 """`tf-migrate plan`"""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from ..engine import Settings
@@ -99,7 +98,7 @@ def _at_least_one(text: str) -> int:
 def _rows(plan: RootPlan) -> list[RootRow]:
     if plan.failure:
         row = _row(plan.root, "failed", Severity.ERROR)
-        row = replace(row, verdict=plan.failure.name.replace("-", " "))
+        row = row._replace(verdict=plan.failure.name.replace("-", " "))
     elif not plan.checked:
         row = _row(plan.root, "interrupted", Severity.WARNING)
     else:
@@ -109,7 +108,7 @@ def _rows(plan: RootPlan) -> list[RootRow]:
         verdict, severity = _VERDICTS[status]
         command = plan.driver.command("apply" if status.is_safe else "show") if plan.is_kept else ""
         row = _row(plan.root, status, severity)
-        row = replace(row, clusters=plan.checked.clusters, verdict=verdict, command=command)
+        row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=command)
     return [row, *(_row(root, "not-planned", Severity.WARNING) for root in plan.other_workspaces)]
 
 

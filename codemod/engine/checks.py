@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from ..findings import Finding, Location, Severity
 from ..hcl.document import Document
 from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Block, For, ForDirective, GetAttr, Node, Traversal, Variable
-from ..hcl.parser import parse
+from ..hcl.nodes import Block, For, ForDirective, GetAttr, Item, Node, Traversal, Variable
+from ..hcl.reparse import reparse
 from ..result import Result
 from ..terraform.config.entries import entries
 from ..terraform.config.module import Module, Outcome, SourceFile
@@ -48,7 +48,7 @@ def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Ite
         if file.frozen:
             yield Location(file.path), f"the rewrite changes a file that {file.frozen}"
         try:
-            documents[file] = parse(text)
+            documents[file] = reparse(file.document, text)
         except HclSyntaxError as error:
             message = f"line {error.line} of the rewritten file does not parse: {error.cause}"
             yield Location(file.path), message
@@ -73,10 +73,7 @@ def _lost_comments(file: SourceFile, after: Document) -> Iterator[Fault]:
 
 def _addresses(document: Document, types: set[str]) -> Iterator[str]:
     """Every reference to one of these resource types, and perhaps others."""
-    for item in _readers(document):
-        source = document.source(item)
-        if not any(name in source for name in types):
-            continue
+    for item in _readers(document, types):
         loops = [node for node in item.walk() if isinstance(node, For | ForDirective)]
         for node in item.walk():
             if isinstance(node, Traversal) and isinstance(node.base, Variable):
@@ -94,11 +91,14 @@ def _binds(loop: For | ForDirective, variable: Variable) -> bool:
     return is_named and loop.collection.end <= variable.start < loop.end
 
 
-def _readers(document: Document) -> Iterator[Node]:
-    for item in document.body.items:
+def _readers(document: Document, types: set[str]) -> Iterator[Node]:
+    def naming(items: Iterable[Item]) -> Iterator[Item]:
+        return (item for item in items if any(name in document.source(item) for name in types))
+
+    for item in naming(document.body.items):
         if not isinstance(item, Block):
             yield item
         # A test run with a module of its own reads that module's addresses.
         elif item.name != "run" or not item.body.blocks("module"):
             history = _HISTORY.get(item.name, ())
-            yield from (inner for inner in item.body.items if inner.name not in history)
+            yield from (inner for inner in naming(item.body.items) if inner.name not in history)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..findings import Finding, Severity
+from ..hcl.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.findings import INTERRUPTED_WRITE
@@ -28,17 +29,21 @@ def run(
     in_process: bool = False,
     states: Sequence[GivenState] = (),
     buffers: Mapping[Path, str] = {},
+    documents: LatestDocuments | None = None,
     only_file: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
     """Gives `step` each group of joined modules that mentions a needle.
 
     Without `search`, only the given modules and those that they call are loaded. Without
-    `in_process`, the step may run in a worker. `buffers` stand in for files on disk. With
-    `only_file`, no other may change. Paths in the result are absolute, with links resolved.
+    `in_process`, the step may run in a worker. `buffers` stand in for files on disk, and
+    `documents` keep what was parsed for the next run. With `only_file`, no other may change.
+    Paths in the result are absolute, with links resolved.
     Raises UsageError for a bad path or setting.
     """
-    scope = settings.scope(paths, buffers=buffers, on_save=only_file, search=search)
+    scope = settings.scope(
+        paths, buffers=buffers, documents=documents, on_save=only_file, search=search
+    )
     found, findings = survey(scope, needles)
     journals = _journals(found, findings) if write else []
     if journals:

@@ -1,5 +1,6 @@
 """Spreads batches over the processor's cores, where there is enough work to pay for it."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -37,6 +38,7 @@ def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> I
     # The first batch loads the parser and the rules, which every worker then inherits.
     first, *others = batches
     yield first.run(advance)
+    gc.freeze()  # A worker that searched its inheritance for garbage would copy every page of it.
     pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (others,))
     try:
         chunk = 1 + len(others) // (workers * _CHUNKS_PER_WORKER)
@@ -46,6 +48,7 @@ def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> I
             yield result
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _run_inherited(index: int) -> Tally:

@@ -8,6 +8,8 @@ from operator import attrgetter
 
 from .nodes import Body, Comment, Node
 
+_START = attrgetter("start")
+
 
 @dataclass(eq=False, repr=False)
 class Document:
@@ -19,8 +21,8 @@ class Document:
         return self.text[node.start : node.end]
 
     def comments_between(self, start: int, end: int) -> list[Comment]:
-        first = bisect_left(self.comments, start, key=attrgetter("start"))
-        last = bisect_left(self.comments, end, first, key=attrgetter("start"))
+        first = bisect_left(self.comments, start, key=_START)
+        last = bisect_left(self.comments, end, first, key=_START)
         return self.comments[first:last]
 
     def position(self, offset: int) -> tuple[int, int]:

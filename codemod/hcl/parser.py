@@ -29,9 +29,15 @@ def parse(text: str) -> Document:
     with located(text), collector_paused():
         if len(text) > limits.MAX_FILE_SIZE:
             raise SyntaxFault(0, limits.TOO_LARGE)
-        body = Body(0, len(text), _run("file", tokenize(text), len(text), comments))
-        limits.check_depth(body)
+        body = parse_span(text, 0, len(text), comments)
     return Document(text, body, comments)
+
+
+def parse_span(text: str, start: int, end: int, comments: list[Comment]) -> Body:
+    """A run of top-level items. Adds its comments to the list, and raises `SyntaxFault`."""
+    body = Body(start, end, _run("file", tokenize(text, start, end), end, comments))
+    limits.check_depth(body)
+    return body
 
 
 def parse_expression(text: str) -> Expression:

@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from .code import Code, join, separated
 from .comments import arrange
@@ -22,34 +21,29 @@ class Declined(Exception):
     """Says why an edit is left to a person."""
 
 
-@dataclass(frozen=True)
-class Replace:
+class Replace(NamedTuple):
     node: Expression
     code: Code
 
 
-@dataclass(frozen=True)
-class Remove:
+class Remove(NamedTuple):
     holder: Holder
     member: Node
 
 
-@dataclass(frozen=True)
-class Add:
+class Add(NamedTuple):
     holder: Holder
     code: Code
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """Each target span gets the text of its source. Together they only trade places."""
 
     targets: tuple[Span, ...]
     sources: tuple[Span, ...]
 
 
-@dataclass(frozen=True)
-class Revise:
+class Revise(NamedTuple):
     """Any other edit, made by a function on a body wherever that has moved."""
 
     body: Body

@@ -36,6 +36,7 @@ class SplicedText:
             self._ends.append(length)
             position = end
         self.text = "".join(pieces) + old_text[position:]
+        self._has_crlf = "\r\n" in old_text
         self._new_lines: dict[int, bool] = {}
 
     def is_new(self, offset: int) -> bool:
@@ -77,7 +78,7 @@ class SplicedText:
 
     def wants_carriage_return(self, offset: int) -> bool:
         """Whether this line feed is new, and was put into a line that ends in CRLF."""
-        if not self.is_new(offset) or not self._old_line_feeds:
+        if not (self._has_crlf and self.is_new(offset)):
             return False
         feeds = self._old_line_feeds
         feed = feeds[min(bisect_left(feeds, self.old_offset(offset)), len(feeds) - 1)]

@@ -14,8 +14,8 @@ from . import nodes
 from .document import Document
 from .errors import HclSyntaxError
 from .nodes import Expression, Node
-from .parser import parse
 from .quote import overlapping
+from .reparse import reparse
 from .splice import Splice, apply_splices
 from .spliced_text import SplicedText
 
@@ -36,7 +36,7 @@ def apply_and_wrap(document: Document, splices: Sequence[Splice]) -> str:
         if not (long := list(_long_lines(text, settled))):
             break
         try:
-            document = parse(text)
+            document = reparse(document, text)
         except HclSyntaxError:
             break  # The checks before a write say so.
         breaks: list[Splice] = []

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..engine import Settings, rewrite, rewrite_on_save
+from ..hcl.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.evidence import fingerprint
@@ -20,11 +21,12 @@ class Analyses:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, Path], tuple[list[object], Result]] = {}
+        self._documents = LatestDocuments()
 
     def of_module(self, path: Path, buffers: Buffers) -> Result:
         """What `tf-migrate rewrite` would do to the file's module."""
         settings = Settings()
-        work = partial(rewrite, [path], settings, buffers=buffers)
+        work = partial(rewrite, [path], settings, buffers=buffers, documents=self._documents)
         key = "module", Path(module_folder(str(path)))
         return self._result(key, _inputs(path, settings, buffers), work)
 
@@ -34,12 +36,20 @@ class Analyses:
         is_whole = saves_module(path, buffers, settings)
         if is_whole:  # The others are written as they are on disk, with any BOM.
             buffers = {each: text for each, text in buffers.items() if each == path}
-        work = partial(rewrite_on_save, path, settings, whole_module=is_whole, buffers=buffers)
+        work = partial(
+            rewrite_on_save,
+            path,
+            settings,
+            whole_module=is_whole,
+            buffers=buffers,
+            documents=self._documents,
+        )
         return self._result(("save", path), [is_whole, *_inputs(path, settings, buffers)], work)
 
     def keep_only(self, paths: list[Path]) -> None:
         wanted = {*paths, *(Path(module_folder(str(path))) for path in paths)}
         self._kept = {key: entry for key, entry in self._kept.items() if key[1] in wanted}
+        self._documents.keep_only({str(path) for path in wanted})
 
     def _result(
         self, key: tuple[str, Path], inputs: list[object], work: Callable[[], Result]

@@ -8,6 +8,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 _SMALL_STRETCH = 200 * 200
@@ -29,7 +31,16 @@ def split_lines(text: str) -> list[str]:
 
 
 def differences(old: list[str], new: list[str]) -> list[LineDifference]:
-    return list(_between(_matches(old, new, _MOST_CUTS), len(old), len(new)))
+    head = _shared_length(old, new)
+    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    old_end, new_end = len(old) - tail, len(new) - tail
+    inner = _matches(old[head:old_end], new[head:new_end], _MOST_CUTS)
+    pairs = [*((i, i) for i in range(head)), *((head + i, head + j) for i, j in inner)]
+    return list(_between(pairs, old_end, new_end))
+
+
+def _shared_length(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def _between(pairs: list[Pair], old_length: int, new_length: int) -> Iterator[LineDifference]:

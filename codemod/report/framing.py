@@ -1,8 +1,8 @@
 """What a command says around its result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..findings import Severity
 from ..result import Result
@@ -12,8 +12,7 @@ from .wording import counted
 CHECK_THE_PLAN = ("tf-migrate plan",)
 
 
-@dataclass(frozen=True, kw_only=True)
-class RootRow:
+class RootRow(NamedTuple):
     path: Path
     workspace: str
     label: str  # Both of those, for a person.
@@ -30,14 +29,12 @@ class RootRow:
         return self.label, clusters, self.verdict, self.command or self.remark
 
 
-@dataclass(frozen=True, kw_only=True)
-class RootTable:
+class RootTable(NamedTuple):
     headings: tuple[str, str, str, str]  # Of the label, clusters, verdict, and command or remark.
     rows: Sequence[RootRow]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Framing:
+class Framing(NamedTuple):
     title: str  # Heads the Markdown report, such as "tf-migrate rewrite".
     written: bool = False  # The result's files are on disk. Otherwise they are pending.
     closing: tuple[str, ...] = ()  # Sentences that follow the counts, such as a verdict.

@@ -41,9 +41,8 @@ def is_searched(folder_name: str) -> bool:
 
 
 def variable_files(folder: Path) -> list[Path]:
-    patterns = ("*.tfvars", "*.tfvars.json", "*/*.tfvars", "*/*.tfvars.json")
-    names = [name for pattern in patterns for name in glob(pattern, root_dir=folder)]
-    return [folder / name for name in sorted(names)]
+    names = glob("*.tfvars*", root_dir=folder) + glob("*/*.tfvars*", root_dir=folder)
+    return [folder / name for name in sorted(names) if name.endswith((".tfvars", ".tfvars.json"))]
 
 
 def looks_published(folder: Path) -> bool:
@@ -70,7 +69,7 @@ def read_text(path: str) -> str | Finding:
 
 
 def text_or_none(path: str | Path) -> str | None:
-    text = read_text(str(path))
+    text = read_text(str(path)) if os.path.isfile(path) else None
     return text if isinstance(text, str) else None
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Finding
+from ..hcl.reparse import LatestDocuments
 
 if TYPE_CHECKING:
     from ..terragrunt.stitched import StitchedText
@@ -23,6 +24,7 @@ class TextFile:
     mentions_needle: bool = False
     problem: Finding | None = None  # Why there is no text.
     origin: "StitchedText | None" = field(default=None, compare=False)
+    documents: LatestDocuments | None = field(default=None, compare=False)
 
 
 class Installed(NamedTuple):

@@ -1,5 +1,6 @@
 """One folder as a module: its parsed files, and its calls."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -131,4 +132,4 @@ def _computed(file: SourceFile, source: Attribute) -> str:
 
 
 def _text_in(folder: str, name: str) -> str | None:
-    return files.text_or_none(Path(folder, name))
+    return files.text_or_none(os.path.join(folder, name))

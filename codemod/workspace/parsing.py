@@ -7,6 +7,8 @@ from pathlib import Path
 from ..findings import Finding, Location
 from ..hcl.errors import HclSyntaxError
 from ..hcl.nodes import Item, Traversal, Variable
+from ..hcl.parser import parse
+from ..terraform.config.literals import step_key
 from ..terraform.config.module import SourceFile
 from . import files
 from .findings import SYNTAX_ERROR
@@ -23,8 +25,6 @@ _Name = tuple[str, ...]
 
 
 def parse_file(file: TextFile) -> SourceFile | Finding:
-    from ..hcl.parser import parse
-
     if file.problem:
         return file.problem
     path = Path(file.path)
@@ -35,7 +35,9 @@ def parse_file(file: TextFile) -> SourceFile | Finding:
             parsed = read_json(path, file.text, file.frozen)
             parsed.origin = file.origin or parsed.origin
             return parsed
-        return SourceFile(path, parse(file.text), file.frozen, file.origin)
+        kept = file.documents
+        document = kept.parse(file.path, file.text) if kept else parse(file.text)
+        return SourceFile(path, document, file.frozen, file.origin)
     except HclSyntaxError as error:
         location = Location(path, error.line, error.column, error.line, error.column + 1)
         if file.origin:
@@ -113,8 +115,6 @@ def _carriers(items: _Items, needles: Sequence[str]) -> list[Item]:
 
 def _consulted(carriers: Iterable[Item], items: _Items) -> set[_Name]:
     """The names that the carriers refer to, however indirectly."""
-    from ..terraform.config.literals import step_key
-
     declared: dict[_Name, list[Item]] = {}
     for item, (name, _) in items.items():
         declared.setdefault(name, []).append(item)

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import UsageError
+from ..hcl.reparse import LatestDocuments
 from . import files, globs
 
 # The exclusion patterns in force in a folder.
@@ -27,12 +28,14 @@ class GivenPaths:
         exclude_at: ExcludeAt,
         *,
         buffers: Mapping[Path, str] = {},
+        documents: LatestDocuments | None = None,
         on_save: Path | None = None,
         search: bool = True,
         var_files_at: Callable[[Path], Sequence[Path]] = lambda folder: (),
     ) -> None:
         self.var_files_at = var_files_at  # Those that the settings name for a root.
         self.buffers = {absolute(path): text for path, text in buffers.items()}
+        self.documents = documents
         self.on_save = on_save and absolute(on_save)
         self.trees: list[str] = []  # Searched at every depth.
         self.named: list[str] = []  # Those, and the module of each file that was given.

@@ -178,7 +178,7 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
 
 def _mentions(context: Context) -> set[tuple[str, str]]:
     """The old addresses in the text, other than history. A mock names a type alone."""
-    pattern = re.compile(rf'(?<!\w)({LEGACY}s?)(?:\.([\w-]+)|"\s*\{{)')
+    pattern = re.compile(rf'({LEGACY}(?<!\w{LEGACY})s?)(?:\.([\w-]+)|"\s*\{{)')
     history = {
         (definition.file, address.parts[0].end)
         for module in context.modules

@@ -12,8 +12,7 @@ from .literals import literal_string
 from .module import Module, SourceFile
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Definition:
+class Definition(NamedTuple):
     """One block, in one file."""
 
     file: SourceFile
@@ -87,16 +86,15 @@ class Declarations:
         self.source = module
         self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
         self.callers: list[Declaration] = []
-        self.remote_callers: list[Declaration] = (
-            []
-        )  # Of a release of it, or from outside the PATHs.
+        self.remote_callers: list[Declaration] = []  # Of a release, or from outside the PATHs.
         self.state_readers: list[Declaration] = []  # Those that have it among their producers.
         self.inputs: list[Inputs] = []  # Those of the Terragrunt units that run it.
         self.called: dict[str, Declarations] = {}  # By the name of the call.
         self.by_source: dict[str, Declarations] = {}
         self._declared: dict[tuple[str, ...], Declaration] = {}
         self._remembered: dict[tuple[str, ...], Declaration] = {}
-        for definition in self.definitions():
+        self._definitions = list(_definitions_in(module))
+        for definition in self._definitions:
             self._declare(definition)
 
     @cached_property
@@ -136,14 +134,7 @@ class Declarations:
 
     def definitions(self, *keywords: str) -> Iterator[Definition]:
         """The top-level blocks, and the data sources inside `check` blocks."""
-        files = (file for file in self.source.files if not file.is_test)
-        for file in sorted(files, key=lambda file: file.is_override):
-            for block in file.document.body.blocks():
-                scoped = block.body.blocks("data") if block.name == "check" else []
-                for found in [block, *scoped]:
-                    if not keywords or found.name in keywords:
-                        parent = file.document.body if found is block else block.body
-                        yield Definition(file, parent, found)
+        return (each for each in self._definitions if not keywords or each.block.name in keywords)
 
     def _declare(self, definition: Definition) -> None:
         block = definition.block
@@ -153,6 +144,15 @@ class Declarations:
         elif _LABEL_COUNTS.get(block.name) == len(block.labels):
             key = (block.name, *(label.value for label in block.labels))
             self._declared.setdefault(key, Declaration(self)).definitions.append(definition)
+
+
+def _definitions_in(module: Module) -> Iterator[Definition]:
+    files = (file for file in module.files if not file.is_test)
+    for file in sorted(files, key=lambda file: file.is_override):
+        for block in file.document.body.blocks():
+            yield Definition(file, file.document.body, block)
+            for scoped in block.body.blocks("data") if block.name == "check" else ():
+                yield Definition(file, block.body, scoped)
 
 
 def declare(modules: Sequence[Module]) -> list[Declarations]:

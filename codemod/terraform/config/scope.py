@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...hcl.nodes import (
     Attribute,
@@ -70,8 +70,7 @@ class Scope:
                     yield found, scope, (item.name, *path)
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     """The start of a traversal, such as `var.size`, and the steps that read into it."""
 
     kind: str  # "binding", "resource", "data", "self", or the first word: "var", "local", ...

@@ -28,7 +28,7 @@ from .traces import (
 # What hands values on, other than locals and variables. No other word starts a followed reference.
 _CARRIERS = ("module", "output", "run", "dependency")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
-_NAMED_VALUE = re.compile(r"\b(local|var)\b(?:\.([\w-]+))?")
+_NAMED_VALUE = re.compile(r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?")
 
 
 class Flow(ExpressionFlow):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...hcl.nodes import Attribute, Block, Index, Item, Tuple
+from ...hcl.nodes import Attribute, Block, Body, Index, Item, Tuple
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string
 from ..config.module import SourceFile
@@ -95,7 +95,7 @@ def _in_block(block: Block, scope: Scope, owners: dict[Block, Declaration]) -> I
     if block.name == "check":
         for data in body.blocks("data"):
             yield from _in_block(data, scope, owners)
-        body = replace(body, items=[item for item in body.items if item.name != "data"])
+        body = Body(body.start, body.end, [item for item in body.items if item.name != "data"])
     elif block.name == "run":
         scope = replace(scope, module=module_under_test(block, scope.module))
     for attribute, inner, around in scope.attributes(body):

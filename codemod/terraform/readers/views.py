@@ -1,7 +1,6 @@
 """Views: how to read, from a value in its new shape, what code used to read from the old one."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
 from typing import NamedTuple
@@ -50,8 +49,7 @@ class Leaving(Enum):
     TRACE = auto()  # A plain value that has changed, followed through any expression.
 
 
-@dataclass(frozen=True)
-class Caveat:
+class Caveat(NamedTuple):
     kind: Kind
     message: str
 

@@ -11,7 +11,8 @@ from ..config.literals import literal_string
 from ..config.scope import Scope
 from .known import Contents, Known, constant, converted, either, holding
 
-_NULL_TEST = re.compile(r"\bvar\.([\w-]+)\s*[!=]=\s*null")
+# A search is ten times faster if it starts with a literal, and not with \b.
+_NULL_TEST = re.compile(r"var(?<!\wvar)\.([\w-]+)\s*[!=]=\s*null")
 
 
 class Variables:

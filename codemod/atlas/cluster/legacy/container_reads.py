@@ -1,7 +1,7 @@
 """container_id was one id. Now each replication spec has a map of them, by "AWS:US_EAST_1"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ....hcl import code
 from ....hcl.code import Code
@@ -19,8 +19,7 @@ _SEVERAL = Caveat(
 )
 
 
-@dataclass(frozen=True)
-class Containers:
+class Containers(NamedTuple):
     """The defaults are for a cluster of which nothing is known."""
 
     has_one_region: bool = False  # In its first zone.

@@ -1,8 +1,8 @@
 """What each attribute of a mongodbatlas_cluster is read as afterwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from ....hcl import code
 from ....hcl.code import Code
@@ -61,8 +61,7 @@ _ZONE_ORDER = Caveat(
 )
 
 
-@dataclass(frozen=True)
-class LegacyReads:
+class LegacyReads(NamedTuple):
     """The defaults are for a cluster of which nothing is known, as behind a data source."""
 
     target: int
@@ -210,5 +209,5 @@ def shared_view(reads: LegacyReads) -> Record:
     view = reads.build()
     unknown = Containers(may_change=reads.containers.may_change)
     general = LegacyReads(reads.target, reads.is_data, reads.is_mocked, containers=unknown)
-    view.general = replace(general, has_secrets=reads.has_secrets).build()
+    view.general = general._replace(has_secrets=reads.has_secrets).build()
     return view
