@@ -24,6 +24,8 @@ _MAX_PASSES = 12
 # These hold addresses, which may not stand in parentheses.
 _ADDRESSES = ("from", "to", "provider", "ignore_changes", "depends_on", "replace_triggered_by")
 _SPECIAL = re.compile(r"\$\{~|~\}|%\{|\\[uU]")  # What `format` would read differently.
+# A comment for a scanner, such as `# nosec` or `#tfsec:ignore:...`, may count only on its line.
+_DIRECTIVE = re.compile(r"\W+([\w-]+:|no(qa|sec|lint|semgrep|sonar)\b)", re.IGNORECASE)
 _COLLECTIONS = nodes.Tuple | nodes.Object | nodes.For
 
 
@@ -60,7 +62,9 @@ def _long_lines(text: str, settled: set[tuple[str, ...]]) -> Iterator[tuple[int,
 def _long_before(draft: SplicedText, text: str) -> set[tuple[str, ...]]:
     """The words of the lines that their author made long, and that have not grown."""
     old, start = draft.old_text, 0
-    settled = {tuple(old[start:end].split()) for start, end in _long_lines(old, set())}
+    widths = {tuple(old[start:end].split()): end - start for start, end in _long_lines(old, set())}
+    lines = (text[start:end] for start, end in _long_lines(text, set()))
+    settled = {words for line in lines if len(line) <= widths.get(words := tuple(line.split()), 0)}
     for pasted, line in zip(draft.text.split("\n"), text.split("\n"), strict=False):
         if len(line) > MAX_WIDTH and not draft.is_on_new_line(start):
             offset = draft.old_offset(start)
@@ -80,11 +84,34 @@ class _Line:
         """Where to break it once. What is still too long gets its turn in the next pass."""
         found = list(self._outermost(self._document.body, False))
         if not any(node.end > self._limit - 8 for node, _ in found):
-            return []  # It is a comment that is long.
+            return self._comment_lifted()
         for node, is_free in sorted(found, key=lambda each: each[0].start - each[0].end):
             if breaks := self._broken(node, is_free):
                 return breaks
         return []
+
+    def _comment_lifted(self) -> list[Splice]:
+        """A comment that no longer fits beside its item goes above it."""
+        text, item = self._document.text, self._item_in(self._document.body)
+        comments = self._document.comments_between(self._first, self._end)
+        if not item or len(comments) != 1 or not comments[0].ends_line:
+            return []
+        comment = comments[0]
+        is_beside_item = text[item.end : comment.start].strip() in ("", ",")
+        fits = self._first - self._start + _length(comment) <= MAX_WIDTH
+        if not is_beside_item or not fits or _DIRECTIVE.match(comment.text):
+            return []
+        code_end = self._start + len(text[self._start : comment.start].rstrip())
+        above = Splice(self._first, self._first, f"{comment.text}\n")
+        return [above, Splice(code_end, comment.end, "")]
+
+    def _item_in(self, node: Node) -> Node | None:
+        """The outermost node that starts the line."""
+        for child in overlapping(node, self._first, self._first + 1):
+            if child.start == self._first:
+                return child
+            return None if isinstance(child, nodes.Template) else self._item_in(child)
+        return None
 
     def _outermost(self, node: Node, is_free: bool) -> Iterator[tuple[Node, bool]]:
         """What may be broken, and whether a line break is mere space where it stands."""

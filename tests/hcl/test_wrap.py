@@ -40,6 +40,11 @@ def edited(text, width=100):
             "a = [\n  for b in [\n    LONG,\n    LONG,\n    ] : f([\n      for c in b : c\n  ])\n]",
         ),
         ('a = "5% of ${X}/${X}"', 'a = format(\n  "5%% of %s/%s",\n  LONG,\n  LONG\n)'),
+        ("a = X # is what this comment is about", "# is what this comment is about\na = LONG"),
+        (
+            "ignore_changes = [\n  X, # scaled by Atlas itself\n]",
+            "ignore_changes = [\n  # scaled by Atlas itself\n  LONG,\n]",
+        ),
         ('output "some_name" { value = X }', 'output "some_name" {\n  value = LONG\n}'),
     ],
 )
@@ -52,7 +57,9 @@ def test_a_line_that_grows_too_long_is_broken(before, after, ending):
     "text",
     [
         "a = f(X)\n",
-        "a = X # and a comment that goes on well beyond the limit\n",
+        "a = X #tfsec:ignore:a-rule-that-is-read-only-on-this-line\n",
+        "a = X /* and a comment that goes on well beyond the limit */\n",
+        "a = f(\n  1,\nX) # and a comment that is about the whole call\n",
         "to = X.module.some_other_module.some_type.some_name\n",
         "a = <<-EOT\n  ${f(X, X)}\n  EOT\n",
         'a = "${X} %{if b}c%{endif} ${X}"\n',
@@ -66,3 +73,10 @@ def test_a_long_line_that_does_not_grow_is_its_authors():
     untouched = f"b = f({'y' * 70}, {'z' * 70})\n"
     shortened = f"a = f(X, {'y' * 70}, {'z' * 70})\n"
     assert edited(shortened + untouched, 1).count("\n") == 2
+
+
+def test_a_long_line_that_is_indented_further_is_broken():
+    document = parse(f"a = f({'y' * 70}, {'z' * 70})\n")
+    editor, (item,) = Editor(document), document.body.items
+    editor.replace(item, code.lines("b {", document.source(item), "}"))
+    assert editor.result().startswith("b {\n  a = f(\n")
