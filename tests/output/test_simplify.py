@@ -14,7 +14,7 @@ from ..hcl.test_code import quoted
 
 SOUND = [quoted("var.sure"), quoted("var.down")]
 INPUTS = {
-    "on": [True, False, None],
+    "on": [True, False, "true", None],
     "sure": [True, False],
     "down": [True, False],
     "cloud": ["AWS", "TENANT", None],
@@ -43,6 +43,11 @@ INPUTS = {
             'var.on && var.cloud != "" ? var.cloud : null',
         ),
         ('var.cloud != "" && var.cloud == "AWS" ? 3 : null', 'var.cloud == "AWS" ? 3 : null'),
+        ("var.sure && var.sure != false ? 3 : null", "var.sure ? 3 : null"),
+        (
+            "(var.sure ? false : var.on) && !var.sure ? 3 : null",
+            "(var.sure ? false : var.on) ? 3 : null",
+        ),
         ("!var.on && !var.on ? 3 : null", "var.on ? null : 3"),
     ],
 )
@@ -73,6 +78,9 @@ def random_test(random, depth):
                 'var.cloud == "TENANT"',
                 'var.cloud != "TENANT"',
                 'var.cloud == "AWS"',
+                "var.on != false",
+                "var.on == true",
+                "var.sure == false",
                 "true",
                 "false",
             ]

@@ -128,6 +128,8 @@ class _Simplifier:
     def _comparison(self, sign: str, left: Code, right: Code, facts: _Facts) -> Code | None:
         """Compares each branch of a conditional with a word, to which nothing else converts."""
         word = right.name if right.form is Form.LITERAL else None
+        if isinstance(word, bool) and facts.get(left) is (not word):  # As in `on && on != false`.
+            return FALSE if sign == "==" else TRUE
         if not isinstance(word, str) or as_bool(word) is not None or as_number(word) is not None:
             return None
         if left.form is Form.LITERAL:
@@ -174,6 +176,10 @@ def _given(facts: _Facts, test: Code, outcome: bool) -> _Facts:
         case Code(Form.OPERATION, sign, operands) if sign == ("&&" if outcome else "||"):
             for operand in operands:
                 known |= _given(known, operand, outcome)
+        case Code(Form.CONDITIONAL, _, [when, then, otherwise]):
+            excluded = FALSE if outcome else TRUE
+            if excluded in (then, otherwise):
+                return _given(known, when, then != excluded)
     return known
 
 
