@@ -79,7 +79,17 @@ def test_a_disk_that_may_have_grown_is_a_note_unless_the_size_is_at_risk_too(mig
 
 def test_a_retired_tier_in_several_specs_is_one_warning(migrate):
     text = SHARDED.replace("electable_specs {", "analytics_specs" + SPEC).replace("M30", "M2")
-    assert migrate(text).names() == ["retired-tier"]
+    assert migrate(text.replace('"AWS"', '"TENANT"')).names() == ["retired-tier"]
+
+
+def test_a_dedicated_cluster_that_shares_a_size_variable_has_no_retired_tier(migrate):
+    text = CLUSTER.replace('"M10"', "var.size") + 'variable "size" { default = "M2" }\n'
+    assert "retired-tier" not in migrate(text).names()
+
+
+def test_one_changed_value_on_a_line_is_one_warning(migrate):
+    text = SHARDED + output("mongodbatlas_advanced_cluster.events.replication_specs")
+    assert migrate(text).names() == ["value-changes"]
 
 
 def test_a_line_that_grows_into_several_is_indented_with_them(migrate):

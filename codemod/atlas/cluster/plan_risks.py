@@ -96,6 +96,9 @@ def _has_optional_blocks(region: Nested) -> bool:
 
 
 def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:
+    providers = (field.term for field in fields_in(members) if field.name == "provider_name")
+    if not any(provider.known.could_be("TENANT") for provider in providers):
+        return
     for field in fields_in(members):
         is_size = field.name in ("instance_size", "provider_instance_size_name")
         if is_size and (retired := sorted({"M2", "M5"}.intersection(field.term.known.strings))):

@@ -99,5 +99,10 @@ class Draft:
 
 
 def _add(findings: list[Finding], finding: Finding) -> None:
-    if finding not in findings:
+    """The same words twice on one line are one finding."""
+    here = finding.location
+    alike = (each for each in findings if each.message == finding.message)
+    if not any(
+        (each.location.path, each.location.line) == (here.path, here.line) for each in alike
+    ):
         findings.append(finding)
