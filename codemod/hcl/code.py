@@ -74,6 +74,7 @@ class Naming(NamedTuple):
     why: str
     least_uses: int
     is_safe: bool = False  # Whoever asks knows that it may be evaluated anywhere.
+    guard: "Code | None" = None  # The local is null unless this holds.
 
 
 @dataclass(frozen=True, eq=False)

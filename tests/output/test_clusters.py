@@ -127,6 +127,71 @@ def test_a_sort_says_why(migrate, count, is_named):
     assert ("for region in local.cluster_regions :" in text) == is_named
 
 
+LONG_SWITCH = 'var.on && var.stage != "preview" && var.stage != "sandbox"'
+SWITCHES = """
+variable "secret" { sensitive = true }
+locals {
+  instances = var.on ? 1 : 0
+  is_live   = var.stage == "live"
+  is_fixed  = true
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("count", "start"),
+    [
+        ("var.on ? 1 : 0", "cluster_zones = var.on ? coalescelist("),
+        ("local.instances", "cluster_zones = var.on ? coalescelist("),
+        ("local.is_live ? 0 : 1", "cluster_zones = local.is_live ? null : coalescelist("),
+        (
+            f"{LONG_SWITCH} ? 1 : 0",
+            f"cluster_is_enabled = {LONG_SWITCH} cluster_zones = local.cluster_is_enabled ? ",
+        ),
+    ],
+)
+def test_a_local_is_switched_off_with_its_cluster(migrate, count, start):
+    cluster = adding(CLUSTER, f"count = {count}", ZONES) + SWITCHES
+    text, _ = migrate(cluster, zones="[]", on="true", stage='"live"')
+    assert text.startswith(f"locals {{ {start}")
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        "var.on ? var.stage : 0",
+        'var.secret != "" ? 1 : 0',
+        # `terraform validate` would know these, and might find the local null.
+        "local.is_fixed ? 1 : 0",
+        "false && var.on ? 1 : 0",
+        'terraform.workspace == "live" && var.on ? 1 : 0',
+    ],
+)
+def test_any_other_count_keeps_the_value_in_place(migrate, count):
+    cluster = adding(CLUSTER, f"count = {count}", ZONES) + SWITCHES
+    text, _ = migrate(cluster, zones="[]", on="true", stage=1)
+    assert "for zone in coalescelist(" in text
+
+
+@pytest.mark.parametrize("target", [1, 2])
+def test_the_root_region_is_the_fallback_of_listed_ones(migrate, target):
+    text, _ = migrate(adding(CLUSTER, REGIONS), target, regions="[]")
+    assert text.startswith("locals { cluster_listed_regions = coalescelist(")
+    assert "length(" not in text
+
+
+def test_a_cluster_never_reads_a_local_named_after_another(migrate):
+    first = adding(CLUSTER, ZONES)
+    text, _ = migrate(first + first.replace('"main"', '"spare"'), zones="[]")
+    assert re.findall(r"in local\.(\w+)", text) == ["cluster_zones", "spare_zones"]
+
+
+def test_a_read_of_the_backing_provider_names_the_cluster_once(migrate):
+    read = "mongodbatlas_advanced_cluster.events.replication_specs[0].region_configs[0]"
+    text, _ = migrate(f'{SHARDED}output "o" {{ value = {read}.backing_provider_name }}\n')
+    assert f'join("", {read}.backing_provider_name[*])' in text
+
+
 @pytest.mark.parametrize(
     ("for_each", "written"),
     [

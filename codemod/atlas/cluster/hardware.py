@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...hcl import code
 from ...hcl.code import Code, Form
-from ...terraform.blocks.locals import as_local
+from ...terraform.blocks.locals import LONG_TEST, as_local
 from ...terraform.blocks.members import (
     Field,
     Member,
@@ -30,9 +30,7 @@ from ...terraform.values.terms import (
 
 _SHARED_SIZES = ("M0", "M2", "M5")
 _PROVIDERS = {"disk_iops": ("AWS", "AZURE"), "ebs_volume_type": ("AWS",)}
-# Code that is longer gets a name, if it is repeated.
-_LONG_TEST = 45
-_LONG_VALUE = 60
+_LONG_VALUE = 60  # One that is longer gets a name, if it is repeated.
 
 
 class Cloud:
@@ -79,7 +77,7 @@ class Cloud:
     def with_named_test(self, region: Nested) -> Nested:
         """A long test for a shared tier that is needed twice gets a local."""
         test = self.is_dedicated
-        if not isinstance(test, Code) or len(test.text) <= _LONG_TEST:
+        if not isinstance(test, Code) or len(test.text) <= LONG_TEST:
             return region
         uses = sum(list(each.walk()).count(test) for each in code_in(region.members))
         named = as_local(test, region.origin, "is_dedicated") if uses > 1 else None

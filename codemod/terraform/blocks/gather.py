@@ -46,7 +46,8 @@ def looping_over(listed: Code, blocks: Sequence[Nested], each: str, known: Known
 def count_of(blocks: Sequence[Nested]) -> Known:
     """What is known about the list of these blocks. Its length is the most that is seen."""
     sources = [loop.collection.known for block in blocks for loop in block.loops]
-    most = len(blocks) - len(sources) + sum(max(known.lengths, default=0) for known in sources)
+    fixed = sum(not (block.loops or block.fallback_note) for block in blocks)
+    most = fixed + sum(max(known.lengths, default=0) for known in sources)
     # Only a dynamic block can repeat an element.
     may_repeat = bool(sources) and (len(blocks) > 1 or sources[0].kind == "list")
     return Known(

@@ -7,6 +7,7 @@
 
 A local is always evaluated, and knows no loop, `each`, `count` or `self`. So a value stays where it
 is if it needs one of those, or if it can fail and something there keeps it from being evaluated.
+Where that is only `count = test ? 1 : 0`, the local can be `test ? value : null`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,9 +22,11 @@ from ...hcl.nodes import Block, Body, Item, Node
 from ...hcl.quote import overlapping
 from ..config.declarations import Declarations
 from ..config.module import SourceFile
+from ..values.simplify import choice
 from ..values.traits import cannot_fail, free_references
 from .members import Origin
 
+LONG_TEST = 45  # One that is longer gets a name, where it would be repeated.
 _ANONYMOUS = ("this", "main", "default", "_")
 _HOSTS = ("resource", "data", "module", "output", "locals")
 
@@ -49,13 +52,17 @@ def as_local(
     scope = origin.scope
     if not scope or not scope.owner or not _is_host(scope.file):
         return None
-    is_reached = not (scope.owner.is_repeated or scope.bindings)
-    if not _is_independent(value, scope.module) or not (is_reached or cannot_fail(value)):
+    is_safe = not (scope.owner.is_repeated or scope.bindings) or cannot_fail(value)
+    # With a guard, a value that is merely repeated would get no shorter.
+    guard = None if is_safe or scope.bindings or only_if_repeated else origin.switch
+    if not _is_independent(value, scope.module) or not (is_safe or guard):
         return None
     owner = scope.owner
     prefix = owner.type.rpartition("_")[2] if owner.name in _ANONYMOUS else owner.name
-    naming = Naming(f"{prefix}_{what}", why, 2 if only_if_repeated else 1, is_safe=True)
-    return replace(code.named(value, ""), name=naming)
+    if guard and len(guard.text) > LONG_TEST:
+        guard = _request(guard, Naming(f"{prefix}_is_enabled", "", 1, True))
+    naming = Naming(f"{prefix}_{what}", why, 2 if only_if_repeated else 1, True, guard)
+    return _request(value, naming)
 
 
 def define_locals(editors: Mapping[SourceFile, Editor], modules: Iterable[Declarations]) -> None:
@@ -87,8 +94,12 @@ class _Locals:
         for editor in editors:
             editor.revise(lambda _, __, written: self._referring(written))
         for local in wanted:
-            why, value = _naming(local.value).why, self._referring(_inner(local.value))
-            entry = lines(*([f"# {why}"] if why else []), join(local.name, " = ", value))
+            naming, value = _naming(local.value), self._referring(_inner(local.value))
+            if naming.guard:
+                value = choice(self._referring(naming.guard), value, code.NULL)
+            entry = lines(
+                *([f"# {naming.why}"] if naming.why else []), join(local.name, " = ", value)
+            )
             item = _at(local.top.body, local.offset) if local.top.name == "locals" else None
             places.setdefault((local.editor, local.top, item or local.top), []).append(entry)
         for (editor, top, item), entries in places.items():
@@ -158,6 +169,10 @@ def _is_declared(names: tuple[object, ...], module: Declarations) -> bool:
     return False
 
 
+def _request(value: Code, naming: Naming) -> Code:
+    return replace(code.named(value, ""), name=naming)
+
+
 def _naming(request: Code) -> Naming:
     assert isinstance(request.name, Naming)
     return request.name
@@ -170,8 +185,9 @@ def _inner(request: Code) -> Code:
 
 
 def _key(request: Code) -> object:
-    """Equal values share a local, unless that would lose a comment."""
-    return _inner(request), *request.comments
+    """Equal requests share a local, unless that would lose a comment."""
+    naming = _naming(request)
+    return naming.name, naming.guard, _inner(request), *request.comments
 
 
 def _has_own_comments(node: Code) -> bool:
@@ -184,6 +200,8 @@ def _is_wanted(local: _Local) -> bool:
 
 def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
     """Innermost first, each with whether it is evaluated whenever `node` is."""
+    if node.form is Form.NAMED and (guard := _naming(node).guard):
+        yield from _requests(guard, True)
     is_guard = node.form is Form.CALL and node.name in ("try", "can")
     is_lazy = node.form in (Form.CONDITIONAL, Form.FOR) or node.name in ("&&", "||")
     for position, operand in enumerate(node.operands):

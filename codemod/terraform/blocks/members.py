@@ -20,6 +20,7 @@ class Origin(NamedTuple):
     end: int
     item: Item | None = None  # None for a member of an object expression.
     scope: Scope | None = None
+    switch: Code | None = None  # The test in the `count` of its resource.
 
     @property
     def location(self) -> Location:
@@ -64,6 +65,7 @@ class Nested:
     opening: tuple[Comment, ...] = ()
     loops: tuple[Loop, ...] = ()
     condition: Code | None = None
+    fallback_note: str = ""  # Marks a last block that applies only if the others yield none.
 
     def field(self, name: str) -> Field | None:
         return find_field(self.members, name)

@@ -14,6 +14,7 @@ from ..config.scope import Scope, iterator_name, references, through_locals
 from ..values.evaluate import Evaluator
 from ..values.terms import Choice, Term
 from .members import Field, Loop, Member, Nested, Origin, Remark
+from .switch import switch_of
 
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
@@ -29,6 +30,7 @@ class MemberReader:
         self._document = scope.file.document
         self._variables: dict[Block, LoopVariables] = {}
         self.instance = LoopVariables("index")  # Its value is `count.index`.
+        self._switch = switch_of(scope.owner, evaluator) if scope.owner else None
         source = self._document.source(body)
         if "dynamic" in source or "count" in source.replace("_count", ""):
             self._mark_iterators()
@@ -100,10 +102,10 @@ class MemberReader:
         self, entry: Placed[nodes.Item], item: nodes.Item, scope: Scope, as_blocks: tuple[str, ...]
     ) -> list[Member]:
         if isinstance(item, Attribute):
-            origin = Origin(scope.file, item.start, item.end, item, scope)
+            origin = Origin(scope.file, item.start, item.end, item, scope, self._switch)
             placed = Remark(entry.comments, entry.spaced, item.name)
             return self._value(placed, item.value, origin, scope, as_blocks)
-        origin = Origin(scope.file, item.start, item.body.start + 1, item, scope)
+        origin = Origin(scope.file, item.start, item.body.start + 1, item, scope, self._switch)
         header = tuple(self._document.comments_between(item.start, item.body.start))
         block = Nested(item.name, [], origin, entry.comments, entry.spaced, header)
         if item.name == "dynamic":
@@ -188,7 +190,7 @@ class MemberReader:
                 members.append(Remark(entry.comments, entry.spaced))
             else:
                 placed = Remark(entry.comments, entry.spaced, literal_string(item.key) or "")
-                origin = Origin(scope.file, item.start, item.end, scope=scope)
+                origin = Origin(scope.file, item.start, item.end, None, scope, self._switch)
                 members += self._value(placed, item.value, origin, scope, as_blocks)
         return arranged.opening, members
 

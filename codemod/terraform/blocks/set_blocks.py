@@ -7,7 +7,7 @@ from ...hcl import code
 from ...hcl.code import Code, Form
 from ...hcl.loops import LoopVariables
 from ..values.known import Known
-from ..values.terms import Term, all_of
+from ..values.terms import Term
 from .members import Field, Loop, Nested, Remark, terms_in
 
 
@@ -35,16 +35,8 @@ def _anonymous(value: Code, loops: Sequence[Loop]) -> Code:
     return value
 
 
-def emptiness(blocks: Sequence[Nested]) -> Code | None:
-    """The test for dynamic blocks yielding nothing, unless they always yield something."""
-    loops = [block.loops[0] for block in blocks if block.loops]
-    if not loops or len(loops) < len(blocks):
-        return None
-    if not all(loop.may_be_empty for loop in loops):
-        return None
-    lengths = (code.call("length", loop.collection.code) for loop in loops)
-    test = all_of(*(code.binary(length, "==", code.number(0)) for length in lengths))
-    return test if isinstance(test, Code) else None
+def may_yield_nothing(blocks: Sequence[Nested]) -> bool:
+    return all(block.loops and block.loops[0].may_be_empty for block in blocks)
 
 
 def once_if(test: Code) -> Loop:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ...hcl import code
 from ...hcl.code import NULL, Code, Form, join, lines
-from ...hcl.comments import Comments, opened
+from ...hcl.comments import Comments, opened, remark
 from ..values.simplify import choice
 from .members import Field, Member, Nested, Remark
 from .optional_blocks import without_loop
@@ -44,6 +44,10 @@ class AttributeWriter:
         return write_assignment(code.key(blocks[0].name), value, comments)
 
     def list_of(self, blocks: Sequence[Nested], shape: Shape) -> Code:
+        if note := blocks[-1].fallback_note:
+            parts = blocks[:-1], [replace(blocks[-1], fallback_note="")]
+            written, fallback = (join(self.list_of(part, shape), ",") for part in parts)
+            return lines("coalescelist(", written, remark(note), fallback, ")")
         lists: list[Code] = []
         # Beside copies of one block, each block gets its own list, so that they can be reordered.
         apart = any(loop.collection.known.kind == "range" for b in blocks for loop in b.loops)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ....hcl import code
-from ....hcl.code import Code
+from ....hcl.code import Code, Form
 from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
 from ....terraform.config.declarations import Declaration
 from ....terraform.readers.views import (
@@ -150,6 +150,8 @@ def _zone(syntax: Syntax, in_blocks: bool, may_be_shared: bool = False) -> Zone:
 def _backing_provider(region: Code) -> Reading:
     """A dedicated region had "" here, and now has null."""
     name = region.attr("backing_provider_name")
+    if region.form is not Form.VARIABLE:  # An address is too long to be written twice.
+        return Reading(code.call("join", code.string(""), name.splat()))
     return Reading(code.conditional(code.binary(name, "==", code.NULL), code.string(""), name))
 
 

@@ -11,8 +11,6 @@ Both cases become one list of zones, so that the hardware is written once:
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....hcl.code import join, lines
-from ....hcl.comments import remark
 from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import as_local
 from ....terraform.blocks.members import Nested
@@ -23,21 +21,21 @@ from ....terraform.values.terms import literal, null_for, required
 from ..schema import LEGACY_BLOCKS
 from .region_order import with_all_arguments
 
-_WHY = "Without any of these, the cluster has one region."
+
+def as_fallback(implied: Nested) -> Nested:
+    return replace(implied, fallback_note="Without any of these, the cluster has one region.")
 
 
 def with_fallback(written: Sequence[Nested], implied: Nested) -> Nested:
     """One dynamic block for the written zones, or else for the implied one."""
-    every = [*written, implied]
+    every = [*written, as_fallback(implied)]
     listed = [deduplicated(zone.blocks("regions_config")) for zone in every]
     alike = iter(with_all_arguments([region for regions in listed for region in regions]))
     regions = [[next(alike) for _ in each] for each in listed]
     is_named = any(zone.term("zone_name") for zone in every)
     zones = [_completed(zone, own, is_named) for zone, own in zip(every, regions, strict=True)]
 
-    write, shape = AttributeWriter().list_of, LEGACY_BLOCKS["replication_specs"]
-    first, last = (join(write(part, shape), ",") for part in (zones[:-1], zones[-1:]))
-    value = lines("coalescelist(", first, remark(_WHY), last, ")")
+    value = AttributeWriter().list_of(zones, LEGACY_BLOCKS["replication_specs"])
     value = as_local(value, written[0].origin, "zones") or value
     zone = looping_over(value, zones, "zone", replace(count_of(written), kind="tuple"))
 

@@ -15,7 +15,7 @@ from ....terraform.blocks.members import (
     find_term,
     with_term,
 )
-from ....terraform.blocks.set_blocks import deduplicated, emptiness, once_if, without_repeats
+from ....terraform.blocks.set_blocks import deduplicated, may_yield_nothing, without_repeats
 from ....terraform.config.refusal import Refusal
 from ....terraform.values.known import either
 from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
@@ -23,7 +23,7 @@ from ..findings import EMPTY_TOPOLOGY
 from ..hardware import Cloud
 from ..shards import shard_count
 from ..syntax import SYNTAX
-from .fallback import with_fallback
+from .fallback import as_fallback, with_fallback
 from .region_order import in_atlas_order
 from .regions import Regions, RootArguments
 
@@ -72,7 +72,7 @@ class LegacySpecs:
     def may_be_implied(self) -> bool:
         """Whether the root arguments may be all that there is."""
         has_region = self._root.term("provider_region_name")
-        return not self._written or bool(emptiness(self._written) and has_region)
+        return not self._written or bool(may_yield_nothing(self._written) and has_region)
 
     def implied_type(self) -> Term:
         """What Atlas chose for a cluster that had no cluster_type."""
@@ -116,10 +116,10 @@ class LegacySpecs:
         written = zone.blocks("regions_config")
         if not written:
             return replace(zone, members=[*zone.members, self._implied_region(zone.origin)])
-        is_empty = emptiness(written) if self._root.term("provider_region_name") else None
-        if not is_empty or not all(_may_list_none(region) for region in written):
+        has_region = self._root.term("provider_region_name")
+        if not (has_region and may_yield_nothing(written) and all(map(_may_list_none, written))):
             return zone
-        fallback = replace(self._implied_region(zone.origin), loops=(once_if(is_empty),))
+        fallback = as_fallback(self._implied_region(zone.origin))
         return replace(zone, members=[*zone.members, fallback])
 
     def _zone(self, zone: Nested) -> Nested:

@@ -1,0 +1,56 @@
+"""The test that turns a resource on, as in `count = var.enabled ? 1 : 0`."""
+
+from ...hcl import nodes
+from ...hcl.code import Code
+from ...hcl.edits import Editor
+from ...hcl.nodes import Expression
+from ..config.declarations import Declaration
+from ..config.literals import literal_integer, unwrapped
+from ..config.scope import Scope, local_value, references, through_locals
+from ..values.evaluate import Evaluator
+from ..values.simplify import negated
+
+_MAX_LOCALS = 20  # Behind one test. Real ones have a few, and this keeps the cost linear.
+
+
+def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
+    """Only one that can guard a local, as in `test ? value : null`."""
+    written = resource.argument("count")
+    if written is None:
+        return None
+    count, scope = through_locals(written[1], Scope(resource.module, written[0]))
+    if not isinstance(count, nodes.Conditional):
+        return None
+    when_true, when_false = literal_integer(count.then), literal_integer(count.otherwise)
+    if {when_true, when_false} != {0, 1} or not _waits_for_variables(count.condition, scope):
+        return None
+    test = Editor(scope.file.document).quote(unwrapped(count.condition))
+    # A sensitive test would make the local sensitive.
+    if test.comments or test.is_multiline or evaluator.known(count.condition, scope).sensitive:
+        return None
+    return test if when_true else negated(test)
+
+
+def _waits_for_variables(test: Expression, scope: Scope) -> bool:
+    """Validation reads a resource whatever its count. It must then find no null in the local."""
+    parts = [(test, scope)]
+    for part, scope in parts:  # Grows as it goes.
+        found = [reference for _, reference in references(part, scope)]
+        if not found or len(parts) > _MAX_LOCALS or any(map(_has_fixed_side, part.walk())):
+            return False
+        for reference in found:
+            if reference.kind == "local" and not reference.rest:
+                defined = local_value(scope.module, reference.names[0])
+                if defined is None:
+                    return False
+                parts.append(defined)
+            elif reference.kind != "var":
+                return False
+    return True
+
+
+def _has_fixed_side(node: nodes.Node) -> bool:
+    """As `false && var.enabled` has."""
+    if not isinstance(node, nodes.Operation) or node.operators[0] not in ("&&", "||"):
+        return False
+    return any(isinstance(unwrapped(side), nodes.Keyword) for side in node.operands)
