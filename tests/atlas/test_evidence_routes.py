@@ -76,7 +76,7 @@ def test_a_new_path_joins_the_list_that_is_in_force(migrate):
 def test_a_dedicated_region_still_reads_as_having_an_empty_backing_provider(migrate):
     read = "mongodbatlas_advanced_cluster.events.replication_specs[0].region_configs[0]"
     after = migrate(SHARDED + output(f"{read}.backing_provider_name")).changed["main.tf"]
-    assert re.search(r'backing_provider_name == null\s+\? ""', after)
+    assert f'join("", {read}.backing_provider_name[*])' in after
 
 
 def test_what_is_read_only_inside_a_dynamic_block_gets_no_local(migrate):

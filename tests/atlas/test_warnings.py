@@ -89,7 +89,25 @@ def test_a_dedicated_cluster_that_shares_a_size_variable_has_no_retired_tier(mig
 
 def test_one_changed_value_on_a_line_is_one_warning(migrate):
     text = SHARDED + output("mongodbatlas_advanced_cluster.events.replication_specs")
-    assert migrate(text).names() == ["value-changes"]
+    # For the id of each spec, and for the blocks that are left out.
+    assert migrate(text).names() == ["value-changes"] * 2
+
+
+@pytest.mark.parametrize(
+    ("read", "is_warned"),
+    [
+        ("length(REGION.read_only_specs) > 0", True),
+        ("REGION.analytics_specs[*].instance_size", True),
+        ("one(REGION.auto_scaling)", True),
+        ("try(REGION.analytics_specs[0].instance_size, null)", True),
+        ("try(REGION.electable_specs[0].instance_size, null)", False),
+        ("length(REGION.electable_specs)", False),
+    ],
+)
+def test_a_read_that_minds_a_missing_block_is_told_that_it_is_now_there(migrate, read, is_warned):
+    region = "mongodbatlas_advanced_cluster.events.replication_specs[0].region_configs[0]"
+    result = migrate(SHARDED + output(read.replace("REGION", region)))
+    assert result.names() == ["value-changes"] * is_warned
 
 
 def test_a_line_that_grows_into_several_is_indented_with_them(migrate):

@@ -71,3 +71,8 @@ def test_a_value_may_ask_only_if_it_is_repeated():
     once, twice = (f'output "o" {{\n  value = [{"ask(var.a), " * n}]\n}}\n' for n in (1, 2))
     assert "local" not in named(once, only_if_repeated=True)
     assert named(twice, only_if_repeated=True).count("local.ask") == 2
+
+
+def test_a_value_of_several_lines_does_not_stay_in_a_heredoc():
+    text = 'output "o" {\n  value = <<-EOT\n    ${ask([\nvar.a])}\n  EOT\n}\n'
+    assert "    ${local.ask}\n" in named(text, only_if_repeated=True)

@@ -186,12 +186,6 @@ def test_a_cluster_never_reads_a_local_named_after_another(migrate):
     assert re.findall(r"in local\.(\w+)", text) == ["cluster_zones", "spare_zones"]
 
 
-def test_a_read_of_the_backing_provider_names_the_cluster_once(migrate):
-    read = "mongodbatlas_advanced_cluster.events.replication_specs[0].region_configs[0]"
-    text, _ = migrate(f'{SHARDED}output "o" {{ value = {read}.backing_provider_name }}\n')
-    assert f'join("", {read}.backing_provider_name[*])' in text
-
-
 @pytest.mark.parametrize(
     ("for_each", "written"),
     [

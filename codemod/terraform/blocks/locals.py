@@ -38,6 +38,7 @@ class _Local:
     top: Block  # Holds its first use, at this offset.
     offset: int
     uses: int = 0
+    is_in_the_way: bool = False  # Its lines would interrupt a text.
     is_safe: bool = False
     name: str = ""
 
@@ -120,6 +121,7 @@ class _Locals:
             if _is_independent(value, self._module):
                 local = self._found.setdefault(_key(value), _Local(value, editor, top, start))
                 local.uses += 1
+                local.is_in_the_way |= value.is_multiline and _is_in_heredoc(top, start)
                 local.is_safe |= (is_reached and is_always) or _naming(value).is_safe
                 local.is_safe |= cannot_fail(value)
         return written
@@ -195,7 +197,7 @@ def _has_own_comments(node: Code) -> bool:
 
 
 def _is_wanted(local: _Local) -> bool:
-    return local.is_safe and local.uses >= _naming(local.value).least_uses
+    return local.is_safe and (local.is_in_the_way or local.uses >= _naming(local.value).least_uses)
 
 
 def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
@@ -214,6 +216,12 @@ def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
 def _at(body: Body, offset: int) -> Item | None:
     found = overlapping(body, offset, offset + 1)
     return next((item for item in found if isinstance(item, Item)), None)
+
+
+def _is_in_heredoc(node: Node, offset: int) -> bool:
+    if isinstance(node, nodes.Template) and node.heredoc:
+        return True
+    return any(_is_in_heredoc(child, offset) for child in overlapping(node, offset, offset + 1))
 
 
 def _is_reached(top: Block, start: int, end: int) -> bool:

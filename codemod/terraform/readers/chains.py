@@ -95,9 +95,10 @@ class Chain(ReadEdit):
 
     def _item(self, value: Code, index: Code, key: int | None, is_last: bool, at: Trace) -> Reading:
         view = at.view
-        if is_last and self._is_guarded and isinstance(view, Single) and view.optional:
-            # The old read failed when there was no element, and `try` relied on that.
-            return Reading(code.call("element", value.splat(), index), view.element)
+        if self._is_guarded and isinstance(view, Single) and view.optional:
+            value = view.maybe_absent(value)
+            if is_last:  # The old read failed when there was no element, and `try` relied on that.
+                return Reading(code.call("element", value.splat(), index), view.element)
         if key is None and view.is_object:  # Any attribute may be the one.
             self._sites.need([at])
         return view.item(value, index, key)

@@ -204,10 +204,15 @@ class Listed(Elements):
 
 
 class Single(Elements):
-    """A list of at most one object, which has become the object itself or null."""
+    """A list of at most one object, which has become the object itself or null.
 
-    def __init__(self, element: View | None = None, *, optional: bool = False) -> None:
-        self.element, self.optional = element, optional
+    With a `caveat`, there may now be an object where the list was empty.
+    """
+
+    def __init__(
+        self, element: View | None = None, *, optional: bool = False, caveat: Caveat | None = None
+    ) -> None:
+        self.element, self.optional, self._caveat = element, optional, caveat
         self.leaving = element.leaving if element else Leaving.PASS
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
@@ -216,13 +221,18 @@ class Single(Elements):
         return Reading(value, self.element)
 
     def only(self, value: Code) -> Reading:
-        return Reading(value, self.element)
+        return Reading(self.maybe_absent(value), self.element)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
-        return each(value, self.element, read, lone=True)
+        return each(self.maybe_absent(value), self.element, read, lone=True)
 
     def carried(self, value: Code) -> Reading:
-        return Reading(value.splat(), Listed(self.element) if self.element else None)
+        listed = self.maybe_absent(value).splat()
+        return Reading(listed, Listed(self.element) if self.element else None)
+
+    def maybe_absent(self, value: Code) -> Code:
+        """The value, for code that also worked on an empty list."""
+        return noted(value, self._caveat) if self._caveat else value
 
 
 class NullWhenEmpty(View):

@@ -45,6 +45,9 @@ BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"
 COPIED_SPEC = ("copy_settings", "replication_spec_id")
 
 _ZONE_ATTRIBUTES = ("container_id", "external_id", "zone_id", "zone_name")
+_FILLED_IN = Caveat(
+    VALUE_CHANGES, "a spec or scaling block that is left out was empty, and now has Atlas's values"
+)
 
 
 class ZoneId(Traced):
@@ -130,21 +133,29 @@ def _view(
     return Record(reads, None, Leaving.WARN)
 
 
-def _zone(syntax: Syntax, in_blocks: bool, may_be_shared: bool = False) -> Zone:
+def _zone(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -> Zone:
+    """`written` are the regions of a resource, if they are there to be seen."""
     if syntax.in_blocks:
         return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
     if not in_blocks:
         return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
-    reads = {name: same(name, Single(optional=True)) for name in (*SPECS, *SCALINGS)}
-    reads["backing_provider_name"] = _backing_provider
-    if may_be_shared:
+    settings = None
+    if any(advanced_cloud(region).is_shared is not False for region in written):
         defaults = {name: partial(scaling_setting, name) for name in SCALING.arguments}
-        settings = Single(Record(defaults, None, Leaving.PASS), optional=True)
-        reads |= {name: same(name, settings) for name in SCALINGS}
+        settings = Record(defaults, None, Leaving.PASS)
+    reads: dict[str, Read] = {"backing_provider_name": _backing_provider}
+    for name in (*SPECS, *SCALINGS):
+        caveat = None if all(_always_has(region, name) for region in written) else _FILLED_IN
+        element = settings if name in SCALINGS else None
+        reads[name] = same(name, Single(element, optional=True, caveat=caveat))
     regions = Listed(Record(reads, REGION.arguments, Leaving.RESTORE), "region")
     return Zone(
         {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES
     )
+
+
+def _always_has(region: Nested, name: str) -> bool:
+    return any(not (block.loops and block.loops[0].may_be_empty) for block in region.blocks(name))
 
 
 def _backing_provider(region: Code) -> Reading:
@@ -156,9 +167,8 @@ def _backing_provider(region: Code) -> Reading:
 
 
 def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> View:
-    regions = (region for each in zones for region in each.blocks("region_configs"))
-    may_be_shared = any(advanced_cloud(region).is_shared is not False for region in regions)
-    zone = _zone(syntax, in_blocks, may_be_shared)
+    regions = [region for each in zones for region in each.blocks("region_configs")]
+    zone = _zone(syntax, in_blocks, regions)
     is_static = not any(each.loops for each in zones)
     if not any(map(is_sharded, zones)):
         return SameZones(zone, is_single=is_static and len(zones) == 1)
