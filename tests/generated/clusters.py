@@ -117,6 +117,8 @@ def _legacy(cluster, values):
 
     for each in cluster.zones:
         random.shuffle(each["regions"])
+    if values.chance(0.3):  # It counts only where a dynamic block yields nothing.
+        settings["provider_region_name"] = first["regions"][0]["region_name"]
     items = values.arguments({"cluster_type": cluster.cluster_type, **settings})
     return items + values.blocks("replication_specs", cluster.zones, zone, ordered=False)
 

@@ -51,6 +51,7 @@ def random_module(seed):
         [
             *[("", '"app"', "")] * 3,
             ("count = 2", '"app-${count.index}"', "[1]"),
+            (f"count = {values.variable(True, 'bool')} ? 1 : 0", '"app"', "[0]"),
             ('for_each = toset(["a", "b"])', '"app-${each.key}"', '["b"]'),
         ]
     )
