@@ -140,12 +140,11 @@ def _merged(current, update):
 
 
 def _implied_spec(request):
-    return {"numShards": request.get("numShards", 1)}
-
-
-def _implied_regions(request):
     region = {"priority": 7, "electableNodes": request.get("replicationFactor", 3)}
-    return {request["providerSettings"]["regionName"]: region}
+    return {
+        "numShards": request.get("numShards", 1),
+        "regionsConfig": {request["providerSettings"]["regionName"]: region},
+    }
 
 
 def _regions_from_v1(request, spec):
@@ -165,7 +164,7 @@ def _regions_from_v1(request, spec):
         shared
         | {"regionName": name, "priority": region["priority"]}
         | {kind: hardware | {"nodeCount": region.get(key, 0)} for kind, key in NODE_COUNTS.items()}
-        for name, region in (spec.get("regionsConfig") or _implied_regions(request)).items()
+        for name, region in spec["regionsConfig"].items()
     ]
 
 

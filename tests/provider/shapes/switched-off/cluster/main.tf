@@ -33,16 +33,20 @@ resource "mongodbatlas_cluster" "this" {
   provider_region_name        = var.region
   provider_instance_size_name = "M10"
 
-  replication_specs {
-    num_shards = 1
+  dynamic "replication_specs" {
+    for_each = length(var.regions) > 0 ? [var.regions] : []
 
-    dynamic "regions_config" {
-      for_each = var.regions
+    content {
+      num_shards = 1
 
-      content {
-        region_name     = regions_config.value.name
-        priority        = regions_config.value.priority
-        electable_nodes = regions_config.value.nodes
+      dynamic "regions_config" {
+        for_each = replication_specs.value
+
+        content {
+          region_name     = regions_config.value.name
+          priority        = regions_config.value.priority
+          electable_nodes = regions_config.value.nodes
+        }
       }
     }
   }
