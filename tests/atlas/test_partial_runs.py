@@ -248,6 +248,24 @@ def test_a_stale_caller_rebuilds_what_a_typed_variable_asks_for(tree):
     assert run().files == []
 
 
+@pytest.mark.parametrize(
+    "declared, is_rebuilt",
+    [
+        ("list(object({ standard = string }))", True),
+        ("optional(list(object({ standard = string })), [])", True),
+        ("object({ standard = string })", False),
+    ],
+)
+def test_the_type_of_a_variable_alone_shows_a_stale_caller(tree, declared, is_rebuilt):
+    app = 'module "app" {\n  source  = "./app"\n  cluster = module.child.value\n}\n'
+    child(tree, SHARDED, EVENTS, app)
+    typed = f'variable "cluster" {{\n  type = object({{ connection_strings = {declared} }})\n}}\n'
+    tree.write({"app/main.tf": typed + output("var.cluster")})
+    run()
+    assert ("connection_strings = " in tree.read("main.tf")) == is_rebuilt
+    assert run().files == []
+
+
 def test_a_whole_data_source_that_is_encoded_keeps_its_old_shape_once(tree):
     tree.write({"main.tf": VERSIONS + data() + output(f"jsonencode({SHARED})")})
     run(keep_versions=True)

@@ -23,6 +23,12 @@ from .shared_reads import PER_SHARD
 MIGRATED = "# Its readers are written for provider 2.x."
 
 _OLD = frozenset((Dialect.BLOCKS, Dialect.PREVIEW))
+_NO_LONGER_LISTS = {
+    "advanced_configuration",
+    "bi_connector_config",
+    "connection_strings",
+    "pinned_fcv",
+}
 
 
 class ReadVerdict(NamedTuple):
@@ -45,6 +51,7 @@ class ReadEvidence:
             if not (usage in deliberate or usage.is_shared or _is_optional_legacy(usage)):
                 self._by_module.setdefault(usage.module, []).append(usage)
         self._deliberate = deliberate
+        self._typed_as_lists = found.typed_as_lists
         self._possible = cache(self._dialects_in)
         self._escapes: dict[Declaration, list[Escape]] = {}
         for escape in found.escapes:
@@ -71,6 +78,11 @@ class ReadEvidence:
             return False
         modules = {each.scope.module for each in self.escapes(declaration) if not each.read}
         return bool(modules) and all(map(self._seems_old, modules))
+
+    def is_typed_as_old(self, declaration: Declaration) -> bool:
+        """Whether it goes whole to a variable whose type only provider 1.x would fit."""
+        lists = self._typed_as_lists.get(declaration, set())
+        return not self._syntax.in_blocks and bool(lists & _NO_LONGER_LISTS)
 
     def _seems_old(self, module: Declarations) -> bool:
         possible = self._possible(module)

@@ -42,12 +42,13 @@ class StaleReads(Conversion):
             if not context.syntax.keeps_old_attributes
         ]
         self.is_handed_on = evidence.is_handed_on_as_old(declaration)
+        self.is_typed_as_old = evidence.is_typed_as_old(declaration)
         self.view = _ViewByRead(self)
 
     @property
     def is_stale(self) -> bool:
         has_old_reads = any(verdict.dialect for verdict in self.verdicts)
-        return has_old_reads or self.is_handed_on or bool(self._zone_ids)
+        return has_old_reads or self.is_handed_on or self.is_typed_as_old or bool(self._zone_ids)
 
     def edit(self, draft: Draft) -> None:
         for escape, argument in self._zone_ids:
@@ -88,9 +89,10 @@ class _ViewByRead(Record):
         is_old = bool(stale) or conversion.is_handed_on
         oldest = next((each for each in Dialect if each in stale), Dialect.BLOCKS)
         # The module that declares it hands it on whole, and so says nothing of its other readers.
-        self._typed = views[oldest] if is_old and new <= {declaration.module} else UNCHANGED
+        is_typed = conversion.is_typed_as_old or (is_old and new <= {declaration.module})
+        self._typed = views[oldest] if is_typed else UNCHANGED
         self._whole = views[oldest] if is_old and not new else UNCHANGED
-        is_old_elsewhere = any(
+        is_old_elsewhere = conversion.is_typed_as_old or any(
             each.dialect and each.usage.module is not declaration.module
             for each in conversion.verdicts
         )

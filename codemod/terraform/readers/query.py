@@ -24,7 +24,7 @@ from .traces import (
     unique,
     unnested,
 )
-from .variable_types import converted, optional_in
+from .variable_types import converted, lists_in, optional_in
 from .views import Leaving, View
 
 __all__ = ["Escape", "Found", "How", "Into", "Read", "find_reads"]
@@ -42,6 +42,7 @@ _OPENING = {
 class Found(NamedTuple):
     reads: list[Read]
     escapes: list[Escape]
+    typed_as_lists: dict[Declaration, set[str]]  # Attributes, by the variables that take it whole.
 
 
 Watchable = Declaration | tuple[Declarations, str]
@@ -57,7 +58,7 @@ def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) ->
             else:
                 for key in place.keys:
                     flow.visit(key, place.scope)
-    return Found(list(flow.reads.values()), list(dict.fromkeys(flow.escapes)))
+    return Found(list(flow.reads.values()), list(dict.fromkeys(flow.escapes)), flow.typed_as_lists)
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class _WatchingFlow(Flow):
         super().__init__(each.type for each in self.watched if isinstance(each, Declaration))
         self.reads: dict[tuple[Node, Trace], Read] = {}
         self.escapes: list[Escape] = []
+        self.typed_as_lists: dict[Declaration, set[str]] = {}
 
     def see_through(self, place: Assignment) -> None:
         node, scope = place.attribute.value, place.scope
@@ -109,14 +111,18 @@ class _WatchingFlow(Flow):
         if not (declared := variable.argument("type")):
             return traces
         return unique(
-            (
-                trace._replace(view=_Watched(trace.view.read, optional_in(picking)))
-                if picking and isinstance(trace.view, _Watched)
-                else trace
-            )
+            self._typed(trace, picking) if picking else trace
             for given in traces
             for trace, picking in converted(given, declared[1])
         )
+
+    def _typed(self, trace: Trace, picking: Expression) -> Trace:
+        if not isinstance(trace.view, _Watched):
+            return trace
+        if trace.source and not trace.view.read:
+            lists = lists_in(picking).difference(trace.shadowed)
+            self.typed_as_lists.setdefault(trace.source, set()).update(lists)
+        return trace._replace(view=_Watched(trace.view.read, optional_in(picking)))
 
     def local(self, module: Declarations, name: str) -> Traces:
         is_watched = (module, name) in self.watched

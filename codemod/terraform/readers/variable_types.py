@@ -48,6 +48,23 @@ def names_of(node: Expression) -> Names:
     return {EVERYTHING: {}}
 
 
+def lists_in(node: Expression) -> set[str]:
+    """The attributes of an object type that must be lists or sets."""
+    match unwrapped(node):
+        case Call(name="object", arguments=[Object() as written]):
+            return {str(name) for name, inner in members(written) if _is_list(inner)}
+    return set()
+
+
+def _is_list(node: Expression) -> bool:
+    match unwrapped(node):
+        case Call(name="optional", arguments=[inner, *_]):
+            return _is_list(inner)
+        case Call(name="list" | "set" | "tuple"):
+            return True
+    return False
+
+
 def optional_in(node: Expression | None) -> frozenset[str]:
     """The attributes of an object type that a value may lack."""
     match node and unwrapped(node):
