@@ -25,7 +25,11 @@ _MAX_PASSES = 12
 _ADDRESSES = ("from", "to", "provider", "ignore_changes", "depends_on", "replace_triggered_by")
 _SPECIAL = re.compile(r"\$\{~|~\}|%\{|\\[uU]")  # What `format` would read differently.
 # A comment for a scanner, such as `# nosec` or `#tfsec:ignore:...`, may count only on its line.
-_DIRECTIVE = re.compile(r"\W+([\w-]+:|no(qa|sec|lint|semgrep|sonar)\b)", re.IGNORECASE)
+_DIRECTIVE = re.compile(
+    r"[:-]\s?(ignore|skip|allow|disable)|(ignore|skip|disable)-|\bno(qa|sec|lint|semgrep|sonar)",
+    re.IGNORECASE,
+)
+_INDENTED_COMMENT = re.compile(r"[^\n]*\n([ \t]*)(#|//)")
 _COLLECTIONS = nodes.Tuple | nodes.Object | nodes.For
 
 
@@ -99,11 +103,21 @@ class _Line:
         comment = comments[0]
         is_beside_item = text[item.end : comment.start].strip() in ("", ",")
         fits = self._first - self._start + _length(comment) <= MAX_WIDTH
-        if not is_beside_item or not fits or _DIRECTIVE.match(comment.text):
+        if not is_beside_item or not fits or self._must_stay(comment):
             return []
         code_end = self._start + len(text[self._start : comment.start].rstrip())
         above = Splice(self._first, self._first, f"{comment.text}\n")
         return [above, Splice(code_end, comment.end, "")]
+
+    def _must_stay(self, comment: nodes.Comment) -> bool:
+        """Lifting it would part a directive from its line, or the comment from its second line."""
+        text = self._document.text
+        above = text.rfind("\n", 0, max(self._start - 1, 0)) + 1
+        nearby = self._document.comments_between(above, self._end)
+        if any(_DIRECTIVE.search(each.text) for each in nearby):
+            return True
+        below = _INDENTED_COMMENT.match(text, self._end)
+        return below is not None and len(below[1]) > self._first - self._start
 
     def _item_in(self, node: Node) -> Node | None:
         """The outermost node that starts the line."""

@@ -40,6 +40,7 @@ def edited(text, width=100):
             "a = [\n  for b in [\n    LONG,\n    LONG,\n    ] : f([\n      for c in b : c\n  ])\n]",
         ),
         ('a = "5% of ${X}/${X}"', 'a = format(\n  "5%% of %s/%s",\n  LONG,\n  LONG\n)'),
+        ("a = X # TODO: ask what this is about", "# TODO: ask what this is about\na = LONG"),
         ("a = X # is what this comment is about", "# is what this comment is about\na = LONG"),
         (
             "ignore_changes = [\n  X, # scaled by Atlas itself\n]",
@@ -58,6 +59,8 @@ def test_a_line_that_grows_too_long_is_broken(before, after, ending):
     [
         "a = f(X)\n",
         "a = X #tfsec:ignore:a-rule-that-is-read-only-on-this-line\n",
+        "a = X # public on purpose, so checkov:skip=A_RULE\n",
+        "# tflint-ignore: a_rule\na = X # and a comment that would come between them\n",
         "a = X /* and a comment that goes on well beyond the limit */\n",
         "a = f(\n  1,\nX) # and a comment that is about the whole call\n",
         "to = X.module.some_other_module.some_type.some_name\n",
@@ -67,6 +70,14 @@ def test_a_line_that_grows_too_long_is_broken(before, after, ending):
 )
 def test_what_fits_or_cannot_be_broken_stays_on_its_line(text):
     assert edited(text) == text.replace("X", "LONG")
+
+
+def test_a_comment_that_goes_on_below_is_not_torn_apart():
+    before = "a = X # the first half of a long comment,\n      # and the second\n"
+    document, name = parse(before), "x" * 100
+    editor = Editor(document)
+    editor.replace(document.body.items[0].value, code.variable(name))
+    assert editor.result() == before.replace("X", name)
 
 
 def test_a_long_line_that_does_not_grow_is_its_authors():
