@@ -130,10 +130,10 @@ def test_a_sort_says_why(migrate, count, is_named):
 LONG_SWITCH = 'var.on && var.stage != "preview" && var.stage != "sandbox"'
 SWITCHES = """
 variable "secret" { sensitive = true }
+variable "flag" { type = bool }
 locals {
-  instances = var.on ? 1 : 0
-  is_live   = var.stage == "live"
-  is_fixed  = true
+  is_live  = var.stage == "live"
+  is_fixed = true
 }
 """
 
@@ -142,7 +142,6 @@ locals {
     ("count", "start"),
     [
         ("var.on ? 1 : 0", "cluster_zones = var.on ? coalescelist("),
-        ("local.instances", "cluster_zones = var.on ? coalescelist("),
         ("local.is_live ? 0 : 1", "cluster_zones = local.is_live ? null : coalescelist("),
         (
             f"{LONG_SWITCH} ? 1 : 0",
@@ -164,12 +163,20 @@ def test_a_local_is_switched_off_with_its_cluster(migrate, count, start):
         # `terraform validate` would know these, and might find the local null.
         "local.is_fixed ? 1 : 0",
         "false && var.on ? 1 : 0",
+        'var.flag == "true" ? 1 : 0',
         'terraform.workspace == "live" && var.on ? 1 : 0',
     ],
 )
 def test_any_other_count_keeps_the_value_in_place(migrate, count):
     cluster = adding(CLUSTER, f"count = {count}", ZONES) + SWITCHES
     text, _ = migrate(cluster, zones="[]", on="true", stage=1)
+    assert "for zone in coalescelist(" in text
+
+
+def test_a_count_in_an_override_file_guards_no_local(migrate, tree):
+    override = 'resource "mongodbatlas_cluster" "main" {\n  count = var.on ? 1 : 0\n}\n'
+    tree.write({"override.tf": override})
+    text, _ = migrate(adding(CLUSTER, ZONES), zones="[]", on="true")
     assert "for zone in coalescelist(" in text
 
 

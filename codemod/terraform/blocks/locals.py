@@ -26,7 +26,7 @@ from ..values.simplify import choice
 from ..values.traits import cannot_fail, free_references
 from .members import Origin
 
-LONG_TEST = 45  # One that is longer gets a name, where it would be repeated.
+LONG_TEST = 45  # One that is longer gets a name, so that it is not spelled out again.
 _ANONYMOUS = ("this", "main", "default", "_")
 _HOSTS = ("resource", "data", "module", "output", "locals")
 

@@ -6,7 +6,7 @@ from ...hcl.edits import Editor
 from ...hcl.nodes import Expression
 from ..config.declarations import Declaration
 from ..config.literals import literal_integer, unwrapped
-from ..config.scope import Scope, local_value, references, through_locals
+from ..config.scope import Scope, local_value, references
 from ..values.evaluate import Evaluator
 from ..values.simplify import negated
 
@@ -16,13 +16,15 @@ _MAX_LOCALS = 20  # Behind one test. Real ones have a few, and this keeps the co
 def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
     """Only one that can guard a local, as in `test ? value : null`."""
     written = resource.argument("count")
-    if written is None:
+    if written is None or written[0].is_override:  # An override file may be someone's own.
         return None
-    count, scope = through_locals(written[1], Scope(resource.module, written[0]))
+    count, scope = unwrapped(written[1]), Scope(resource.module, written[0])
     if not isinstance(count, nodes.Conditional):
         return None
     when_true, when_false = literal_integer(count.then), literal_integer(count.otherwise)
-    if {when_true, when_false} != {0, 1} or not _waits_for_variables(count.condition, scope):
+    if {when_true, when_false} != {0, 1}:
+        return None
+    if not _waits_for_variables(count.condition, scope, evaluator):
         return None
     test = Editor(scope.file.document).quote(unwrapped(count.condition))
     # A sensitive test would make the local sensitive.
@@ -31,12 +33,14 @@ def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
     return test if when_true else negated(test)
 
 
-def _waits_for_variables(test: Expression, scope: Scope) -> bool:
+def _waits_for_variables(test: Expression, scope: Scope, evaluator: Evaluator) -> bool:
     """Validation reads a resource whatever its count. It must then find no null in the local."""
     parts = [(test, scope)]
     for part, scope in parts:  # Grows as it goes.
         found = [reference for _, reference in references(part, scope)]
-        if not found or len(parts) > _MAX_LOCALS or any(map(_has_fixed_side, part.walk())):
+        if not found or len(parts) > _MAX_LOCALS:
+            return False
+        if any(_may_be_settled(node, scope, evaluator) for node in part.walk()):
             return False
         for reference in found:
             if reference.kind == "local" and not reference.rest:
@@ -49,8 +53,12 @@ def _waits_for_variables(test: Expression, scope: Scope) -> bool:
     return True
 
 
-def _has_fixed_side(node: nodes.Node) -> bool:
-    """As `false && var.enabled` has."""
-    if not isinstance(node, nodes.Operation) or node.operators[0] not in ("&&", "||"):
+def _may_be_settled(node: nodes.Node, scope: Scope, evaluator: Evaluator) -> bool:
+    """Whatever the variables hold, as in `false && var.on`, or `var.on == "true"` for a bool."""
+    if not isinstance(node, nodes.Operation):
         return False
-    return any(isinstance(unwrapped(side), nodes.Keyword) for side in node.operands)
+    if node.operators[0] in ("==", "!="):
+        kinds = {evaluator.known(side, scope).kind for side in node.operands}
+        return len(kinds - {None}) > 1
+    is_logical = node.operators[0] in ("&&", "||")
+    return is_logical and any(isinstance(unwrapped(side), nodes.Keyword) for side in node.operands)
