@@ -1,4 +1,4 @@
-"""Deploys all shapes at once, because the provider sleeps three minutes after each creation."""
+"""Deploys the shapes side by side, since the provider sleeps three minutes after each creation."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace

@@ -16,7 +16,8 @@ from .plans import Plan
 
 PLAN_FILE = "saved.tfplan"
 TIMEOUT_SECONDS = 1800
-# Applies mostly sleep and all run at once. Everything else waits for a core.
+# Applies mostly sleep, so memory limits how many can run at once. Everything else waits for a core.
+APPLIES = threading.Semaphore(int(os.environ.get("TF_MIGRATE_PROVIDER_APPLIES", "8")))
 CORES = threading.Semaphore(os.cpu_count())
 
 
@@ -63,7 +64,8 @@ class Workspace:
         return Plan(json.loads(self.run("show", "-json", PLAN_FILE)))
 
     def apply(self, *flags):
-        self._terraform("apply", "-auto-approve", "-parallelism=50", *flags)
+        with APPLIES:
+            self._terraform("apply", "-auto-approve", "-parallelism=50", *flags)
 
     def run(self, *arguments):
         """Runs Terraform or OpenTofu, and returns what it printed."""
