@@ -49,6 +49,15 @@ class Form(Enum):
     NAMED = auto()  # A Naming; the value that asks for it.
 
 
+_UNBRACKETED = {
+    Form.ATTRIBUTE,
+    Form.INDEX,
+    Form.SPLAT,
+    Form.UNARY,
+    Form.OPERATION,
+    Form.CONDITIONAL,
+    Form.NAMED,
+}
 OPERATORS = {
     "||": Precedence.OR,
     "&&": Precedence.AND,
@@ -127,6 +136,24 @@ class Code:
     def is_multiline(self) -> bool:
         return "\n" in self.text
 
+    @property
+    def breaks_outside_brackets(self) -> bool:
+        """Whether it has a line break that only the brackets around it allow."""
+        is_wrapper = self.form is Form.GROUP and isinstance(self.pieces[0], Code)
+        if not (is_wrapper or self.form in _UNBRACKETED):
+            return False
+        for piece in self.pieces:
+            if isinstance(piece, Code):
+                if piece.breaks_outside_brackets:
+                    return True
+            elif isinstance(piece, str):
+                before, bracket, _ = piece.partition("[")
+                if "\n" in before:
+                    return True
+                if bracket and self.form is Form.INDEX:
+                    break
+        return False
+
     def noted(self, note: object) -> "Code":
         """The same code, carrying a note for whoever writes it."""
         return Code((self,), self.precedence, Form.GROUP, note)
@@ -196,6 +223,12 @@ class Code:
     def inline(self) -> "Code":
         """Fit to have more text after it on the same line."""
         return self.at_least(Precedence.CONDITIONAL)
+
+    def assignable(self) -> "Code":
+        """Fit to follow `=`, where a line break would end it."""
+        if not self.breaks_outside_brackets:
+            return self
+        return Code(("(\n", self, "\n)"), form=Form.GROUP)
 
     def attr(self, *names: str) -> "Code":
         def step(base: Code, name: str) -> Code:
@@ -327,7 +360,10 @@ def object_of(members: Mapping[str, Code]) -> Code:
     """On one line while that is short."""
 
     def written(opener: str, separator: str, closer: str) -> Code:
-        entries = [(separator, key(name), " = ", value.inline()) for name, value in members.items()]
+        entries = [
+            (separator, key(name), " = ", value.inline().assignable())
+            for name, value in members.items()
+        ]
         return _node(Form.OBJECT, "", opener, *[p for each in entries for p in each][1:], closer)
 
     flat = written("{ ", ", ", " }")

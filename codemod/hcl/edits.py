@@ -55,6 +55,8 @@ class Editor:
         """Replace an expression, wherever it stands, with one that binds as tightly."""
         is_reference = isinstance(node, Traversal | Variable)  # No step can follow one.
         needed = Precedence.SPLAT if is_reference else precedence_of(node)
+        if code.breaks_outside_brackets and not self.quote(node).breaks_outside_brackets:
+            code = code.assignable()
         self.replace_span(node.start, node.end, code.at_least(needed))
 
     def replace_span(self, start: int, end: int, code: Code) -> None:

@@ -77,3 +77,24 @@ def test_a_loop_shadows_no_variable_and_minds_no_text():
     free = loop.to_list(quoted("all"), code.tuple_of(loop.value, quoted('"an item"')))
     assert taken.text == "[for item_2 in all : [item_2, item.a]]"
     assert free.text == '[for item in all : [item, "an item"]]'
+
+
+@pytest.mark.parametrize(
+    ("source", "breaks"),
+    [
+        ("a\n.b[0]", True),
+        ("a # why\n.b", True),
+        ("a[*]\n.b", True),
+        ("a\n[0]", True),
+        ("a ?\nb : c", True),
+        ("!a ||\nb", True),
+        ("a[\n0\n].b", False),
+        ("f(a\n.b).c", False),
+        ("(a +\nb) * c", False),
+        ("a ? {\nb = 1\n} : null", False),
+    ],
+)
+def test_a_line_break_gets_parentheses_where_it_would_end_a_value(source, breaks):
+    value = quoted(f"f({source})").pieces[1]
+    assert (value.assignable() is not value) == breaks
+    assert quoted(code.object_of({"b": value}).text).operands[1] == value

@@ -76,3 +76,9 @@ def test_a_value_may_ask_only_if_it_is_repeated():
 def test_a_value_of_several_lines_does_not_stay_in_a_heredoc():
     text = 'output "o" {\n  value = <<-EOT\n    ${ask([\nvar.a])}\n  EOT\n}\n'
     assert "    ${local.ask}\n" in named(text, only_if_repeated=True)
+
+
+def test_a_value_that_leaves_its_parentheses_gets_new_ones():
+    assert named("locals {\n  b = ask(var.a\n  .size)\n}\n") == (
+        "locals {\n  ask = (\n    var.a\n    .size\n  )\n  b = local.ask\n}\n"
+    )

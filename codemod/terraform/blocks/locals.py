@@ -98,9 +98,8 @@ class _Locals:
             naming, value = _naming(local.value), self._referring(_inner(local.value))
             if naming.guard:
                 value = choice(self._referring(naming.guard), value, code.NULL)
-            entry = lines(
-                *([f"# {naming.why}"] if naming.why else []), join(local.name, " = ", value)
-            )
+            assignment = join(local.name, " = ", value.assignable())
+            entry = lines(*([f"# {naming.why}"] if naming.why else []), assignment)
             item = _at(local.top.body, local.offset) if local.top.name == "locals" else None
             places.setdefault((local.editor, local.top, item or local.top), []).append(entry)
         for (editor, top, item), entries in places.items():

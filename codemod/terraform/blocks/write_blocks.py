@@ -23,6 +23,7 @@ def write_body(members: Iterable[Member], write: Callable[[Field | Nested], Code
 
 
 def write_assignment(name: Code, value: Code, comments: Comments) -> Code:
+    value = value.assignable()
     return comments.around(join(name, " = ", value, precedence=value.precedence))
 
 
