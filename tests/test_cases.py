@@ -11,7 +11,7 @@ from lark import LarkError
 from syrupy.extensions.single_file import SingleFileSnapshotExtension
 
 from tf_migrate import Options, rewrite
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.parser import parse
 
 CASES = Path(__file__).with_name("cases")
 SNAPSHOTS = CASES.parents[1] / "snapshots"

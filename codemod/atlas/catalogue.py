@@ -7,8 +7,8 @@ from pkgutil import iter_modules
 
 from ..options import Options
 from ..terraform.config.declarations import Declaration
-from ..terraform.readers.draft import Conversion
-from ..terraform.readers.verb_conversion import VerbConversion
+from ..terraform.readers.rewrite.draft import Conversion
+from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import rules
 from .context import Context
 from .rule import Rule

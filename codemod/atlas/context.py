@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, count
 from typing import Any, TypeVar, cast
 
-from ..hcl.edits import Editor
+from ..hcl.edit.edits import Editor
 from ..options import Options
 from ..terraform.blocks.members import Member, find_field
 from ..terraform.blocks.overrides import overridden

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..hcl.nodes import Attribute, Body, Expression, Keyword, Object, Tuple
-from ..hcl.parser import parse
+from ..hcl.syntax.nodes import Attribute, Body, Expression, Keyword, Object, Tuple
+from ..hcl.syntax.parser import parse
 from ..terraform.blocks.shapes import Shape
 from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.json_files import GENERATED, JsonOrigin, read_provider_blocks

@@ -10,9 +10,9 @@ from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.config.suppressions import Suppressions
-from ..terraform.readers.converge import converge
-from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.verb_conversion import VerbConversion
+from ..terraform.readers.rewrite.converge import converge
+from ..terraform.readers.rewrite.draft import Conversion, Draft
+from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import obstacles
 from .catalogue import find_conversions, running_rules
 from .cluster.conversion import ClusterConversion, cluster_rows

@@ -5,17 +5,17 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..findings import Location
-from ..hcl import code
-from ..hcl.code import Code
-from ..hcl.edits import Editor
-from ..hcl.nodes import Attribute, Block, Expression, Object, Tuple
+from ..hcl.edit import code
+from ..hcl.edit.code import Code
+from ..hcl.edit.edits import Editor
+from ..hcl.syntax.nodes import Attribute, Block, Expression, Object, Tuple
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
-from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.query import Read, find_reads
-from ..terraform.readers.stand_ins import SAMPLE, Lost, StandIn, Steps, place_of
-from ..terraform.readers.views import Pairs, Record, Single, Unreadable, View
-from .cluster.read_findings import TEST_VALUES
+from ..terraform.readers.flow.views import Pairs, Record, Single, Unreadable, View
+from ..terraform.readers.query.query import Read, find_reads
+from ..terraform.readers.rewrite.draft import Conversion, Draft
+from ..terraform.readers.rewrite.stand_ins import SAMPLE, Lost, StandIn, Steps, place_of
+from .cluster.reads.findings import TEST_VALUES
 from .cluster.schema import ADVANCED
 from .context import Context
 from .provider_schema import TESTED_RELEASE, fields_of

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..hcl import code
-from ..hcl.nodes import Attribute, Block, Body, Object
+from ..hcl.edit import code
+from ..hcl.syntax.nodes import Attribute, Block, Body, Object
 from ..terraform.config.addresses import address_of
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
-from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.places import module_under_test
-from .cluster.read_findings import TEST_VALUES
+from ..terraform.readers.flow.places import module_under_test
+from ..terraform.readers.rewrite.draft import Conversion, Draft
+from .cluster.reads.findings import TEST_VALUES
+from .cluster.reads.shared_reads import UNCHANGED
 from .cluster.schema import LEGACY
-from .cluster.shared_reads import UNCHANGED
 from .context import PROVIDER, Context
 from .mock_values import MockValues, is_old_shape
 

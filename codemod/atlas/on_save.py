@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from ..findings import Finding, Severity
 from ..terraform.config.declarations import Declaration
 from ..terraform.config.refusal import FROZEN_FILE, VALUE_LEAVES
-from ..terraform.readers.draft import Draft
+from ..terraform.readers.rewrite.draft import Draft
 from .context import Context
 from .findings import HELD_BACK, RUN_IN_TERMINAL
 from .terraform_version import TERRAFORM_VERSION, check_terraform_version, is_handed_over

@@ -12,9 +12,9 @@ from ..options import Options
 from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
-from ..terraform.readers.query import Read, find_reads
+from ..terraform.readers.query.query import Read, find_reads
 from .catalogue import RULES
-from .cluster.dialects import tried_in_both, usages_of
+from .cluster.reads.dialects import tried_in_both, usages_of
 from .cluster.schema import ADVANCED
 from .context import is_in_blocks
 from .provider_schema import RELEASES, TESTED_RELEASE, Fields, fields_of

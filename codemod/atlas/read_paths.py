@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..hcl.nodes import Call
+from ..hcl.syntax.nodes import Call
 from ..terraform.config.declarations import Declaration
-from ..terraform.readers.query import How, Read
+from ..terraform.readers.query.query import How, Read
 from .provider_schema import Fields
 
 _NEED_A_LIST = ("distinct", "one", "reverse", "setunion", "tolist", "toset")

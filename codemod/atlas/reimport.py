@@ -15,14 +15,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Kind, Severity
-from ..hcl import code
-from ..hcl.code import Code, join, lines
+from ..hcl.edit import code
+from ..hcl.edit.code import Code, join, lines
 from ..terraform.blocks.members import Member, find_term
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.refusal import Refusal
-from ..terraform.readers.draft import Draft
-from ..terraform.readers.verb_conversion import Verb, VerbConversion
+from ..terraform.readers.rewrite.draft import Draft
+from ..terraform.readers.rewrite.verb_conversion import Verb, VerbConversion
 from ..terraform.values.known import computed_from
 from ..terraform.values.terms import Term
 from ..terraform.verbs import retype

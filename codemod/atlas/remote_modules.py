@@ -8,7 +8,7 @@ from ..terraform.config.declarations import Declarations
 from ..terraform.config.module import COMPUTED_SOURCE, RemoteCall
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.config.versions import provider_constraints
-from ..terraform.readers.draft import Draft
+from ..terraform.readers.rewrite.draft import Draft
 from .cluster.schema import LEGACY
 from .context import PROVIDER, Context
 from .rules.provider_version import READS_RESULT

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ..findings import Finding
 from ..options import Options
 from ..terraform.config.declarations import Declaration
-from ..terraform.readers.draft import Conversion, Draft
-from ..terraform.readers.verb_conversion import Verb
+from ..terraform.readers.rewrite.draft import Conversion, Draft
+from ..terraform.readers.rewrite.verb_conversion import Verb
 from .context import Context
 
 Convert = Callable[[Declaration, Context], Conversion | None]

@@ -9,7 +9,7 @@ from ..terraform.config.declarations import Declarations
 from ..terraform.config.entries import entry_kind
 from ..terraform.config.module import Module
 from ..terraform.config.versions import Range, Version, parse_range, required_versions
-from ..terraform.readers.draft import Conversion
+from ..terraform.readers.rewrite.draft import Conversion
 from .cluster.schema import ADVANCED, LEGACY
 from .context import PROVIDER, Context
 

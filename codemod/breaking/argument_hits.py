@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..findings import Kind
-from ..hcl.nodes import Tuple
+from ..hcl.syntax.nodes import Tuple
 from ..terraform.dumps.schema import Category, SchemaField
 from .arguments import Argument
 from .findings import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Location
-from ..hcl.nodes import Block, Body, Node, Object, ObjectItem
+from ..hcl.syntax.nodes import Block, Body, Node, Object, ObjectItem
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import Scope, contents, field_name

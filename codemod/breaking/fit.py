@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from ..hcl.nodes import Keyword, Number, Template, Text
+from ..hcl.syntax.nodes import Keyword, Number, Template, Text
 from ..terraform.dumps.schema import SchemaField
 from .values import Structure, WrittenValue
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from ..hcl.nodes import Block, Body, Expression
+from ..hcl.syntax.nodes import Block, Body, Expression
 from ..terraform.blocks.body_edits import BodyEditor
 from ..terraform.blocks.ignore_changes import Path, rewrite_ignored
 from ..terraform.blocks.members import Field, Member, Nested, find_blocks
@@ -13,7 +13,7 @@ from ..terraform.blocks.write_attributes import AttributeWriter
 from ..terraform.config.declarations import Definition
 from ..terraform.config.refusal import Refusal
 from ..terraform.config.scope import contents, iterator_name
-from ..terraform.readers.draft import Conversion, Draft
+from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.values.terms import literal
 from .diff import Pair
 from .findings import BLOCKS_NOT_FIXED

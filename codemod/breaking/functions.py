@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..findings import Finding
-from ..hcl.nodes import Call, Node
+from ..hcl.syntax.nodes import Call, Node
 from ..terraform.config.declarations import Declarations
 from ..terraform.dumps.schema import Category
 from .diff import Diff, Pair

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Location
-from ..hcl.nodes import Call, Expression, Object, Tuple
+from ..hcl.syntax.nodes import Call, Expression, Object, Tuple
 from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.module import SourceFile
-from ..terraform.readers.query import How, Into, Read, find_reads
+from ..terraform.readers.query.query import How, Into, Read, find_reads
 from .access import Access, along
 from .diff import Pair
 from .targets import Target

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from ..hcl import code
-from ..hcl.code import Code, join
-from ..hcl.loops import LoopVariables
-from ..hcl.nodes import Node
+from ..hcl.edit import code
+from ..hcl.edit.code import Code, join
+from ..hcl.edit.loops import LoopVariables
+from ..hcl.syntax.nodes import Node
 from ..terraform.blocks.ignore_changes import Path
 from ..terraform.dumps.schema import PRIMITIVES
-from ..terraform.readers.views import (
+from ..terraform.readers.flow.views import (
     Caveat,
     Elements,
     Leaving,

@@ -12,9 +12,9 @@ from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.dumps.schema import Category
-from ..terraform.readers.converge import converge
+from ..terraform.readers.rewrite.converge import converge
 from ..terraform.values.evaluate import Evaluator
-from ..workspace.scope import EXCLUDED
+from ..workspace.find.scope import EXCLUDED
 from .diff import Diff
 from .findings import BLOCKS_NOT_FIXED, FIELD_READ_ONLY, PROVIDER_REMOVED
 from .fix import BlocksToAttributes

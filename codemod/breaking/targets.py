@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..hcl.nodes import Expression, Object, Text, Variable
+from ..hcl.syntax.nodes import Expression, Object, Text, Variable
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.literals import literal_string
 from ..terraform.dumps.schema import Category, provider_name

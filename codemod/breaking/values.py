@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from ..findings import Location
-from ..hcl import nodes
-from ..hcl.nodes import Call, Expression, For, Node, Object, Tuple
+from ..hcl.syntax import nodes
+from ..hcl.syntax.nodes import Call, Expression, For, Node, Object, Tuple
 from ..terraform.config.literals import unwrapped
 from ..terraform.config.scope import Scope, through_locals
 from ..terraform.values.evaluate import Evaluator

@@ -88,7 +88,7 @@ def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
 def _write_others(result: Result, own: FileChange | None) -> Result:
     """With `on-save = "module"`. The editor writes the file that it sent."""
     if others := [file for file in result.files if file is not own]:
-        from ..workspace.write import write
+        from ..workspace.write.write import write
 
         if (written := write(Result(others))).failed:
             return Result(findings=result.findings + written.findings)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from ..errors import describe_crash
 from ..findings import Location
-from ..hcl.collector import collector_paused
+from ..hcl.syntax.collector import collector_paused
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
+from ..workspace.find.folders import Folder
 from ..workspace.findings import OUTSIDE_PATHS
-from ..workspace.folders import Folder
-from ..workspace.load import load_batch
+from ..workspace.link.load import load_batch
 from .checks import Check, accept
 from .findings import INTERNAL_ERROR, OUT_OF_MEMORY
 

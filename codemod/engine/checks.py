@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from ..findings import Finding, Location, Severity
-from ..hcl.document import Document
-from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Block, For, ForDirective, GetAttr, Item, Node, Traversal, Variable
-from ..hcl.reparse import reparse
+from ..hcl.syntax.document import Document
+from ..hcl.syntax.errors import HclSyntaxError
+from ..hcl.syntax.nodes import Block, For, ForDirective, GetAttr, Item, Node, Traversal, Variable
+from ..hcl.syntax.reparse import reparse
 from ..result import Result
 from ..terraform.config.entries import entries
 from ..terraform.config.module import Module, Outcome, SourceFile

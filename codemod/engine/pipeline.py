@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..findings import Finding, Severity
-from ..hcl.reparse import LatestDocuments
+from ..hcl.syntax.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
+from ..workspace.find.folders import Folder
+from ..workspace.find.survey import survey
 from ..workspace.findings import INTERRUPTED_WRITE
-from ..workspace.folders import Folder
-from ..workspace.survey import survey
 from .batch import Batch, Step, Tally
 from .checks import Check
 from .pool import Progress, run_batches
@@ -47,7 +47,7 @@ def run(
     found, findings = survey(scope, needles)
     journals = _journals(found, findings) if write else []
     if journals:
-        from ..workspace.recovery import recover_all
+        from ..workspace.write.recovery import recover_all
 
         recoveries = recover_all(journals)
         found, findings = survey(scope, needles)
@@ -62,7 +62,7 @@ def run(
     # After an error, an old constraint may be that of a module which was held back.
     major = None if result.has_errors else min(tally.provider_majors, default=None)
     if (tally.renamed or major) and scope.trees:
-        from ..workspace.leftovers import find_leftovers
+        from ..workspace.find.leftovers import find_leftovers
 
         result.findings += find_leftovers(scope, tally.renamed, tally.kept, result.files, major)
 
@@ -76,7 +76,7 @@ def run(
     result.findings = list(dict.fromkeys(filter(is_shown, result.findings)))
     if not write:
         return result
-    from ..workspace.write import write as write_result
+    from ..workspace.write.write import write as write_result
 
     return write_result(result)
 

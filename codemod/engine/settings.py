@@ -8,8 +8,8 @@ from typing import Any
 from ..errors import UsageError, unknown
 from ..findings import Severity, kinds_in
 from ..options import Options, RootSettings
-from ..workspace import config
-from ..workspace.scope import GivenPaths
+from ..workspace.find import config
+from ..workspace.find.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
 REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "engine")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..workspace.folders import Folder, UnitFolder, is_wanted, users_of_needles
-from ..workspace.scope import GivenPaths
+from ..workspace.find.folders import Folder, UnitFolder, is_wanted, users_of_needles
+from ..workspace.find.scope import GivenPaths
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State

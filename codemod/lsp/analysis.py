@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from ..engine import Settings, rewrite, rewrite_on_save
-from ..hcl.reparse import LatestDocuments
+from ..hcl.syntax.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
-from ..workspace.evidence import fingerprint
-from ..workspace.scope import module_folder
-from ..workspace.survey import survey
+from ..workspace.find.scope import module_folder
+from ..workspace.find.survey import survey
+from ..workspace.link.evidence import fingerprint
 from .module_saves import saves_module
 
 Buffers = Mapping[Path, str]

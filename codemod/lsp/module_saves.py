@@ -10,8 +10,8 @@ from pathlib import Path
 from ..engine import Settings
 from ..result import FileChange, Result
 from ..workspace.files import read_text
-from ..workspace.scope import module_folder
-from ..workspace.write import write
+from ..workspace.find.scope import module_folder
+from ..workspace.write.write import write
 
 
 class ModuleSaves:

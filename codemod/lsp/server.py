@@ -17,7 +17,7 @@ from ..report.framing import CHECK_THE_PLAN
 from ..report.wording import DO_NOT_APPLY, counted
 from ..result import FileChange, Result
 from ..workspace.files import SUFFIXES, has_suffix
-from ..workspace.scope import absolute
+from ..workspace.find.scope import absolute
 from .analysis import Analyses
 from .diagnostics import SOURCE, diagnose
 from .module_saves import ModuleSaves, part_for, saves_module

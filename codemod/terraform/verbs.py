@@ -5,9 +5,9 @@ A verb's subject is a type and a path in it: "some_type.block.argument", or "dat
 
 from dataclasses import replace
 
-from ..hcl import code
-from ..hcl.code import Code
-from ..hcl.nodes import Attribute, Block
+from ..hcl.edit import code
+from ..hcl.edit.code import Code
+from ..hcl.syntax.nodes import Attribute, Block
 from .blocks.body_edits import BodyEditor
 from .blocks.members import find_blocks
 from .blocks.shapes import Shape, check
@@ -15,8 +15,8 @@ from .blocks.write_attributes import AttributeWriter
 from .blocks.write_blocks import write_blocks
 from .config.refusal import INVALID_INPUT, Refusal
 from .config.scope import Scope, field_name
-from .readers.verb_conversion import Setting, Verb
-from .readers.views import Caveat, Reading, View, noted
+from .readers.flow.views import Caveat, Reading, View, noted
+from .readers.rewrite.verb_conversion import Setting, Verb
 
 
 def rename_argument(subject: str, new: str) -> Verb:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Attribute, Block, Body
+from ..hcl.syntax.errors import HclSyntaxError
+from ..hcl.syntax.nodes import Attribute, Block, Body
 from .expressions import Resolver
 from .functions import Function, on_strings, to_json
 from .repository import Repository

@@ -13,8 +13,8 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from ..hcl import nodes
-from ..hcl.nodes import Expression, Node
+from ..hcl.syntax import nodes
+from ..hcl.syntax.nodes import Expression, Node
 from .functions import FUNCTIONS, Function
 from .resolved import (
     UNKNOWN,

@@ -6,10 +6,10 @@ anything else as JSON. Terraform parses that text only for a variable of a colle
 
 from collections.abc import Iterator, Mapping
 
-from ..hcl import code
-from ..hcl.errors import HclSyntaxError
-from ..hcl.nodes import Expression, Variable
-from ..hcl.parser import parse_expression
+from ..hcl.edit import code
+from ..hcl.syntax.errors import HclSyntaxError
+from ..hcl.syntax.nodes import Expression, Variable
+from ..hcl.syntax.parser import parse_expression
 from .functions import to_json
 from .resolved import UNKNOWN, NotResolved, Passage, Resolved, Snippet
 from .stitched import StitchedText

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from ..hcl.document import Document
-from ..hcl.errors import HclSyntaxError
-from ..hcl.parser import parse
+from ..hcl.syntax.document import Document
+from ..hcl.syntax.errors import HclSyntaxError
+from ..hcl.syntax.parser import parse
 from .resolved import HostFile
 
 

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from ..findings import Finding, Location
-from ..hcl import code
+from ..hcl.edit import code
 from ..terraform.config.module import Replacement
 from .findings import COMPUTED_TEXT
 from .resolved import Passage, Snippet

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ..hcl.errors import HclSyntaxError
-from ..hcl.literals import decode_heredoc, decode_quoted
-from ..hcl.nodes import Template
-from ..hcl.parser import parse_expression
+from ..hcl.syntax.errors import HclSyntaxError
+from ..hcl.syntax.literals import decode_heredoc, decode_quoted
+from ..hcl.syntax.nodes import Template
+from ..hcl.syntax.parser import parse_expression
 from .resolved import NotResolved, Passage, Quoting, Snippet
 
 _ESCAPES = r"\$\$\{|%%\{"

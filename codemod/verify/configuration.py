@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..findings import Location
-from ..hcl.nodes import Node
+from ..hcl.syntax.nodes import Node
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.documents import instance_keys

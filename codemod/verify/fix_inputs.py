@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..findings import Location
-from ..hcl.nodes import Call, Expression, Object, Tuple
-from ..hcl.rearrange import Declined, rearrange
+from ..hcl.edit.rearrange import Declined, rearrange
+from ..hcl.syntax.nodes import Call, Expression, Object, Tuple
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.literals import literal_string
 from ..terraform.config.scope import Scope, through_locals

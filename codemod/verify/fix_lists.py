@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from ..hcl.code import number
-from ..hcl.rearrange import Declined, Replace, rearrange
+from ..hcl.edit.code import number
+from ..hcl.edit.rearrange import Declined, Replace, rearrange
 from ..terraform.config.literals import literal_integer
 from ..terraform.config.scope import Scope
 from ..terraform.dumps.plan import ValuePath, value_at

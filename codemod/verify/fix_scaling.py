@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ..hcl.rearrange import Declined, Revise
+from ..hcl.edit.rearrange import Declined, Revise
 from ..terraform.blocks.ignore_changes import ignored_paths, rewrite_ignored
 from ..terraform.config.declarations import Declaration, Definition
 from ..terraform.dumps.plan import ValuePath, value_at

@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import Any
 
 from ..atlas.cluster.schema import SPECS
-from ..hcl import nodes
-from ..hcl.code import NULL, Code, join, key, lines, object_of, string, tuple_of
-from ..hcl.comments import arrange
-from ..hcl.rearrange import Add, Declined, Holder, Remove, Replace
+from ..hcl.edit.code import NULL, Code, join, key, lines, object_of, string, tuple_of
+from ..hcl.edit.comments import arrange
+from ..hcl.edit.rearrange import Add, Declined, Holder, Remove, Replace
+from ..hcl.syntax import nodes
 from ..terraform.config.literals import literal_string, unwrapped
 from ..terraform.dumps.plan import ValuePath, value_at
 from .causes import is_unset

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..findings import Location
-from ..hcl.rearrange import Declined, Edit, apply
+from ..hcl.edit.rearrange import Declined, Edit, apply
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath

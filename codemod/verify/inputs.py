@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..hcl.nodes import Expression, Keyword, Object, Tuple
+from ..hcl.syntax.nodes import Expression, Keyword, Object, Tuple
 from ..terraform.config.declarations import Declaration
 from ..terraform.config.literals import literal_string, unwrapped
 from ..terraform.config.module import Module, SourceFile

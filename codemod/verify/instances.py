@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..hcl.nodes import Node
-from ..hcl.rearrange import Declined, Edit
+from ..hcl.edit.rearrange import Declined, Edit
+from ..hcl.syntax.nodes import Node
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import references
 from ..terraform.dumps.plan import ResourceChange, ValuePath, value_at
-from ..terraform.readers.places import places
+from ..terraform.readers.flow.places import places
 from .differences import Comparison, Difference, Reordered
 from .secrets import Secrets
 from .trace import SourceTrace, Tracer

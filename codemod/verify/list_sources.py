@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..hcl.nodes import Block, Call, Conditional, Expression, For, Object, Tuple
+from ..hcl.syntax.nodes import Block, Call, Conditional, Expression, For, Object, Tuple
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.literals import literal_string, unwrapped
 from ..terraform.config.scope import Scope, resolve

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..hcl.nodes import Block, Expression, For, ForDirective, Index, Node, Step
+from ..hcl.syntax.nodes import Block, Expression, For, ForDirective, Index, Node, Step
 from ..terraform.config.literals import literal_integer, literal_string, step_key, unwrapped
 from ..terraform.config.scope import Reference, Scope, local_value, resolve
 from .configuration import SourceSite

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..hcl.code import number
-from ..hcl.nodes import Call, For, Index, Node, Traversal
-from ..hcl.rearrange import Declined, Replace
+from ..hcl.edit.code import number
+from ..hcl.edit.rearrange import Declined, Replace
+from ..hcl.syntax.nodes import Call, For, Index, Node, Traversal
 from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.module import SourceFile
 from ..terraform.dumps.plan import ValuePath, value_at
-from ..terraform.readers.query import Escape, Found, How, Into, Read, find_reads
+from ..terraform.readers.query.query import Escape, Found, How, Into, Read, find_reads
 from .configuration import where
 from .instances import FileEdit, PlannedInstance
 from .list_sources import Name

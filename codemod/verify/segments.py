@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ..hcl.nodes import (
+from ..hcl.syntax.nodes import (
     Block,
     Body,
     Call,

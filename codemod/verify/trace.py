@@ -6,8 +6,8 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from ..hcl.nodes import Attribute, Block, Body, Expression, Node, ObjectItem
-from ..hcl.rearrange import Holder
+from ..hcl.edit.rearrange import Holder
+from ..hcl.syntax.nodes import Attribute, Block, Body, Expression, Node, ObjectItem
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import Scope, field_name

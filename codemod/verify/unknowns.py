@@ -6,7 +6,7 @@ it. What the source computes from something unknown looks the same, and could be
 
 from collections.abc import Iterator
 
-from ..hcl.nodes import Attribute, Block, Call, Expression, Node, ObjectItem
+from ..hcl.syntax.nodes import Attribute, Block, Call, Expression, Node, ObjectItem
 from ..terraform.config.scope import Reference, Scope, references
 from ..terraform.dumps.plan import Plan, ResourceChange
 from .clusters import is_cluster

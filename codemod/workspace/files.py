@@ -6,7 +6,7 @@ from glob import glob
 from pathlib import Path
 
 from ..findings import Finding, Location
-from ..hcl.limits import MAX_FILE_SIZE
+from ..hcl.syntax.limits import MAX_FILE_SIZE
 from .findings import NOT_UTF8, TOO_LARGE, UNREADABLE
 
 JSON_SUFFIXES = (".tf.json", ".tofu.json")

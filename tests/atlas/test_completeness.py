@@ -10,7 +10,7 @@ from tf_migrate.atlas.catalogue import RULES
 from tf_migrate.atlas.migrate import migrate
 from tf_migrate.atlas.provider_schema import RELEASES, TESTED_RELEASE, fields_of, rows
 from tf_migrate.findings import Severity
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.terraform.config.module import Module, SourceFile
 
 # No constraint shows the code to be old, so only what the schemas say can lead to a finding.

@@ -6,7 +6,7 @@ import pytest
 
 from tf_migrate import Options
 from tf_migrate.atlas.read_check import misreads
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.terraform.config.module import Module, Outcome, SourceFile
 
 from ..samples import CLUSTER, SHARDED, VERSIONS, output

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import hcl2
 
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.parser import parse
 
 from . import growth, inputs
 from .editor import editing

@@ -7,7 +7,7 @@ import tf_migrate
 from tf_migrate import Options, engine
 from tf_migrate.atlas import migrate as rules
 from tf_migrate.engine import pool
-from tf_migrate.hcl.limits import MAX_DEPTH
+from tf_migrate.hcl.syntax.limits import MAX_DEPTH
 from tf_migrate.terraform.config.module import Outcome
 
 from ..samples import CLUSTER, READER, SHARDED, VERSIONS, call

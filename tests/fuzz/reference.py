@@ -11,9 +11,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.lexer import tokenize
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
+from tf_migrate.hcl.syntax.lexer import tokenize
+from tf_migrate.hcl.syntax.parser import parse
 
 from ..hcl.formatting import format_text
 from ..hcl.invariants import check_document

@@ -1,7 +1,7 @@
 """Random changes that follow the tree, so that most results parse and reach the rules."""
 
-from tf_migrate.hcl import nodes
-from tf_migrate.hcl.lexer import tokenize
+from tf_migrate.hcl.syntax import nodes
+from tf_migrate.hcl.syntax.lexer import tokenize
 
 _VALUES = [
     *("null", "true", "0", "1", "2", "-1", "1.5", "1e3", "1e400", "100000", "9" * 30, "[]", "{}"),

@@ -8,10 +8,10 @@ from pathlib import Path
 from tf_migrate.atlas.migrate import migrate
 from tf_migrate.engine.checks import accept
 from tf_migrate.engine.findings import INTERNAL_ERROR
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
+from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.options import Options
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.workspace.link.load import load_groups
 
 from ..hcl.formatting import format_text
 from .mutate import mutate, shrink

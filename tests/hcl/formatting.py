@@ -1,9 +1,9 @@
 """A whole text laid out as `terraform fmt` would. The product only ever lays out its own edits."""
 
-from tf_migrate.hcl.errors import located
-from tf_migrate.hcl.layout import lay_out
-from tf_migrate.hcl.lexer import tokenize
-from tf_migrate.hcl.tokens import END, TEXT
+from tf_migrate.hcl.edit.layout import lay_out
+from tf_migrate.hcl.syntax.errors import located
+from tf_migrate.hcl.syntax.lexer import tokenize
+from tf_migrate.hcl.syntax.tokens import END, TEXT
 
 
 def format_text(text: str) -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import fields
 
-from tf_migrate.hcl import nodes
-from tf_migrate.hcl.lexer import tokenize
-from tf_migrate.hcl.parser import parse, parse_expression
+from tf_migrate.hcl.syntax import nodes
+from tf_migrate.hcl.syntax.lexer import tokenize
+from tf_migrate.hcl.syntax.parser import parse, parse_expression
 
 
 def shape(value):

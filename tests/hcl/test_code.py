@@ -1,10 +1,10 @@
 import pytest
 
-from tf_migrate.hcl import code
-from tf_migrate.hcl.code import Code, Form
-from tf_migrate.hcl.edits import Editor
-from tf_migrate.hcl.loops import LoopVariables
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.edit import code
+from tf_migrate.hcl.edit.code import Code, Form
+from tf_migrate.hcl.edit.edits import Editor
+from tf_migrate.hcl.edit.loops import LoopVariables
+from tf_migrate.hcl.syntax.parser import parse
 
 
 def quoted(source):

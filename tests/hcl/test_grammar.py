@@ -7,7 +7,7 @@ import pytest
 from lark import Lark
 from lark.exceptions import GrammarError
 
-from tf_migrate.hcl import build, table
+from tf_migrate.hcl.syntax import build, table
 
 TINY = 'file: expression\nexpression: "a"\n'
 

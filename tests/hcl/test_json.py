@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.hcl.errors import HclSyntaxError
 from tf_migrate.hcl.json.tree import parse_json
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
 from tf_migrate.terraform.config.json_files import read_json, read_provider_blocks
 
 

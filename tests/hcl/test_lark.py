@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from lark import Lark, Token, UnexpectedToken
 
-from tf_migrate.hcl import parser, table
-from tf_migrate.hcl.errors import SyntaxFault
-from tf_migrate.hcl.lexer import tokenize
+from tf_migrate.hcl.syntax import parser, table
+from tf_migrate.hcl.syntax.errors import SyntaxFault
+from tf_migrate.hcl.syntax.lexer import tokenize
 
 from ..fuzz.mutate import mutate
 from .samples import INVALID, VALID

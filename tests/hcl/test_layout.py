@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.width import width
+from tf_migrate.hcl.edit.width import width
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
 
 from .formatting import format_text
 

@@ -1,9 +1,9 @@
 import pytest
 
-from tf_migrate.hcl import limits
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.limits import MAX_DEPTH, MAX_FILE_SIZE
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax import limits
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
+from tf_migrate.hcl.syntax.limits import MAX_DEPTH, MAX_FILE_SIZE
+from tf_migrate.hcl.syntax.parser import parse
 
 # Each gives a text, and how many levels of the tree one repeat takes.
 NESTINGS = {

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.hcl import code
-from tf_migrate.hcl.edits import Editor
-from tf_migrate.hcl.nodes import Call
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.edit import code
+from tf_migrate.hcl.edit.edits import Editor
+from tf_migrate.hcl.syntax.nodes import Call
+from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.terraform.blocks.locals import define_locals
 from tf_migrate.terraform.config.declarations import Declarations
 from tf_migrate.terraform.config.module import Module, SourceFile

@@ -3,8 +3,8 @@ import pickle
 
 import pytest
 
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.parser import parse, parse_expression
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
+from tf_migrate.hcl.syntax.parser import parse, parse_expression
 
 from .invariants import check_document, shape
 from .samples import INVALID, VALID

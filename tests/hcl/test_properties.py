@@ -6,9 +6,9 @@ import hcl2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tf_migrate.hcl import nodes
-from tf_migrate.hcl.parser import parse
-from tf_migrate.hcl.splice import Splice, apply_splices
+from tf_migrate.hcl.edit.splice import Splice, apply_splices
+from tf_migrate.hcl.syntax import nodes
+from tf_migrate.hcl.syntax.parser import parse
 
 from .formatting import format_text
 from .invariants import check_document, shape

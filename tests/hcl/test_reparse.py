@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from tf_migrate.hcl.errors import HclSyntaxError
-from tf_migrate.hcl.parser import parse
-from tf_migrate.hcl.reparse import LatestDocuments, reparse
+from tf_migrate.hcl.syntax.errors import HclSyntaxError
+from tf_migrate.hcl.syntax.parser import parse
+from tf_migrate.hcl.syntax.reparse import LatestDocuments, reparse
 
 from .invariants import shape
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from tf_migrate.hcl.parser import parse
-from tf_migrate.hcl.splice import Splice, apply_splices
+from tf_migrate.hcl.edit.splice import Splice, apply_splices
+from tf_migrate.hcl.syntax.parser import parse
 
 
 def edited(marked):

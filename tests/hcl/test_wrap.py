@@ -1,9 +1,9 @@
 import pytest
 
-from tf_migrate.hcl import code
-from tf_migrate.hcl.edits import Editor
-from tf_migrate.hcl.nodes import Variable
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.edit import code
+from tf_migrate.hcl.edit.edits import Editor
+from tf_migrate.hcl.syntax.nodes import Variable
+from tf_migrate.hcl.syntax.parser import parse
 
 from .formatting import format_text
 

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from tf_migrate.hcl import code
-from tf_migrate.hcl.code import Form
+from tf_migrate.hcl.edit import code
+from tf_migrate.hcl.edit.code import Form
 from tf_migrate.terraform.values.simplify import negated, simplified
 
 from ..hcl.test_code import quoted

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.hcl.parser import parse
+from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.terraform.config.declarations import declare
 from tf_migrate.terraform.config.module import Module, SourceFile
 from tf_migrate.terraform.config.scope import local_value

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tf_migrate.terraform.config.declarations import declare
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.workspace.link.load import load_groups
 
 from ..samples import BROKEN, CLUSTER, UNRELATED
 from .layouts import DATABASE, unit

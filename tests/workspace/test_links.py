@@ -7,7 +7,7 @@ import pytest
 
 import tf_migrate
 from tf_migrate.terraform.config.declarations import declare
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.workspace.link.load import load_groups
 
 from ..samples import BROKEN, CLUSTER, READER, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import DATABASE

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from tf_migrate.errors import UsageError
-from tf_migrate.hcl.limits import MAX_FILE_SIZE
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.hcl.syntax.limits import MAX_FILE_SIZE
+from tf_migrate.workspace.link.load import load_groups
 
 from ..samples import BROKEN, CLUSTER, READER, UNRELATED, call
 

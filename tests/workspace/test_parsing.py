@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.workspace.load import load_groups
+from tf_migrate.workspace.link.load import load_groups
 
 from ..samples import BROKEN, CLUSTER, UNRELATED, call, output
 

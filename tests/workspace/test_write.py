@@ -13,9 +13,9 @@ import pytest
 
 from tf_migrate import engine
 from tf_migrate.result import FileChange, Result
-from tf_migrate.workspace import journal
-from tf_migrate.workspace.recovery import recover_all
-from tf_migrate.workspace.write import write
+from tf_migrate.workspace.write import journal
+from tf_migrate.workspace.write.recovery import recover_all
+from tf_migrate.workspace.write.write import write
 
 OLD = {"app/main.tf": b"a = 1\n", "app/outputs.tf": b"b = 1\r\n", "db/main.tf": b"c = 1"}
 NEW = {name: data.replace(b"1", b"2") for name, data in OLD.items()}

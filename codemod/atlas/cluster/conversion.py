@@ -9,7 +9,7 @@ from ...result import ClusterOutline, ClusterRow
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
 from ...terraform.config.refusal import Refusal
-from ...terraform.readers.draft import Conversion, Draft
+from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..context import Context
 from .findings import NOT_IN_STATE, ONLY_ATLAS_KNOWS
 from .outline import advanced_outline

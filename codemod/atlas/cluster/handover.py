@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from ...hcl import code
-from ...hcl.code import Code, join, lines
-from ...hcl.loops import LoopVariables
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, join, lines
+from ...hcl.edit.loops import LoopVariables
 from ...terraform.blocks.members import Member, find_term
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
-from ...terraform.readers.draft import Conversion, Draft
+from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ...terraform.values.terms import Term, literal
 from .live import Live, LiveCluster
 

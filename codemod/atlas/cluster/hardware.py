@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...hcl import code
-from ...hcl.code import Code, Form
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, Form
 from ...terraform.blocks.locals import LONG_TEST, as_local
 from ...terraform.blocks.members import (
     Field,

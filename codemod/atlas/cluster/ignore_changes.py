@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from ...hcl.edits import Editor
-from ...hcl.nodes import Body, Expression
+from ...hcl.edit.edits import Editor
+from ...hcl.syntax.nodes import Body, Expression
 from ...terraform.blocks.ignore_changes import Path, Translate, ignored_entries, replace_ignored
 from ...terraform.blocks.members import Field, Member
 from ...terraform.config.module import SourceFile

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ...findings import Location
-from ...hcl import code
+from ...hcl.edit import code
 from ...terraform.blocks.members import Field, Member, Nested, find_field, find_term
 from ...terraform.values.known import Known, constant
 from ...terraform.values.terms import Term, literal

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...findings import Finding
-from ...hcl import code
+from ...hcl.edit import code
 from ...terraform.blocks.body_edits import BodyEditor
 from ...terraform.blocks.members import Field, Member, Nested, dropped, find_field, with_term
 from ...terraform.blocks.write_attributes import AttributeWriter

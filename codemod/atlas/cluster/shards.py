@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...hcl import code
-from ...hcl.comments import Comments
-from ...hcl.loops import LoopVariables
+from ...hcl.edit import code
+from ...hcl.edit.comments import Comments
+from ...hcl.edit.loops import LoopVariables
 from ...terraform.blocks.members import Field, Loop, Nested, Remark, dropped, uncommented
 from ...terraform.config.refusal import INVALID_INPUT, Refusal
 from ...terraform.values.functions import indexes

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...hcl.code import Code
+from ...hcl.edit.code import Code
 from ...terraform.blocks.members import Nested
 from ...terraform.blocks.write_attributes import AttributeWriter
 from ...terraform.blocks.write_blocks import write_blocks

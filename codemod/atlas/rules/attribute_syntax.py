@@ -8,7 +8,7 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 
 from ..cluster.advanced.choice import convert_cluster
 from ..cluster.advanced.preview import warn_of_hidden_shards
-from ..cluster.data_sources import advanced_data_source
+from ..cluster.reads.data_sources import advanced_data_source
 from ..rule import Rule
 
 RULE = Rule(

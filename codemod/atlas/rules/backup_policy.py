@@ -11,7 +11,7 @@ from dataclasses import replace
 from ...terraform.blocks.body_edits import BodyEditor
 from ...terraform.blocks.members import Member, Nested, dropped, find_blocks
 from ...terraform.blocks.write_blocks import write_blocks
-from ...terraform.readers.verb_conversion import Setting, Verb
+from ...terraform.readers.rewrite.verb_conversion import Setting, Verb
 from ...terraform.verbs import drop_argument, retype
 from ..reimport import RenamedType
 from ..rule import Rule

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ...findings import Finding, Kind, Severity
 from ...terraform.config.declarations import Declaration
-from ...terraform.readers.verb_conversion import items_at
+from ...terraform.readers.rewrite.verb_conversion import items_at
 from ...terraform.verbs import drop_argument, rename_read
 from ..cluster.advanced.reads import ZONE_ID
 from ..cluster.findings import NOW_APPLIED

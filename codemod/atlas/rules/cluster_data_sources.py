@@ -5,7 +5,7 @@ Retypes mongodbatlas_cluster and mongodbatlas_clusters, and rewrites their reade
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/cluster-to-advanced-cluster-migration-guide.md
 """
 
-from ..cluster.data_sources import LegacyDataSource
+from ..cluster.reads.data_sources import LegacyDataSource
 from ..rule import Rule
 
 _TYPES = ("data.mongodbatlas_cluster", "data.mongodbatlas_clusters")

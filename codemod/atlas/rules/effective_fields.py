@@ -10,12 +10,12 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/res
 from collections.abc import Iterator
 
 from ...findings import Kind, Severity
-from ...hcl import code
+from ...hcl.edit import code
 from ...terraform.blocks.body_edits import BodyEditor
 from ...terraform.blocks.ignore_changes import ignored_entries, remove_ignored, replace_ignored
 from ...terraform.config.declarations import Declaration, Definition
 from ...terraform.config.versions import Range, locked_version
-from ...terraform.readers.draft import Conversion, Draft
+from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..cluster.advanced.choice import scaled_lists
 from ..cluster.layout import Layout
 from ..cluster.scaled_paths import scaled_paths

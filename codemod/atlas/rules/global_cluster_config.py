@@ -5,9 +5,9 @@ The new attribute holds zone ids where the old one held spec ids. Target 2 only.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
-from ...terraform.readers.views import Caveat
+from ...terraform.readers.flow.views import Caveat
 from ...terraform.verbs import rename_read
-from ..cluster.read_findings import VALUE_CHANGES
+from ..cluster.reads.findings import VALUE_CHANGES
 from ..rule import Rule
 
 _OLD = "mongodbatlas_global_cluster_config.custom_zone_mapping"

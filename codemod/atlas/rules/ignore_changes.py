@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from ...terraform.blocks.ignore_changes import Path, ignored_paths, replace_ignored
 from ...terraform.config.declarations import Declaration, Definition
-from ...terraform.readers.draft import Conversion, Draft
+from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..cluster.advanced.choice import scaled_lists
 from ..cluster.layout import Layout
 from ..cluster.scaled_paths import missing_paths

@@ -6,10 +6,10 @@ The old types were for AWS alone, which the new ones are told. Each resource is 
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/1.0.0-upgrade-guide.md
 """
 
-from ...terraform.readers.verb_conversion import Verb
-from ...terraform.readers.views import Caveat
+from ...terraform.readers.flow.views import Caveat
+from ...terraform.readers.rewrite.verb_conversion import Verb
 from ...terraform.verbs import add_argument, drop_argument, rename_argument, rename_read, retype
-from ..cluster.read_findings import VALUE_CHANGES
+from ..cluster.reads.findings import VALUE_CHANGES
 from ..reimport import RenamedType
 from ..rule import Rule
 

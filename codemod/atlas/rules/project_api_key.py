@@ -8,7 +8,7 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 from ...terraform.blocks.body_edits import BodyEditor
 from ...terraform.blocks.members import Nested, find_blocks, find_field
 from ...terraform.blocks.write_blocks import write_blocks
-from ...terraform.readers.verb_conversion import Setting, Verb
+from ...terraform.readers.rewrite.verb_conversion import Setting, Verb
 from ..rule import Rule
 
 _BLOCK = "project_assignment"

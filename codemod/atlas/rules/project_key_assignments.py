@@ -8,14 +8,14 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 from dataclasses import replace
 from itertools import count, islice
 
-from ...hcl import code
-from ...hcl.code import Code, Slot
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, Slot
 from ...terraform.blocks.members import Field, Member, Nested, find_blocks
 from ...terraform.blocks.write_blocks import write_blocks
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
-from ...terraform.readers.draft import Conversion
-from ...terraform.readers.verb_conversion import Setting, Verb, VerbConversion
+from ...terraform.readers.rewrite.draft import Conversion
+from ...terraform.readers.rewrite.verb_conversion import Setting, Verb, VerbConversion
 from ...terraform.values.known import Known
 from ...terraform.values.terms import Term
 from ...terraform.verbs import retype

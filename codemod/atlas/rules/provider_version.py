@@ -12,9 +12,9 @@ from dataclasses import replace
 from functools import reduce
 
 from ...findings import Finding, Kind, Location, Severity
-from ...hcl import code
-from ...hcl.nodes import Object
-from ...hcl.rearrange import edit_members
+from ...hcl.edit import code
+from ...hcl.edit.rearrange import edit_members
+from ...hcl.syntax.nodes import Object
 from ...result import Change
 from ...terraform.config.declarations import Declarations
 from ...terraform.config.literals import literal_string
@@ -29,7 +29,7 @@ from ...terraform.config.versions import (
     provider_requirements,
     restyled,
 )
-from ...terraform.readers.draft import Draft
+from ...terraform.readers.rewrite.draft import Draft
 from ..context import PROVIDER, VERSION_2, Context
 from ..provider_schema import TESTED_RELEASE
 from ..rule import Rule

@@ -9,15 +9,15 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 from collections.abc import Iterator, Sequence
 
 from ...findings import Finding, Kind, Location, Severity
-from ...hcl.nodes import Attribute, Block, Body, Keyword
+from ...hcl.syntax.nodes import Attribute, Block, Body, Keyword
 from ...terraform.blocks.ignore_changes import ignored_paths
 from ...terraform.blocks.read_members import META_ARGUMENTS
 from ...terraform.config.declarations import Declaration, Declarations, Definition
 from ...terraform.config.scope import Scope, contents, field_name
 from ...terraform.config.versions import locked_version, provider_blocks
-from ...terraform.readers.draft import Draft
-from ...terraform.readers.query import Escape, How, Read, find_reads
-from ...terraform.readers.verb_conversion import VerbConversion
+from ...terraform.readers.query.query import Escape, How, Read, find_reads
+from ...terraform.readers.rewrite.draft import Draft
+from ...terraform.readers.rewrite.verb_conversion import VerbConversion
 from ..cluster.schema import ADVANCED, LEGACY
 from ..context import PROVIDER, VERSION_2, Context
 from ..rule import Rule

@@ -7,7 +7,7 @@ reference to the address that the cluster had before.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/migrate-to-advanced-cluster-2.0.md
 """
 
-from ..cluster.stale_reads import leftovers, stale_reads
+from ..cluster.reads.stale_reads import leftovers, stale_reads
 from ..rule import Rule
 
 RULE = Rule(

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..document import Document
-from ..nodes import (
+from ..syntax.document import Document
+from ..syntax.nodes import (
     Attribute,
     BareKey,
     Block,

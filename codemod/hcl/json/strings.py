@@ -7,11 +7,19 @@ r"""A JSON string as a native expression, and a native expression as a JSON stri
 import re
 from collections.abc import Iterator, Sequence
 
-from ..document import Document
-from ..errors import HclSyntaxError
-from ..lexer import tokenize
-from ..nodes import Expression, ForDirective, IfDirective, Interpolation, Node, Template, Text
-from ..parser import parse_expression
+from ..syntax.document import Document
+from ..syntax.errors import HclSyntaxError
+from ..syntax.lexer import tokenize
+from ..syntax.nodes import (
+    Expression,
+    ForDirective,
+    IfDirective,
+    Interpolation,
+    Node,
+    Template,
+    Text,
+)
+from ..syntax.parser import parse_expression
 from .schema import Strings
 
 _SEQUENCE = re.compile(r"([$%])\{")

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..errors import HclSyntaxError, SyntaxFault, located
-from ..parser import parse
+from ..syntax.errors import HclSyntaxError, SyntaxFault, located
+from ..syntax.parser import parse
 from .schema import COMMENT, BlockSchema, Strings
 from .strings import to_native, to_quoted
 from .tree import Container, JsonEntry, Scalar, Value, parse_json

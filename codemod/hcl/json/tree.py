@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from ..errors import SyntaxFault, located
-from ..limits import MAX_DEPTH, TOO_DEEP
+from ..syntax.errors import SyntaxFault, located
+from ..syntax.limits import MAX_DEPTH, TOO_DEEP
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _STRING = re.compile(r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"')

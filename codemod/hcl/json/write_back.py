@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..document import Document
-from ..nodes import Block, Body, Item
-from ..parser import parse
+from ..syntax.document import Document
+from ..syntax.nodes import Block, Body, Item
+from ..syntax.parser import parse
 from .data import DataWriter, by_name, labels_of
 from .editing import Data, JsonEditor, quote
 from .schema import COMMENT, BlockSchema

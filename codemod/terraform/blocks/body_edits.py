@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ...hcl.code import Code, join
-from ...hcl.edits import Editor
-from ...hcl.nodes import Attribute, Block, Body
+from ...hcl.edit.code import Code, join
+from ...hcl.edit.edits import Editor
+from ...hcl.syntax.nodes import Attribute, Block, Body
 from .members import Field, Member, Nested, Remark
 
 

@@ -10,8 +10,8 @@ dynamic "rule" {                           [{ port = 80 }],
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ...hcl.code import Code
-from ...hcl.loops import LoopVariables
+from ...hcl.edit.code import Code
+from ...hcl.edit.loops import LoopVariables
 from ..values.known import Known, either
 from ..values.terms import Term
 from .members import Field, Loop, Member, Nested

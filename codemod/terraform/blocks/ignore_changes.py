@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ...hcl import code
-from ...hcl.code import Code, join, lines
-from ...hcl.comments import Comments, arrange, opened
-from ...hcl.edits import Editor
-from ...hcl.errors import HclSyntaxError
-from ...hcl.nodes import Body, Expression, Traversal, Tuple, Variable
-from ...hcl.parser import parse_expression
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, join, lines
+from ...hcl.edit.comments import Comments, arrange, opened
+from ...hcl.edit.edits import Editor
+from ...hcl.syntax.errors import HclSyntaxError
+from ...hcl.syntax.nodes import Body, Expression, Traversal, Tuple, Variable
+from ...hcl.syntax.parser import parse_expression
 from ..config.literals import literal_string, step_key
 
 Path = tuple[str | int, ...]

@@ -15,11 +15,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, count
 
-from ...hcl import code, nodes
-from ...hcl.code import Code, Form, Naming, join, lines
-from ...hcl.edits import Editor
-from ...hcl.nodes import Block, Body, Item, Node
-from ...hcl.quote import overlapping
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, Form, Naming, join, lines
+from ...hcl.edit.edits import Editor
+from ...hcl.edit.quote import overlapping
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Block, Body, Item, Node
 from ..config.declarations import Declarations
 from ..config.module import SourceFile
 from ..values.simplify import choice

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...findings import Location
-from ...hcl.code import Code
-from ...hcl.comments import Comments, in_place_of
-from ...hcl.loops import LoopVariables
-from ...hcl.nodes import Comment, Item
+from ...hcl.edit.code import Code
+from ...hcl.edit.comments import Comments, in_place_of
+from ...hcl.edit.loops import LoopVariables
+from ...hcl.syntax.nodes import Comment, Item
 from ..config.module import SourceFile
 from ..config.scope import Scope
 from ..values.terms import Term

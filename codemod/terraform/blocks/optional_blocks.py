@@ -6,9 +6,9 @@ for_each = var.tuning == null ? [] : [var.tuning]        var.tuning != null ? {.
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...hcl import code
-from ...hcl.code import NULL, Code, Form
-from ...hcl.comments import Comments
+from ...hcl.edit import code
+from ...hcl.edit.code import NULL, Code, Form
+from ...hcl.edit.comments import Comments
 from ..values.simplify import negated
 from ..values.terms import Test, all_of
 from .members import Loop, Nested, with_code

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from ...hcl import code, nodes
-from ...hcl.code import Slot
-from ...hcl.comments import Comments, Placed, arrange
-from ...hcl.edits import Editor
-from ...hcl.loops import LoopVariables
-from ...hcl.nodes import Attribute, Block, Body, Expression
+from ...hcl.edit import code
+from ...hcl.edit.code import Slot
+from ...hcl.edit.comments import Comments, Placed, arrange
+from ...hcl.edit.edits import Editor
+from ...hcl.edit.loops import LoopVariables
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Attribute, Block, Body, Expression
 from ..config.literals import is_literal, literal_string, unwrapped
 from ..config.refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, Refusal
 from ..config.scope import Scope, iterator_name, references, through_locals

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...hcl import code
-from ...hcl.code import Code, Form
-from ...hcl.loops import LoopVariables
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, Form
+from ...hcl.edit.loops import LoopVariables
 from ..values.known import Known
 from ..values.terms import Term
 from .members import Field, Loop, Nested, Remark, terms_in

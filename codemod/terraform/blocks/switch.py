@@ -1,9 +1,9 @@
 """The test that turns a resource on, as in `count = var.enabled ? 1 : 0`."""
 
-from ...hcl import nodes
-from ...hcl.code import Code
-from ...hcl.edits import Editor
-from ...hcl.nodes import Expression
+from ...hcl.edit.code import Code
+from ...hcl.edit.edits import Editor
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration
 from ..config.literals import literal_integer, unwrapped
 from ..config.scope import Scope, local_value, references

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from ...hcl import code
-from ...hcl.code import NULL, Code, Form, join, lines
-from ...hcl.comments import Comments, opened, remark
+from ...hcl.edit import code
+from ...hcl.edit.code import NULL, Code, Form, join, lines
+from ...hcl.edit.comments import Comments, opened, remark
 from ..values.simplify import choice
 from .members import Field, Member, Nested, Remark
 from .optional_blocks import without_loop

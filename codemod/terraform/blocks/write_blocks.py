@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from ...hcl import code
-from ...hcl.code import Code, Form, Piece, join, lines
-from ...hcl.comments import Comments, opened
-from ...hcl.loops import unused_name
+from ...hcl.edit import code
+from ...hcl.edit.code import Code, Form, Piece, join, lines
+from ...hcl.edit.comments import Comments, opened
+from ...hcl.edit.loops import unused_name
 from .members import Field, Loop, Member, Nested, Remark, terms_in
 
 

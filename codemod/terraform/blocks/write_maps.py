@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from ...hcl import code
-from ...hcl.code import NULL, Code, Form, join, lines
-from ...hcl.comments import Comments, remark
-from ...hcl.loops import LoopVariables
+from ...hcl.edit import code
+from ...hcl.edit.code import NULL, Code, Form, join, lines
+from ...hcl.edit.comments import Comments, remark
+from ...hcl.edit.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
 from ..values.terms import Term, literal
 from .locals import as_local

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...hcl.nodes import Expression, GetAttr, Node, Traversal, Variable
+from ...hcl.syntax.nodes import Expression, GetAttr, Node, Traversal, Variable
 from .declarations import Declaration, Declarations, Definition
 
 

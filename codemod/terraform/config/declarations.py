@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...findings import Location
-from ...hcl.nodes import Attribute, Block, Body, Expression
+from ...hcl.syntax.nodes import Attribute, Block, Body, Expression
 from .literals import literal_string
 from .module import Module, SourceFile
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...findings import Finding, Location
-from ...hcl.document import Document
 from ...hcl.json.schema import COMMENT
 from ...hcl.json.translate import Translation
-from ...hcl.nodes import Block, Body
-from ...hcl.parser import parse
+from ...hcl.syntax.document import Document
+from ...hcl.syntax.nodes import Block, Body
+from ...hcl.syntax.parser import parse
 from . import json_syntax
 from .module import Replacement, SourceFile
 from .refusal import JSON_FILE

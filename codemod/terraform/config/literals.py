@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from ...hcl.nodes import (
+from ...hcl.syntax.nodes import (
     BareKey,
     Expression,
     GetAttr,

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...findings import Finding, Location
-from ...hcl.document import Document
-from ...hcl.nodes import Node
+from ...hcl.syntax.document import Document
+from ...hcl.syntax.nodes import Node
 from ...result import Change, ClusterRow
 
 if TYPE_CHECKING:

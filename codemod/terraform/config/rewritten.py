@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ...hcl.document import Document
+from ...hcl.syntax.document import Document
 from .module import Module, SourceFile
 
 

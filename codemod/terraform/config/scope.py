@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from ...hcl.nodes import (
+from ...hcl.syntax.nodes import (
     Attribute,
     Block,
     Body,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...hcl.nodes import Attribute, Expression, Object
+from ...hcl.syntax.nodes import Attribute, Expression, Object
 from .declarations import Declarations, Definition
 from .literals import literal_string
 from .module import SourceFile

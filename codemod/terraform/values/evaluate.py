@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...hcl import nodes
-from ...hcl.nodes import Expression
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration
 from ..config.literals import as_number, literal_string, step_key, unwrapped
 from ..config.scope import Reference, Scope, local_value, references, resolve

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from math import ceil
 
-from ...hcl.nodes import Call
+from ...hcl.syntax.nodes import Call
 from ..config.literals import literal_string
 from .known import Contents, Known, calculated, computed_from, constant, converted, either, holding
 

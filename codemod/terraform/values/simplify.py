@@ -11,8 +11,8 @@ true or false. Code with comments or line breaks is its author's layout, and sta
 from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 
-from ...hcl import code
-from ...hcl.code import FALSE, NULL, TRUE, Code, Form
+from ...hcl.edit import code
+from ...hcl.edit.code import FALSE, NULL, TRUE, Code, Form
 from ..config.literals import as_bool, as_number
 from .traits import cannot_fail, is_boolean
 

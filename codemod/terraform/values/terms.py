@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...hcl import code
-from ...hcl.code import FALSE, NULL, TRUE, Code
+from ...hcl.edit import code
+from ...hcl.edit.code import FALSE, NULL, TRUE, Code
 from .known import Known, constant, either
 from .simplify import chained, choice, links, negated, simplified, simplified_test
 from .traits import cannot_fail

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...hcl.code import NULL, Code, Form
+from ...hcl.edit.code import NULL, Code, Form
 
 
 def free_references(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...hcl import nodes
-from ...hcl.nodes import Expression
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string
 from ..config.scope import Scope

@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 
 from ....findings import Finding
-from ....hcl import code
-from ....hcl.loops import LoopVariables
+from ....hcl.edit import code
+from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.body_edits import BodyEditor
 from ....terraform.blocks.ignore_changes import ignored_paths
 from ....terraform.blocks.members import Field, Member, dropped, find_blocks, find_field, find_term
@@ -18,7 +18,7 @@ from ....terraform.blocks.shapes import check
 from ....terraform.blocks.write_attributes import AttributeWriter
 from ....terraform.config.declarations import Declaration
 from ....terraform.config.refusal import Refusal
-from ....terraform.readers.draft import Draft
+from ....terraform.readers.rewrite.draft import Draft
 from ....terraform.values.known import Known
 from ....terraform.values.terms import Term
 from ...context import Context, is_in_blocks

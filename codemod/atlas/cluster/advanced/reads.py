@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ....hcl import code
-from ....hcl.code import Code, Form
+from ....hcl.edit import code
+from ....hcl.edit.code import Code, Form
 from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
 from ....terraform.config.declarations import Declaration
-from ....terraform.readers.views import (
+from ....terraform.readers.flow.views import (
     Caveat,
     Leaving,
     Listed,
@@ -23,10 +23,8 @@ from ....terraform.readers.views import (
 from ...context import Context
 from ...mocks import is_mocked
 from ..plan_risks import may_have_several_zones
-from ..read_findings import VALUE_CHANGES
-from ..schema import REGION, SCALING, SCALINGS, SPECS
-from ..shards import is_sharded, shard_count
-from ..shared_reads import (
+from ..reads.findings import VALUE_CHANGES
+from ..reads.shared_reads import (
     NO_SWITCH,
     PER_SHARD,
     EncodedId,
@@ -36,9 +34,11 @@ from ..shared_reads import (
     remaining_options,
     scaling_setting,
 )
+from ..reads.zone_reads import FixedZones, SameZones, Zone, Zones
+from ..schema import REGION, SCALING, SCALINGS, SPECS
+from ..shards import is_sharded, shard_count
 from ..syntax import Syntax
 from ..topology import span_of
-from ..zone_reads import FixedZones, SameZones, Zone, Zones
 from .specs import advanced_cloud
 
 BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"

@@ -19,7 +19,7 @@ from ....terraform.blocks.write_attributes import AttributeWriter
 from ....terraform.blocks.write_blocks import write_blocks
 from ....terraform.config.declarations import Declaration
 from ....terraform.config.refusal import INVALID_INPUT, Refusal
-from ....terraform.readers.draft import Draft
+from ....terraform.readers.rewrite.draft import Draft
 from ...context import Context, is_in_blocks
 from ..conversion import ClusterConversion
 from ..findings import DROPPED_ARGUMENT, FIRST_PLAN

@@ -6,10 +6,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....hcl import code
-from ....hcl.code import NULL, Code, lines
-from ....hcl.comments import Comments, remark
-from ....hcl.loops import LoopVariables
+from ....hcl.edit import code
+from ....hcl.edit.code import NULL, Code, lines
+from ....hcl.edit.comments import Comments, remark
+from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Field, Member, Nested, dropped, with_term
 from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
 from ..hardware import Cloud, null_if_unset, without_idle_limits, written_once

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....hcl import code
-from ....hcl.code import Code
+from ....hcl.edit import code
+from ....hcl.edit.code import Code
 from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
-from ....terraform.readers.views import Caveat, Reading, noted
-from ..read_findings import CONTAINER_CHANGES
-from ..shared_reads import as_local, first_region
+from ....terraform.readers.flow.views import Caveat, Reading, noted
+from ..reads.findings import CONTAINER_CHANGES
+from ..reads.shared_reads import as_local, first_region
 from ..topology import span_of
 from .region_order import name_of, priority_of
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from ....hcl import code
-from ....hcl.code import Code
-from ....hcl.loops import LoopVariables
+from ....hcl.edit import code
+from ....hcl.edit.code import Code
+from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Member, find_blocks
-from ....terraform.readers.views import (
+from ....terraform.readers.flow.views import (
     Caveat,
     Leaving,
     Listed,
@@ -25,9 +25,8 @@ from ...mocks import is_mocked
 from ..advanced.reads import zone_id
 from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
-from ..read_findings import VALUE_CHANGES
-from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
-from ..shared_reads import (
+from ..reads.findings import VALUE_CHANGES
+from ..reads.shared_reads import (
     EncodedId,
     as_local,
     block_reads,
@@ -35,9 +34,10 @@ from ..shared_reads import (
     has_secrets_in_id,
     scaling_setting,
 )
+from ..reads.zone_reads import FixedZones, Zone, Zones
+from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
 from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
-from ..zone_reads import FixedZones, Zone, Zones
 from .container_reads import Containers, containers_of
 from .specs import legacy_cloud
 

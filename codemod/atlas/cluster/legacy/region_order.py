@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import methodcaller
 
-from ....hcl import code
-from ....hcl.comments import Comments, remark
+from ....hcl.edit import code
+from ....hcl.edit.comments import Comments, remark
 from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import as_local
 from ....terraform.blocks.members import Nested

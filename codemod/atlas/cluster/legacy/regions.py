@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ....findings import Finding
-from ....hcl import code
-from ....hcl.code import Code
-from ....hcl.comments import Comments
+from ....hcl.edit import code
+from ....hcl.edit.code import Code
+from ....hcl.edit.comments import Comments
 from ....terraform.blocks.members import (
     Field,
     Member,

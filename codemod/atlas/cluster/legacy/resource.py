@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ....hcl import code
-from ....hcl.code import Code
+from ....hcl.edit import code
+from ....hcl.edit.code import Code
 from ....terraform.blocks.body_edits import BodyEditor
 from ....terraform.blocks.ignore_changes import EVERYTHING, ignored_paths
 from ....terraform.blocks.members import (
@@ -24,8 +24,8 @@ from ....terraform.blocks.members import (
 from ....terraform.blocks.shapes import check, require
 from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
-from ....terraform.readers.draft import Draft
-from ....terraform.readers.verb_conversion import relabel
+from ....terraform.readers.rewrite.draft import Draft
+from ....terraform.readers.rewrite.verb_conversion import relabel
 from ....terraform.values.known import Known
 from ....terraform.values.terms import Term, or_else
 from ...context import Context

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ....findings import Finding, Kind, Severity
-from ....hcl import code
+from ....hcl.edit import code
 from ....terraform.blocks.members import (
     Field,
     Member,

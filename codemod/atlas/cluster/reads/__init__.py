@@ -1,0 +1,1 @@
+"""What reads a cluster, and how it is read after the migration."""

@@ -1,0 +1,205 @@
+"""Mends what still reads a migrated cluster as provider 1.x gave it."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from ....findings import Finding
+from ....hcl.edit.code import Code
+from ....hcl.syntax.nodes import Attribute, Node
+from ....terraform.config.addresses import state_addresses
+from ....terraform.config.declarations import Declaration
+from ....terraform.config.refusal import VALUE_LEAVES
+from ....terraform.readers.flow.views import EVERYTHING, Record, View
+from ....terraform.readers.query.query import Escape, Into
+from ....terraform.readers.rewrite.draft import Conversion, Draft
+from ....terraform.readers.rewrite.verb_conversion import items_at
+from ...context import Context
+from ...mocks import has_old_mocks, is_mocked
+from ..advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
+from ..legacy.reads import LegacyReads, shared_view
+from ..schema import ADVANCED, LEGACY
+from .dialects import Dialect
+from .evidence import ReadEvidence, former_names
+from .shared_reads import UNCHANGED, one_or_many
+
+
+class StaleReads(Conversion):
+    """`x.connection_strings[0].standard` loses its index, and what suits the target stays."""
+
+    def __init__(self, declaration: Declaration, context: Context) -> None:
+        super().__init__(declaration)
+        self.context = context
+        self.summary = f"the readers of {declaration.address} suit provider 2.x"
+        if context.syntax.in_blocks:
+            self.summary = f"the readers of {declaration.address} suit its new type"
+        evidence = context.once(ReadEvidence)
+        self.verdicts = evidence.verdicts(declaration)
+        self.doubts = [verdict.doubt for verdict in self.verdicts if verdict.doubt]
+        self._zone_ids = [
+            (escape, argument)
+            for escape in evidence.escapes(declaration)
+            for argument in _copied_specs(escape)
+            if not context.syntax.keeps_old_attributes
+        ]
+        self.is_handed_on = evidence.is_handed_on_as_old(declaration)
+        self.is_typed_as_old = evidence.is_typed_as_old(declaration)
+        self.view = _ViewByRead(self)
+
+    @property
+    def is_stale(self) -> bool:
+        has_old_reads = any(verdict.dialect for verdict in self.verdicts)
+        return has_old_reads or self.is_handed_on or self.is_typed_as_old or bool(self._zone_ids)
+
+    def edit(self, draft: Draft) -> None:
+        for escape, argument in self._zone_ids:
+            where = escape.scope.file.locate(argument)
+            draft.edit(self.declaration, escape.scope.file, where).rename(argument, "zone_id")
+            draft.settled_arguments.add(where)
+        for doubt in self.doubts:
+            draft.report(self.declaration, doubt)
+        findings = draft.findings.get(self.declaration, [])
+        findings[:] = [each for each in findings if not self._left_before(each)]
+        is_refused = self.declaration in draft.refusals
+        if findings and self.declaration not in draft.changed and not is_refused:
+            draft.withdraw(self.declaration, findings)
+
+    def _left_before(self, finding: Finding) -> bool:
+        """A migrated resource's own module hands it on in the new shape already."""
+        own = (file.path for file in self.declaration.module.source.files)
+        is_resource = self.declaration.keyword == "resource"
+        return is_resource and finding.kind is VALUE_LEAVES and finding.location.path in own
+
+
+class _ViewByRead(Record):
+    """Each read has the view of its own dialect. What is no read, such as a mock, is in blocks."""
+
+    def __init__(self, conversion: StaleReads) -> None:
+        declaration, context = conversion.declaration, conversion.context
+        stale = [each.dialect for each in conversion.verdicts if each.dialect]
+        views = {each: old_view(declaration, each, context) for each in {Dialect.BLOCKS, *stale}}
+        self._views: dict[Node, Record] = {
+            usage.first.expression: views[dialect] if dialect else UNCHANGED
+            for usage, dialect, _ in conversion.verdicts
+        }
+        new = {each.usage.module for each in conversion.verdicts if each.usage.is_new}
+        escapes = context.once(ReadEvidence).escapes(declaration)
+        if declaration.keyword == "resource":  # Its own module has been migrated with it.
+            wholes = (each for each in escapes if not each.read and each.into is not Into.OUTPUT)
+            new |= {each.scope.module for each in wholes} & {declaration.module}
+        is_old = bool(stale) or conversion.is_handed_on
+        oldest = next((each for each in Dialect if each in stale), Dialect.BLOCKS)
+        # The module that declares it hands it on whole, and so says nothing of its other readers.
+        is_typed = conversion.is_typed_as_old or (is_old and new <= {declaration.module})
+        self._typed = views[oldest] if is_typed else UNCHANGED
+        self._whole = views[oldest] if is_old and not new else UNCHANGED
+        is_old_elsewhere = conversion.is_typed_as_old or any(
+            each.dialect and each.usage.module is not declaration.module
+            for each in conversion.verdicts
+        )
+        leaving = (self._typed if is_old_elsewhere else self._whole).leaving
+        super().__init__(views[Dialect.BLOCKS].reads, None, leaving)
+
+    def at(self, node: Node) -> View:
+        return next((self._views[each] for each in node.walk() if each in self._views), UNCHANGED)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        is_whole = names is None or EVERYTHING in names
+        return (self._whole if is_whole else self._typed).restored(value, names)
+
+
+class _RetiredAddress(Declaration):
+    """Stands for a mongodbatlas_cluster that an earlier run has replaced."""
+
+    def __init__(self, successor: Declaration, name: str) -> None:
+        super().__init__(successor.module, successor.definitions)
+        self.successor, self._name = successor, name
+
+    @property
+    def type(self) -> str:
+        return self.successor.type.replace(ADVANCED, LEGACY)
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+
+class RetiredReferences(Conversion):
+    """`mongodbatlas_cluster.x.srv_address`, where x has become an advanced cluster already."""
+
+    def __init__(self, retired: _RetiredAddress, context: Context) -> None:
+        super().__init__(retired)
+        successor = retired.successor
+        self.new_type, self.new_name = successor.type, successor.name
+        self.summary = f"what named {retired.address} now names {successor.address}"
+        self.view = old_view(successor, Dialect.LEGACY, context)
+
+    def edit(self, draft: Draft) -> None:
+        """The declaration itself has changed already."""
+
+
+def stale_reads(declaration: Declaration, context: Context) -> Conversion | None:
+    if not context.once(ReadEvidence).is_in_target_syntax(declaration):
+        return None
+    conversion = StaleReads(declaration, context)
+    is_needed = conversion.is_stale or conversion.doubts or has_old_mocks(conversion, context)
+    return conversion if is_needed else None
+
+
+def leftovers(context: Context) -> Iterator[Conversion]:
+    """For clusters that no rule is asked about: those of installed modules, and retired ones."""
+    for module in (each for each in context.modules if each.source.is_remote):
+        yield from filter(None, (stale_reads(c, context) for c in module.all("resource", "data")))
+    yield from _retired_references(context)
+
+
+def _retired_references(context: Context) -> Iterator[Conversion]:
+    mentions = _mentions(context)
+    evidence = context.once(ReadEvidence) if mentions else None
+    for module in context.modules:
+        for successor in module.all("resource", "data"):
+            if not (evidence and evidence.is_in_target_syntax(successor)):
+                continue
+            for name in former_names(successor) or [successor.name]:
+                retired = _RetiredAddress(successor, name)
+                is_free = not module.find(retired.keyword, retired.type, name)
+                if is_free and mentions & {(retired.type, name), (retired.type, "")}:
+                    module.remember(retired)
+                    yield RetiredReferences(retired, context)
+
+
+def old_view(declaration: Declaration, dialect: Dialect | None, context: Context) -> Record:
+    if dialect is None:
+        return UNCHANGED
+    if dialect is Dialect.LEGACY:
+        is_data = declaration.keyword == "data"
+        cluster = shared_view(LegacyReads(context.options.target, is_data, context.once(is_mocked)))
+    else:
+        cluster = migrated_view(declaration, context, in_blocks=dialect is Dialect.BLOCKS)
+    return one_or_many(declaration, cluster, context.syntax)
+
+
+def _mentions(context: Context) -> set[tuple[str, str]]:
+    """The old addresses in the text, other than history. A mock names a type alone."""
+    pattern = re.compile(rf'({LEGACY}(?<!\w{LEGACY})s?)(?:\.([\w-]+)|"\s*\{{)')
+    history = {
+        (definition.file, address.parts[0].end)
+        for module in context.modules
+        for definition, _, address in state_addresses(module)
+        if definition.block.name != "import"
+    }
+    return {
+        (found[1], found[2] or "")
+        for module in context.modules
+        for file in module.source.files
+        for found in pattern.finditer(file.document.text)
+        if (file, found.end(1)) not in history
+    }
+
+
+def _copied_specs(escape: Escape) -> list[Attribute]:
+    """`replication_spec_id = module.db.spec_id`, where that output is a zone_id by now."""
+    owner = escape.scope.owner
+    if not (owner and owner.type == BACKUP_SCHEDULE and escape.path[-1:] == ("zone_id",)):
+        return []
+    found = (item for d in owner.definitions for _, item in items_at(d.block.body, COPIED_SPEC))
+    return [item for item in found if isinstance(item, Attribute) and item.value is escape.node]

@@ -1,0 +1,1 @@
+"""New code, and the edits that put it into a text."""

@@ -1,0 +1,157 @@
+"""Lays out whitespace as `terraform fmt` does. Only the spaces before tokens ever change."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from ..syntax.tokens import CLOSERS, KIND, LINE_ENDINGS, OPENERS, TEXT, Token
+from .width import width
+
+_INDENT = 2
+_NESTING = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
+_TEXTS = {"QUOTED_TEXT", "HEREDOC_TEXT"}
+_TIGHT_BEFORE = {".", ",", "...", *LINE_ENDINGS}
+_TEMPLATE_LEFT = {"QUOTE", "HEREDOC", *_TEXTS}
+_TEMPLATE_RIGHT = {"END_QUOTE", "END_HEREDOC", *_TEXTS}
+_SEQUENCES = {"INTERPOLATE", "DIRECTIVE"}
+_INDEXABLE = {"NAME", "NUMBER", *CLOSERS}
+_OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"}
+_BEFORE_NEGATION = {"", "(", "[", "{", "=", ":", ",", "?", *_OPERATORS}
+_CONTINUES_NUMBER = re.compile(r"(?:[eE]-?)?[0-9]")
+
+
+@dataclass(slots=True)
+class Line:
+    """The tokens up to a line ending. A heredoc or block comment does not end its line."""
+
+    tokens: list[Token]
+    spaces: list[int]  # How many belong before each token.
+    equals: int | None  # The indexes of the tokens that align with those of nearby lines.
+    comment: int | None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.tokens[0][KIND] in LINE_ENDINGS
+
+
+def lay_out(tokens: Iterable[Token]) -> Iterator[Line]:
+    run: list[Line] = []  # Lines that may align with each other.
+    for line in _indented_lines(tokens):
+        run.append(line)
+        if line.equals is None and line.comment is None:
+            yield from _aligned(run)
+            run = []
+    yield from _aligned(run)
+
+
+def _indented_lines(tokens: Iterable[Token]) -> Iterator[Line]:
+    levels: list[int] = []  # How many brackets each level of indentation still has open.
+    for line in map(_spaced_line, _split_lines(tokens)):
+        opened = _opened(line)
+        while opened < 0 and levels:
+            opened += levels.pop()
+            if opened > 0:
+                levels.append(opened)
+                opened = 0
+        if not line.is_blank:
+            line.spaces[0] = _INDENT * len(levels)
+        if opened > 0:
+            levels.append(opened)
+        yield line
+
+
+def _split_lines(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    line: list[Token] = []
+    for token in tokens:
+        line.append(token)
+        if token[KIND] in LINE_ENDINGS:
+            yield line
+            line = []
+    if line:
+        yield line
+
+
+def _opened(line: Line) -> int:
+    """The brackets that the line leaves open. Those after the start of a heredoc do not count."""
+    opened = 0
+    for token in line.tokens[: line.equals]:
+        if token[KIND] == "HEREDOC":
+            break
+        opened += _NESTING.get(token[KIND], 0)
+    return opened
+
+
+def _spaced_line(tokens: list[Token]) -> Line:
+    kinds = [token[KIND] for token in tokens]
+    spaces = [0]
+    before = ""
+    for token, right in pairwise(tokens):
+        spaces.append(_is_spaced(before, token, right[KIND]))
+        # Terraform would close up `a.0 .1`, and so turn two indexes into one number.
+        if before == "NUMBER" and token[KIND] == "." and _CONTINUES_NUMBER.match(right[TEXT]):
+            spaces[-2] = 1
+        before = token[KIND]
+
+    equals = kinds.index("=", 1) if "=" in kinds[1:] else None
+    if equals and sum(_NESTING.get(kind, 0) for kind in kinds[equals:]):
+        equals = None
+
+    # A block comment aligns only as the very last thing in the file.
+    last = len(kinds) - 1
+    if last and kinds[last] in LINE_ENDINGS and tokens[last - 1][TEXT].startswith(("#", "//")):
+        last -= 1
+    return Line(tokens, spaces, equals, last if last and kinds[last] == "COMMENT" else None)
+
+
+def _is_spaced(before: str, token: Token, right: str) -> bool:
+    """Whether a space follows the token, given the kinds of its neighbours on the line."""
+    left = token[KIND]
+    if right in _TIGHT_BEFORE or left == ".":
+        return False
+    if (left, right) in (("NAME", "("), ("NAME", "::"), ("::", "NAME")):
+        return False
+    if left == ",":
+        return True
+    if left in _TEMPLATE_LEFT or right in _TEMPLATE_RIGHT:
+        return False
+    if token[TEXT] == "in" and before == "NAME":
+        return True
+    if left == "!" or (right == "[" and left in _INDEXABLE):
+        return False
+    if left == "-":
+        return before not in _BEFORE_NEGATION
+    if left == "{" or right == "}":
+        return (left, right) != ("{", "}")
+    if (left in _SEQUENCES and right == "{") or (left, right) == ("}", "END_SEQUENCE"):
+        return True
+    if left == "END_SEQUENCE" and right in _SEQUENCES:
+        return False
+    return left not in OPENERS and right not in CLOSERS
+
+
+def _aligned(lines: list[Line]) -> list[Line]:
+    _align(lines, lambda line: line.equals)
+    _align(lines, lambda line: line.comment)
+    return lines
+
+
+def _align(lines: list[Line], cell_of: Callable[[Line], int | None]) -> None:
+    """Lines up one token in each run of lines that have it."""
+    for has_cell, group in groupby(lines, key=lambda line: cell_of(line) is not None):
+        if has_cell:
+            cells = [(line, cell_of(line) or 0) for line in group]
+            widths = [_width_before(line, index) for line, index in cells]
+            column = max(widths) + 1
+            for (line, index), used in zip(cells, widths, strict=True):
+                line.spaces[index] = column - used
+
+
+def _width_before(line: Line, index: int) -> int:
+    return sum(line.spaces[:index]) + sum(map(_token_width, line.tokens[:index]))
+
+
+def _token_width(token: Token) -> int:
+    kind, source, _, _ = token
+    # A combining mark does not join the quote before it.
+    return 2 + width(source[1:-1]) if kind == "STRING" else width(source)

@@ -1,0 +1,141 @@
+"""Applies edits to a document, and lays out the new text without disturbing the old."""
+
+import re
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, groupby, pairwise
+
+from ..syntax.document import Document
+from ..syntax.errors import located
+from ..syntax.lexer import tokenize
+from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, Token
+from .layout import Line, lay_out
+from .spliced_text import Splice, SplicedText
+
+__all__ = ["Splice", "apply_splices"]
+
+_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+
+
+def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
+    """The edited text. New text needs its line breaks, but no indentation or alignment.
+
+    New lines are laid out as `terraform fmt` would. Old lines keep their bytes, unless their
+    paragraph was formatted before, in which case it stays formatted.
+
+    Raises `ValueError` if splices overlap, and `HclSyntaxError` if they leave a bracket or quote
+    unpaired within the top-level items they touch.
+    """
+    draft = SplicedText(document.text, splices)
+    pieces: list[str] = []
+    position = 0
+    with located(draft.text):
+        for section in _touched_sections(document, draft):
+            for start, end, text in section.corrections():
+                pieces += draft.text[position:start], text
+                position = end
+    text = "".join(pieces) + draft.text[position:]
+    if document.text.removeprefix("\ufeff") and not document.text.endswith("\n"):
+        return text if _ends_in_heredoc(text) else text.rstrip("\r\n")
+    return text
+
+
+class _Section:
+    """Whole top-level items between blank lines, whose layout depends on nothing outside."""
+
+    def __init__(self, draft: SplicedText, old: tuple[int, int], new: tuple[int, int]) -> None:
+        self.draft = draft
+        self.old = old
+        self.new = new
+
+    def corrections(self) -> Iterator[Splice]:
+        """What to change in the draft, in order."""
+        draft = self.draft
+        position, section_end = self.new
+        for line in lay_out(tokenize(draft.text, *self.new)):
+            for token, gap_start, gap in _gaps(draft.text, line):
+                position = token[END]
+                yield from self._corrections_at(token, gap_start, gap)
+        if draft.is_new_gap(position, section_end):
+            yield Splice(position, section_end, "")
+
+    def _corrections_at(self, token: Token, gap_start: int, gap: str) -> Iterator[Splice]:
+        kind, source, start, end = token
+        if self.draft.text[gap_start:start] != gap and self._may_respace(gap_start, token):
+            yield Splice(gap_start, start, gap)
+        breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
+        if breaks_line and "\r" not in source and self.draft.wants_carriage_return(end - 1):
+            yield Splice(end - 1, end, "\r\n")
+
+    def _may_respace(self, gap_start: int, token: Token) -> bool:
+        draft = self.draft
+        if draft.is_new_gap(gap_start, token[START]) or draft.is_on_new_line(gap_start):
+            return True
+        starts, formatted = self._old_paragraphs
+        return bool(starts) and formatted[bisect_right(starts, draft.old_offset(gap_start)) - 1]
+
+    @cached_property
+    def _old_paragraphs(self) -> tuple[list[int], list[bool]]:
+        """Where each started, and whether it was formatted."""
+        text = self.draft.old_text
+        starts, formatted = [], []
+        for _, lines in groupby(lay_out(tokenize(text, *self.old)), lambda line: line.is_blank):
+            first = next(lines)
+            gaps = (gap for line in chain([first], lines) for gap in _gaps(text, line))
+            starts.append(_line_start(text, first))
+            formatted.append(all(text[start : token[START]] == gap for token, start, gap in gaps))
+        return starts, formatted
+
+
+def _gaps(text: str, line: Line) -> Iterator[tuple[Token, int, str]]:
+    """Each token, where the space before it starts, and what that space should be."""
+    position = _line_start(text, line)
+    for token, spaces in zip(line.tokens, line.spaces, strict=True):
+        yield token, position, " " * spaces
+        position = token[END]
+
+
+def _line_start(text: str, line: Line) -> int:
+    position = line.tokens[0][START]
+    while position and text[position - 1] in " \t":
+        position -= 1
+    return position
+
+
+def _touched_sections(document: Document, draft: SplicedText) -> Iterator[_Section]:
+    starts, ends = _section_bounds(document)
+    section = None
+    growth = 0
+    for splice in draft.splices:
+        start = starts[bisect_right(starts, splice.start) - 1]
+        end = ends[min(bisect_right(ends, splice.end), len(ends) - 1)]
+        if section and start > section.old[1]:
+            yield section
+            section = None
+        section = section or _Section(draft, (start, end), (start + growth, end + growth))
+        growth += len(splice.text) - (splice.end - splice.start)
+        section = _Section(draft, (section.old[0], end), (section.new[0], end + growth))
+    if section:
+        yield section
+
+
+def _section_bounds(document: Document) -> tuple[list[int], list[int]]:
+    """Splits the text at one blank line between each two items, and leaves that line out."""
+    starts, ends = [0], []
+    for item, following in pairwise(document.body.items):
+        blank = _BLANK_LINE.search(document.text, item.end, following.start)
+        comments = document.comments_between(item.end, blank.start()) if blank else []
+        if blank and all(comment.end <= blank.start() for comment in comments):
+            ends.append(blank.start() + 1)
+            starts.append(blank.end())
+    return starts, [*ends, len(document.text)]
+
+
+def _ends_in_heredoc(text: str) -> bool:
+    """A heredoc needs the line ending after its marker."""
+    if not text.endswith("\n") or "<<" not in text:
+        return False
+    kinds = (token[KIND] for token in tokenize(text) if token[KIND] not in LINE_ENDINGS)
+    return list(deque(kinds, maxlen=1)) == ["END_HEREDOC"]

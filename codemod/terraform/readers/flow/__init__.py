@@ -1,0 +1,1 @@
+"""Follows a resource's value through expressions, locals, modules and remote state."""

@@ -1,0 +1,66 @@
+"""The template that a call of `templatefile` names, as an expression in the scope of its values."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from ....findings import Location
+from ....hcl.syntax.errors import HclSyntaxError
+from ....hcl.syntax.nodes import Call, Expression, Interpolation, Template, Text, Variable
+from ....hcl.syntax.parser import parse
+from ...config.module import SourceFile
+from ...config.scope import Binding, Scope, resolve, through_locals
+
+_MARKER = "END_OF_THE_TEMPLATE_FILE"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class _TemplateFile(SourceFile):
+    call: Location
+
+    def locate_span(self, start: int, end: int) -> Location:
+        return self.call
+
+
+# Every flow must meet the same nodes, since what one finds out about them guides the next.
+_PARSED: WeakKeyDictionary[SourceFile, dict[Call, _TemplateFile | None]] = WeakKeyDictionary()
+
+
+def template_of(call: Call, scope: Scope) -> tuple[Expression, Scope] | None:
+    """None unless the file is known, and parses."""
+    if call.name != "templatefile" or len(call.arguments) != 2 or call.expands:
+        return None
+    parsed = _PARSED.setdefault(scope.file, {})
+    if call not in parsed:
+        parsed[call] = None if isinstance(scope.file, _TemplateFile) else _read(call, scope)
+    if (file := parsed[call]) is None:
+        return None
+    template = file.document.body.attributes()[0].value
+    given = Binding("member", call.arguments[1], scope)
+    names = (node.name for node in template.walk() if isinstance(node, Variable))
+    return template, Scope(scope.module, file, bindings=dict.fromkeys(names, given))
+
+
+def _read(call: Call, scope: Scope) -> _TemplateFile | None:
+    name = _path(call.arguments[0], scope)
+    if not name or (text := scope.module.source.read_text(name)) is None:
+        return None
+    try:
+        document = parse(f"template = <<{_MARKER}\n{text}\n{_MARKER}\n")
+    except HclSyntaxError:
+        return None
+    path = scope.module.source.folder / name
+    return _TemplateFile(path, document, "is a template", call=scope.file.locate(call))
+
+
+def _path(node: Expression, scope: Scope) -> str | None:
+    """From the module's folder. A bare path starts from the root's, so it does only in a root."""
+    node, scope = through_locals(node, scope)
+    is_root = not scope.module.callers and not scope.module.has_unseen_callers
+    match node:
+        case Template(parts=[Text(value=name)], heredoc=False) if is_root:
+            return name
+        case Template(parts=[Interpolation(value=folder), Text(value=name)], heredoc=False):
+            found = resolve(folder, scope)
+            if found and found.kind == "path" and (is_root or found.names == ("module",)):
+                return name.lstrip("/")
+    return None

@@ -1,0 +1,161 @@
+"""Traces: where, inside a value, something lies whose shape is changing."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ....hcl.syntax.nodes import Node
+from ...config.declarations import Declaration
+from .views import Leaving, Listed, View
+
+
+class Wildcard(Enum):
+    ITEM = auto()  # Of a list.
+    MEMBER = auto()  # Of a set.
+    KEY = auto()  # Of a map.
+
+
+Selector = str | int | Wildcard
+
+# The views of what may lie beside a changing value, or in its place.
+OTHER = View()  # Any value that does not change, and all that it holds.
+ELSEWHERE = View()  # Likewise, but never at the same time: what another caller gives, say.
+NULL = View()
+
+
+class Site(NamedTuple):
+    """An expression that could be rebuilt in its old shape, and the attributes taken since."""
+
+    node: Node
+    names: tuple[str, ...] = ()
+
+
+class Trace(NamedTuple):
+    view: View
+    source: Declaration | None  # None for a value that does not change.
+    path: tuple[Selector, ...] = ()  # From the outside in.
+    site: Site | None = None
+    shadowed: frozenset[str] = frozenset()  # Attributes that `merge` has replaced.
+    is_settled: bool = False  # Its code is in a form that any expression can take over.
+    is_derived: bool = False  # The value is computed from this one, and may be anything.
+    state: Declaration | None = None  # The remote state that it came through.
+    is_mocked: bool = False  # A mock, which has only some attributes, may stand in its place.
+
+    @property
+    def is_plain_value(self) -> bool:
+        return self.view.leaving is Leaving.TRACE
+
+    @property
+    def is_reshaped(self) -> bool:
+        return self.source is not None and not self.is_plain_value
+
+    @property
+    def is_whole(self) -> bool:
+        return self.view.leaving is Leaving.WARN
+
+
+Traces = tuple[Trace, ...]
+
+
+def unique(traces: Iterable[Trace]) -> Traces:
+    return tuple(dict.fromkeys(traces))
+
+
+def changing(traces: Traces) -> Traces:
+    """None at all, where nothing in the value changes."""
+    return traces if any(trace.source for trace in traces) else ()
+
+
+def inside(selector: Selector, traces: Iterable[Trace]) -> Traces:
+    """The traces of a collection that holds such a value there."""
+    return tuple(trace._replace(path=(selector, *trace.path)) for trace in traces)
+
+
+def selected(traces: Iterable[Trace], key: str | int | None) -> Traces:
+    """The traces of one element of a collection, or of any element if the key is not known."""
+    found: list[Trace] = []
+    for trace in traces:
+        if trace.path:
+            if key is None or may_be_same(trace.path[0], key):
+                found.append(trace._replace(path=trace.path[1:]))
+        elif trace.view in (OTHER, ELSEWHERE) and key not in trace.shadowed:
+            found.append(Trace(trace.view, None))
+        else:
+            found += derived([trace])
+    return unique(found)
+
+
+def may_be_same(one: Selector, other: Selector) -> bool:
+    return isinstance(one, Wildcard) or isinstance(other, Wildcard) or str(one) == str(other)
+
+
+def derived(traces: Iterable[Trace]) -> Traces:
+    """The traces of a value that is computed from another in some unknown way."""
+    return unique(t._replace(path=(), is_derived=True) for t in traces if t.is_plain_value)
+
+
+def is_list(trace: Trace) -> bool:
+    return bool(trace.path) and not isinstance(trace.path[0], str) and not is_map(trace)
+
+
+def is_map(trace: Trace) -> bool:
+    return trace.path[:1] == (Wildcard.KEY,)
+
+
+def is_set(trace: Trace) -> bool:
+    return trace.path[:1] == (Wildcard.MEMBER,)
+
+
+def reordered(traces: Iterable[Trace], selector: Wildcard = Wildcard.ITEM) -> Traces:
+    """The traces of a collection whose elements may have changed position."""
+    return unique(t._replace(path=(selector, *t.path[1:])) if is_list(t) else t for t in traces)
+
+
+def unnested(traces: Iterable[Trace]) -> Traces:
+    """The traces of what lies below any number of lists."""
+    result = []
+    for trace in traces:
+        while is_list(trace):
+            trace = trace._replace(path=trace.path[1:])
+        result.append(trace)
+    return unique(result)
+
+
+def unlisted(trace: Trace, was_set: bool = False) -> Trace:
+    """Spell out a view of a list as a path, which functions know how to follow."""
+    while isinstance(trace.view, Listed):
+        selector, was_set = Wildcard.MEMBER if was_set else Wildcard.ITEM, False
+        trace = trace._replace(view=trace.view.element, path=(*trace.path, selector))
+    return trace
+
+
+class TraceIndex:
+    """Finds the traces for one key of a large collection, without going through them all."""
+
+    _LARGE = 16
+
+    def __init__(self) -> None:
+        self._indexes: dict[tuple[int, int], tuple[Traces, dict[str | None, Traces]]] = {}
+
+    def narrowed(self, traces: Traces, keys: Iterable[str | int | None]) -> Traces:
+        """Without those that steps with these keys are about to pass over."""
+        for depth, key in enumerate(keys):
+            if key is None or len(traces) < self._LARGE:
+                break
+            if (id(traces), depth) not in self._indexes:
+                self._indexes[id(traces), depth] = traces, _by_key(traces, depth)
+            index = self._indexes[id(traces), depth][1]
+            traces = index.get(str(key), index[None])
+        return traces
+
+
+def _by_key(traces: Traces, depth: int) -> dict[str | None, Traces]:
+    if any(trace.is_reshaped and len(trace.path) <= depth for trace in traces):
+        return {None: traces}  # How that is read depends on all that may stand in its place.
+    groups: dict[str | None, list[Trace]] = {None: []}
+    for trace in traces:
+        selector = trace.path[depth] if depth < len(trace.path) else Wildcard.KEY
+        groups.setdefault(None if isinstance(selector, Wildcard) else str(selector), []).append(
+            trace
+        )
+    return {key: unique(found + groups[None]) for key, found in groups.items()}

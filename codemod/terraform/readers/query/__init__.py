@@ -1,0 +1,1 @@
+"""Lists what reads a resource."""

@@ -1,0 +1,1 @@
+"""Changes what reads a converted resource."""

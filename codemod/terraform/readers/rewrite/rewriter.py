@@ -1,0 +1,154 @@
+"""Finds every place in a group of modules that reads a converted resource, and sees it through."""
+
+from collections.abc import Sequence
+
+from ....hcl.edit import code
+from ....hcl.edit.code import Code, Form
+from ....hcl.syntax.nodes import Attribute, Expression, Traversal, Tuple
+from ...config.addresses import address_of
+from ...config.declarations import Declaration, Declarations
+from ...config.literals import literal_string
+from ...config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
+from ...config.scope import Scope, references
+from ..flow.places import Assignment, Role, has_unseen_readers
+from ..flow.traces import ELSEWHERE, OTHER, Traces, is_set
+from ..flow.views import Leaving, Traced
+from .chains import Chain
+from .draft import Draft
+from .read_edit import Value
+from .remote_state import report_order
+from .renames import rename_reference
+from .rewriting import RewritingFlow
+
+
+class Readers:
+    def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
+        self._draft, self._modules, self._flow = draft, modules, RewritingFlow(draft, modules)
+
+    def rewrite(self) -> None:
+        inputs = {each.value for module in self._modules for each in module.inputs}
+        dropped = {each for c in self._draft.conversions.values() for each in c.dropped}
+        for module in self._modules:
+            for variable in module.all("variable") if module.inputs else ():
+                self._flow.variable(variable)  # Its type counts even if nothing reads it.
+            for place in self._flow.places(module):
+                if place.attribute in dropped:
+                    continue
+                node, scope = place.attribute.value, place.scope
+                if place.role is Role.VALUE:
+                    self._argument(place, is_followed=node in inputs)
+                elif place.role is Role.REFERENCES:
+                    for item in node.items if isinstance(node, Tuple) else ():
+                        self._static(item, scope)
+                else:
+                    for key in place.keys:
+                        self._flow.visit(key, scope)
+                    if place.role is Role.ADDRESS:
+                        self._address(node, scope)
+                    else:
+                        self._stray(place.attribute, scope)
+
+    def _stray(self, attribute: Attribute, scope: Scope) -> None:
+        for node, reference in references(attribute.value, scope):
+            found = reference.declaration(scope)
+            if found and found in self._draft.conversions:
+                message = f"{attribute.name} cannot refer to {found.address}"
+                self._draft.refuse(found, INVALID_INPUT.at(scope.file.locate(node), message))
+
+    def _argument(self, place: Assignment, is_followed: bool) -> None:
+        attribute, scope, path, _ = place
+        node, flow = attribute.value, self._flow
+        if path[0] == "locals":
+            flow.visit(node, scope)
+        elif not (traces := flow.operand(node, scope).traces) or is_followed:
+            return
+        elif variable := place.variable:
+            flow.variable(variable)
+        elif path == ("output", "value"):
+            flow.keep_parts(tuple(t for t in traces if t.view.leaving is Leaving.RESTORE))
+            if has_unseen_readers(scope.module):
+                self._leave(traces, place, "is an output, which code that was not scanned may read")
+                self._arrive(traces, place)
+        else:
+            if path[-1] == "for_each":
+                flow.looped(node, scope)
+            elif path[0] in ("module", "inputs") or "variables" in path[:2]:
+                flow.lose(traces, node, scope)
+            else:
+                self._leave(traces, place, f"is handed to {attribute.name}")
+            self._draft.sites.restore(
+                t for t in traces if isinstance(t.view, Traced) and t.view.exact
+            )
+            self._arrive(traces, place)
+
+    def _leave(self, traces: Traces, place: Assignment, how: str) -> None:
+        node, scope = place.attribute.value, place.scope
+        self._flow.keep_parts(traces)
+        for source in (trace.source for trace in traces if trace.source and trace.is_whole):
+            message = f"the whole of {source.address} {how}"
+            self._draft.report(source, VALUE_LEAVES.at(scope.file.locate(node), message))
+
+    def _arrive(self, traces: Traces, place: Assignment) -> None:
+        """A changed value reaches an argument or an output."""
+        attribute, scope, path, _ = place
+        for trace in traces:
+            if trace.source is None or not isinstance(trace.view, Traced):
+                continue
+            if path[-1] == "for_each" and ("dynamic" in path or (trace.path and not is_set(trace))):
+                continue  # It names no instance, and arrives through the loop's variable if at all.
+            where, caveat = scope.file.locate(attribute), trace.view.caveat_elsewhere()
+            if name := trace.view.argument_name(scope.owner.type if scope.owner else "", path[1:]):
+                self._draft.edit(trace.source, scope.file, where).rename(attribute, name)
+                self._draft.settled_arguments.add(where)
+                report_order(self._draft, [trace])
+                if caveat and any(each.view in (OTHER, ELSEWHERE) for each in traces):
+                    message = (
+                        f"{attribute.name} is now {name}, also for the other values it may get"
+                    )
+                    self._draft.report(trace.source, caveat.kind.at(where, message))
+            elif caveat:
+                self._draft.report(trace.source, caveat.kind.at(where, caveat.message))
+
+    def _address(self, node: Expression, scope: Scope) -> None:
+        address = address_of(node, scope.module)
+        found = address and address.declaration
+        if address and found and (conversion := self._draft.conversions.get(found)):
+            rename_reference(self._draft, conversion, node, address.parts, scope.file)
+
+    def _static(self, node: Expression, scope: Scope) -> None:
+        quoted = literal_string(node)
+        if quoted is not None:  # The form from before Terraform 0.12, which is still accepted.
+            for declaration, conversion in self._draft.conversions.items():
+                is_named = declaration.module is scope.module and declaration.address == quoted
+                if is_named and conversion.is_renamed:
+                    editor = self._draft.edit(declaration, scope.file, scope.file.locate(node))
+                    old = f"{declaration.type}.{declaration.name}"
+                    new = quoted.replace(old, f"{conversion.new_type}.{conversion.new_name}")
+                    editor.replace(node, code.string(new))
+            return
+        chain = Chain(self._draft, node, scope)
+        value = self._flow.read(node, scope, chain, guarded=False)
+        if value is None or not isinstance(node, Traversal):
+            return
+        chain.write(value)
+        address = address_of(node, scope.module)
+        found = address and address.declaration
+        if found and not _is_reference(value.code):
+            message = f"this attribute of {found.address} now needs an expression, not a reference"
+        elif found and self._holds_more(found, value):
+            message = f"this part of {found.address} now holds more, and would trigger more often"
+        else:
+            return
+        self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))
+
+    def _holds_more(self, resource: Declaration, value: Value) -> bool:
+        """A list that a new type regroups also takes in arguments that stood beside it."""
+        conversion = self._draft.conversions.get(resource)
+        is_regrouped = any(trace.view.is_regrouped for trace in value.traces)
+        return conversion is not None and conversion.is_renamed and is_regrouped
+
+
+def _is_reference(value: Code) -> bool:
+    while (value := value.bare).form in (Form.ATTRIBUTE, Form.INDEX):
+        value = value.operands[0]
+    return value.form is Form.VARIABLE

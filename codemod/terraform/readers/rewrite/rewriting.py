@@ -1,0 +1,227 @@
+"""The flow of converted resources, which rewrites each read where it stands."""
+
+from collections.abc import Sequence
+
+from ....hcl.edit import code
+from ....hcl.syntax import nodes
+from ....hcl.syntax.nodes import Call, Expression, Node
+from ...config.declarations import Declaration, Declarations
+from ...config.literals import literal_integer, literal_string
+from ...config.refusal import UNSUPPORTED_READ
+from ...config.scope import Reference, Scope, resolve
+from ..flow.flow import Flow
+from ..flow.functions import COMPARING
+from ..flow.mixing import Operand, of_unlike_types
+from ..flow.traces import Site, Trace, Traces, changing, derived, is_set, selected, unique
+from ..flow.variable_types import converted, names_of
+from ..flow.views import EVERYTHING, Leaving, Names, Unreadable
+from .chains import Chain
+from .draft import Draft
+from .mocked_outputs import MockedOutputs
+from .read_edit import ReadEdit, Value
+from .rebuild import common_view, differs, rebuilt, still_changed
+from .renames import rename_reference
+
+
+class RewritingFlow(Flow):
+    def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
+        super().__init__(declaration.type for declaration in draft.conversions)
+        self.draft = draft
+        self._entered: dict[Node, Traces] = {}
+        self._mocks = MockedOutputs(draft, modules)
+        self._mocked: dict[tuple[Declaration, Traces], Traces] = {}
+
+    def instance(
+        self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
+    ) -> Traces:
+        conversion = self.draft.conversions.get(declaration)
+        if conversion and reference.kind != "self":
+            rename_reference(self.draft, conversion, node, reference.head, scope.file)
+        return (Trace(conversion.view, declaration),) if conversion and conversion.view else ()
+
+    def traversal(
+        self, node: nodes.Traversal | nodes.Variable, scope: Scope, guarded: bool
+    ) -> Traces:
+        chain = Chain(self.draft, node, scope, guarded)
+        value = self.read(node, scope, chain, guarded)
+        return chain.finish(value) if value else ()
+
+    def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
+        chain = Chain(self.draft, call, scope, guarded)
+        value = self._shortcut(call, scope, chain, guarded)
+        return chain.finish(value) if value else super().call(call, scope, guarded)
+
+    def lookup(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
+        container, key, *default = call.arguments
+        name = literal_string(key)
+        editor = self.draft.editor(scope.file)
+        value = Value(editor.quote(container), traces)
+        if not value.viewed:
+            return selected(traces, name)
+        if name is None:
+            self.lose(tuple(value.viewed), call, scope)
+            return selected(traces, None)
+        chain = Chain(self.draft, call, scope, guarded=bool(default))
+        found = chain.settle(chain.attribute(value, name), call)
+        if found.code != value.code.attr(name):
+            fallback = [editor.quote(node) for node in default]
+            result = code.call("try", found.code, *fallback) if default else found.code
+            chain.write(Value(result, ()))
+        return found.traces
+
+    def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
+        traces = self.operand(node, scope, guarded).traces
+        self.lose(tuple(trace for trace in traces if not trace.path), node, scope)
+        return traces
+
+    def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
+        # Such a set is a list now, unless it is rebuilt.
+        self.keep_parts(tuple(filter(is_set, collection)))
+        return super().keys(collection, node, scope)
+
+    def operand(self, node: Expression, scope: Scope, guarded: bool = False) -> Operand:
+        traces = self.visit(node, scope, guarded)
+        if traces and node not in self._entered:
+            self._entered[node] = self._enter(traces, node, scope)
+        return Operand(node, scope, self._entered.get(node, ()))
+
+    def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
+        if call.name in COMPARING:
+            self.draft.sites.need(traces)
+        return traces
+
+    def tested(self, traces: Traces, node: Node, scope: Scope) -> None:
+        """What a collection holds makes no difference to that."""
+
+    def unified(self, traces: Traces, node: Node, scope: Scope) -> Traces:
+        unlike = of_unlike_types(traces)
+        self.keep_parts(unlike)
+        self._refuse(
+            unlike, node, scope, "must have the same type as a value that is not converted"
+        )
+        return traces
+
+    def lose(self, traces: Traces, node: Node, scope: Scope) -> None:
+        self.keep_parts(traces)
+        wholes = [trace for trace in traces if trace.is_whole]
+        self.draft.sites.restore(wholes)
+        stuck = [trace for trace in wholes if not trace.site]
+        self._refuse(stuck, node, scope, "goes where it cannot be followed")
+
+    def keep_parts(self, traces: Traces) -> None:
+        """Anything in the value may be read, so each part of a resource keeps its old shape."""
+        self.draft.sites.need(traces)
+        self.draft.sites.restore(t for t in traces if t.view.leaving is Leaving.RESTORE)
+
+    def received(self, traces: Traces, variable: Declaration) -> Traces:
+        """A type picks attributes by their old names, so it is handed just those."""
+        declared, kept = variable.argument("type"), []
+        for given in traces:
+            for trace, picking in converted(given, declared[1]) if declared else [(given, None)]:
+                if picking is None:
+                    kept.append(trace)
+                    continue
+                names = names_of(picking)
+                self.draft.sites.need([trace], names)
+                if differs(trace.view, names):
+                    self.draft.sites.restore([trace])
+        self.keep_parts(tuple(trace for trace in kept if trace.view.leaving is Leaving.RESTORE))
+        return unique(kept)
+
+    def member(self, values: Operand, name: str) -> Traces:
+        """Where the values are a resource, the template reads its attributes by their old names."""
+        names: Names = {name: {EVERYTHING: {}}}
+        for trace in values.traces:
+            if trace.is_reshaped and not trace.path and name not in trace.shadowed:
+                self.draft.sites.need([trace], names)
+                if differs(trace.view, names):
+                    edit = ReadEdit(self.draft, values.node, values.scope)
+                    edit.give_up([trace], Unreadable(f"a template reads its {name}"))
+        return super().member(values, name)
+
+    def mocked(self, traces: Traces, holder: Declaration) -> Traces:
+        if traces and (holder, traces) not in self._mocked:
+            self._mocked[holder, traces] = self._mocks.follow(traces, holder)
+        return self._mocked.get((holder, traces), ())
+
+    def read(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
+        """A chain of reads, left open for more steps. None if it holds nothing that changes."""
+        if isinstance(node, Call) and (value := self._shortcut(node, scope, chain, guarded)):
+            return value
+        if not isinstance(node, nodes.Traversal | nodes.Variable):
+            traces = self.visit(node, scope, guarded)
+            return Value(self.draft.editor(scope.file).quote(node), traces) if traces else None
+        steps = node.steps if isinstance(node, nodes.Traversal) else []
+        keys = derived(
+            t for step in steps if step.children() for t in self.visit(step, scope, guarded)
+        )
+        value, end, rest = self._head(node, scope, chain, guarded)
+        value = value and chain.follow(value, rest, end)
+        if keys:
+            value = value or Value(self.draft.editor(scope.file).quote(node), ())
+            return Value(value.code, unique(value.traces + keys))
+        return value
+
+    def _enter(self, traces: Traces, node: Expression, scope: Scope) -> Traces:
+        """A whole resource is rebuilt, if at all, at the last place where it is still by itself."""
+        held = [trace for trace in traces if trace.is_reshaped]
+        view = common_view(traces) if all(t.is_whole or not t.site for t in held) else None
+        if view is None:
+            return traces
+        names = self.draft.sites.open(node, held)
+        if names is None:
+            return unique(t._replace(site=Site(node)) if t.is_reshaped else t for t in traces)
+        edit = ReadEdit(self.draft, node, scope)
+        try:
+            value = self.draft.editor(scope.file).quote(node)
+            edit.write(Value(rebuilt(value, traces, view, names), traces))
+        except Unreadable as problem:
+            edit.refuse(held, problem)
+        return changing(still_changed(traces, names) + derived(traces))
+
+    def _refuse(self, traces: Sequence[Trace], node: Node, scope: Scope, reason: str) -> None:
+        for trace in traces:
+            if trace.source and trace.is_whole:
+                message = f"the whole of {trace.source.address} {reason}"
+                finding = UNSUPPORTED_READ.at(scope.file.locate(node), message)
+                self.draft.refuse(trace.source, finding)
+
+    def _shortcut(self, call: Call, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
+        """`one(x)` and its like need no list where x is known to hold one element."""
+        match call:
+            case Call(name="one", arguments=[listed]):
+                pass
+            case Call(name="element", arguments=[listed, at]) if literal_integer(at) == 0:
+                pass
+            case _:
+                return None
+        value = self._list(listed, scope, chain, guarded)
+        return None if value is None or call.expands else chain.only(value)
+
+    def _list(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
+        """A view of a list that is about to be indexed, which `tolist` then adds nothing to."""
+        match node:
+            case Call(name="tolist", arguments=[nodes.Traversal() as inner]):
+                node = inner
+        if not isinstance(node, nodes.Traversal) or node in self._traces:
+            return None
+        value = self.read(node, scope, chain, guarded)
+        return value if value and value.viewed else None
+
+    def _head(
+        self, node: nodes.Traversal | nodes.Variable, scope: Scope, chain: Chain, guarded: bool
+    ) -> tuple[Value | None, int, Sequence[nodes.Step]]:
+        """The value that a traversal starts from, where that ends, and the steps after it."""
+        base = node.base if isinstance(node, nodes.Traversal) else node
+        reference = resolve(node, scope)
+        if reference is None:
+            if isinstance(node, nodes.Variable) or isinstance(base, nodes.Variable):
+                return None, node.end, []
+            value = self._list(base, scope, chain, guarded) if isinstance(base, Call) else None
+            return value or self.read(base, scope, chain, guarded), base.end, node.steps
+        end = reference.head[-1].end if reference.head else base.end
+        traces = self.referenced(reference, node, scope)
+        if not traces:
+            return None, end, []
+        head = self.draft.editor(scope.file).quote(node, len(reference.head))
+        return Value(head, traces), end, reference.rest

@@ -1,0 +1,1 @@
+"""Finds the folders of a run, and reads their files as text."""

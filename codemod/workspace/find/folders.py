@@ -1,0 +1,153 @@
+"""A module's files as text, before anything is parsed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...findings import Finding
+from ...hcl.syntax.reparse import LatestDocuments
+
+if TYPE_CHECKING:
+    from ...terragrunt.stitched import StitchedText
+    from ...terragrunt.units import Unit
+
+STATE_READERS = ("terraform_remote_state", "tfe_outputs")
+
+
+@dataclass(slots=True)
+class TextFile:
+    path: str
+    target: str  # Differs from the path for a link, and for what a `generate` block writes.
+    text: str
+    frozen: str | None
+    mentions_needle: bool = False
+    problem: Finding | None = None  # Why there is no text.
+    origin: "StitchedText | None" = field(default=None, compare=False)
+    documents: LatestDocuments | None = field(default=None, compare=False)
+
+
+class Installed(NamedTuple):
+    """What `init` fetched for a module call."""
+
+    source: str
+    version: str
+    folder: str | None  # None if nothing in it mentions a needle.
+
+
+class StateRead(NamedTuple):
+    producers: list["Folder"]
+    is_sure: bool
+
+
+@dataclass(eq=False)
+class Folder:
+    path: str
+    files: list[TextFile]
+    needles: tuple[str, ...]
+    why_frozen: Callable[[str], str | None]  # For any other file that it leads to.
+    variable_files: list[Path] = field(default_factory=list)
+    # The folder behind each local `source`. Found by pattern, so some are not module calls.
+    sources: dict[str, str] = field(default_factory=dict)
+    # Likewise each remote `source`, with its checkout if that is among the given paths.
+    remote_sources: dict[str, str | None] = field(default_factory=dict)
+    installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.
+    # The states that it reads of roots that mention a needle, by keyword and labels.
+    reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
+    # The modules and units beyond the given paths that call it. They only give evidence.
+    outside_callers: list["Folder"] = field(default_factory=list)
+    is_scanned: bool = False  # Found under the given paths, and not wholly excluded.
+    is_named: bool = False
+    is_outside: bool = False
+    is_relevant: bool = False  # It mentions a needle, or cannot be read and so might.
+    interruption: Finding | None = None
+
+    @property
+    def key(self) -> str:
+        return self.path
+
+    @property
+    def size(self) -> int:
+        return sum(len(file.text) for file in self.files)
+
+    def ties(self) -> list[str]:
+        """Beside its local calls, what must change provider along with it."""
+        installed = (each.folder for found in self.installed.values() for each in found)
+        return [*filter(None, installed), *(f.target for f in self.files if not f.origin)]
+
+    def neighbours(self) -> list[str]:
+        """What must be loaded along with it, and yet has a provider of its own."""
+        producers = (each.key for read in self.reads.values() for each in read.producers)
+        return [*producers, *filter(None, self.remote_sources.values())]
+
+
+@dataclass(eq=False, kw_only=True)
+class UnitFolder(Folder):
+    """A Terragrunt unit. Its files are those that it generates or lays over its module's."""
+
+    unit: "Unit"
+    runs: str | None = None  # The module's folder, if it is local or in Terragrunt's cache.
+    is_cached: bool = False
+    kept: set[str] = field(default_factory=set)  # What it generates only if that is not there.
+    shared: list[str] = field(default_factory=list)  # The generate blocks that may be edited.
+    readers: list[TextFile] = field(default_factory=list)  # Its files that read a `dependency`.
+    # The dependencies that those files also serve for units with other producers.
+    contested: set[tuple[str, str]] = field(default_factory=set)
+    findings: list[Finding] = field(default_factory=list)  # For if its group is wanted.
+
+    @property
+    def key(self) -> str:
+        return f"{self.path}\0unit"
+
+    @property
+    def host(self) -> str | None:
+        """The module that its files become part of. A remote one is judged without them."""
+        return None if self.is_cached else self.runs
+
+    def ties(self) -> list[str]:
+        return [*super().ties(), *self.shared, *filter(None, [self.runs])]
+
+    def neighbours(self) -> list[str]:
+        return [*super().neighbours(), *(file.target for file in self.readers)]
+
+
+def join(folders: list[Folder], links: Callable[[Folder], Iterable[str]]) -> list[list[Folder]]:
+    """The sets of folders that ties or these links connect, each in the order given."""
+    leaders: dict[str, str] = {}
+
+    def leader(key: str) -> str:
+        while (above := leaders.get(key, key)) != key:
+            leaders[key] = leaders.get(above, above)
+            key = above
+        return key
+
+    for folder in folders:
+        for other in (*links(folder), *folder.ties()):
+            leaders[leader(other)] = leader(folder.key)
+
+    groups: dict[str, list[Folder]] = {}
+    for folder in folders:
+        groups.setdefault(leader(folder.key), []).append(folder)
+    return list(groups.values())
+
+
+def is_wanted(group: list[Folder]) -> bool:
+    return any(folder.is_scanned for folder in group) and any(
+        folder.is_relevant for folder in group
+    )
+
+
+def users_of_needles(folders: list[Folder]) -> set[Folder]:
+    """Those that mention a needle or read the state of one that does, and their callers."""
+    callers: dict[str, list[Folder]] = {}
+    for folder in folders:
+        for key in (*folder.sources.values(), *folder.ties()):
+            callers.setdefault(key, []).append(folder)
+    found = [folder for folder in folders if folder.is_relevant or folder.reads]
+    for folder in found:  # Grows as it goes.
+        found += callers.pop(folder.key, [])
+    return set(found)
+
+
+def reads_state(folder: Folder) -> bool:
+    return any(word in file.text for file in folder.files for word in STATE_READERS)

@@ -1,0 +1,103 @@
+"""Remote modules: the copies that `init` has installed, and checkouts among the given paths."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from glob import escape, glob
+from pathlib import Path
+
+from .. import files
+from .folders import Folder, Installed, users_of_needles
+from .sources import is_local, remote_source
+
+# The module in a folder, and then all that it calls locally.
+WithCallees = Callable[[str], list[Folder]]
+
+_CLOUD_PUBLISHERS = {
+    *("terraform-aws-modules", "aws-ia", "cloudposse", "terraform-google-modules"),
+    *("googlecloudplatform", "azure", "claranet", "hashicorp", "gruntwork-io"),
+}
+_HELPER = re.compile(r"terraform-(local|null|random|external|template|tls|time)-")
+_GIT_REMOTE = re.compile(r"^\s*url\s*=.*?([^/:\s]+?)(?:\.git)?/?\s*$", re.MULTILINE)
+
+
+def find_installed(root: str, with_callees: WithCallees) -> None:
+    """Tells each module that a root reaches what was installed for its remote calls."""
+    entries = dict(_manifest(root))
+    relevant: set[str] = set()
+    for key in sorted(entries, key=len, reverse=True):  # A call after those below it.
+        entry, (parent, _, name) = entries[key], key.rpartition(".")
+        caller = entries[parent].folder if parent in entries else root
+        found = with_callees(entry.folder or "")
+        if key in relevant or any(folder.is_relevant for folder in found):
+            relevant |= {key, parent}
+        if found and not is_local(entry.source):
+            for folder in with_callees(caller or "")[:1]:
+                kept = entry if key in relevant else entry._replace(folder=None)
+                folder.installed.setdefault(name, []).append(kept)
+
+
+def _manifest(root: str) -> Iterator[tuple[str, Installed]]:
+    text = files.text_or_none(os.path.join(root, ".terraform", "modules", "modules.json"))
+    try:
+        for entry in json.loads((text or "").removeprefix("\ufeff"))["Modules"]:
+            if entry["Key"]:
+                folder = os.path.realpath(os.path.join(root, entry["Dir"]))
+                version = str(entry.get("Version", ""))
+                yield str(entry["Key"]), Installed(str(entry["Source"]), version, folder)
+    except (ValueError, LookupError, TypeError):
+        return  # As if `init` had not run.
+
+
+def is_current(installed: Installed, source: str, constraint: str | None) -> bool:
+    """Whether the call still asks for what was installed."""
+    from ...terraform.config.versions import parse_range
+
+    wanted, version = parse_range(constraint or ""), parse_range(installed.version)
+    is_admitted = wanted is None or (version is not None and version.within(wanted))
+    return is_admitted and remote_source(installed.source) == remote_source(source)
+
+
+def cached_module(unit_folder: str, source: str) -> str | None:
+    """Where Terragrunt downloaded this version of a unit's source, if it has."""
+    from base64 import urlsafe_b64encode
+    from hashlib import sha1
+    from urllib.parse import parse_qsl, urlencode
+
+    if (remote := remote_source(source)) is None:
+        return None
+    query = urlencode(sorted(parse_qsl(remote.query)))
+    digest = sha1(query.encode(), usedforsecurity=False).digest()
+    wanted = urlsafe_b64encode(digest).decode().rstrip("=")
+    marks = os.path.join(escape(unit_folder), ".terragrunt-cache/*/*/.terragrunt-source-version")
+    downloads = [os.path.dirname(m) for m in glob(marks) if files.text_or_none(m) == wanted]
+    found = [path for d in downloads if os.path.isdir(path := os.path.join(d, remote.folder))]
+    return os.path.realpath(found[0]) if len(found) == 1 else None
+
+
+def find_checkouts(folders: list[Folder]) -> None:
+    """Matches remote sources to scanned modules, by the name of the repository and the folder."""
+    names = cache(_repository_names)
+    checkouts: dict[tuple[str, str], str] = {}
+    for folder in sorted(users_of_needles(folders), key=lambda folder: folder.key):
+        path = Path(folder.path)
+        for top in (path, *path.parents) if folder.is_scanned and folder.key == folder.path else ():
+            below = path.relative_to(top).as_posix().strip(".")
+            checkouts |= {(name, below): folder.path for name in names(top)}
+    for folder in folders:
+        for source in folder.remote_sources:
+            if remote := remote_source(source):
+                folder.remote_sources[source] = checkouts.get((remote.repository, remote.folder))
+
+
+def _repository_names(folder: Path) -> set[str]:
+    settings = files.text_or_none(folder / ".git" / "config")
+    return {folder.name, *_GIT_REMOTE.findall(settings or "")}
+
+
+def is_for_other_provider(source: str) -> bool:
+    """A well-known publisher's module, or a helper. A company's own may hold anything."""
+    remote = remote_source(source)
+    return bool(remote and (remote.owner in _CLOUD_PUBLISHERS or _HELPER.match(remote.repository)))

@@ -1,0 +1,147 @@
+"""Where a root keeps its state, and which state a data source reads."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ...findings import Finding
+from ...hcl.syntax.nodes import Block, Body
+from ...terragrunt.expressions import Resolver
+from ...terragrunt.resolved import WILDCARD, HostFile, LazyMembers, Resolved, from_plain, merged
+from ..find.folders import STATE_READERS, Folder, TextFile, UnitFolder
+from .parsing import parse_file
+
+# The settings that tell one state from another. The last is the one that differs between roots.
+_IDENTITY = {
+    "artifactory": ("repo", "subpath"),
+    "azurerm": ("storage_account_name", "container_name", "key"),
+    "consul": ("path",),
+    "cos": ("bucket", "prefix", "key"),
+    "etcdv3": ("prefix",),
+    "gcs": ("bucket", "prefix"),
+    "http": ("address",),
+    "kubernetes": ("namespace", "secret_suffix"),
+    "oci": ("namespace", "bucket", "key"),
+    "oss": ("bucket", "prefix", "key"),
+    "pg": ("conn_str", "schema_name"),
+    "s3": ("bucket", "key"),
+    "swift": ("container",),
+}
+_BACKEND = re.compile(r'\b(backend|cloud)\b[\s"]*[\w{:]')
+_WORKSPACE_FILE = re.compile(r"terraform\.tfstate\.d/[^/]+/")
+
+
+class StateAddress(NamedTuple):
+    """Each part is a pattern, with a wildcard for whatever is set at `init` or by a variable."""
+
+    backend: str
+    store: tuple[str, ...]
+    key: str
+
+    def overlaps(self, other: "StateAddress") -> bool:
+        mine, theirs = (self.backend, self.key, *self.store), (
+            other.backend,
+            other.key,
+            *other.store,
+        )
+        return all(map(_overlap, mine, theirs))
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether some text fits both patterns."""
+    if WILDCARD not in first:
+        first, second = second, first
+    parts, others = first.split(WILDCARD), second.split(WILDCARD)
+    if len(others) == 1:
+        return bool(re.fullmatch(".*".join(map(re.escape, parts)), second))
+    starts, ends = sorted((parts[0], others[0]), key=len), sorted((parts[-1], others[-1]), key=len)
+    return starts[1].startswith(starts[0]) and ends[1].endswith(ends[0])
+
+
+class Backends:
+    """Parses only the files of a folder that say something about states."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def kept(self) -> list[StateAddress]:
+        folder = self._folder
+        if isinstance(folder, UnitFolder) and (state := folder.unit.remote_state).data is not None:
+            return self._addresses(state.get("backend").pattern, state.get("config"))
+        found = []
+        for resolver, settings in self._blocks(_BACKEND, "terraform"):
+            for block in settings.body.blocks("backend", "cloud"):
+                backend = block.labels[0].value if block.labels else "remote"
+                nested = {each.name: resolver.arguments(each.body) for each in block.body.blocks()}
+                config = merged(resolver.arguments(block.body), Resolved(nested))
+                found += self._addresses(backend, config)
+        return found or self._addresses("local", Resolved({}))
+
+    def read(self) -> Iterator[tuple[tuple[str, ...], StateAddress]]:
+        """By the keyword and labels of each data source."""
+        for resolver, block in self._blocks(re.compile("|".join(STATE_READERS)), "data"):
+            key = (block.name, *(label.value for label in block.labels))
+            settings = resolver.arguments(block.body)
+            if key[1:2] == ("tfe_outputs",):
+                owner = _setting(settings, "organization")
+                yield key, StateAddress("remote", (owner,), _setting(settings, "workspace"))
+            elif key[1:2] == ("terraform_remote_state",):
+                backend = settings.get("backend").pattern
+                yield key, self._addresses(backend, settings.get("config"))[0]
+
+    def _addresses(self, backend: str, config: Resolved) -> list[StateAddress]:
+        """The usual one first, and then that of a workspace if it can be named directly."""
+        if backend == "local":
+            path = config.get("path")
+            name = "terraform.tfstate" if path.data is None else path.pattern
+            base = "" if name.startswith(WILDCARD) else self._folder.path
+            key = os.path.normpath(os.path.join(base, _WORKSPACE_FILE.sub("", name)))
+            return [StateAddress(backend, (), key)]
+        if backend in ("remote", "cloud"):
+            workspaces = config.get("workspaces")
+            name = _setting(workspaces, "name")
+            if workspaces.get("prefix").string:
+                name = workspaces.get("prefix").pattern + WILDCARD
+            return [StateAddress("remote", (_setting(config, "organization"),), name)]
+        *store, key = [_setting(config, name) for name in _IDENTITY.get(backend, ("",))]
+        found = [StateAddress(backend, tuple(store), key)]
+        if backend == "s3":
+            prefix = config.get("workspace_key_prefix").string or "env:"
+            found.append(found[0]._replace(key=f"{prefix}/{WILDCARD}/{key}"))
+        return found
+
+    def _blocks(self, pattern: re.Pattern[str], name: str) -> Iterator[tuple[Resolver, Block]]:
+        for file in self._folder.files:
+            if pattern.search(file.text):
+                resolver = Resolver(HostFile(file.path, file.text), self._names, {})
+                body = _body(file)
+                checked = (inner for check in body.blocks("check") for inner in check.body.blocks())
+                found = (block for block in (*body.blocks(), *checked) if block.name == name)
+                yield from ((resolver, block) for block in found)
+
+    @cached_property
+    def _names(self) -> LazyMembers:
+        def local_values() -> Resolved:
+            recipes = {
+                attribute.name: partial(resolver.value, attribute.value)
+                for resolver, block in self._blocks(re.compile("locals"), "locals")
+                for attribute in block.body.attributes()
+            }
+            return Resolved(LazyMembers(recipes), is_partial=True)
+
+        here = self._folder.path
+        paths = from_plain({"module": here, "root": here, "cwd": here})
+        return LazyMembers({"local": local_values, "path": lambda: paths})
+
+
+def _body(file: TextFile) -> Body:
+    """What does not parse is reported if its module turns out to be needed."""
+    parsed = parse_file(file)
+    return Body(0, 0, []) if isinstance(parsed, Finding) else parsed.document.body
+
+
+def _setting(config: Resolved, name: str) -> str:
+    value = config.get(name)
+    return WILDCARD if value.data is None else value.pattern.strip("/")

@@ -1,0 +1,1 @@
+"""Writes a result whole, or not at all."""
