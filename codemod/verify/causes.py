@@ -5,14 +5,14 @@ from typing import Any
 
 from ..atlas.cluster.schema import LEGACY
 from ..findings import Kind
-from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import Pending, ValuePath, same, spell_paths, value_at
 from .clusters import DEFAULT_ZONE, DISKS, SHARDS, SIZES, TAGS, field, settable
 from .differences import Difference
 from .findings import AUTO_SCALED, CLUSTER_CHANGED, EFFECTIVE_FIELDS, SHARD_COUNT, STATE_ONLY
 from .regrouping import is_regrouping
 from .scaling import FLAG, atlas_decides, is_scaled, paths_to_ignore, turns_on
 from .secrets import Secrets
-from .values import same, spell_paths
 
 _STATE_ONLY = ("retain_backups_enabled", "timeouts")
 

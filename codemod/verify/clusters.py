@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from ..atlas.cluster.schema import ADVANCED, LEGACY, READ_ONLY, SPECS
-from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import ValuePath, members, value_at
 
 TYPES = (LEGACY, ADVANCED, "mongodbatlas_flex_cluster", "mongodbatlas_serverless_instance")
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..atlas.cluster.schema import SPECS
-from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import Pending, ValuePath, same, value_at
 from .clusters import NAMED_BY, SHARDS, TAGS, has_blocks, has_no_nodes, is_read_only, is_set
 from .pairing import pair
 from .regrouping import is_grouped, is_left_to_atlas, is_regrouping, ungrouped
-from .values import same
 
 _ALWAYS_CONFIGURED = ("priority", "provider_name", "region_name")
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from ..atlas.cluster.schema import SPECS
 from ..findings import Finding, Location, Severity
-from ..terraform.dumps.plan import Pending, ValuePath
+from ..terraform.dumps.values import Pending, ValuePath, listed
 from .causes import Explanation
 from .clusters import REGIONS, SHARDS
 from .differences import Difference
 from .fixes import Fix
 from .secrets import Secrets
-from .values import listed
 
 _MOST_CHANGES = 3
 

@@ -13,14 +13,13 @@ from ..hcl.syntax.nodes import Call, Expression, Object, Tuple
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.literals import literal_string
 from ..terraform.config.scope import Scope, through_locals
-from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.dumps.values import ValuePath, at_every_index, value_at
 from .clusters import NAMED_BY, REGIONS, SHARDS, field, items
 from .configuration import where
 from .fix_lists import arranged
 from .instances import FileEdit, PlannedInstance
 from .list_sources import ListSource, list_sources
 from .readers import check_unread_by_position
-from .values import alike
 
 
 def fix_input_order(
@@ -76,7 +75,7 @@ def _users(
     """By place, since each Terragrunt unit has its own copy of a list that it includes."""
     location = source.scope.file.locate(source.node)
     for other in everything:
-        for place in ((SHARDS,), *alike(other.change.after, (SHARDS, 0, REGIONS[0]))):
+        for place in ((SHARDS,), *at_every_index(other.change.after, (SHARDS, 0, REGIONS[0]))):
             sources = list_sources(other, place)
             for each in _fitting(other, place, sources) or sources:
                 if each.scope.file.locate(each.node) == location:

@@ -8,7 +8,7 @@ from ..hcl.edit.code import number
 from ..hcl.edit.rearrange import Declined, Replace, rearrange
 from ..terraform.config.literals import literal_integer
 from ..terraform.config.scope import Scope
-from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.dumps.values import ValuePath, value_at
 from .clusters import NAMED_BY, REGIONS, SHARDS, field, items
 from .differences import Reordered, Resized
 from .fix_values import STALE

@@ -6,7 +6,7 @@ from functools import partial
 from ..hcl.edit.rearrange import Declined, Revise
 from ..terraform.blocks.ignore_changes import ignored_paths, rewrite_ignored
 from ..terraform.config.declarations import Declaration, Definition
-from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.dumps.values import ValuePath, value_at
 from .differences import Difference, Reordered, Resized
 from .fix_values import STALE
 from .instances import FileEdit, PlannedInstance

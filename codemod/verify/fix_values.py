@@ -10,14 +10,13 @@ from ..hcl.edit.comments import arrange
 from ..hcl.edit.rearrange import Add, Declined, Holder, Remove, Replace
 from ..hcl.syntax import nodes
 from ..terraform.config.literals import literal_string, unwrapped
-from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.dumps.values import ValuePath, same, value_at
 from .causes import is_unset
 from .clusters import TAGS, has_blocks, has_no_nodes, settable
 from .differences import Difference
 from .instances import FileEdit, PlannedInstance, served_by
 from .segments import unguarded
 from .trace import SourceTrace
-from .values import same
 
 STALE = "the file does not say what the plan does, so plan again"
 NOT_LITERAL = "the value is not a literal"

@@ -10,7 +10,7 @@ from ..findings import Location
 from ..hcl.edit.rearrange import Declined, Edit, apply
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
-from ..terraform.dumps.plan import ValuePath
+from ..terraform.dumps.values import ValuePath, spell_paths
 from .causes import Explanation
 from .clusters import REGIONS, SHARDS, items
 from .differences import Difference, Reordered, Resized
@@ -21,7 +21,6 @@ from .fix_values import fix_value
 from .instances import FileEdit, PlannedInstance
 from .readers import Orders, follow_reordering
 from .secrets import Secrets
-from .values import spell_paths
 
 _CONTEXT = 3
 

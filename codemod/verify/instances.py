@@ -10,12 +10,12 @@ from ..hcl.syntax.nodes import Node
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import references
-from ..terraform.dumps.plan import ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import ValuePath, at_every_index, value_at
 from ..terraform.readers.flow.places import places
 from .differences import Comparison, Difference, Reordered
 from .secrets import Secrets
 from .trace import SourceTrace, Tracer
-from .values import alike
 
 FileEdit = tuple[SourceFile, Edit]
 
@@ -63,7 +63,7 @@ def served_by(
     for instance in instances:
         if not instance.is_kept:
             raise Declined(f"{instance.name} shares this code, and is not kept as it is")
-        for other in alike(instance.change.after, path):
+        for other in at_every_index(instance.change.after, path):
             found = instance.tracer.trace(other)
             if (found.holder, found.members) == (target.holder, target.members):
                 yield instance, other

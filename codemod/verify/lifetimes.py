@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from ..findings import Kind
-from ..terraform.dumps.plan import Plan, ResourceChange, value_at
+from ..terraform.dumps.plan import Plan, ResourceChange
+from ..terraform.dumps.values import changed_paths, value_at
 from .clusters import identity, is_cluster
 from .findings import CREATES, DESTROYS, FORGET, FORGETS, REPLACES
 from .secrets import Secrets
-from .values import changed_paths
 
 _REASONS = {
     "delete_because_no_resource_config": "Its resource block is gone, and no `moved` block says "

@@ -3,13 +3,13 @@
 from itertools import groupby
 from typing import Any
 
+from ..terraform.dumps.values import listed, spell_path
 from .causes import Explanation
 from .clusters import NAMED_BY, SHARDS, field
 from .differences import Difference, Reordered, Resized
 from .findings import REGION_ORDER, SHARD_COUNT, ZONE_ORDER
 from .regrouping import is_grouped
 from .secrets import Secrets
-from .values import listed, spell_path
 
 _MOST_NAMES = 10  # Atlas allows nine zones.
 

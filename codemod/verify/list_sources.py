@@ -7,7 +7,7 @@ from ..hcl.syntax.nodes import Block, Call, Conditional, Expression, For, Object
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.literals import literal_string, unwrapped
 from ..terraform.config.scope import Scope, resolve
-from ..terraform.dumps.plan import ValuePath
+from ..terraform.dumps.values import ValuePath
 from .configuration import SourceSite
 from .instances import PlannedInstance
 from .origins import ReadPath, Written, definitions, scope_at

@@ -6,10 +6,10 @@ from itertools import accumulate
 from typing import Any
 
 from ..findings import Finding, Location
-from ..terraform.dumps.plan import Pending, ResourceChange, Transition, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange, Transition
+from ..terraform.dumps.values import Pending, ValuePath, changed_paths, listed, value_at
 from .findings import ACCEPTED, OTHER_CHANGED, OUTPUT_CHANGED
 from .secrets import Secrets
-from .values import changed_paths, listed
 
 VERBS = {
     ("create",): "is created",

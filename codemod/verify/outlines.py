@@ -6,7 +6,7 @@ from typing import Any
 
 from ..atlas.cluster.schema import NODE_SPECS
 from ..result import ClusterOutline
-from ..terraform.dumps.plan import Pending, ValuePath, value_at
+from ..terraform.dumps.values import Pending, ValuePath, value_at
 from .clusters import REGIONS, SHARDS, field, has_no_nodes, items, regions_of
 from .regrouping import ungrouped
 from .secrets import HIDDEN, Secrets

@@ -8,7 +8,7 @@ from ..hcl.syntax.nodes import Call, For, Index, Node, Traversal
 from ..terraform.blocks.ignore_changes import ignored_entries
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.module import SourceFile
-from ..terraform.dumps.plan import ValuePath, value_at
+from ..terraform.dumps.values import ValuePath, value_at
 from ..terraform.readers.query.query import Escape, Found, How, Into, Read, find_reads
 from .configuration import where
 from .instances import FileEdit, PlannedInstance

@@ -6,9 +6,9 @@ The state still holds one block per zone, so Terraform plans the rest as additio
 from typing import Any
 
 from ..atlas.cluster.schema import ADVANCED, SCALINGS, SPECS
-from ..terraform.dumps.plan import Pending, ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import Pending, ValuePath, leaves, same, value_at
 from .clusters import SHARDS, field, has_no_nodes, items, regions_of
-from .values import leaves, same
 
 _MOST_SHARDS = 1000  # Far above what Atlas allows: a bound for a damaged plan.
 

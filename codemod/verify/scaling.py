@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..atlas.cluster.schema import SCALINGS, SPECS
-from ..terraform.dumps.plan import ResourceChange, ValuePath, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import ValuePath, at_every_index, value_at
 from .clusters import DISKS, SHARDS, SIZES, field, has_no_nodes, items, regions_of
-from .values import alike
 
 FLAG = "use_effective_fields"
 _COMPUTE, _DISK = "compute_enabled", "disk_gb_enabled"
@@ -24,7 +24,7 @@ def atlas_decides(cluster: Any, path: ValuePath) -> bool:
 def paths_to_ignore(change: ResourceChange, differing: list[ValuePath]) -> list[ValuePath]:
     """Those paths in every shard and region with such nodes, since any may be scaled next."""
     patterns = {tuple(0 if isinstance(step, int) else step for step in path) for path in differing}
-    found = {path for pattern in patterns for path in alike(change.after, pattern)}
+    found = {path for pattern in patterns for path in at_every_index(change.after, pattern)}
     idle = {p for p in found if p[0] == SHARDS and has_no_nodes(value_at(change.after, p[:5]))}
     return sorted((found - idle).union(differing), key=_reading_order)
 

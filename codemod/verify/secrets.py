@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from ..terraform.dumps.plan import Pending, Plan, Transition, ValuePath, members, value_at
+from ..terraform.dumps.plan import Plan, Transition
+from ..terraform.dumps.values import (
+    Pending,
+    ValuePath,
+    leaves,
+    members,
+    spell_path,
+    value_at,
+    without_indexes,
+)
 from .clusters import TAGS, is_cluster
-from .values import leaves, spell_path, without_indexes
 
 HIDDEN = "(sensitive value)"
 _SHOWN_LENGTH = 80  # Of a string, list or object. Numbers are always whole.

@@ -11,7 +11,8 @@ from ..hcl.syntax.nodes import Attribute, Block, Body, Expression, Node, ObjectI
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
 from ..terraform.config.scope import Scope, field_name
-from ..terraform.dumps.plan import ResourceChange, ValuePath, members, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import ValuePath, members, value_at
 from .clusters import NAMED_BY, field, is_set
 from .configuration import SourceSite
 from .origins import scalar

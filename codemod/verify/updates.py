@@ -7,7 +7,8 @@ from typing import Any
 from ..atlas.cluster.schema import SCALINGS, SPECS
 from ..findings import Location
 from ..terraform.config.literals import unwrapped
-from ..terraform.dumps.plan import Pending, ResourceChange, value_at
+from ..terraform.dumps.plan import ResourceChange
+from ..terraform.dumps.values import Pending, value_at
 from .causes import Explanation, explain_value
 from .clusters import DEFAULT_ZONE, DISKS, SIZES, has_no_nodes
 from .configuration import first_line, where

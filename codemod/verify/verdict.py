@@ -7,7 +7,8 @@ from dataclasses import replace
 from ..atlas.cluster.schema import LEGACY
 from ..findings import Finding, Kind, Severity, has_errors
 from ..result import ClusterRow
-from ..terraform.dumps.plan import Pending, Plan, ResourceChange, Transition, value_at
+from ..terraform.dumps.plan import Plan, ResourceChange, Transition
+from ..terraform.dumps.values import Pending, changed_paths, leaves, listed, same, value_at
 from . import findings as kinds
 from .clusters import SHARDS, TYPES, field, is_cluster, items
 from .configuration import Configuration
@@ -24,7 +25,6 @@ from .secrets import Secrets
 from .trace import Tracer
 from .unknowns import Unknowns
 from .updates import NO_SOURCE, Update
-from .values import changed_paths, leaves, listed, same
 
 _MOST_NAMED = 3
 

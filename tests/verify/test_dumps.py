@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 
 from tf_migrate.terraform.dumps.documents import DumpError, module_path
-from tf_migrate.terraform.dumps.plan import Pending, read_plan
+from tf_migrate.terraform.dumps.plan import read_plan
 from tf_migrate.terraform.dumps.state import Withheld, read_state
+from tf_migrate.terraform.dumps.values import Pending
 
 from .plans import FIXTURES, change, plan
 

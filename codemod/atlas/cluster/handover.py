@@ -10,7 +10,8 @@ from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ...terraform.values.terms import Term, literal
-from .live import Live, LiveCluster
+from .live import Live
+from .snapshot.model import Snapshot
 
 
 def moved_block(conversion: Conversion) -> Code:
@@ -32,7 +33,7 @@ def import_blocks(
     # Ids from one state would be wrong in any other workspace.
     has_ids = all(cluster.project_id and cluster.name for cluster in live.clusters)
     from_state = live.clusters if live.is_everywhere and live.state_count == 1 and has_ids else ()
-    imports = [_from_state(conversion, cluster) for cluster in from_state]
+    imports = [_from_state(conversion, *each) for each in zip(from_state, live.keys, strict=False)]
     imports = imports or [_from_configuration(conversion, [project, "-", name], draft)]
     return [forget_block(conversion.declaration), *_written(conversion, imports, draft)]
 
@@ -61,8 +62,10 @@ def _written(conversion: Conversion, imports: list[dict[str, Code]], draft: Draf
     ]
 
 
-def _from_state(conversion: Conversion, cluster: LiveCluster) -> dict[str, Code]:
-    to, key = _new_address(conversion), cluster.key
+def _from_state(
+    conversion: Conversion, cluster: Snapshot, key: int | str | None
+) -> dict[str, Code]:
+    to = _new_address(conversion)
     if key is not None:
         to = to.index(code.string(key) if isinstance(key, str) else key)
     return {"to": to, "id": code.string(f"{cluster.project_id}-{cluster.name}")}

@@ -1,11 +1,12 @@
 """What the states say about the clusters that a resource block stands for."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...terraform.config.declarations import Declaration, Declarations
-from .schema import ADVANCED, LEGACY, NODE_SPECS
+from .schema import ADVANCED, LEGACY
+from .snapshot.model import Snapshot
+from .snapshot.read import read_snapshot
 
 if TYPE_CHECKING:
     from ...terraform.dumps.state import Instance
@@ -13,43 +14,11 @@ if TYPE_CHECKING:
 _LOADED_BY_ITSELF = ("terraform.tfvars", ".auto.tfvars")
 
 
-class LiveRegion(NamedTuple):
-    """The counts are those of a mongodbatlas_cluster."""
-
-    name: str
-    priority: int
-    electable_nodes: int
-    read_only_nodes: int
-    analytics_nodes: int
-
-
-class LiveZone(NamedTuple):
-    """One entry of replication_specs."""
-
-    name: str
-    shards: int
-    regions: tuple[LiveRegion, ...]
-
-
-class LiveCluster(NamedTuple):
-    key: int | str | None
-    name: str
-    project_id: str
-    cluster_type: str
-    zones: tuple[LiveZone, ...]
-    values: dict[str, set[str | int | Decimal]]  # Of "instance_size" and "disk_size_gb".
-    has_backups: bool
-    is_paused: bool
-
-    @property
-    def shards(self) -> int:
-        return sum(zone.shards for zone in self.zones)
-
-
 class Live(NamedTuple):
     """One state is not all environments, so it adds to the evidence and rules nothing out."""
 
-    clusters: Sequence[LiveCluster] = ()
+    clusters: Sequence[Snapshot] = ()
+    keys: Sequence[int | str | None] = ()  # The instance key of each.
     state_count: int = 0
     is_everywhere: bool = False  # It has clusters, and every environment that is seen has a state.
 
@@ -72,10 +41,12 @@ class States:
         if not self._has_states:
             return Live()
         instances = self._instances.get((resource.module, resource.type, resource.name), [])
-        clusters = [each for each in map(_cluster, instances) if name in (None, each.name)]
+        instances = [each for each in instances if name in (None, each.attributes.get("name"))]
+        clusters = [read_snapshot(each.type, each.attributes) for each in instances]
         above = list(with_callers(resource.module))
         is_everywhere = bool(clusters) and all(map(has_every_state, above))
-        return Live(clusters, sum(len(module.source.states) for module in above), is_everywhere)
+        state_count = sum(len(module.source.states) for module in above)
+        return Live(clusters, [each.key for each in instances], state_count, is_everywhere)
 
 
 def _called(root: Declarations, calls: Sequence[str]) -> Declarations | None:
@@ -104,49 +75,3 @@ def has_every_state(module: Declarations) -> bool:
     texts = [*(file.document.text for file in source.files), *source.unparsed]
     has_workspaces = any("terraform.workspace" in text for text in texts)
     return len(source.states) >= max(var_files, len(source.units), 2 if has_workspaces else 1)
-
-
-def _cluster(instance: "Instance") -> LiveCluster:
-    stored, is_legacy = instance.attributes, instance.type == LEGACY
-    zones = _objects(stored.get("replication_specs"))
-    regions = [_objects(z.get("regions_config" if is_legacy else "region_configs")) for z in zones]
-    specs = [spec for zone in regions for r in zone for spec in _objects(r.get("electable_specs"))]
-    specs = [spec for spec in specs if spec.get("node_count")]
-    sizes = [stored.get("provider_instance_size_name"), *(s.get("instance_size") for s in specs)]
-    disks = [stored.get("disk_size_gb"), *(spec.get("disk_size_gb") for spec in specs)]
-    return LiveCluster(
-        key=instance.key,
-        name=_text(stored.get("name")),
-        project_id=_text(stored.get("project_id")),
-        cluster_type=_text(stored.get("cluster_type")),
-        zones=tuple(map(_zone, zones, regions)),
-        values={
-            "instance_size": {size for size in sizes if isinstance(size, str) and size},
-            "disk_size_gb": {disk for disk in disks if isinstance(disk, int | Decimal) and disk},
-        },
-        has_backups=stored.get("cloud_backup") is True,
-        is_paused=stored.get("paused") is True,
-    )
-
-
-def _zone(stored: dict[str, Any], regions: list[dict[str, Any]]) -> LiveZone:
-    def region(values: dict[str, Any]) -> LiveRegion:
-        counts = (_count(values.get(name)) for name in ("priority", *NODE_SPECS))
-        return LiveRegion(_text(values.get("region_name")), *counts)
-
-    shards = _count(stored.get("num_shards")) or 1
-    return LiveZone(_text(stored.get("zone_name")), shards, tuple(sorted(map(region, regions))))
-
-
-def _objects(value: object) -> list[dict[str, Any]]:
-    """A sensitive value has been withheld, and shows nothing."""
-    values = value if isinstance(value, list) else [value]
-    return [each for each in values if isinstance(each, dict)]
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def _count(value: object) -> int:
-    return value if isinstance(value, int) else 0

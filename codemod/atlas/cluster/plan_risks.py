@@ -129,7 +129,7 @@ class Scaling:
         """`what` says whether the field is the "instance_size" or the "disk_size_gb"."""
         if not self._is_at_risk(what) or field.term.is_null:
             return field
-        running = {value for cluster in self._live.clusters for value in cluster.values[what]}
+        running = {value for cluster in self._live.clusters for value in cluster.hardware(what)}
         known, where = field.term.known, field.origin.location
         is_settled = len(running) == 1 and self._live.is_everywhere
         if is_settled and running <= {*known.seen, *known.numbers} and len(known.seen) == 1:

@@ -50,7 +50,7 @@ def missing_paths(paths: Sequence[Path], layout: Layout, live: Live) -> list[Pat
         return []
     shards, regions = 1 + max(p.shard for p in listed), 1 + max(p.region for p in listed)
     zones = [zone for cluster in live.clusters for zone in cluster.zones]
-    most_shards = max([shards, layout.most_shards, *(each.shards for each in live.clusters)])
+    most_shards = max([shards, layout.most_shards, *(len(each.shards) for each in live.clusters)])
     most_regions = max([regions, layout.most_regions, *(len(zone.regions) for zone in zones)])
 
     settings = list(dict.fromkeys((each.spec, each.rest) for each in listed))

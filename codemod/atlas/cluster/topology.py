@@ -82,7 +82,7 @@ class Topology:
         if self._is_replica_set:
             return 1
         fixed = sum(each.most for zone in self._shards if (each := span_of([zone])).is_exact)
-        running = [cluster.shards for cluster in self._live.clusters]
+        running = [len(cluster.shards) for cluster in self._live.clusters]
         return self._bound("shards", [span_of(self._shards)], running, fixed + USUAL_SHARDS)
 
     def _regions(self, zones: Sequence[Nested]) -> list[Region]:

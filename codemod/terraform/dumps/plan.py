@@ -2,17 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 from .documents import PLAN, module_path
-
-# Attribute names, map keys and list indexes, from a resource down to one of its values.
-ValuePath = tuple[str | int, ...]
-
-
-class Pending(Enum):
-    UNKNOWN = "(known after apply)"
+from .values import Pending, ValuePath
+from .values import members as members
+from .values import value_at as value_at
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,25 +151,6 @@ def _marked(marks: Any, path: ValuePath = ()) -> Iterator[ValuePath]:
         yield path
     for step, mark in members(marks):
         yield from _marked(mark, (*path, step))
-
-
-def members(value: Any) -> list[tuple[str | int, Any]]:
-    """What a list or an object holds, by index or name. Other values hold nothing."""
-    if isinstance(value, dict):
-        return list(value.items())
-    return list(enumerate(value)) if isinstance(value, list) else []
-
-
-def value_at(value: Any, path: ValuePath) -> Any:
-    """None where the path leads nowhere."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
 
 
 def _resources(module: dict[str, Any]) -> Iterator[dict[str, Any]]:

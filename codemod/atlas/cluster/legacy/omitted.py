@@ -20,8 +20,9 @@ from ....terraform.blocks.members import (
 from ....terraform.config.refusal import Refusal
 from ....terraform.values.terms import literal
 from ..findings import ASSUMED_TOPOLOGY, ONE_STATE_ONLY, STATES_DISAGREE, TOPOLOGY_FROM_STATE
-from ..live import Live, LiveZone
-from ..schema import NODE_SPECS
+from ..live import Live
+from ..schema import NODE_SPECS, SPECS
+from ..snapshot.model import Zone
 from .specs import legacy_cloud
 
 _USUAL = {"num_shards": 1, "replication_factor": 3}
@@ -72,15 +73,16 @@ class _Growth:
     """How one running cluster goes beyond the defaults, in what the members leave out."""
 
     def __init__(
-        self, members: Sequence[Member], zones: Sequence[LiveZone], kind: str, origin: Origin
+        self, members: Sequence[Member], zones: Sequence[Zone], kind: str, origin: Origin
     ) -> None:
         self.members, self._origin = list(members), origin
         self._said: list[str] = []
         written = find_blocks(members, "replication_specs")
         first, *other_regions = zones[0].regions
-        is_plain = len(zones) == 1 and not (other_regions or first.read_only_nodes)
-        if is_plain and not first.analytics_nodes and find_field(members, "provider_region_name"):
-            self._add("replication_factor", first.electable_nodes or 3)
+        electable, *other_nodes = (first.nodes(spec).number for spec in SPECS)
+        is_plain = len(zones) == 1 and not (other_regions or any(other_nodes))
+        if is_plain and find_field(members, "provider_region_name"):
+            self._add("replication_factor", electable or 3)
             if not written:
                 self._add("num_shards", zones[0].shards)
         elif not written:
@@ -108,7 +110,7 @@ class _Growth:
             self.members = [*others, self._field(name, value)]
             self._said.append(f"{name} = {value}")
 
-    def _zone(self, zone: LiveZone, is_only: bool) -> Nested:
+    def _zone(self, zone: Zone, is_only: bool) -> Nested:
         shards = find_field(self.members, "num_shards") if is_only else None
         if not shards:
             self._said.append(f"num_shards = {zone.shards} in {zone.name}")
@@ -119,13 +121,14 @@ class _Growth:
         ]
         return Nested("replication_specs", members, self._origin)
 
-    def _regions(self, zone: LiveZone) -> list[Nested]:
+    def _regions(self, zone: Zone) -> list[Nested]:
         blocks = []
-        for region in zone.regions:
+        for region in sorted(zone.regions, key=lambda each: each.name):
+            counts = [region.nodes(spec).number for spec in SPECS]
             fields = [self._field("region_name", region.name)]
-            fields += map(self._field, ("priority", *NODE_SPECS), region[1:])
+            fields += map(self._field, ("priority", *NODE_SPECS), (region.priority, *counts))
             blocks.append(Nested("regions_config", fields, self._origin))
-            nodes = "+".join(map(str, region[2:])).removesuffix("+0").removesuffix("+0")
+            nodes = "+".join(map(str, counts)).removesuffix("+0").removesuffix("+0")
             self._said.append(f"{nodes} nodes in {region.name} at priority {region.priority}")
         return blocks
 

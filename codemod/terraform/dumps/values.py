@@ -1,11 +1,36 @@
-"""Comparing and spelling the values in a plan."""
+"""The values in a plan or a state: paths into them, equality, and how a path is spelled."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from typing import Any
 
-from ..terraform.dumps.plan import ValuePath, members, value_at
+# Attribute names, map keys and list indexes, from a resource down to one of its values.
+ValuePath = tuple[str | int, ...]
+
+
+class Pending(Enum):
+    UNKNOWN = "(known after apply)"
+
+
+def members(value: Any) -> list[tuple[str | int, Any]]:
+    """What a list or an object holds, by index or name. Other values hold nothing."""
+    if isinstance(value, dict):
+        return list(value.items())
+    return list(enumerate(value)) if isinstance(value, list) else []
+
+
+def value_at(value: Any, path: ValuePath) -> Any:
+    """None where the path leads nowhere."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
 
 
 def same(one: Any, other: Any) -> bool:
@@ -38,15 +63,15 @@ def leaves(value: Any, path: ValuePath = ()) -> Iterator[tuple[ValuePath, Any]]:
         yield from leaves(member, (*path, step))
 
 
-def alike(value: Any, path: ValuePath, prefix: ValuePath = ()) -> Iterator[ValuePath]:
+def at_every_index(value: Any, path: ValuePath, prefix: ValuePath = ()) -> Iterator[ValuePath]:
     """The path at every index of every list on the way."""
     if not path:
         yield prefix
     elif isinstance(path[0], str):
-        yield from alike(value_at(value, path[:1]), path[1:], (*prefix, path[0]))
+        yield from at_every_index(value_at(value, path[:1]), path[1:], (*prefix, path[0]))
     else:
         for index, item in members(value):
-            yield from alike(item, path[1:], (*prefix, index))
+            yield from at_every_index(item, path[1:], (*prefix, index))
 
 
 def without_indexes(path: ValuePath) -> tuple[str, ...]:
