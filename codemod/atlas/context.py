@@ -16,6 +16,7 @@ from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.refusal import Refusal
 from ..terraform.config.scope import Scope
 from ..terraform.config.versions import Constraint, Range, provider_constraints
+from ..terraform.dumps.providers import is_from_opentofu
 from ..terraform.values.evaluate import Evaluator
 from .cluster.live import Live, States
 from .cluster.syntax import SYNTAX, Syntax
@@ -50,18 +51,18 @@ class Context:
     def edits_versions(self) -> bool:
         return not self.options.keep_versions and self.options.runs("provider-version")
 
-    @property
+    @cached_property
     def requires_1(self) -> bool:
         return any(not each.admits.overlaps(VERSION_2) for each in self.constraints)
 
-    @property
+    @cached_property
     def requires_2(self) -> bool:
         return any(each.admits.within(VERSION_2) for each in self.constraints)
 
     @cached_property
     def uses_opentofu(self) -> bool:
         sources = [module.source for module in self.modules]
-        has_lock = any("opentofu" in (source.lock_file or "") for source in sources)
+        has_lock = any(is_from_opentofu(source.lock_file or "") for source in sources)
         return has_lock or any(file.path.suffix == ".tofu" for s in sources for file in s.files)
 
     def preview(self, declaration: Declaration, *as_blocks: str) -> list[Member]:

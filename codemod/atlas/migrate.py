@@ -22,7 +22,7 @@ from .mocks import update_tests
 from .on_save import refuse_risks, with_one_hint
 from .remote_modules import NEEDS_RELEASE, check_remote_calls
 from .rule import Rule
-from .rules.provider_version import ConstraintEdits, outdated_constraints
+from .rules.provider_version import ConstraintEdits, outdated_constraints, unreadable_constraints
 from .terraform_version import check_terraform_version
 
 
@@ -143,6 +143,7 @@ class _Migration:
         blocking = self._remote_obstacles(group, draft)
         if converted and (context.edits_versions or self._on_save):
             blocking += obstacles.frozen_constraints(context)
+            blocking += unreadable_constraints(context)
         if converted and leftovers:
             causes = [finding for each in leftovers for finding in group.left.get(each, ())]
             skipped = [each for each in leftovers if each not in group.left]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..hcl.syntax.nodes import Expression, Object, Text, Variable
+from ..hcl.syntax.nodes import Expression, Text, Variable
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.literals import literal_string
-from ..terraform.dumps.schema import Category, provider_name
+from ..terraform.config.versions import requirements
+from ..terraform.dumps.schema import Category
 from .diff import Diff, Pair
 
 
@@ -29,7 +30,7 @@ class Providers:
 
     def __init__(self, module: Declarations, diff: Diff) -> None:
         self._diff = diff
-        self._names = dict(_required_providers(module))
+        self._names = {each.entry.name: each.provider for each in requirements(module)}
 
     def pair(self, local_name: str, category: Category, type_name: str = "") -> Pair | None:
         name = self._names.get(local_name, local_name)
@@ -71,12 +72,3 @@ def _first_word(reference: Expression) -> str:
             case Variable(name=name) | Text(value=name):
                 return name.partition(".")[0]
     return ""
-
-
-def _required_providers(module: Declarations) -> Iterator[tuple[str, str]]:
-    for settings in module.definitions("terraform"):
-        for required in settings.block.body.blocks("required_providers"):
-            for entry in required.body.attributes():
-                for item in entry.value.items if isinstance(entry.value, Object) else ():
-                    if literal_string(item.key) == "source":
-                        yield entry.name, provider_name(literal_string(item.value) or entry.name)

@@ -5,16 +5,18 @@ Several modules may link to one file, and one file may hold several source files
 """
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 from ..findings import Finding, Location
 from ..result import FileChange
 from ..terraform.config.module import Module, Replacement, SourceFile
-from .findings import LINKED_FILE_CONFLICT
+from .findings import LINKED_FILE_CONFLICT, SHARED_VALUE
+
+_Span = tuple[Path, int, int]
 
 
 def file_changes(
@@ -22,24 +24,24 @@ def file_changes(
 ) -> list[FileChange] | Finding:
     if not texts:
         return []
-    wanted: dict[tuple[Location, str], tuple[SourceFile, set[Replacement]]] = {}
     by_path: dict[Path, set[Replacement]] = defaultdict(set)
+    first_uses: dict[_Span, tuple[SourceFile, set[Replacement]]] = {}
+    real = cache(Path.resolve)
     for file in dict.fromkeys([*(file for module in modules for file in module.files), *texts]):
         found = _replacements(file, texts.get(file, file.document.text))
         if isinstance(found, Finding):
             return found
-        replacements = {each._replace(path=each.path.resolve()) for each in found}
-        start = file.origin.locate(0, 0) if file.origin else Location(file.path)
-        # One generate block may give each unit another text, which is then edited elsewhere.
-        key = replace(start, path=start.path.resolve()), file.document.text
-        first, agreed = wanted.setdefault(key, (file, replacements))
-        if replacements != agreed:
-            other = os.path.relpath(first.path, file.path.parent)
-            message = f"this is the same file as {other}, which needs other text"
-            if first.path == file.path:
-                message = "the modules that share this need different text in it"
-            return LINKED_FILE_CONFLICT.at(start, message)
-        for replacement in replacements:
+        found = [each._replace(path=real(each.path)) for each in found]
+        whole = [(str(file.path), 0, len(file.document.text))]
+        for (name, start, end), uses in Counter(
+            file.origin.spans() if file.origin else whole
+        ).items():
+            path = real(Path(name))
+            here = [each for each in found if each.path == path and _touches(each, start, end)]
+            first, agreed = first_uses.setdefault((path, start, end), (file, set(here)))
+            if set(here) != agreed or 0 < len(here) < uses:
+                return _conflict(file, first, [*here, *agreed][0])
+        for replacement in found:
             by_path[replacement.path].add(replacement)
 
     changes = []
@@ -49,6 +51,25 @@ def file_changes(
             return LINKED_FILE_CONFLICT.at(Location(path), "two edits to this file overlap")
         changes.append(change)
     return [change for change in changes if change.after != change.before]
+
+
+def _touches(edit: Replacement, start: int, end: int) -> bool:
+    if edit.start == edit.end:
+        return start <= edit.start <= end
+    return edit.start < end and start < edit.end
+
+
+def _conflict(file: SourceFile, first: SourceFile, edit: Replacement) -> Finding:
+    if first.path != file.path and first.path.resolve() == file.path.resolve() == edit.path:
+        other = os.path.relpath(first.path, file.path.parent)
+        message = f"this is the same file as {other}, which needs other text"
+        return LINKED_FILE_CONFLICT.at(Location(file.path), message)
+    if not file.origin:
+        message = "the modules that share this need different text in it"
+        return LINKED_FILE_CONFLICT.at(Location(file.path), message)
+    line = edit.before.count("\n", 0, edit.start) + 1
+    message = "this has to change for the Atlas provider, but something else is made from it too"
+    return SHARED_VALUE.at(Location(edit.path, line), message)
 
 
 def _replacements(file: SourceFile, text: str) -> list[Replacement] | Finding:

@@ -24,6 +24,13 @@ LINKED_FILE_CONFLICT = Kind(
     " joined to them were left as they are.",
     "Give each module its own copy of the file, and run again.",
 )
+SHARED_VALUE = Kind(
+    "shared-value",
+    Severity.ERROR,
+    "A Terragrunt value or text has to change for one use and stay for another, such as the version"
+    " of a second provider. The units that use it were left as they are.",
+    "Give the Atlas provider a value of its own, and run again.",
+)
 SETTINGS_CONFLICT = Kind(
     "settings-conflict",
     Severity.ERROR,

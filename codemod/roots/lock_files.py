@@ -1,19 +1,14 @@
 """Lets `init` move the Atlas provider alone, where `init -upgrade` would move every provider."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from ..needle import NEEDLE
+from ..terraform.dumps.providers import lock_entry
 from ..workspace.files import LOCK_FILE
-
-_ENTRY = re.compile(
-    rf'^provider\s+"[^"]*/{NEEDLE}"\s*\{{\s*version\s*=\s*"([^"]*)"[^}}]*\}}\s*'.encode(),
-    re.MULTILINE,
-)
 
 
 class _Saved(NamedTuple):
@@ -26,8 +21,8 @@ def read_lock(folder: Path) -> bytes:
 
 
 def atlas_version(lock: bytes) -> str | None:
-    entry = _ENTRY.search(lock)
-    return entry[1].decode() if entry else None
+    entry = lock_entry(os.fsdecode(lock), NEEDLE)
+    return entry.version if entry else None
 
 
 @contextmanager
@@ -36,7 +31,7 @@ def atlas_unlocked(folder: Path) -> Iterator[None]:
     saved = {path: _save(path) for path in _locks(folder)}
     try:
         for path, (text, _) in saved.items():
-            _put(path, _Saved(text and _ENTRY.sub(b"", text), None))
+            _put(path, _Saved(text and _without_atlas(text), None))
         yield
     except BaseException:
         _restore(saved)
@@ -51,6 +46,13 @@ def locks_kept(folders: Iterable[Path]) -> Iterator[None]:
         yield
     finally:
         _restore(saved)
+
+
+def _without_atlas(lock: bytes) -> bytes:
+    text = os.fsdecode(lock)
+    while entry := lock_entry(text, NEEDLE):
+        text = text[: entry.start] + text[entry.end :]
+    return os.fsencode(text)
 
 
 def _locks(folder: Path) -> list[Path]:

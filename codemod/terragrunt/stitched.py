@@ -43,6 +43,10 @@ class StitchedText:
                 place = place._replace(end=stop.end)
         return place.location
 
+    def spans(self) -> list[tuple[str, int, int]]:
+        passages = (each.passage for each in self._snippets if each.passage)
+        return [(each.file.path, each.start, each.end) for each in passages]
+
     def write_back(self, text: str) -> list[Replacement] | Finding:
         replacements = []
         for start, end, new in _changed_lines(self.text, text):

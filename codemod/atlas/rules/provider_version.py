@@ -1,15 +1,16 @@
 """Make provider constraints admit only versions that read the result.
 
 A constraint keeps its style, and a pin becomes the newest release that the result was tested on. A
-requirement without a version gets one. A lock file or required_version is never edited.
+requirement without a version gets one. A module that needs no change keeps a constraint that admits
+the target. A lock file or required_version is never edited.
 
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl.edit import code
@@ -27,9 +28,12 @@ from ...terraform.config.versions import (
     parse_version,
     provider_constraints,
     provider_requirements,
+    read_constraint,
     restyled,
+    written_versions,
 )
 from ...terraform.readers.rewrite.draft import Draft
+from ..cluster.schema import ADVANCED
 from ..context import PROVIDER, VERSION_2, Context
 from ..provider_schema import TESTED_RELEASE
 from ..rule import Rule
@@ -45,6 +49,13 @@ CONSTRAINT_KEPT = Kind(
     Severity.WARNING,
     "A provider constraint admits versions that do not read the result, and was left as it is.",
     "Change it as the message says, and run `terraform init -upgrade`.",
+)
+CONSTRAINT_UNREADABLE = Kind(
+    "constraint-unreadable",
+    Severity.ERROR,
+    "A provider constraint cannot be worked out, so it may rule out the target. The modules that"
+    " run under it were left as they are.",
+    "Write the constraint out. Or raise it yourself, and run again with --keep-versions.",
 )
 UPGRADE_IN_STEPS = Kind(
     "upgrade-in-steps",
@@ -68,12 +79,55 @@ _LATE_ENOUGH = (1, 20, 0)
 _SOURCE, _OLD_SOURCE = f"mongodb/{PROVIDER}", f"terraform-providers/{PROVIDER}"
 
 
-def outdated_constraints(context: Context) -> list[Constraint]:
+def outdated_constraints(
+    context: Context, changed: Iterable[Declarations] = ()
+) -> list[Constraint]:
+    """Those that rule out the target, or let a module run on a provider that cannot read it."""
     wanted = READS_RESULT[context.options.target]
     if context.options.target == 1 and context.requires_2:
         return []  # Never a downgrade.
-    remote = {file for m in context.modules if m.source.is_remote for file in m.source.files}
-    return [c for c in context.constraints if not c.admits.within(wanted) and c.file not in remote]
+    own = [module for module in context.modules if not module.source.is_remote]
+    bound = _constraining([*changed, *filter(_has_advanced_cluster, own)])
+    found = [(module, each) for module in own for each in provider_constraints(module, PROVIDER)]
+    # A link or a `generate` block is in several modules, and each copy must change alike.
+    places = {
+        _real_place(each)
+        for module, each in found
+        if not (each.admits.within(wanted) if module in bound else each.admits.overlaps(wanted))
+    }
+    outdated = (each for _, each in found if not each.admits.within(wanted))
+    return [each for each in outdated if _real_place(each) in places]
+
+
+def unreadable_constraints(context: Context) -> Iterator[Finding]:
+    for module in (each for each in context.modules if not each.source.is_remote):
+        for file, node in written_versions(module, PROVIDER):
+            if not read_constraint(file, node):
+                message = "it is unknown which provider versions this admits"
+                yield CONSTRAINT_UNREADABLE.at(file.locate(node), message)
+
+
+def _has_advanced_cluster(module: Declarations) -> bool:
+    """No advanced cluster is read by both major versions, so even an unchanged one binds."""
+    return any(each.type == ADVANCED for each in module.all("resource"))
+
+
+def _constraining(modules: Iterable[Declarations]) -> set[Declarations]:
+    """These modules, and the callers to which they leave the constraint."""
+    found = set(modules)
+    pending = list(found)
+    while pending:
+        module = pending.pop()
+        if not any(written_versions(module, PROVIDER)):
+            callers = {call.module for call in module.callers} - found
+            found |= callers
+            pending += callers
+    return found
+
+
+def _real_place(constraint: Constraint) -> Location:
+    place = constraint.file.locate(constraint.node)
+    return replace(place, path=place.path.resolve())
 
 
 class ConstraintEdits:
@@ -83,7 +137,9 @@ class ConstraintEdits:
         self, context: Context, draft: Draft, migrated: Mapping[Declarations, Location]
     ) -> None:
         self._context, self._draft, self._migrated = context, draft, migrated
-        self._outdated = outdated_constraints(context)
+        edited = {file for file, editor in draft.editors.items() if editor.has_edits}
+        changed = (each for each in context.modules if not edited.isdisjoint(each.source.files))
+        self._outdated = outdated_constraints(context, changed)
 
     def make(self) -> Iterator[Change | Finding]:
         for constraint in self._outdated:
@@ -116,14 +172,18 @@ class ConstraintEdits:
                     yield CONSTRAINT_KEPT.at(each.file.locate(each.node), message)
 
     def _restyled(self, text: str) -> str:
-        """It must leave a release that the constraints which stay admit too."""
+        target, release = self._context.options.target, self._release
+        return restyled(text, READS_RESULT[target], min(_FLOORS[target], release), release)
+
+    @cached_property
+    def _release(self) -> Version:
+        """One that the constraints which stay admit too."""
         target = self._context.options.target
         wanted, tested = READS_RESULT[target], parse_version(TESTED_RELEASE[target])
-        edited = [each for each in self._outdated if not each.file.frozen]
-        kept = (each.admits for each in self._context.constraints if each not in edited)
+        edited = {each.node for each in self._outdated if not each.file.frozen}
+        kept = (each.admits for each in self._context.constraints if each.node not in edited)
         room = reduce(Range.common, (each for each in kept if each.overlaps(wanted)), wanted)
-        release = tested if room.holds(tested) else room.lowest
-        return restyled(text, wanted, min(_FLOORS[target], release), release)
+        return tested if room.holds(tested) else room.lowest
 
     def _add_versions(self) -> Iterator[Change | Finding]:
         version = self._restyled("~> 1.0")
@@ -145,8 +205,7 @@ class ConstraintEdits:
             yield Change(_NAME, place, f'the provider constraint is now "{version}"')
 
     def _move_source(self, module: Declarations) -> Iterator[Finding]:
-        for file, _, settings in provider_requirements(module, PROVIDER):
-            source = settings.get("source")
+        for file, _, source, _ in provider_requirements(module, PROVIDER):
             old = (source and literal_string(source)) or ""
             if source and old.endswith(_OLD_SOURCE) and not file.frozen:
                 self._draft.editor(file).replace(source, code.string(_SOURCE))
@@ -156,14 +215,14 @@ class ConstraintEdits:
 
 
 def _without_version(module: Declarations) -> Iterator[tuple[SourceFile, Object]]:
-    for file, entry, settings in provider_requirements(module, PROVIDER):
-        if isinstance(entry.value, Object) and "version" not in settings and not file.frozen:
+    for file, entry, _, version in provider_requirements(module, PROVIDER):
+        if isinstance(entry.value, Object) and not version and not file.frozen:
             yield file, entry.value
 
 
 def _is_constrained(module: Declarations, seen: frozenset[Declarations]) -> bool:
     """By itself, or by every module that calls it."""
-    if any(provider_constraints(module, PROVIDER)):
+    if any(written_versions(module, PROVIDER)):
         return True
     callers = {call.module for call in module.callers} - seen
     if not callers or module.has_unseen_callers:

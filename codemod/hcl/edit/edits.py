@@ -44,6 +44,10 @@ class Editor:
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
         self._quoter = Quoter(document, self._quoted)
 
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._edits or self._insertions)
+
     def quote(self, node: Expression, steps: int | None = None) -> Code:
         """The expression, or a traversal with only so many of its steps."""
         return self._quoter.expression(node, steps).code

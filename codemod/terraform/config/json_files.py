@@ -54,6 +54,9 @@ class JsonOrigin:
         start, end = self._translation.span(start, end)
         return Location(self._path, *self._lines.position(start), *self._lines.position(end))
 
+    def spans(self) -> list[tuple[str, int, int]]:
+        return [(str(self._path), 0, len(self.text))]
+
     def write_back(self, text: str) -> list[Replacement] | Finding:
         from ...hcl.json.write_back import write_back
 

@@ -31,6 +31,9 @@ class TextOrigin(Protocol):
 
     def locate(self, start: int, end: int) -> Location: ...
 
+    def spans(self) -> list[tuple[str, int, int]]:
+        """The stretches of real files that make up the text, each as often as it is used."""
+
     def write_back(self, text: str) -> list[Replacement] | Finding:
         """What makes the real files say `text`, or why they cannot."""
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...hcl.syntax.nodes import Attribute, Expression, Object
+from ...hcl.syntax.nodes import Attribute, Expression, Number, Object, Template, Text
+from ..dumps.providers import lock_entry, provider_name
 from .declarations import Declarations, Definition
-from .literals import literal_string
+from .literals import literal_string, unwrapped
 from .module import SourceFile
 
 Version = tuple[int, int, int]
@@ -39,6 +40,19 @@ class Constraint(NamedTuple):
     node: Expression
     text: str
     admits: Range
+
+
+class Requirement(NamedTuple):
+    """An entry of `required_providers`. Its name is the provider's local name."""
+
+    file: SourceFile
+    entry: Attribute
+    source: Expression | None
+    version: Expression | None
+
+    @property
+    def provider(self) -> str:
+        return provider_name((self.source and literal_string(self.source)) or self.entry.name)
 
 
 def parse_range(text: str) -> Range | None:
@@ -103,55 +117,77 @@ def parse_version(text: str) -> Version:
 
 
 def required_versions(module: Declarations) -> Iterator[Constraint]:
+    """Those in force: an override file's replaces all that came before it."""
+    found: list[tuple[SourceFile, Expression]] = []
     for definition in module.definitions("terraform"):
         if attribute := definition.block.body.attribute("required_version"):
-            yield from _constraint(definition.file, attribute.value)
+            file = definition.file
+            earlier = (each for each in found if each[0] is file or not file.is_override)
+            found = [*earlier, (file, attribute.value)]
+    return filter(None, (read_constraint(*each) for each in found))
 
 
-def provider_constraints(module: Declarations, provider: str) -> Iterator[Constraint]:
-    """From `required_providers`, and from the deprecated `version` of a `provider` block."""
-    for file, _, settings in provider_requirements(module, provider):
-        if "version" in settings:
-            yield from _constraint(file, settings["version"])
-    for definition in provider_blocks(module, provider):
-        if version := definition.block.body.attribute("version"):
-            yield from _constraint(definition.file, version.value)
-
-
-def provider_blocks(module: Declarations, provider: str) -> Iterator[Definition]:
-    """Those that configure a provider, whatever its local name."""
-    names = {provider, *(entry.name for _, entry, _ in provider_requirements(module, provider))}
-    for definition in module.definitions("provider"):
-        if definition.block.labels and definition.block.labels[0].value in names:
-            yield definition
-
-
-def provider_requirements(
-    module: Declarations, provider: str
-) -> Iterator[tuple[SourceFile, Attribute, dict[str | None, Expression]]]:
-    """The entries of `required_providers` for a provider, whatever their local name."""
+def requirements(module: Declarations) -> Iterator[Requirement]:
     for definition in module.definitions("terraform"):
         for block in definition.block.body.blocks("required_providers"):
             for entry in block.body.attributes():
                 settings: dict[str | None, Expression] = {"version": entry.value}
                 if isinstance(entry.value, Object):
                     settings = {literal_string(item.key): item.value for item in entry.value.items}
-                source = literal_string(settings["source"]) if "source" in settings else None
-                if (source or entry.name).rpartition("/")[2].lower() == provider:
-                    yield definition.file, entry, settings
+                source, version = settings.get("source"), settings.get("version")
+                yield Requirement(definition.file, entry, source, version)
+
+
+def provider_requirements(module: Declarations, provider: str) -> Iterator[Requirement]:
+    return (each for each in requirements(module) if each.provider == provider)
+
+
+def local_names(module: Declarations, provider: str) -> set[str]:
+    return {provider, *(each.entry.name for each in provider_requirements(module, provider))}
+
+
+def provider_blocks(module: Declarations, provider: str) -> Iterator[Definition]:
+    """Those that configure a provider, whatever its local name."""
+    names = local_names(module, provider)
+    for definition in module.definitions("provider"):
+        if definition.block.labels and definition.block.labels[0].value in names:
+            yield definition
+
+
+def written_versions(
+    module: Declarations, provider: str
+) -> Iterator[tuple[SourceFile, Expression]]:
+    """From `required_providers`, and from the deprecated `version` of a `provider` block."""
+    for each in provider_requirements(module, provider):
+        if each.version:
+            yield each.file, each.version
+    for definition in provider_blocks(module, provider):
+        if version := definition.block.body.attribute("version"):
+            yield definition.file, version.value
+
+
+def provider_constraints(module: Declarations, provider: str) -> Iterator[Constraint]:
+    """The written versions that can be read."""
+    return filter(None, (read_constraint(*each) for each in written_versions(module, provider)))
+
+
+def read_constraint(file: SourceFile, node: Expression) -> Constraint | None:
+    """Terraform also takes a heredoc, and outside an object a bare number."""
+    match unwrapped(node):
+        case Number(text=text):
+            pass
+        case Template(parts=parts) if all(isinstance(part, Text) for part in parts):
+            text = "".join(part.value for part in parts if isinstance(part, Text)).strip()
+        case _:
+            return None
+    admits = parse_range(text)
+    return admits and Constraint(file, node, text, admits)
 
 
 def locked_version(module: Declarations, provider: str) -> Version | None:
-    pattern = rf'provider\s+"[^"]*/{re.escape(provider)}"\s*\{{\s*version\s*=\s*"([^"]*)"'
-    found = re.search(pattern, module.source.lock_file or "")
-    locked = parse_range(found[1]) if found else None
+    entry = lock_entry(module.source.lock_file or "", provider)
+    locked = entry and parse_range(entry.version)
     return locked.lowest if locked else None
-
-
-def _constraint(file: SourceFile, node: Expression) -> Iterator[Constraint]:
-    text = literal_string(node)
-    if text is not None and (admits := parse_range(text)):
-        yield Constraint(file, node, text, admits)
 
 
 def _next(version: Version, position: int) -> Version:

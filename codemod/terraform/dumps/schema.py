@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from .documents import SCHEMA
+from .providers import provider_name
 
 PRIMITIVES = ("string", "number", "bool")
 
@@ -62,11 +63,6 @@ class Provider:
     @property
     def name(self) -> str:
         return provider_name(self.address)
-
-
-def provider_name(address: str) -> str:
-    """The last part of a source address, which stays when a provider changes hands."""
-    return address.rpartition("/")[2].lower()
 
 
 _SECTIONS = {

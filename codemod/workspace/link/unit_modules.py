@@ -68,8 +68,7 @@ def _name(file: TextFile) -> str:
 
 
 def _identity(file: TextFile) -> tuple[str, str, str]:
-    hosts = sorted(host.path for host in file.origin.files) if file.origin else [file.target]
-    return _name(file), "\n".join(hosts), file.text
+    return _name(file), str(file.origin.spans()) if file.origin else file.target, file.text
 
 
 def connect_unit(
