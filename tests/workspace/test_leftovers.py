@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_policies_and_scripts_are_warnings_and_prose_is_a_note(tree, leftovers):
     files = {
         "policy/backup.rego": '\nr.type == "mongodbatlas_cluster"\n',
         ".github/workflows/deploy.yml": f"# mongodbatlas_cluster\nrun: {TARGET}",
-        "deploy.ps1": TARGET.encode("utf-16"),
+        "deploy.ps1": TARGET.encode("utf-8-sig"),
         "README.md": "See `mongodbatlas_cluster.example`.\r\n",
     }
     found = leftovers(files, write=True)
@@ -62,6 +63,7 @@ def test_what_is_not_a_leftover(leftovers):
 
 
 def test_what_git_ignores_is_skipped(leftovers):
+    subprocess.run(["git", "init", "-q"], check=True)
     names = ["a.out", "keep.out", "build/a.sh", "top.sh", "x/top.sh", "x/own.sh", "x/build"]
     files = {f"infra/{name}": TARGET for name in [*names, "private.sh"]}
     files |= {
@@ -75,6 +77,14 @@ def test_what_git_ignores_is_skipped(leftovers):
         "infra/x/top.sh:1",
         "infra/x/build:1",
     }
+
+
+def test_a_script_that_git_brings_back_or_tracks_is_searched(tree, leftovers):
+    tree.write({"old/run.sh": TARGET})
+    subprocess.run("git init -q && git add old", shell=True, check=True)
+    files = {f"ci/{name}.sh": TARGET for name in ("deploy", "scratch")}
+    found = leftovers({**files, ".gitignore": "ci/**\n!ci/deploy.sh\nold/\n"})
+    assert sorted(found) == ["ci/deploy.sh:1", "old/run.sh:1"]
 
 
 def test_a_file_full_of_mentions_is_cut_short(leftovers):

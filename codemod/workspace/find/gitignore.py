@@ -1,67 +1,54 @@
-"""Walks a tree as git sees it, without running git."""
+"""Asks git what it ignores. Outside a repository, or without git, nothing is ignored."""
 
 import os
 from collections.abc import Callable, Iterator
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
-
-from .. import files
-from . import globs
-
-NAME = ".gitignore"
 
 
-class _Pattern(NamedTuple):
-    glob: str  # Absolute, or else for a name at any depth.
-    ignores: bool  # False after `!`.
-    folders_only: bool
+def repository_of(folder: str) -> str | None:
+    """The nearest folder, from this one upwards, that holds a `.git`."""
+    path = Path(folder)
+    return next((str(each) for each in (path, *path.parents) if (each / ".git").exists()), None)
 
-    def matches(self, entry: os.DirEntry[str]) -> bool:
-        if self.folders_only and not entry.is_dir(follow_symlinks=False):
-            return False
-        if os.path.isabs(self.glob):
-            return globs.matches(entry.path, self.glob, or_above=False)
-        return fnmatchcase(entry.name, self.glob)
+
+def ignored_below(folder: str) -> set[str]:
+    """Absolute paths. An ignored folder stands for all that it holds."""
+    if repository_of(folder) is None:
+        return set()
+    import subprocess
+
+    # A repository's settings may name a file monitor, which git would start.
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z"]
+    command += ["--others", "--ignored", "--exclude-standard", "--directory"]
+    # A git hook sets these for the top of the repository, and they would mislead git below it.
+    environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
+    try:
+        listed = subprocess.run(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+        ).stdout
+    except OSError:
+        return set()
+    names = filter(None, os.fsdecode(listed).split("\0"))
+    return {os.path.normpath(os.path.join(folder, name)) for name in names}
 
 
 def unignored_files(tree: str, is_wanted: Callable[[os.DirEntry[str]], bool]) -> Iterator[str]:
     """The regular files under a folder. Links are not followed."""
-    pending = [(tree, _inherited(Path(tree)))]
+    ignored: set[str] = set()
+    pending = [tree]
     while pending:
-        folder, patterns = pending.pop()
+        folder = pending.pop()
         try:
             with os.scandir(folder) as listing:
                 entries = list(listing)
         except OSError:
             continue
-        if any(entry.name == NAME for entry in entries):
-            patterns = patterns + _read(os.path.join(folder, NAME), folder)
-        for entry in filter(is_wanted, entries):
-            if next((each.ignores for each in reversed(patterns) if each.matches(entry)), False):
+        if folder == tree or any(entry.name == ".git" for entry in entries):
+            ignored |= ignored_below(folder)
+        for entry in entries:
+            if entry.path in ignored or not is_wanted(entry):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                pending.append((entry.path, patterns))
+                pending.append(entry.path)
             elif entry.is_file(follow_symlinks=False):
                 yield entry.path
-
-
-def _inherited(tree: Path) -> list[_Pattern]:
-    """From the top of the repository down to the folder above the tree."""
-    top = next((each for each in (tree, *tree.parents) if (each / ".git").exists()), tree)
-    patterns = _read(str(top / ".git/info/exclude"), str(top))
-    for folder in reversed(tree.parents):
-        if folder.is_relative_to(top):
-            patterns += _read(str(folder / NAME), str(folder))
-    return patterns
-
-
-def _read(path: str, folder: str) -> list[_Pattern]:
-    text = files.read_text(path)
-    patterns = []
-    for line in text.removeprefix("\ufeff").splitlines() if isinstance(text, str) else ():
-        spelt = line.rstrip().removeprefix("!").removeprefix("\\")
-        if (glob := spelt.rstrip("/")) and not line.startswith("#"):
-            glob = globs.anchor(glob, folder) if "/" in glob else glob
-            patterns.append(_Pattern(glob, not line.startswith("!"), spelt.endswith("/")))
-    return patterns

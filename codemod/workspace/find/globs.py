@@ -12,7 +12,7 @@ def anchor(pattern: str, folder: str) -> str:
     return os.path.normpath(os.path.join(escape(folder), depth, pattern.lstrip("/")))
 
 
-def matches(path: str, pattern: str, *, or_above: bool = True) -> bool:
+def matches(path: str, pattern: str) -> bool:
     """Whether an absolute pattern matches the path, or a folder above it."""
     names = path.split(os.sep)
     matched = {0}  # How many leading names the parts so far can account for.
@@ -23,4 +23,4 @@ def matches(path: str, pattern: str, *, or_above: bool = True) -> bool:
             matched = {n + 1 for n in matched if n < len(names) and fnmatchcase(names[n], part)}
         if not matched:
             return False
-    return or_above or len(names) in matched
+    return True

@@ -2,7 +2,6 @@
 
 import os
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -49,8 +48,7 @@ _PROSE_FILE = re.compile(
 )
 _COMMENT = re.compile(r"\s*(?:#|//|/\*|\* |<!--)")
 _POLICY_FILE = re.compile(r"\.(?:rego|sentinel|guard)$")
-_STATE_OR_PLAN = re.compile(r'\ufeff?\s*\{\s*"(?:format_)?version":[^{]{0,200}"terraform_version"')
-_HEAD = 8000  # As far as git looks for the zero byte that marks a binary file.
+_STATE_OR_PLAN = re.compile(r'\s*\{\s*"(?:format_)?version":[^{]{0,200}"terraform_version"')
 _MOST_IN_A_FILE = 20
 
 
@@ -139,15 +137,9 @@ class _Search:
 def _text(path: str) -> str:
     """Empty for a binary file, a state, a plan or a generated copy, or if it cannot be read."""
     try:
-        with open(path, "rb") as file:
-            data = file.read(_HEAD)
-            is_utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell saves.
-            if len(data) == _HEAD and (is_utf16 or b"\0" not in data):
-                if os.fstat(file.fileno()).st_size > MAX_FILE_SIZE:
-                    return ""
-                data += file.read()
+        is_small = os.path.getsize(path) <= MAX_FILE_SIZE
+        text = Path(path).read_bytes().decode("utf-8-sig", "replace") if is_small else ""
     except OSError:
         return ""
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
     is_copy = text.startswith(files.TERRAGRUNT_SIGNATURE)
     return "" if "\0" in text or _STATE_OR_PLAN.match(text) or is_copy else text
