@@ -27,15 +27,14 @@ class ModuleSaves:
         """The rewrite whose part the buffer now holds, if perhaps formatted or edited since."""
         result = self._offered.get(path)
         own = result and part_for(path, result)
-        if not own:
-            return None
-        before, after, now = _lines(own.before), _lines(own.after), _lines(text)
-        changed = before ^ after
-        return result if len(changed & (now ^ before)) * 2 > len(changed) else None
+        return result if own and holds_change(text, own) else None
+
+    def withdraw(self, path: Path) -> None:
+        self._offered.pop(path, None)
 
     def finish(self, path: Path, result: Result, *, is_taken: bool) -> Result:
         """Writes the files, apart from the saved one if the editor has written that."""
-        self._offered.pop(path, None)
+        self.withdraw(path)
         own = part_for(path, result) if is_taken else None
         written = write(Result([file for file in result.files if file is not own]))
         self._replaced |= {file.path: file.before for file in written.files}
@@ -44,7 +43,8 @@ class ModuleSaves:
     def is_stale(self, path: Path, text: str) -> bool:
         """Whether a buffer only waits for the editor to reload its file."""
         before = self._replaced.get(path.resolve())
-        if before is not None and not _is_same(before, text):
+        # A file that holds its old text again was reverted, so there is nothing to reload.
+        if before is not None and (not _is_same(before, text) or _is_saved(path, text)):
             del self._replaced[path.resolve()]
         return path.resolve() in self._replaced
 
@@ -54,6 +54,19 @@ def saves_module(path: Path, buffers: Mapping[Path, str], settings: Settings) ->
     folder = Path(module_folder(str(path)))
     siblings = (each for each in buffers if each != path and each.is_relative_to(folder))
     return settings.saves_module(path) and all(_is_saved(each, buffers[each]) for each in siblings)
+
+
+def unsaved_parts(result: Result, buffers: Mapping[Path, str]) -> dict[FileChange, str]:
+    """The changes to files whose buffers have unsaved text, each with that text."""
+    parts = ((part_for(path, result), path, text) for path, text in buffers.items())
+    return {part: text for part, path, text in parts if part and not _is_saved(path, text)}
+
+
+def holds_change(text: str, change: FileChange) -> bool:
+    """Whether most of the lines that the change adds or removes are that way in the text."""
+    before, after, now = _lines(change.before), _lines(change.after), _lines(text)
+    changed = before ^ after
+    return len(changed & (now ^ before)) * 2 > len(changed)
 
 
 def part_for(path: Path, result: Result) -> FileChange | None:

@@ -20,7 +20,7 @@ from ..workspace.files import SUFFIXES, has_suffix
 from ..workspace.find.scope import absolute
 from .analysis import Analyses
 from .diagnostics import SOURCE, diagnose
-from .module_saves import ModuleSaves, part_for, saves_module
+from .module_saves import ModuleSaves, holds_change, part_for, saves_module, unsaved_parts
 from .positions import EditorText
 
 FIX_ALL = "source.fixAll.tf-migrate"
@@ -76,14 +76,20 @@ class Server(LanguageServer):
             if not taken and not saves_module(path, buffers, Settings()):
                 return
             result = taken or self._analyses.on_save(path, {})
-            written = self._saves.finish(path, result, is_taken=bool(taken))
-            for fault in written.findings:
+            others = {each: text for each, text in buffers.items() if each != path}
+            if unsaved := unsaved_parts(result, others):
+                self._saves.withdraw(path)
+                # After "migrate this module" the buffers hold their parts, and only await a save.
+                lacking = [part for part, text in unsaved.items() if not holds_change(text, part)]
+                faults = [f"{part.path} has unsaved changes" for part in lacking if taken]
+            else:
+                written = self._saves.finish(path, result, is_taken=bool(taken))
+                faults = [f"{each.location.path}: {each.message}" for each in written.findings]
+                if names := ", ".join(os.path.relpath(f.path, path.parent) for f in written.files):
+                    self.say(types.MessageType.Info, f"Migrated on disk: {names}. {_NEXT_STEPS}")
+            for fault in faults:
                 undo = " Undo the change to this file." if taken else ""
-                where = f"{fault.location.path}: {fault.message}"
-                self.say(types.MessageType.Error, f"The module was not migrated. {where}.{undo}")
-            if written.files:
-                names = ", ".join(os.path.relpath(f.path, path.parent) for f in written.files)
-                self.say(types.MessageType.Info, f"Migrated on disk: {names}. {_NEXT_STEPS}")
+                self.say(types.MessageType.Error, f"The module was not migrated. {fault}.{undo}")
 
     def say(self, level: types.MessageType, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(level, message))
@@ -152,7 +158,18 @@ class Server(LanguageServer):
 
 def _terraform_path(uri: str) -> Path | None:
     name = to_fs_path(uri)
-    return Path(absolute(Path(name))) if name and has_suffix(Path(name).name, SUFFIXES) else None
+    if not name or not has_suffix(Path(name).name, SUFFIXES):
+        return None
+    _leave_deleted_folder(Path(name))
+    return Path(absolute(Path(name)))
+
+
+def _leave_deleted_folder(file: Path) -> None:
+    """A server outlives its working directory when a branch or a worktree is removed."""
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        os.chdir(next(filter(Path.is_dir, file.parents)))
 
 
 def _advice(result: Result) -> str:

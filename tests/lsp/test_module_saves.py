@@ -1,9 +1,10 @@
 """`on-save = "module"`"""
 
 import pytest
+from lsprotocol import types
 
 from ..integrations.project import CLUSTER, READER, lay_out
-from .editor import apply_edits
+from .editor import Editor, apply_edits
 
 
 @pytest.fixture
@@ -50,3 +51,46 @@ def test_a_file_edited_between_the_edits_and_the_save_is_kept(editor, main, outp
     editor.save(main, text)
     assert outputs.read_text() == "# other\n"
     assert "outputs.tf: cannot write this: the file was edited" in said(editor)
+
+
+def test_a_save_after_the_code_action_leaves_the_other_buffers_to_the_editor(editor, main, outputs):
+    editor.open(outputs, READER)
+    text = apply_edits(CLUSTER, editor.format(main))
+    (action,) = editor.actions(main, ["refactor.rewrite"])
+    changes = action.edit.changes or {
+        each.text_document.uri: each.edits for each in action.edit.document_changes
+    }
+    editor.type(outputs, apply_edits(READER, changes[outputs.as_uri()]))
+    editor.save(main, text)
+    assert outputs.read_text() == READER and editor.messages == []
+
+
+def test_a_buffer_typed_in_between_the_edits_and_the_save_is_not_written_under(
+    editor, main, outputs
+):
+    text = apply_edits(CLUSTER, editor.format(main))
+    editor.open(outputs, READER + "# not saved\n")
+    editor.save(main, text)
+    assert outputs.read_text() == READER
+    assert "outputs.tf has unsaved changes. Undo" in said(editor)
+
+
+def test_it_speaks_again_once_the_files_are_reverted_on_disk(editor, main, outputs):
+    editor.save(main, CLUSTER)
+    assert said(editor).startswith("Migrated on disk")
+    main.write_text(CLUSTER)
+    outputs.write_text(READER)
+    assert "advanced_cluster" in apply_edits(CLUSTER, editor.format(main))
+
+
+def test_it_outlives_its_working_directory(tmp_path, monkeypatch):
+    gone, file = tmp_path / "gone", tmp_path / "db" / "main.tf"
+    lay_out(file.parent, {"main.tf": CLUSTER, ".tf-migrate.toml": 'exclude = ["old"]\n'})
+    gone.mkdir()
+    monkeypatch.chdir(gone)
+    editor = Editor(types.ClientCapabilities())
+    monkeypatch.chdir(tmp_path)
+    gone.rmdir()
+    editor.open(file, CLUSTER)
+    assert "advanced_cluster" in apply_edits(CLUSTER, editor.format(file))
+    editor.quit()
