@@ -26,6 +26,14 @@ class Replacement(NamedTuple):
     text: str
 
 
+class Backend(NamedTuple):
+    """What a folder's code shows of where it keeps its state."""
+
+    type: str = "local"  # A `cloud` block counts as "remote".
+    is_in_place: bool = True  # The state is the terraform.tfstate in the folder itself.
+    is_partial: bool = False  # Something outside the code decides which state it is.
+
+
 class TextOrigin(Protocol):
     """Where a text comes from, if it stands for a JSON file or for part of a Terragrunt file."""
 
@@ -103,6 +111,7 @@ class Module:
     terraform_constraint: tuple[Location, str] | None = None  # That Terragrunt sets for a unit.
     stack: Path | None = None  # The folder of the stack file that generates this unit.
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
+    find_backend: Callable[[], Backend] = Backend
 
     def relink(self, copies: Mapping["Module", "Module"]) -> None:
         """Points a copy at the copies of the modules that it is joined to."""

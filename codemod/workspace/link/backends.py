@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...findings import Finding
 from ...hcl.syntax.nodes import Block, Body
+from ...terraform.config.module import Backend
 from ...terragrunt.expressions import Resolver
 from ...terragrunt.resolved import WILDCARD, HostFile, LazyMembers, Resolved, from_plain, merged
 from ..find.folders import STATE_READERS, Folder, TextFile, UnitFolder
@@ -78,6 +79,13 @@ class Backends:
                 config = merged(resolver.arguments(block.body), Resolved(nested))
                 found += self._addresses(backend, config)
         return found or self._addresses("local", Resolved({}))
+
+    def own(self) -> Backend:
+        backend, store, key = self.kept()[0]
+        # A unit's bucket is often named after the account, which is not known here.
+        deciding = [key] if isinstance(self._folder, UnitFolder) else [key, *store]
+        is_in_place = key == os.path.join(self._folder.path, "terraform.tfstate")
+        return Backend(backend, is_in_place, any(WILDCARD in part for part in deciding))
 
     def read(self) -> Iterator[tuple[tuple[str, ...], StateAddress]]:
         """By the keyword and labels of each data source."""

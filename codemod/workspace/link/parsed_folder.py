@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...findings import Finding, Location
 from ...hcl.syntax.nodes import Attribute, Block
 from ...terraform.config.literals import literal_string
-from ...terraform.config.module import COMPUTED_SOURCE, Module, RemoteCall, SourceFile
+from ...terraform.config.module import COMPUTED_SOURCE, Backend, Module, RemoteCall, SourceFile
 from .. import files
 from ..find.folders import Folder, TextFile
 from ..find.scope import EXCLUDED, INSTALLED, LEAVES_PATHS
@@ -33,6 +33,7 @@ class ParsedFolder:
         self.module = Module(Path(folder.path), is_scanned=folder.is_scanned)
         self.module.is_remote = any(file.frozen == INSTALLED for file in folder.files)
         self.module.read_text = partial(_text_in, folder.path)
+        self.module.find_backend = partial(_backend_of, folder)
         self.calls: list[LocalCall] = []
         self.problems = [folder.interruption] if folder.interruption else []
         self._sources = {s: path for each in self._all for s, path in each.sources.items()}
@@ -133,3 +134,9 @@ def _computed(file: SourceFile, source: Attribute) -> str:
 
 def _text_in(folder: str, name: str) -> str | None:
     return files.text_or_none(os.path.join(folder, name))
+
+
+def _backend_of(folder: Folder) -> Backend:
+    from .backends import Backends
+
+    return Backends(folder).own()
