@@ -44,7 +44,6 @@ class Finding:
     location: Location  # In the text as it was read, before any rewrite.
     message: str  # The cause, in this place.
     excerpt: str = ""  # The source line, for a syntax error.
-    subject: str = ""  # The type and field that it is about, such as "data.some_type.rule.id".
     commands: tuple[str, ...] = ()  # To type before the first plan, quoted for the shell.
 
     @property

@@ -34,7 +34,7 @@ class Break:
         return f"`{self.pair.subject}` {self.change}"
 
     def at(self, location: Location) -> Finding:
-        return Finding(self.kind, location, self.sentence, subject=self.pair.subject)
+        return self.kind.at(location, self.sentence)
 
 
 def judge(pair: Pair) -> Iterator[Break]:

@@ -158,7 +158,7 @@ class Usage:
         self, kind: Kind, where: Location, pair: Pair, cause: str, is_fixable: bool = False
     ) -> Hit:
         message = f"{self.target.address}: {cause}"
-        return Hit(Finding(kind, where, message, subject=pair.subject), is_fixable)
+        return Hit(kind.at(where, message), is_fixable)
 
 
 def _is_in_block(use: Argument | UnseenObjects) -> bool:

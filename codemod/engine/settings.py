@@ -13,6 +13,9 @@ from ..workspace.find.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
 REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "engine")
+# Warnings and notes of earlier releases that are gone, or are errors now. A stored `ignore` may
+# still hold their names, which hide nothing.
+_RETIRED_NAMES: tuple[str, ...] = ()
 
 
 class Settings:
@@ -96,7 +99,7 @@ def _name_fault(key: str, names: Sequence[str]) -> str | None:
     kinds = kinds_in(*REWRITE_PACKAGES) if key == "ignore" else []
     valid += [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
     for name in names:
-        if name in valid:
+        if name in valid or (key == "ignore" and name in _RETIRED_NAMES):
             continue
         if any(kind.name == name for kind in kinds):
             return f"{key}: {name!r} is an error, and errors cannot be hidden"

@@ -1,4 +1,4 @@
-"""What the first release read or left behind. migrated/ is its output for the cases it had."""
+"""What a release read or left behind. migrated/ has its output: of 6c52f4b, unless a name says."""
 
 import json
 import shutil
@@ -50,13 +50,17 @@ def test_the_suppression_comment(tree):
     assert rewrite().files == []
 
 
+@pytest.mark.parametrize("has_old_checksums", [False, True])
 @pytest.mark.parametrize("swapped", [0, 1, 2])
-def test_a_journal(tree, swapped):
+def test_a_journal(tree, swapped, has_old_checksums):
     old = {"db/main.tf": CLUSTER, "db/outputs.tf": READER}
     tree.write(old)
     new = {tree.name(file.path): file.after for file in rewrite().files}
     record = {Path(name).name: crc32(text.encode()) for name, text in new.items()}
-    tree.write({"db/.tf-migrate-journal": json.dumps({"files": record})})
+    journal = {"files": record}
+    if has_old_checksums:
+        journal["old"] = {Path(name).name: crc32(text.encode()) for name, text in old.items()}
+    tree.write({"db/.tf-migrate-journal": json.dumps(journal)})
     for index, name in enumerate(old):
         copy = name.replace("/", "/.") + ".tf-migrate"
         tree.write({f"{copy}-old": old[name]})
