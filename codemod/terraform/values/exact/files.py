@@ -1,0 +1,81 @@
+"""The files that expressions read: only those in the checkout, and each only once."""
+
+import os
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from ....hcl.syntax.limits import MAX_FILE_SIZE
+from .errors import EvaluationError, Inexact, LimitExceeded, MissingFile, check_count
+from .passages import HostFile
+
+T = TypeVar("T")
+
+
+class Files:
+    """Paths are absolute. Those outside `top` raise Inexact, as machines differ there."""
+
+    def __init__(self, top: str | os.PathLike[str] | None = None) -> None:
+        self._top = None if top is None else os.path.join(os.path.realpath(top), "")
+        self._remembered: dict[Hashable, Any] = {}
+
+    def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """Remembers a result, or a failure, for the rest of the run."""
+        key = work, *arguments
+        if key not in self._remembered:
+            try:
+                self._remembered[key] = work(*arguments)
+            except (EvaluationError, Inexact, LimitExceeded) as error:
+                self._remembered[key] = error
+        found: T = self._remembered[key]
+        if isinstance(found, EvaluationError | Inexact | LimitExceeded):
+            raise type(found)(*found.args)
+        return found
+
+    def read(self, path: str) -> HostFile:
+        return self.once(_read, self.once(self._inside, path))
+
+    def is_file(self, path: str) -> bool:
+        path = self.once(self._inside, path)
+        if os.path.isdir(path):
+            raise EvaluationError("this is a folder, and not a file")
+        return os.path.isfile(path)
+
+    def listing(self, folder: str, depth: int | None) -> list[str]:
+        """The files up to so many levels down, by their path from the folder."""
+        return self.once(_listing, self.once(self._inside, folder), depth)
+
+    def _inside(self, path: str) -> str:
+        if self._top is None or "\0" in path:
+            raise Inexact
+        path = os.path.realpath(path)
+        if not os.path.join(path, "").startswith(self._top):
+            raise Inexact
+        return path
+
+
+def _read(path: str) -> HostFile:
+    if not os.path.isfile(path):
+        raise MissingFile("there is no such file")
+    try:
+        if os.path.getsize(path) > MAX_FILE_SIZE:
+            limit = f"the limit of {MAX_FILE_SIZE >> 20} MiB"
+            raise LimitExceeded(f"{os.path.basename(path)} is larger than {limit}")
+        with open(path, "rb") as file:
+            return HostFile(path, file.read().decode())
+    except UnicodeDecodeError:
+        raise EvaluationError(f"{os.path.basename(path)} is not valid UTF-8") from None
+    except OSError:
+        raise Inexact from None
+
+
+def _listing(top: str, depth: int | None) -> list[str]:
+    found: list[str] = []
+    for folder, folders, names in os.walk(top):
+        prefix = os.path.join(folder, "")[len(os.path.join(top, "")) :]
+        found += [prefix + name for name in names if os.path.isfile(os.path.join(folder, name))]
+        check_count(len(found))
+        if depth is not None and prefix.count("/") >= depth:
+            folders.clear()
+        if any(os.path.islink(os.path.join(folder, name)) for name in folders):
+            raise Inexact  # Terraform follows the link, which may lead anywhere.
+    return found

@@ -1,0 +1,15 @@
+from tf_migrate.hcl.syntax.parser import parse_expression
+from tf_migrate.terraform.values.exact.evaluate import Context, Frame
+from tf_migrate.terraform.values.exact.files import Files
+from tf_migrate.terraform.values.exact.passages import HostFile
+from tf_migrate.terraform.values.exact.value import unknown
+
+
+def frame_of(text, folder=None, **options):
+    """Every name is a symbol."""
+    context = Context(Files(folder), str(folder or "."), **options)
+    return Frame(HostFile("main.tf", text), unknown, context)
+
+
+def evaluate(text, folder=None, **options):
+    return frame_of(text, folder, **options).evaluate(parse_expression(text))
