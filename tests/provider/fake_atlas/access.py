@@ -1,10 +1,17 @@
-"""Who and what may reach the clusters: teams, the access list, containers and peering."""
+"""What may reach the clusters: teams, keys, the access list, containers and peering."""
 
 from .clusters import object_id
-from .errors import ApiError
+from .errors import ApiError, found
 from .pages import page
 
 CONTAINER_CIDR = "192.168.248.0/21"
+# By cloud: the field that names the other network, and the status of a new peering.
+PEERS = {
+    "AWS": ("vpcId", {"statusName": "PENDING_ACCEPTANCE"}),
+    "AZURE": ("vnetName", {"status": "AVAILABLE"}),
+    "GCP": ("networkName", {"status": "WAITING_FOR_USER"}),
+}
+GCP_NETWORK = {"gcpProjectId": "p-atlas", "networkName": "nt-atlas", "provisioned": True}
 
 
 def create_team(project, request):
@@ -16,14 +23,24 @@ def create_team(project, request):
 
 
 def get_team(project, request, team_id):
-    return _found(project.teams, team_id)
+    return found(project.teams, team_id)
 
 
 def list_team_users(project, request, team_id):
-    usernames = _found(project.teams, team_id)["usernames"]
+    usernames = found(project.teams, team_id)["usernames"]
     is_first_page = request.query.get("pageNum", "1") == "1"
     users = [{"id": object_id(name), "username": name} for name in usernames]
     return page(users if is_first_page else []) | {"totalCount": len(users)}
+
+
+def list_api_keys(project, request):
+    def described(key_id, roles):
+        held = [{"groupId": request.project_id, "roleName": role} for role in roles]
+        return {"id": key_id, "roles": held}
+
+    keys = [described(*each) for each in project.api_keys.items()]
+    is_first_page = request.query.get("pageNum", "1") == "1"
+    return page(keys if is_first_page else []) | {"totalCount": len(keys)}
 
 
 def add_access(project, request):
@@ -37,7 +54,7 @@ def add_access(project, request):
 
 
 def get_access(project, request, name):
-    return _found(project.access_list, name)
+    return found(project.access_list, name)
 
 
 def add_containers(project, regions):
@@ -49,6 +66,7 @@ def add_containers(project, regions):
         container_id = object_id(provider, *place.values())
         if provider != "TENANT":
             container = {"id": container_id, "providerName": provider} | place
+            container |= GCP_NETWORK if provider == "GCP" else {}
             project.containers[container_id] = container | {"atlasCidrBlock": CONTAINER_CIDR}
 
 
@@ -59,21 +77,16 @@ def list_containers(project, request):
 
 
 def get_container(project, request, container_id):
-    return _found(project.containers, container_id)
+    return found(project.containers, container_id)
 
 
 def create_peer(project, request):
-    _found(project.containers, request.body["containerId"])
-    peer_id = object_id("peer", request.body["vpcId"])
-    project.peers[peer_id] = request.body | {"id": peer_id, "statusName": "PENDING_ACCEPTANCE"}
+    found(project.containers, request.body["containerId"])
+    network, status = PEERS[request.body["providerName"]]
+    peer_id = object_id("peer", request.body[network])
+    project.peers[peer_id] = request.body | {"id": peer_id} | status
     return project.peers[peer_id]
 
 
 def get_peer(project, request, peer_id):
-    return _found(project.peers, peer_id)
-
-
-def _found(objects, name):
-    if name not in objects:
-        raise ApiError(404, "RESOURCE_NOT_FOUND")
-    return objects[name]
+    return found(project.peers, peer_id)

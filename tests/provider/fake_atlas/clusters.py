@@ -3,7 +3,8 @@
 import hashlib
 
 NODE_KINDS = ("electableSpecs", "readOnlySpecs", "analyticsSpecs")
-DEFAULT_DISK_GB = {"M0": 0.5, "M10": 10, "M20": 20, "M30": 40, "M40": 80, "M50": 160, "M60": 320}
+DEFAULT_DISK_GB = {"M0": 0.5, "M2": 2, "M5": 5}
+DEFAULT_DISK_GB |= {"M10": 10, "M20": 20, "M30": 40, "M40": 80, "M50": 160, "M60": 320}
 DEFAULT_STORAGE = {
     "AWS": {"diskIOPS": 3000, "ebsVolumeType": "STANDARD"},
     "AZURE": {"diskIOPS": 3500},

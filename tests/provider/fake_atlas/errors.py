@@ -6,3 +6,9 @@ class ApiError(Exception):
         super().__init__(code)
         self.status = status
         self.body = {"error": status, "errorCode": code, "detail": code}
+
+
+def found(objects, name):
+    if name not in objects:
+        raise ApiError(404, "RESOURCE_NOT_FOUND")
+    return objects[name]

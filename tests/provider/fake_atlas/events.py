@@ -1,6 +1,9 @@
 """Things that happen to a project's clusters outside Terraform."""
 
-from .clusters import NODE_KINDS, SHARDED_DEFAULTS, object_id, regions_of
+from .clusters import NODE_KINDS, SHARDED_DEFAULTS, create_flex, object_id, regions_of
+from .project import FIRST_PER_SHARD_VERSION, Request
+
+KEPT_BY_CONVERSION = ("name", "tags", "terminationProtectionEnabled")
 
 
 def auto_scale(project, instance_size, disk_size_gb):
@@ -56,3 +59,41 @@ def add_private_endpoint(project, cluster_name, endpoint_id):
             "endpoints": [endpoint],
         }
     ]
+
+
+def convert_serverless(project, **sizes):
+    """Each named instance becomes "FLEX", "M0" or a dedicated size. Its old API still answers."""
+    for name, size in sizes.items():
+        instance = project.serverless[name]
+        settings = instance["providerSettings"]
+        if size == "FLEX":
+            _add_flex(project, instance, settings)
+            continue
+        region = {"regionName": settings["regionName"], "priority": 7}
+        region["electableSpecs"] = {"instanceSize": size, "nodeCount": 3}
+        cloud = settings["backingProviderName"]
+        if size == "M0":
+            region |= {"providerName": "TENANT", "backingProviderName": cloud}
+        else:
+            region["providerName"] = cloud
+        body = {key: instance[key] for key in KEPT_BY_CONVERSION}
+        body["replicationSpecs"] = [{"regionConfigs": [region]}]
+        project.create_cluster(Request(instance["groupId"], FIRST_PER_SHARD_VERSION, {}, body))
+
+
+def retire_serverless_api(project):
+    project.serves_serverless = False
+
+
+def convert_shared_tier(project):
+    """Each M2 and M5 becomes a Flex cluster, which the API for clusters then refuses."""
+    for name, cluster in list(project.clusters.items()):
+        region = regions_of(cluster)[0]
+        if region["electableSpecs"]["instanceSize"] in ("M2", "M5"):
+            _add_flex(project, project.clusters.pop(name), region)
+
+
+def _add_flex(project, old, place):
+    request = {key: old[key] for key in KEPT_BY_CONVERSION}
+    request["providerSettings"] = {k: place[k] for k in ("backingProviderName", "regionName")}
+    project.flex_clusters[old["name"]] = create_flex(old["groupId"], request)

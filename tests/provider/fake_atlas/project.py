@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from . import access, clusters, older_apis, refusals
-from .errors import ApiError
+from .errors import ApiError, found
 from .pages import page
 
 V1 = "v1.0"
@@ -30,7 +30,7 @@ class Request:
 
 @dataclass
 class Project:
-    """Each field maps a name or an id to plain JSON, so a project can be saved and compared."""
+    """Each field holds plain JSON, so a project can be saved and compared."""
 
     clusters: dict = field(default_factory=dict)
     flex_clusters: dict = field(default_factory=dict)
@@ -41,6 +41,12 @@ class Project:
     peers: dict = field(default_factory=dict)
     teams: dict = field(default_factory=dict)
     access_list: dict = field(default_factory=dict)
+    api_keys: dict = field(default_factory=dict)
+    endpoint_services: dict = field(default_factory=dict)
+    federation_endpoints: dict = field(default_factory=dict)
+    maintenance_window: dict = field(default_factory=dict)
+    serverless: dict = field(default_factory=dict)
+    serves_serverless: bool = True
 
     def create_cluster(self, request):
         name = request.body["name"]
@@ -112,10 +118,16 @@ class Project:
 
     def create_flex_cluster(self, request):
         name = request.body["name"]
+        if name in self.clusters or name in self.flex_clusters:
+            raise ApiError(400, "DUPLICATE_CLUSTER_NAME")
         self.flex_clusters[name] = clusters.create_flex(request.project_id, request.body)
         return self.flex_clusters[name]
 
     def get_flex_cluster(self, request, name):
+        return found(self.flex_clusters, name)
+
+    def update_flex_cluster(self, request, name):
+        found(self.flex_clusters, name).update(request.body)
         return self.flex_clusters[name]
 
     def list_flex_clusters(self, request):

@@ -7,13 +7,23 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from . import access, global_writes
+from . import access, global_writes, private_endpoints, retired_tiers, settings
 from .errors import ApiError
 from .project import V1, Project, Request
 
-PROJECT_PATH = r"/api/atlas/(v1\.0|v2)/(?:groups|orgs)/(\w+)/"
+PROJECT_PATH = r"/api/atlas/(v1\.0|v2)/(?:groups|orgs)/(\w+)/?"
 NAME = r"([\w-]+)"
+SHARED_BACKUP, FLEX_BACKUP = f"clusters/{NAME}/backup/tenant", f"flexClusters/{NAME}/backup"
+ENDPOINT_SERVICE = f"privateEndpoint/{NAME}/endpointService/{NAME}"
+AUTO_INDEXING = f"serverless/{NAME}/performanceAdvisor/autoIndexing"
 ROUTES = {
+    "GET ": settings.get_project,
+    "GET teams": settings.list_teams,
+    "GET limits": settings.list_limits,
+    "GET (?:settings|ipAddresses)": settings.get_nothing,
+    "GET managedSlowMs": settings.get_slow_query_threshold,
+    "GET maintenanceWindow": settings.get_window,
+    "PATCH maintenanceWindow": settings.update_window,
     "POST clusters": Project.create_cluster,
     "GET clusters": Project.list_clusters,
     f"GET clusters/{NAME}": Project.get_cluster,
@@ -39,6 +49,24 @@ ROUTES = {
     "POST flexClusters": Project.create_flex_cluster,
     "GET flexClusters": Project.list_flex_clusters,
     f"GET flexClusters/{NAME}": Project.get_flex_cluster,
+    f"PATCH flexClusters/{NAME}": Project.update_flex_cluster,
+    "POST serverless": retired_tiers.create_instance,
+    "GET serverless": retired_tiers.list_instances,
+    f"GET serverless/{NAME}": retired_tiers.get_instance,
+    f"GET {AUTO_INDEXING}": retired_tiers.get_auto_indexing,
+    f"POST {AUTO_INDEXING}": retired_tiers.set_auto_indexing,
+    f"GET {SHARED_BACKUP}/snapshots": retired_tiers.list_snapshots,
+    f"GET {FLEX_BACKUP}/snapshots": retired_tiers.list_snapshots,
+    f"GET {SHARED_BACKUP}/snapshots/{NAME}": retired_tiers.get_snapshot,
+    f"GET {FLEX_BACKUP}/snapshots/{NAME}": retired_tiers.get_snapshot,
+    f"GET {SHARED_BACKUP}/restores": retired_tiers.list_restore_jobs,
+    f"GET {FLEX_BACKUP}/restoreJobs": retired_tiers.list_restore_jobs,
+    f"GET {SHARED_BACKUP}/restores/{NAME}": retired_tiers.get_restore_job,
+    f"GET {FLEX_BACKUP}/restoreJobs/{NAME}": retired_tiers.get_restore_job,
+    "GET apiKeys": access.list_api_keys,
+    f"GET {ENDPOINT_SERVICE}": private_endpoints.get_service,
+    f"GET {ENDPOINT_SERVICE}/endpoint/{NAME}": private_endpoints.get_endpoint,
+    f"GET privateNetworkSettings/endpointIds/{NAME}": private_endpoints.get_federation_endpoint,
 }
 
 
@@ -50,6 +78,8 @@ class Handler(BaseHTTPRequestHandler):
                 status, answer = 200, self.route(json.loads(body or "{}"))
             except ApiError as error:
                 status, answer = error.status, error.body
+            except Exception as error:  # Or the provider sees only a dropped connection.
+                status, answer = 400, ApiError(400, f"NOT_SIMULATED: {error!r}").body
             payload = json.dumps(answer).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
