@@ -28,6 +28,11 @@ def running_rules(options: Options) -> list[Rule]:
     return [rule for rule in RULES if rule.applies(options) and options.runs(rule.name)]
 
 
+def successors() -> dict[str, str]:
+    """The new type of each old one whose resources are forgotten and imported again."""
+    return {each.old: each.new for rule in RULES for each in rule.renamed_types}
+
+
 def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     """Those of skipped rules too, since what stays as it is may hold back the rest."""
     applying = [rule for rule in RULES if rule.applies(context.options)]
@@ -35,6 +40,8 @@ def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     declarations = (each for module in own for each in module.all("resource", "data"))
     found = [pair for each in declarations if (pair := _convert(each, applying, context))]
     found += [(rule, each) for rule in applying if rule.finds for each in rule.finds(context)]
+    renamed = ((rule, each) for rule in applying for each in rule.renamed_types)
+    found += [(rule, pending) for rule, each in renamed for pending in each.unfinished(context)]
     for rule, conversion in found:
         conversion.rule = rule.name
         yield rule, conversion
@@ -45,6 +52,8 @@ def _convert(
 ) -> tuple[Rule, Conversion] | None:
     subject = declaration.address.removesuffix(f".{declaration.name}")
     for rule in applying:
+        for renamed in (each for each in rule.renamed_types if each.old == subject):
+            return rule, renamed.convert(declaration, context)
         convert = rule.conversions.get(subject)
         if convert and (conversion := convert(declaration, context)):
             return rule, conversion

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..hcl.edit import code
-from ..hcl.syntax.nodes import Attribute, Block, Body, Object
-from ..terraform.config.addresses import address_of
+from ..hcl.syntax.nodes import Attribute, Block, Body
+from ..terraform.config.addresses import Address, address_of
 from ..terraform.config.declarations import Declaration, Declarations
-from ..terraform.config.literals import literal_string
 from ..terraform.config.module import SourceFile
+from ..terraform.config.versions import local_names
 from ..terraform.readers.flow.places import module_under_test
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from .cluster.reads.findings import TEST_VALUES
@@ -16,6 +16,7 @@ from .cluster.reads.shared_reads import UNCHANGED
 from .cluster.schema import LEGACY
 from .context import PROVIDER, Context
 from .mock_values import MockValues, is_old_shape
+from .states import Route
 
 
 class _Holder(NamedTuple):
@@ -30,32 +31,55 @@ class _Holder(NamedTuple):
         blocks = self.body.blocks(f"mock_{keyword}")
         return next((each for each in blocks if [x.value for x in each.labels] == [type]), None)
 
-    def overrides(self, declaration: Declaration) -> Iterator[Block]:
-        for block in self.body.blocks(f"override_{declaration.keyword}"):
+    def targets(self, keyword: str) -> Iterator[tuple[Block, Address]]:
+        for block in self.body.blocks(f"override_{keyword}"):
             target = block.body.attribute("target")
-            address = target and address_of(target.value, self.module)
-            if address and address.declaration is declaration:
-                yield block
+            if address := target and address_of(target.value, self.module):
+                yield block, address
+
+    def overrides(self, declaration: Declaration) -> Iterator[Block]:
+        targets = self.targets(declaration.keyword)
+        return (block for block, address in targets if address.declaration is declaration)
 
 
 def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None:
     declaration, holders = conversion.declaration, context.once(_holders)
+    is_imported = declaration.type == LEGACY and not context.syntax.moves_between_types
+    if holders and is_imported and declaration in declaration.module.all("resource"):
+        warn_of_mocked_import(draft, conversion, Route(declaration.module, ()), context)
     for holder in holders:
         for block in holder.overrides(declaration):
             values = MockValues(draft, [conversion], holder.file, context)
             values.take(_values(block))
             values.write(block, _values(block), "values")
-        if _blocks_import(holder, conversion, holders, context):
-            message = (
-                f"a mock provider cannot import {declaration.address}: delete the import block"
-                " once it is applied, and until then give the test an override_resource"
-            )
-            where = holder.file.locate_span(holder.body.start, holder.body.start + 1)
-            draft.report(declaration, TEST_VALUES.at(where, message))
         # One mock serves every declaration of its type, so the first of them edits it.
         peers = _peers(draft, conversion, holder) if _may_mock(holder, conversion, holders) else []
         if peers and peers[0] is conversion:
             _convert_mock(draft, peers, holder, context)
+
+
+def warn_of_mocked_import(draft: Draft, heir: Conversion, route: Route, context: Context) -> None:
+    """A mock provider refuses every import, unless the test overrides the resource."""
+    declaration = heir.declaration
+    names = {(heir.new_type, heir.new_name)}
+    if draft.conversions.get(declaration) is heir:  # Its overrides follow it to the new type.
+        names.add((declaration.type, declaration.name))
+    holders = [each for each in context.once(_holders) if each.module is route.top]
+    overriding = {
+        holder.file
+        for holder in holders
+        for _, target in holder.targets("resource")
+        if target.module is declaration.module and (target.type, target.name) in names
+    }
+    for holder in holders:
+        if _mocks_atlas(holder) and holder.file not in overriding:
+            message = (
+                f"a mock provider cannot import {route.prefix}{heir.new_type}.{heir.new_name}:"
+                " delete the import block once it is applied, and until then give the test an"
+                " override_resource"
+            )
+            where = holder.file.locate_span(holder.body.start, holder.body.start + 1)
+            draft.report(declaration, TEST_VALUES.at(where, message))
 
 
 def has_old_mocks(conversion: Conversion, context: Context) -> bool:
@@ -103,20 +127,6 @@ def _convert_mock(
             values.editor(old).insert_after(holder.body, old, mock, spaced=True)
         else:
             values.editor(place).append(holder.body, mock, spaced=bool(holder.body.items))
-
-
-def _blocks_import(
-    holder: _Holder, conversion: Conversion, holders: Sequence[_Holder], context: Context
-) -> bool:
-    declaration = conversion.declaration
-    is_renamed = conversion.is_renamed and declaration in declaration.module.all("resource")
-    # Only a cluster can be moved. Every other renamed type is imported, for either target.
-    is_moved = declaration.type == LEGACY and context.syntax.moves_between_types
-    if not is_renamed or is_moved or not _mocks_atlas(holder):
-        return False
-    in_file = (each for each in holders if each.file is holder.file)
-    is_overridden = any(any(each.overrides(declaration)) for each in in_file)
-    return holder.module is declaration.module and not is_overridden
 
 
 def _may_mock(holder: _Holder, conversion: Conversion, holders: Sequence[_Holder]) -> bool:
@@ -176,16 +186,8 @@ def _holders(context: Context) -> list[_Holder]:
 
 def _mocks_atlas(holder: _Holder) -> bool:
     """Under its usual name, or another that the module gives it."""
-    if not holder.provider or not holder.provider.labels:
-        return False
-    name = holder.provider.labels[0].value
-    settings = (each.block.body for each in holder.module.definitions("terraform"))
-    required = (
-        found.body.attribute(name) for b in settings for found in b.blocks("required_providers")
-    )
-    objects = (each.value for each in required if each and isinstance(each.value, Object))
-    sources = (literal_string(item.value) or "" for each in objects for item in each.items)
-    return name == PROVIDER or any(each.endswith(f"/{PROVIDER}") for each in sources)
+    labels = holder.provider.labels if holder.provider else []
+    return bool(labels) and labels[0].value in local_names(holder.module, PROVIDER)
 
 
 def _values(block: Block) -> Attribute | None:

@@ -14,25 +14,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..findings import Kind, Severity
+from ..findings import Finding, Kind, Severity
 from ..hcl.edit import code
-from ..hcl.edit.code import Code, join, lines
 from ..terraform.blocks.members import Member, find_term
 from ..terraform.config.addresses import state_addresses
-from ..terraform.config.declarations import Declaration, Declarations
+from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.refusal import Refusal
 from ..terraform.readers.rewrite.draft import Draft
 from ..terraform.readers.rewrite.verb_conversion import Verb, VerbConversion
 from ..terraform.values.known import computed_from
 from ..terraform.values.terms import Term
 from ..terraform.verbs import retype
-from .cluster.handover import forget_block, imports_from_configuration
-from .cluster.live import has_every_state
+from .cluster.handover import forget_block
 from .context import Context
+from .imports import IMPORT_NEEDED, Heir, Imports, in_module_of
 from .provider_schema import TESTED_RELEASE, fields_of
-from .rule import Convert
 from .rules.removals import REMOVED_TYPE, Removals
-from .states import Route, routes_to
+from .states import Route, module_of, routes_to
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import Instance
@@ -46,17 +44,7 @@ STATE_COMMANDS = Kind(
     " the `import` and `removed` blocks after the apply.",
     risks_plan=True,
 )
-IMPORT_NEEDED = Kind(
-    "import-needed",
-    Severity.ERROR,
-    "The resource has a new type that cannot take over its state, and no import could be written"
-    " for it. Without one, a plan fails or would create it a second time.",
-    "Run `tf-migrate rewrite --pull-state` on each root that holds it, which writes the import. Or"
-    " do it by hand: back up the state, `terraform state rm` the old address, and import the new.",
-    risks_plan=True,
-)
 
-_BACKUP = "terraform state pull > before-tf-migrate.tfstate"
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
 
 
@@ -66,26 +54,37 @@ class RenamedType(NamedTuple):
     # Names of the old type stand in braces. Of several, as in {a|b}, the first that is set counts.
     import_id: str
     verbs: Sequence[Verb] = ()
+    conversion: type["Reimport"] | None = None  # For a type that needs more than its verbs.
 
-    @property
-    def conversions(self) -> dict[str, Convert]:
-        return {self.old: self._convert, self.new: self._finish}
+    def convert(self, resource: Declaration, context: Context) -> "Reimport":
+        return (self.conversion or Reimport)(resource, resource.name, self, context)
 
-    def _convert(self, declaration: Declaration, context: Context) -> "Reimport":
-        return Reimport(declaration, declaration.name, self, context)
+    def unfinished(self, context: Context) -> Iterator["Reimport"]:
+        """Each that has the new type already, while a `removed` block says that it had the old."""
+        for module, old_name in context.once(_forgotten).get(self.old, ()):
+            names = (f"{old_name}_migrated", old_name)
+            heirs = (module.find("resource", self.new, name) for name in names)
+            if heir := next(filter(None, heirs), None):
+                # A copy, since the declaration itself may be another rule's to convert.
+                yield Reimport(replace(heir), old_name, self, context)
 
-    def _finish(self, declaration: Declaration, context: Context) -> "Reimport | None":
-        """An earlier run gave it the new type, and a state shows that the import is still to do."""
-        module = declaration.module
-        if not any(each.source.states for each in context.modules):
-            return None
-        removed = (to for each, _, to in state_addresses(module) if each.block.name == "removed")
-        for name in (to.name for to in removed if to.type == self.old and to.module is module):
-            heir = module.find("resource", self.new, f"{name}_migrated")
-            is_stored = any(route.instances(self.old, name) for route in routes_to(module))
-            if is_stored and declaration is (heir or module.find("resource", self.new, name)):
-                return Reimport(declaration, name, self, context)
-        return None
+    def stored_id(self, instance: "Instance") -> str | None:
+        """None if a sensitive value hides a part."""
+        pieces = _PLACEHOLDER.split(self.import_id)
+        for position in range(1, len(pieces), 2):
+            values = (instance.attributes.get(name) for name in pieces[position].split("|"))
+            pieces[position] = next(filter(None, values), None)
+        return "".join(pieces) if all(isinstance(each, str) for each in pieces) else None
+
+    def id_pieces(self, members: Sequence[Member]) -> list[str | Term] | None:
+        """None if a part is no argument of the resource."""
+        pieces: list[str | Term] = []
+        for position, piece in enumerate(_PLACEHOLDER.split(self.import_id)):
+            value = _first_set(members, piece.split("|")) if position % 2 else piece
+            if value is None:
+                return None
+            pieces.append(value)
+        return pieces
 
 
 class Reimport(VerbConversion):
@@ -101,124 +100,71 @@ class Reimport(VerbConversion):
     def edit(self, draft: Draft) -> None:
         declaration, first = self.declaration, self.declaration.definitions[0]
         super().edit(draft)
+        pieces = None
         if self.is_renamed:
             self.summary = f"{self._old} is now {self._new}"
             for fault in Removals(self._context, draft).in_declaration(declaration):
                 raise Refusal(fault)
             editor = draft.editor(first.file)
             editor.insert_after(first.parent, first.block, forget_block(declaration), spaced=True)
+            *_, (_, _, members) = draft.layers(declaration)
+            pieces = self._renamed.id_pieces(members)
         else:
             self.summary = f"{self._new} is imported"
-        causes = [self._hand_over(route, draft) for route in routes_to(declaration.module)]
-        is_run_here = self._context.options.assume_root and not declaration.module.callers
-        if self.is_renamed and declaration.module.has_unseen_callers and not is_run_here:
-            causes.append("the roots that hold it were not all scanned")
-        if cause := next(filter(None, causes), None):
-            self._ask_for_import(cause, draft)
+        heir = Heir(self, self._predecessors, self._renamed.stored_id, pieces)
+        imports = Imports(heir, draft, self._context)
+        imports.write()
+        if not fields_of(self._renamed.old, TESTED_RELEASE[self._context.options.target]):
+            for route in imports.blocks:
+                draft.report(declaration, self._state_commands(route, imports.anchor(route)))
+        obstacle = imports.obstacle
+        if self.is_renamed and any(map(self._is_stored_elsewhere, routes_to(declaration.module))):
+            obstacle = "the state has it under an earlier address: apply that `moved` block first"
+        if obstacle:
+            self.without_import(obstacle, draft)
         if declaration not in draft.changed:
             draft.withdraw(declaration, draft.findings.get(declaration, ()))
 
-    def _hand_over(self, route: Route, draft: Draft) -> str | None:
-        """Write the import into one root, or say why that cannot be done."""
-        root, states = route.top, route.top.source.states
-        stored = route.instances(self._renamed.old, self._old_name)
-        is_settled = len(states) == 1 and has_every_state(root)
-        if not stored and self.is_renamed and self._is_stored_elsewhere(route):
-            return "the state has it under an earlier address: apply that `moved` block first"
-        if not stored and (not self.is_renamed or (states and has_every_state(root))):
-            return None
-        if root.source.is_called:
-            return "it is in a module that others call, where no import may stand"
-        imports = self._from_state(route, stored) if is_settled else None
-        if imports is None and not route.calls:
-            if root.has_unseen_callers and not self._context.options.assume_root:
-                return "nothing shows that this is a root module, where its import must stand"
-            imports = self._from_configuration(draft)
-        if imports is None and len(states) > 1 and has_every_state(root):
-            ids = dict.fromkeys(found.text for found in map(self._stored_id, stored) if found)
-            cause = "no one block suits every state: import it by hand in each"
-            return f"{cause} ({', '.join(ids)})" if ids else cause
-        if imports is None:
-            return "its id differs between workspaces" if states else "its id is only in the state"
-        anchor = (route.calls[0] if route.calls else self.declaration).definitions[0]
-        for block in imports:
-            editor = draft.edit(self.declaration, anchor.file, anchor.location)
-            editor.insert_after(anchor.parent, anchor.block, block, spaced=True)
-        addresses = dict.fromkeys(_inside(each, self._old) for each in stored) or [self._old]
-        calls = "".join(f"module.{call.name}." for call in route.calls)
-        message = f"{calls}{self._old} must leave the state, to be imported as {self.new_type}"
-        commands = _BACKUP, shlex.join(["terraform", "state", "rm", *addresses])
-        finding = replace(STATE_COMMANDS.at(anchor.location, message), commands=commands)
-        draft.report(self.declaration, finding)
-        return None
-
-    def _is_stored_elsewhere(self, route: Route) -> bool:
-        """Whether a state holds the old type at an address that nothing declares."""
-        for each in (each for state in route.top.source.states for each in state.instances):
-            if (each.mode, each.type) == ("managed", self._renamed.old):
-                module: Declarations | None = route.top
-                for name in each.module_path:
-                    module = module.called.get(name) if module else None
-                if not (module and module.find("resource", each.type, each.name)):
-                    return True
-        return False
-
-    def _from_state(self, route: Route, stored: Sequence["Instance"]) -> list[Code] | None:
-        """None if a sensitive value hides an id."""
-        done = {self._target(each) for each in route.instances(self.new_type, self.new_name)}
-        written = {text.replace(self._old, self._new) for text in _import_targets(route.top)}
-        is_looped = not route.calls and any(t.startswith(f"{self._new}[each.") for t in written)
-        blocks = []
-        for instance in stored:
-            target = self._target(instance)
-            if is_looped or target in written or target in done:
-                continue
-            if (identity := self._stored_id(instance)) is None:
-                return None
-            blocks.append(lines("import {", f"to = {target}", join("id = ", identity), "}"))
-        return blocks
-
-    def _target(self, instance: "Instance") -> str:
-        key = instance.key
-        index = "" if key is None else f"[{code.string(key).text if isinstance(key, str) else key}]"
-        return _inside(instance, self._new) + index
-
-    def _stored_id(self, instance: "Instance") -> Code | None:
-        pieces = _PLACEHOLDER.split(self._renamed.import_id)
-        for position in range(1, len(pieces), 2):
-            values = (instance.attributes.get(name) for name in pieces[position].split("|"))
-            pieces[position] = next(filter(None, values), None)
-        return code.string("".join(pieces)) if all(isinstance(p, str) for p in pieces) else None
-
-    def _from_configuration(self, draft: Draft) -> list[Code] | None:
-        *_, (_, _, members) = draft.layers(self.declaration)
-        pieces: list[str | Term] = []
-        for position, piece in enumerate(_PLACEHOLDER.split(self._renamed.import_id)):
-            value = _first_set(members, piece.split("|")) if position % 2 else piece
-            if value is None:
-                return None
-            pieces.append(value)
-        return imports_from_configuration(self, pieces, draft)
-
-    def _ask_for_import(self, cause: str, draft: Draft) -> None:
+    def without_import(self, obstacle: str, draft: Draft) -> None:
         context, where = self._context, self.declaration.location
         # Provider 1.x has both types, and would plan to create the new one.
         may_stay_on_1 = not (context.edits_versions or context.requires_2)
         if self.is_renamed and may_stay_on_1 and fields_of(self._renamed.old, TESTED_RELEASE[1]):
             advice = "give --pull-state, or let the run raise the provider constraint"
             raise Refusal(REMOVED_TYPE.at(where, f"{self._renamed.old} is gone: {advice}"))
-        message = f"{self._new} needs an import of {self._renamed.import_id}, and {cause}"
+        message = f"{self._new} needs an import of {self._renamed.import_id}, and {obstacle}"
         draft.report(self.declaration, IMPORT_NEEDED.at(where, message))
 
+    def _predecessors(self, route: Route) -> list["Instance"]:
+        return route.instances(self._renamed.old, self._old_name)
 
-def _import_targets(root: Declarations) -> Iterator[str]:
-    for definition in root.definitions("import"):
-        if to := definition.block.body.attribute("to"):
-            yield definition.file.document.source(to.value)
+    def _state_commands(self, route: Route, anchor: Definition) -> Finding:
+        stored = dict.fromkeys(in_module_of(each, self._old) for each in self._predecessors(route))
+        old = route.prefix + self._old
+        message = f"{old} must leave the state, to be imported as {self.new_type}"
+        command = shlex.join(["terraform", "state", "rm", *(stored or [old])])
+        return replace(STATE_COMMANDS.at(anchor.location, message), commands=(command,))
+
+    def _is_stored_elsewhere(self, route: Route) -> bool:
+        """Whether a state has the old type only at an address that nothing declares."""
+        if self._predecessors(route):
+            return False
+        for each in (each for state in route.top.source.states for each in state.instances):
+            if (each.mode, each.type) == ("managed", self._renamed.old):
+                module = module_of(each, route.top)
+                if not (module and module.find("resource", each.type, each.name)):
+                    return True
+        return False
 
 
-def _inside(instance: "Instance", address: str) -> str:
-    return f"{instance.module_address}.{address}" if instance.module_address else address
+def _forgotten(context: Context) -> dict[str, list[tuple[Declarations, str]]]:
+    """The module and name of what each `removed` block names, by its type."""
+    found: dict[str, list[tuple[Declarations, str]]] = {}
+    for module in (each for each in context.modules if not each.source.is_remote):
+        for definition, _, address in state_addresses(module):
+            if definition.block.name == "removed":
+                found.setdefault(address.type, []).append((address.module, address.name))
+    return found
 
 
 def _first_set(members: Sequence[Member], names: Sequence[str]) -> Term | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..findings import Finding
 from ..options import Options
@@ -9,6 +10,9 @@ from ..terraform.config.declarations import Declaration
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.readers.rewrite.verb_conversion import Verb
 from .context import Context
+
+if TYPE_CHECKING:
+    from .reimport import RenamedType
 
 Convert = Callable[[Declaration, Context], Conversion | None]
 
@@ -18,6 +22,7 @@ class Rule:
     order: int  # Lower numbers come first. The first rule with a conversion gets the resource.
     targets: tuple[int, ...] = (2,)
     verbs: Sequence[Verb] = ()
+    renamed_types: Sequence["RenamedType"] = ()  # Resources that are forgotten and imported again.
     # For what no verb can say. By type: "some_type" or "data.some_type".
     conversions: Mapping[str, Convert] = field(default_factory=dict)
     finds: Callable[[Context], Iterable[Conversion]] | None = None  # Of what is not declared.

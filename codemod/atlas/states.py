@@ -15,6 +15,11 @@ class Route(NamedTuple):
     top: Declarations
     calls: tuple[Declaration, ...]
 
+    @property
+    def prefix(self) -> str:
+        """Such as `module.a.module.b.`, to stand before an address."""
+        return "".join(f"module.{call.name}." for call in self.calls)
+
     def instances(self, type: str, name: str) -> list["Instance"]:
         wanted = ("managed", type, name, tuple(call.name for call in self.calls))
         stored = (each for state in self.top.source.states for each in state.instances)
@@ -34,3 +39,11 @@ def routes_to(module: Declarations, below: tuple[Declaration, ...] = ()) -> Iter
 def stored_instances(resource: Declaration) -> list["Instance"]:
     routes = routes_to(resource.module)
     return [each for route in routes for each in route.instances(resource.type, resource.name)]
+
+
+def module_of(instance: "Instance", root: Declarations) -> Declarations | None:
+    """The module that a root's state places an instance in, if the code still calls it."""
+    module: Declarations | None = root
+    for name in instance.module_path:
+        module = module and module.called.get(name)
+    return module

@@ -29,7 +29,6 @@ resource "mongodbatlas_private_endpoint_interface_link" "a" {
   interface_endpoint_id = "vpce-1"
 }
 """
-BACKUP = "terraform state pull > before-tf-migrate.tfstate"
 
 
 def state(module=None, type="mongodbatlas_teams"):
@@ -69,7 +68,7 @@ def commands(tree, **options):
 def test_an_entry_is_imported_by_its_own_arguments(tree, run, target):
     tree.write({"main.tf": ROOT + ENTRY + output("mongodbatlas_project_ip_whitelist.office[0].id")})
     remove = "terraform state rm mongodbatlas_project_ip_whitelist.office"
-    assert commands(tree, target=target) == [BACKUP, remove]
+    assert commands(tree, target=target) == [remove]
     assert names(run({}, "--target", str(target))) == ["state-rm-needed"]
     text = tree.read("main.tf")
     assert "to       = mongodbatlas_project_ip_access_list.office[each.value]" in text
@@ -100,7 +99,8 @@ def test_an_interface_link_gets_its_new_arguments(tree, run):
 def test_without_an_import_nothing_is_to_leave_the_state(tree, run, files):
     tree.write(files)
     assert commands(tree) == []
-    assert names(run({})) == ["import-needed"]
+    for _ in range(2):
+        assert names(run({})) == ["import-needed"]
     assert not any("import {" in tree.read(name) for name in files)
 
 
@@ -215,6 +215,7 @@ resource "mongodbatlas_api_key_project_assignment" "shop_key" {
   roles      = ["GROUP_OWNER"]
 }
 """
+REMINDER = "# This exists in Atlas. Delete this line once every root has imported it.\n"
 
 
 def test_the_keys_of_a_project_become_assignments(tree, run):
@@ -225,7 +226,54 @@ def test_the_keys_of_a_project_become_assignments(tree, run):
 
 def test_an_assignment_outside_a_root_needs_an_import(tree, run):
     assert names(run({"main.tf": PROJECT, "root.tf": VERSIONS})) == ["import-needed"]
-    assert tree.read("main.tf") == ASSIGNED
+    assert tree.read("main.tf").replace(REMINDER, "") == ASSIGNED
+    assert names(run({})) == ["import-needed"]
+    assert run({"main.tf": ASSIGNED}) == []
+
+
+def test_an_assignment_keeps_what_the_lifecycle_of_its_project_protected(tree, run):
+    lifecycle = (
+        "  lifecycle {\n    prevent_destroy = true\n    ignore_changes = [api_keys[0]]\n  }\n"
+    )
+    assert run({"main.tf": PROJECT[:-2] + lifecycle + "}\n", "root.tf": ROOT}) == []
+    project, assignment = tree.read("main.tf").split("# The key")
+    assert "prevent_destroy = true" in project and "api_keys" not in project
+    assert "prevent_destroy = true\n    ignore_changes  = [api_key_id, roles]" in assignment
+
+
+def project_state(*keys, module="module.shop"):
+    attributes = {"id": "p1", "api_keys": [{"api_key_id": key} for key in keys]}
+    instances = [{"index_key": 0, "attributes": attributes}]
+    project = {"mode": "managed", "type": "mongodbatlas_project", "name": "shop", "module": module}
+    return json.dumps(json.loads(state()) | {"resources": [project | {"instances": instances}]})
+
+
+KEY_IMPORT = """\
+import {
+  to = module.shop.mongodbatlas_api_key_project_assignment.shop_key[0]
+  id = "p1/k1"
+}
+"""
+
+
+@pytest.mark.parametrize("key", ['"k1"', "data.vault_generic_secret.key.data.id"])
+@pytest.mark.parametrize("runs_without_state", [0, 1])
+def test_a_state_gives_the_import_of_a_key_in_a_child_module(tree, run, key, runs_without_state):
+    files = {"main.tf": ROOT + call("./shop", "shop"), "shop/main.tf": PROJECT.replace('"k1"', key)}
+    tree.write(files | {"s.tfstate": project_state("k1")})
+    for _ in range(runs_without_state):
+        assert names(run({})) == ["import-needed"]
+    for flags in (["--state=s.tfstate"], ["--state=s.tfstate"], []):
+        assert run({}, *flags) == []
+        assert tree.read("main.tf").endswith(call("./shop", "shop") + "\n" + KEY_IMPORT)
+
+
+@pytest.mark.parametrize("stored, written", [("k1", "\n" + KEY_IMPORT), ("another", "")])
+def test_an_assignment_is_imported_only_if_the_project_had_its_key(tree, run, stored, written):
+    root = ROOT + call("./shop", "shop")
+    files = {"main.tf": root, "shop/main.tf": ASSIGNED, "s.tfstate": project_state(stored)}
+    assert run(files, "--state=s.tfstate") == []
+    assert tree.read("main.tf").endswith(call("./shop", "shop") + written)
 
 
 def test_a_published_module_gets_no_import_though_it_has_a_provider_block(tree, run):
@@ -259,3 +307,61 @@ def test_ids_that_differ_between_units_are_given_for_an_import_by_hand(run):
     files |= {"a.tfstate": state(), "b.tfstate": state().replace("t1", "t2")}
     (finding,) = run(files, "--state=a=a.tfstate", "--state=b=b.tfstate")
     assert finding["message"].endswith('import it by hand in each ("o1-t1", "o1-t2")')
+
+
+def test_states_that_hold_the_same_object_share_one_import(tree, run):
+    unit = 'terraform {\n  source = "../db"\n}\n'
+    files = {"db/main.tf": VERSIONS + TEAM, "a/terragrunt.hcl": unit, "b/terragrunt.hcl": unit}
+    run(files | {"s.tfstate": state()}, "--state=a=s.tfstate", "--state=b=s.tfstate")
+    assert tree.read("db/main.tf").count('id = "o1-t1"') == 1
+
+
+def test_a_missing_import_is_reported_until_it_is_written_or_the_removed_block_goes(tree, run):
+    run({"main.tf": ROOT + TEAM})
+    converted = tree.read("main.tf")
+    written = 'import {\n  to = mongodbatlas_team.dba["it\'s"]\n  id = "o1-t1"\n}\n'
+    assert run({"main.tf": converted + written}) == []
+    assert run({"main.tf": converted.partition("removed {")[0]}) == []
+
+
+OFFICE = """\
+variable "project" {}
+variable "range" { default = "192.0.2.0/24" }
+resource "mongodbatlas_project_ip_whitelist" "office" {
+  project_id = var.project
+  cidr_block = var.range
+}
+"""
+
+
+def calling(source, arguments):
+    return f'module "access" {{\n  source = "{source}"\n  {arguments}\n}}\n'
+
+
+def test_each_root_imports_by_the_values_that_it_passes_down(tree, run):
+    files = {
+        "office/main.tf": OFFICE,
+        "site/main.tf": 'variable "id" {}\n' + calling("../office", "project = var.id"),
+        "dev/main.tf": ROOT + calling("../office", 'project = "p1"'),
+        "prod/main.tf": ROOT + calling("../site", "id = local.ids[terraform.workspace]"),
+    }
+    assert names(run(files)) == ["state-rm-needed"] * 2
+    assert 'id = "p1-192.0.2.0/24"' in tree.read("dev/main.tf")
+    assert tree.read("prod/main.tf").endswith(
+        "  to = module.access.module.access.mongodbatlas_project_ip_access_list.office\n"
+        '  id = "${local.ids[terraform.workspace]}-192.0.2.0/24"\n}\n'
+    )
+    assert run({}) == []
+
+
+@pytest.mark.parametrize(
+    "module, arguments",
+    [
+        (OFFICE, 'project = "p1"\n  count = 1'),
+        (OFFICE.replace("= var.project", "= mongodbatlas_project.own.id"), 'project = "p1"'),
+    ],
+    ids=["repeated call", "id from inside the module"],
+)
+def test_an_id_that_the_root_cannot_spell_needs_a_state(run, module, arguments):
+    files = {"office/main.tf": module, "main.tf": ROOT + calling("./office", arguments)}
+    assert names(run(files)) == ["import-needed"]

@@ -56,5 +56,5 @@ RULE = Rule(
     order=115,
     targets=(1, 2),
     verbs=[retype(f"data.{_OLD}", _NEW)],
-    conversions=_POLICY.conversions,
+    renamed_types=[_POLICY],
 )

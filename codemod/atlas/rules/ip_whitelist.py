@@ -21,5 +21,5 @@ RULE = Rule(
     order=100,
     targets=(1, 2),
     verbs=[retype(f"data.{_OLD}", _NEW)],
-    conversions=_ENTRY.conversions,
+    renamed_types=[_ENTRY],
 )

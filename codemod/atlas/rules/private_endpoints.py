@@ -46,14 +46,15 @@ _LAKE = RenamedType(
     "{project_id}--{endpoint_id}",
     [drop_argument(f"{_OLD_LAKE}.type")],
 )
+_TYPES = (_ENDPOINT, _LINK, _LAKE)
 
 RULE = Rule(
     order=110,
     targets=(1, 2),
     verbs=[
-        *(retype(f"data.{each.old}", each.new) for each in (_ENDPOINT, _LINK, _LAKE)),
+        *(retype(f"data.{each.old}", each.new) for each in _TYPES),
         add_argument(f"data.{_OLD_ENDPOINT}.provider_name", "AWS"),
         *_link_verbs(f"data.{_OLD_LINK}"),
     ],
-    conversions=_ENDPOINT.conversions | _LINK.conversions | _LAKE.conversions,
+    renamed_types=_TYPES,
 )

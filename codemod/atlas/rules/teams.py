@@ -15,5 +15,5 @@ _OLD, _NEW = "mongodbatlas_teams", "mongodbatlas_team"
 RULE = Rule(
     order=90,
     verbs=[retype(f"data.{_OLD}", _NEW)],
-    conversions=RenamedType(_OLD, _NEW, "{org_id}-{team_id}").conversions,
+    renamed_types=[RenamedType(_OLD, _NEW, "{org_id}-{team_id}")],
 )
