@@ -13,6 +13,7 @@ COMMANDS = {
     "rewrite": "migrate Terraform files to advanced clusters and provider 2.x",
     "plan": "init, plan and verify every root that uses Atlas; never applies",
     "status": "say where each root stands in the migration",
+    "tidy": "remove the blocks and saved plans that the migration no longer needs",
     "verify": "check that a plan holds nothing but the migration",
     "breaking": "list the breaking changes between two schemas of any provider",
     "explain": "list the rules and findings, or describe one",
@@ -26,6 +27,9 @@ def main(argv: list[str] | None = None) -> int:
     # Searching for garbage while modules load, and again on exit, is a tenth of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
         return _dispatch(sys.argv[1:] if argv is None else argv)
     except UsageError as error:
@@ -34,8 +38,8 @@ def main(argv: list[str] | None = None) -> int:
         _complain("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon(sys.stdout.fileno())
+        _abandon(sys.stderr.fileno())
     except OSError as error:
         _complain(f"error: {error}")
     except MemoryError:
@@ -88,4 +92,12 @@ def _parser(program: str, description: str) -> argparse.ArgumentParser:
 def _complain(message: str) -> None:
     from ..report.wording import printable
 
-    print(f"tf-migrate: {printable(message)}", file=sys.stderr)
+    try:
+        print(f"tf-migrate: {printable(message)}", file=sys.stderr)
+    except OSError:
+        _abandon(sys.stderr.fileno())
+
+
+def _abandon(stream: int) -> None:
+    """Its reader has gone, as `head` does. Python would fail on it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

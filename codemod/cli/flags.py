@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 FORMATS = ("text", "json", "github", "sarif", "markdown")
 
@@ -95,3 +95,15 @@ def add_names(parser: ArgumentParser, flag: str, metavar: str, help: str) -> Non
         metavar=metavar,
         help=f"{help}; repeat it or use commas",
     )
+
+
+def root_flags(arguments: Namespace) -> list[str]:
+    """`--exclude` and `--program` as they were given, for the next command."""
+    words = [word for pattern in arguments.exclude for word in ("--exclude", pattern)]
+    return words + (["--program", arguments.program] if arguments.program else [])
+
+
+def state_flags(arguments: Namespace) -> list[str]:
+    """`--state` and `--pull-state` as they were given, for the next command."""
+    words = [word for state in arguments.state or () for word in ("--state", state)]
+    return words + (["--pull-state"] if arguments.pull_state else [])

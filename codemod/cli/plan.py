@@ -4,18 +4,22 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..engine import Settings
+from ..errors import UsageError
 from ..findings import Severity
 from ..report import Framing, RootRow, RootTable, render
 from ..report.next_steps import tf_migrate
 from ..report.wording import counted
-from ..roots.find import Root, find_roots
+from ..roots.find import find_roots
+from ..roots.given_plans import GivenPlan
 from ..roots.plans import Choices, Planning, RootPlan
 from ..roots.processes import DEFAULT_JOBS
+from ..roots.root import Root
 from ..verify.findings import MOVE
 from ..verify.status import Status
 from . import INTERRUPTED, flags
 from .output import exit_status, show
 from .progress import say
+from .rewrite_states import root_and_file
 
 _HEADINGS = ("Root", "Clusters", "Verdict", "Command")
 _VERDICTS = {
@@ -41,6 +45,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     flags.add_accept(parser)
     parser.add_argument(
+        "--from",
+        action="append",
+        default=[],
+        dest="given_plans",
+        metavar="ROOT=FILE",
+        help="judge this output of `terraform show -json`, and run nothing for that root;"
+        " may be repeated",
+    )
+    parser.add_argument(
         "--jobs",
         type=_at_least_one,
         default=DEFAULT_JOBS,
@@ -58,6 +71,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     paths = [Path(path) for path in arguments.paths or ["."]]
     settings = Settings(exclude=tuple(arguments.exclude))
+    given = _given_plans(arguments.given_plans)
     found = find_roots(paths, settings)
     choices = Choices(
         paths=paths,
@@ -66,6 +80,7 @@ def run(arguments: Namespace) -> int:
         fix=arguments.fix,
         program=arguments.program,
         jobs=arguments.jobs,
+        given=given,
     )
     planning = Planning(found.roots, choices, say)
     planning.run()
@@ -95,6 +110,24 @@ def _at_least_one(text: str) -> int:
     return int(text)
 
 
+def _given_plans(words: list[str]) -> dict[Path, list[GivenPlan]]:
+    plans: dict[Path, list[GivenPlan]] = {}
+    names: dict[bytes, str] = {}
+    for word in words:
+        root, path = root_and_file("--from", word)
+        if root is None:
+            raise UsageError(f"--from {word}: name the root that was planned, as ROOT=FILE")
+        try:
+            data = path.read_bytes()
+        except OSError as error:
+            raise UsageError(f"--from {word}: {error.strerror}") from None
+        if data in names and data.strip():
+            raise UsageError(f"--from {word}: this plan was already given, as {names[data]}")
+        names[data] = word
+        plans.setdefault(root, []).append(GivenPlan(str(path), data))
+    return plans
+
+
 def _rows(plan: RootPlan) -> list[RootRow]:
     if plan.failure:
         row = _row(plan.root, "failed", Severity.ERROR)
@@ -106,9 +139,9 @@ def _rows(plan: RootPlan) -> list[RootRow]:
         if status.is_safe and not plan.is_rewritten:
             status = Status.OLD_TYPE
         verdict, severity = _VERDICTS[status]
-        command = plan.driver.command("apply" if status.is_safe else "show") if plan.is_kept else ""
         row = _row(plan.root, status, severity)
-        row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=command)
+        row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=plan.command)
+        row = row._replace(remark=f"# the plan in {plan.given.name}" if plan.given else "")
     return [row, *(_row(root, "not-planned", Severity.WARNING) for root in plan.other_workspaces)]
 
 
@@ -146,12 +179,13 @@ def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
 
 def _commands(planning: Planning, arguments: Namespace) -> tuple[str, ...]:
     checked = [plan.checked for plan in planning.plans if plan.checked]
+    given = flags.root_flags(arguments)
     commands = []
-    if any(plan.is_kept and not plan.is_rewritten for plan in planning.plans):
-        commands.append(tf_migrate("rewrite", arguments.paths, "--pull-state"))
+    if any(not plan.is_rewritten and plan.is_safe for plan in planning.plans):
+        pull = [] if arguments.given_plans else ["--pull-state"]
+        commands.append(tf_migrate("rewrite", arguments.paths, *given, *pull))
     if not arguments.fix and any(each.is_fixable for each in checked):
-        given = [word for address in arguments.accept for word in ("--accept", address)]
-        given += [word for pattern in arguments.exclude for word in ("--exclude", pattern)]
-        given += ["--program", arguments.program] if arguments.program else []
+        given += [word for address in arguments.accept for word in ("--accept", address)]
+        given += [word for plan in arguments.given_plans for word in ("--from", plan)]
         commands.append(tf_migrate("plan", arguments.paths, *given, "--fix"))
     return tuple(commands)

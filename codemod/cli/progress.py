@@ -1,6 +1,7 @@
 """Shows on standard error that a long run is alive."""
 
 import sys
+from contextlib import suppress
 from time import monotonic
 
 from ..report.colour import Colour, painter
@@ -14,8 +15,9 @@ _CLEAR_LINE = "\r\x1b[K"
 
 def say(step: str) -> None:
     """For steps that take seconds each. One write, since several threads report."""
-    sys.stderr.write(painter(wants_colour(sys.stderr))(Colour.DIM, printable(step)) + "\n")
-    sys.stderr.flush()
+    with suppress(OSError):  # Nobody is reading, which is no reason to stop the work.
+        sys.stderr.write(painter(wants_colour(sys.stderr))(Colour.DIM, printable(step)) + "\n")
+        sys.stderr.flush()
 
 
 class ProgressBar:

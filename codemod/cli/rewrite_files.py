@@ -97,7 +97,9 @@ def _write_others(result: Result, own: FileChange | None) -> Result:
 
 def _report(result: Result, arguments: Namespace, paths: list[str], *, written: bool) -> int:
     command = _writing_command(arguments, paths)
-    framing = rewrite_framing(result, written=written, command=command, paths=paths)
+    framing = rewrite_framing(
+        result, written=written, command=command, paths=paths, program=arguments.program
+    )
     show(result, arguments.format, framing, diff=arguments.diff)
     return exit_status(result, check=arguments.check)
 

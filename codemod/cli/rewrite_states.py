@@ -22,7 +22,8 @@ def all_states(
     if arguments.pull_state and not findings:
         from ..roots.states import pull_states
 
-        pulled, findings = pull_states(paths, settings, arguments.program, say)
+        given = {root for root, _ in states}
+        pulled, findings = pull_states(paths, settings, arguments.program, say, given)
         states += pulled
     return states, findings
 
@@ -35,7 +36,7 @@ def given_states(arguments: Namespace) -> tuple[list[GivenState], list[Finding]]
         from ..terraform.dumps.documents import DumpError
         from ..terraform.dumps.state import read_state
 
-        root, path = _split(word)
+        root, path = root_and_file("--state", word)
         try:
             states.append((root, read_state(path.read_bytes())))
         except OSError as error:
@@ -45,7 +46,7 @@ def given_states(arguments: Namespace) -> tuple[list[GivenState], list[Finding]]
     return states, findings
 
 
-def _split(word: str) -> tuple[Path | None, Path]:
+def root_and_file(flag: str, word: str) -> tuple[Path | None, Path]:
     """A file's name may hold `=`, and so may a folder's, as in `env=prod`."""
     if "=" not in word or os.path.exists(word):
         return None, Path(word)
@@ -53,5 +54,5 @@ def _split(word: str) -> tuple[Path | None, Path]:
     cut = next((index for index in reversed(cuts) if os.path.isdir(word[:index])), cuts[0])
     root = word[:cut]
     if not os.path.isdir(root) or not any(name.endswith(_ROOT_FILES) for name in os.listdir(root)):
-        raise UsageError(f"--state {word}: {root!r} is not a root module or a Terragrunt unit")
+        raise UsageError(f"{flag} {word}: {root!r} is not a root module or a Terragrunt unit")
     return Path(os.path.realpath(root)), Path(os.path.expanduser(word[cut + 1 :]))

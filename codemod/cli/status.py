@@ -1,20 +1,20 @@
 """`tf-migrate status`"""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import engine
-from ..findings import Finding, Severity
+from ..engine import Settings
+from ..findings import Severity
 from ..report import Framing, RootRow, RootTable
 from ..report.next_steps import tf_migrate
 from ..report.paths import local_path
 from ..report.wording import counted, place
 from ..result import Result
-from ..roots.find import Root, find_roots
-from ..roots.states import pull
-from ..roots.status import Stage, Standing, finished_handovers, handovers, standing
-from ..terraform.dumps.state import State
+from ..roots.findings import HANDOVER_DONE
+from ..roots.overview import Overview, Pulling, overview
+from ..roots.status import Stage, Standing
 from . import flags
 from .output import exit_status, show
 from .progress import say
@@ -29,9 +29,6 @@ _STAGES = {
     Stage.UNKNOWN: ("unknown", Severity.ERROR),
 }
 
-# The states of a root are None if they could not be read.
-_Known = list[tuple[Root, Sequence[State] | None]]
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [OPTIONS] [PATH...]"
@@ -44,44 +41,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     paths = [Path(path) for path in arguments.paths or ["."]]
-    settings = engine.Settings(exclude=tuple(arguments.exclude))
-    given, problems = given_states(arguments)
-    found = find_roots(paths, settings, given)
-    known: _Known = [(root, root.module.source.states) for root in found.roots]
-    if arguments.pull_state:
-        known = _with_pulled(known, arguments, problems)
-    states = [(root.folder, state) for root, each in known for state in each or ()]
-    rewrite = engine.rewrite(paths, settings, states=states)
-    standings = [
-        standing(root, each, rewrite, settings.in_folder(root.folder).target)
-        for root, each in known
+    seen = given_overview(arguments, paths, Settings(exclude=tuple(arguments.exclude)))
+    errors = [each for each in seen.rewrite.findings if each.severity is Severity.ERROR]
+    finished = [
+        HANDOVER_DONE.at(block.location, f"this `{block.block.name}` block can go")
+        for block, _, reason_to_keep in seen.handovers
+        if not reason_to_keep
     ]
-    errors = [finding for finding in rewrite.findings if finding.severity is Severity.ERROR]
-    findings = [*problems, *found.findings, *errors, *finished_handovers(standings)]
-    result = Result(findings=list(dict.fromkeys(findings)), clusters=rewrite.clusters)
+    findings = list(dict.fromkeys([*seen.problems, *errors, *finished]))
+    result = Result(findings=findings, clusters=seen.rewrite.clusters)
     framing = Framing(
         title="tf-migrate status",
-        closing=_closing(standings),
-        commands=_commands(standings, arguments),
-        roots=RootTable(headings=_HEADINGS, rows=[_row(each) for each in standings]),
+        closing=_closing(seen),
+        commands=_commands(seen, arguments),
+        roots=RootTable(headings=_HEADINGS, rows=[_row(each) for each in seen.standings]),
     )
     show(result, arguments.format, framing, text_to_stdout=True)
     return exit_status(result)
 
 
-def _with_pulled(known: _Known, arguments: Namespace, problems: list[Finding]) -> _Known:
-    """A root whose state was given as a file is not read again."""
-    pulled, failures = pull([root for root, given in known if not given], arguments.program, say)
-    problems += failures.values()
-    complete: _Known = []
-    for root, given in known:
-        if pulled.get(root):
-            complete += [(workspace, [state]) for workspace, state in pulled[root]]
-        elif root in pulled:
-            complete.append((root, [State([])]))
-        else:
-            complete.append((root, given or None))
-    return complete
+def given_overview(arguments: Namespace, paths: Sequence[Path], settings: Settings) -> Overview:
+    """With the states that the flags bring. Its problems include each file that holds none."""
+    given, faults = given_states(arguments)
+    pulling = Pulling(arguments.program, say) if arguments.pull_state else None
+    seen = overview(paths, settings, given, pulling)
+    if faults:  # The unread file may be the one state that still needs a block.
+        reason = "a given state could not be read"
+        handovers = [each._replace(reason_to_keep=reason) for each in seen.handovers]
+        return seen._replace(handovers=handovers, problems=faults + seen.problems)
+    return seen
 
 
 def _row(each: Standing) -> RootRow:
@@ -103,36 +91,28 @@ def _remark(each: Standing) -> str:
         first, more = each.obstacles[0], len(each.obstacles) - 1
         where = place(first.location, local_path(first.location.path))
         return f"by {first.name} at {where}" + (f", and {more} more" if more else "")
-    if each.stage is not Stage.REWRITTEN:
-        return ""
-    if not each.states:
-        return "its state was not read"
-    return (
-        "not applied yet" if any(state.instances for state in each.states) else "its state is empty"
-    )
+    if each.root.is_reader:
+        first_read, more = min(each.root.producers), len(each.root.producers) - 1
+        return f"reads {local_path(first_read)}" + (f", and {more} more" if more else "")
+    return each.remark
 
 
-def _closing(standings: list[Standing]) -> tuple[str, ...]:
-    blocks = handovers(standings)
+def _closing(seen: Overview) -> tuple[str, ...]:
     sentences = []
-    if any(each.states for each in standings):
-        if waiting := dict.fromkeys(root.label for each in blocks for root in each.waiting):
-            kept = counted(
-                sum(bool(each.waiting) for each in blocks), "`moved`, `removed` or `import` block"
-            )
-            sentences.append(f"Keep {kept} until applied in {', '.join(waiting)}.")
-        if shared := sum(each.is_in_library for each in blocks):
-            kept = counted(shared, "`moved` block")
-            sentences.append(f"Keep {kept} in a library, for the callers that are elsewhere.")
-    if standings and all(each.stage is Stage.APPLIED for each in standings):
-        sentences.append("The migration is applied in every root.")
+    if any(each.states for each in seen.standings):
+        reasons = Counter(each.reason_to_keep for each in seen.handovers if each.reason_to_keep)
+        for reason, count in reasons.items():
+            kept = counted(count, "`moved`, `removed` or `import` block")
+            sentences.append(f"Keep {kept} ({reason}).")
+    if seen.standings and all(each.stage is Stage.APPLIED for each in seen.standings):
+        sentences.append("The migration is applied in every root of this table.")
     return tuple(sentences)
 
 
-def _commands(standings: list[Standing], arguments: Namespace) -> tuple[str, ...]:
+def _commands(seen: Overview, arguments: Namespace) -> tuple[str, ...]:
+    standings = [each for each in seen.standings if not each.root.is_reader]
     stages = {each.stage for each in standings}
-    given = [word for pattern in arguments.exclude for word in ("--exclude", pattern)]
-    given += ["--program", arguments.program] if arguments.program else []
+    given = flags.root_flags(arguments)
     commands = []
     if Stage.ON_1 in stages:
         commands.append(tf_migrate("rewrite", arguments.paths, *given, "--pull-state"))
@@ -140,4 +120,6 @@ def _commands(standings: list[Standing], arguments: Namespace) -> tuple[str, ...
         commands.append(tf_migrate("status", arguments.paths, *given, "--pull-state"))
     if stages & {Stage.ON_1, Stage.REWRITTEN}:
         commands.append(tf_migrate("plan", arguments.paths, *given))
+    if any(not each.reason_to_keep for each in seen.handovers):
+        commands.append(tf_migrate("tidy", arguments.paths, *given, *flags.state_flags(arguments)))
     return tuple(commands)

@@ -52,6 +52,7 @@ def rewrite_framing(
     written: bool,
     command: str = "tf-migrate rewrite",
     paths: Sequence[str] = (),
+    program: str | None = None,
     colour: bool = False,
 ) -> Framing:
     """`command` is the one that would write the pending files, and `paths` are as typed."""
@@ -60,7 +61,7 @@ def rewrite_framing(
     for_reviewer = ""
     if result.files:
         commands = [*before_rewrite(result), *([] if written else [command])]
-        commands += after_rewrite(result, paths)
+        commands += after_rewrite(result, paths, program)
     elif result.has_errors:
         closing = ("No file was changed.",)
     else:

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ..result import EntryKind, EntryPoint, Result
 from .paths import local_path
@@ -17,17 +18,21 @@ def before_rewrite(result: Result) -> list[str]:
     return []
 
 
-def after_rewrite(result: Result, paths: Sequence[str]) -> list[str]:
+def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> list[str]:
     """Roots and Terragrunt units are planned. A library has no state, so is released."""
     touched = {file.path.parent for file in result.files}
     entries = [entry for entry in result.entries if entry.runs & touched]
     libraries = [entry for entry in entries if entry.kind is EntryKind.LIBRARY]
-    steps = list(dict.fromkeys(_asked_for(result)))
+    steps = list(_state_steps(result, program))
     if not libraries or len(libraries) < len(entries):
         steps.append(tf_migrate("plan", paths, *(["--fix"] if result.risks_plan else [])))
     elif len(libraries) == 1:
-        checks = ("terraform init -upgrade", "terraform validate")
-        steps.append(" && ".join(_typed_in(libraries[0], check) for check in checks))
+        from ..roots.command_line import CommandLine
+        from ..roots.root import Root
+
+        line = CommandLine(Root(libraries[0].folder, is_unit=False), program)
+        checks = (["init", "-upgrade"], ["validate"])
+        steps.append(" && ".join(line.typed(check, var_files=False) for check in checks))
     if libraries:
         names = _listed([local_path(entry.folder) for entry in libraries])
         steps.append(f"# Release {names} as a major version. Each caller runs: tf-migrate plan")
@@ -41,28 +46,27 @@ def tf_migrate(command: str, paths: Sequence[str], *flags: str) -> str:
     return shlex.join(["tf-migrate", command, *folders, *flags])
 
 
-def _asked_for(result: Result) -> Iterator[str]:
+def _state_steps(result: Result, program: str | None) -> Iterator[str]:
     """The commands of the findings, for each root that runs the code that they are about."""
-    for finding in (each for each in result.findings if each.commands):
+    asking = [each for each in result.findings if each.commands]
+    running: dict[Path, list[EntryPoint]] = {}
+    for entry in result.entries if asking else ():
+        for folder in entry.runs if entry.kind is not EntryKind.LIBRARY else ():
+            running.setdefault(folder, []).append(entry)
+    by_root: dict[EntryPoint, dict[str, None]] = {}
+    elsewhere: dict[str, None] = {}
+    for finding in asking:
         folder = finding.location.path.parent
-        roots = [each for each in result.entries if each.kind is not EntryKind.LIBRARY]
-        roots = [each for each in roots if folder in each.runs]
+        roots = running.get(folder, [])
         for root in [each for each in roots if each.folder == folder] or roots:
-            yield from (_typed_in(root, command) for command in finding.commands)
+            by_root.setdefault(root, {}).update(dict.fromkeys(finding.commands))
         if not roots:
-            yield from (f"# In each root that runs it: {command}" for command in finding.commands)
+            elsewhere |= dict.fromkeys(finding.commands)
+    for root, commands in by_root.items():
+        from ..roots.state_commands import state_commands
 
-
-def _typed_in(entry: EntryPoint, command: str) -> str:
-    """`command` is written for Terraform in that folder, and may send its output to a file."""
-    if entry.kind is EntryKind.UNIT:
-        command = command.replace("terraform", "terragrunt", 1)
-    folder = local_path(entry.folder)
-    if folder == ".":
-        return command
-    if entry.kind is not EntryKind.UNIT and " > " not in command:
-        return command.replace("terraform", f"terraform {shlex.quote(f'-chdir={folder}')}", 1)
-    return f"(cd {shlex.quote(f'./{folder}' if folder.startswith('-') else folder)} && {command})"
+        yield from state_commands(root, list(commands), program)
+    yield from (f"# In each root that runs it, after a backup: {each}" for each in elsewhere)
 
 
 def _listed(folders: list[str]) -> str:

@@ -1,19 +1,20 @@
 """The commands that are run in one root. None of them changes a state or selects a workspace."""
 
 import json
-import os
 import re
-import shlex
 import shutil
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from ..findings import Kind
 from ..needle import NEEDLE
+from .command_line import CommandLine
 from .failures import Failure, diagnose, failure
-from .find import DEFAULT_WORKSPACE, Root
 from .findings import (
     INIT_FAILED,
     PLAN_FAILED,
@@ -21,20 +22,45 @@ from .findings import (
     STATE_NOT_PULLED,
     WORKSPACE_MISSING,
 )
-from .lock_files import atlas_unlocked, read_lock
+from .lock_files import atlas_unlocked
 from .processes import Processes
+from .refusals import refuse_stray_state
+from .root import DEFAULT_WORKSPACE, Root
+from .saved_plans import private_folder
 
-PRIVATE_FOLDER = ".tf-migrate"
-_ENGINES = ("terraform", "tofu")
-_UNATTENDED = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0"}
-# Terraform's own words, with no time in front. Older releases read the long names.
+_UNATTENDED = {
+    "TF_IN_AUTOMATION": "1",
+    "TF_INPUT": "0",
+    # Terragrunt must not create or update the bucket and the lock table of a backend.
+    "TG_BACKEND_BOOTSTRAP": "false",
+    "TG_BACKEND_REQUIRE_BOOTSTRAP": "true",
+    "TERRAGRUNT_FAIL_ON_STATE_BUCKET_CREATION": "true",
+    # Terraform's own words, with no time in front.
+    "TG_LOG_FORMAT": "bare",
+    "TG_TF_FORWARD_STDOUT": "true",
+    "TERRAGRUNT_FORWARD_TF_STDOUT": "true",
+}
 _UNATTENDED |= {
     f"{prefix}_{name}": value
-    for prefix in ("TG", "TERRAGRUNT")
-    for name, value in [("NON_INTERACTIVE", "true"), ("LOG_LEVEL", "error")]
-} | {"TG_LOG_FORMAT": "bare", "TG_TF_FORWARD_STDOUT": "true"}
+    for prefix in ("TG", "TERRAGRUNT")  # Older releases read the long names.
+    for name, value in [
+        ("DISABLE_BUCKET_UPDATE", "true"),
+        ("NON_INTERACTIVE", "false"),  # It would answer yes to every question.
+        ("LOG_LEVEL", "error"),
+    ]
+}
+# These come last, so they overrule what TF_CLI_ARGS and Terragrunt's `extra_arguments` add.
+_MOVE_NO_STATE = ("-force-copy=false", "-migrate-state=false")
+_PLAN_IN_FULL = ("-refresh=true", "-refresh-only=false", "-detailed-exitcode=false", "-json=false")
+# From this release on, `apply` takes variables along with a saved plan.
+_APPLY_TAKES_VARIABLES = (1, 10)
 # Terraform's plugin cache is not safe for two runs of `init` at once.
 _ONE_INIT = threading.Lock()
+
+
+class MadePlan(NamedTuple):
+    file: bytes  # As `plan -out` saved it.
+    json: bytes
 
 
 class Driver:
@@ -42,123 +68,142 @@ class Driver:
 
     def __init__(self, root: Root, program: str | None, processes: Processes) -> None:
         self.root = root
+        self._line = CommandLine(root, program)
         self._processes = processes
-        engine = program if program in _ENGINES else None
-        self._program = "terragrunt" if root.is_unit else engine or _engine_of(root)
-        suffix = f"-{root.number}" if root.number else ""
-        stem = quote(root.workspace, safe="") + suffix
-        name = "tfplan" if stem == DEFAULT_WORKSPACE else f"{stem}.tfplan"
-        self._saved_plan = f"{PRIVATE_FOLDER}/{name}"
-        # What the command that applies the plan needs too.
-        self._variables = {"TG_TF_PATH": engine} if root.is_unit and engine else {}
-        if root.backend_config:  # The user's own .terraform keeps pointing at its backend.
-            self._variables["TF_DATA_DIR"] = f"{PRIVATE_FOLDER}/data{suffix}"
-        if root.named_workspace or root.workspace != DEFAULT_WORKSPACE:
-            self._variables["TF_WORKSPACE"] = root.workspace
+        self._scratch: Path | None = None  # The data folder, while it is a temporary one.
+        self._without_var_files: set[str] = set()  # The commands that are known to refuse them.
+        self._has_run_command = root.is_unit  # Terragrunt before 0.73 has no `run`.
 
-    def init(self) -> None:
+    def init(self, *flags: str) -> None:
         root = self.root
-        arguments = ["init", "-input=false", "-no-color"]
-        if root.backend_config:
-            self._make_private_folder()
+        refuse_stray_state(root)
+        arguments = ["-input=false", "-no-color", *_MOVE_NO_STATE, *flags]
+        if root.has_own_data_folder:
             arguments += ["-reconfigure", *(f"-backend-config={c}" for c in root.backend_config)]
+            if not self._scratch:
+                private_folder(root)
         # A backend refuses a workspace that it lacks. With no backend, `init` would create it.
-        workspace = None if root.module.has_backend else ""
+        workspace = None if root.code[0].has_backend else ""
         with _ONE_INIT:
             try:
-                self._run(INIT_FAILED, *arguments, workspace=workspace)
+                self._run(INIT_FAILED, "init", arguments, workspace=workspace)
             except Failure as error:
                 if "Currently selected workspace" in error.output:
                     raise self._missing_workspace() from None
                 if not any(f"/{NEEDLE} " in part for part in _locked_providers(error.output)):
                     raise
                 with atlas_unlocked(root.folder):
-                    self._run(INIT_FAILED, *arguments, workspace=workspace)
+                    self._run(INIT_FAILED, "init", arguments, workspace=workspace)
+
+    def install_modules(self) -> None:
+        self._run(INIT_FAILED, "get", ["-no-color"])
+
+    @contextmanager
+    def scratch_data_folder(self) -> Iterator[Path]:
+        """`init` stores the settings of the backend there, and they go with it."""
+        outer = self._scratch
+        with TemporaryDirectory(prefix="tf-migrate-") as folder:
+            self._scratch = Path(folder)
+            try:
+                yield self._scratch
+            finally:
+                self._scratch = outer
 
     def workspaces(self) -> list[str]:
         """All that the backend has. Any other command would create a misspelt one."""
         root = self.root
-        if root.is_unit and not root.named_workspace:
-            return [root.workspace]
         try:
-            listing = self._run(STATE_NOT_PULLED, "workspace", "list", "-no-color").decode()
+            listing = self._run(STATE_NOT_PULLED, "workspace list", ["-no-color"], read=True)
         except Failure as error:
             if "not supported" not in error.output:
                 raise
-            listing = f"* {DEFAULT_WORKSPACE}"
-        rows = [line for line in listing.splitlines() if line.startswith(("* ", "  "))]
-        names = [name for row in rows if (name := row[2:].strip())]
-        if root.workspace in names:
-            return names
-        if root.workspace != DEFAULT_WORKSPACE:
+            listing = b""
+        rows = [line for line in listing.decode().splitlines() if line.startswith(("* ", "  "))]
+        names = [name for row in rows if (name := row[2:].strip())] or [DEFAULT_WORKSPACE]
+        if root.workspace not in names:
             raise self._missing_workspace()
-        return [root.workspace]  # A `cloud` block that names its one workspace.
+        return names
 
     def pull(self, workspace: str) -> bytes:
         other = None if workspace == self.root.workspace else workspace
-        return _document(self._run(STATE_NOT_PULLED, "state", "pull", workspace=other))
+        return _document(self._run(STATE_NOT_PULLED, "state pull", workspace=other, read=True))
 
-    def plan(self) -> bytes:
-        """Saves a plan where only the user can read it, and returns it as JSON."""
-        self._make_private_folder()
-        saved = self.root.folder / self._saved_plan
-        # Terragrunt runs in its cache, where a relative path would lead nowhere.
-        files = [self.root.folder / name for name in self.root.var_files]
-        arguments = ["-input=false", "-no-color", *(f"-var-file={path}" for path in files)]
-        self._run(PLAN_FAILED, "plan", *arguments, f"-out={saved}")
-        if saved.exists():
-            saved.chmod(0o600)
-        return _document(self._run(PLAN_FAILED, "show", "-json", "-no-color", str(saved)))
+    def plan(self) -> MadePlan:
+        """The plan is not left on disk, since nothing has checked it yet."""
+        with TemporaryDirectory(prefix="unchecked-", dir=private_folder(self.root)) as folder:
+            saved = Path(folder, "tfplan")
+            arguments = ["-input=false", "-no-color", *_PLAN_IN_FULL, f"-out={saved}"]
+            self._run(PLAN_FAILED, "plan", arguments)
+            shown = self._run(PLAN_FAILED, "show", ["-json", "-no-color", str(saved)], read=True)
+            plan = MadePlan(saved.read_bytes(), _document(shown))
+        release = re.search(rb'"terraform_version":\s*"(\d+)\.(\d+)', plan.json)
+        if release and tuple(map(int, release.groups())) < _APPLY_TAKES_VARIABLES:
+            self._without_var_files.add("apply")
+        return plan
 
-    def discard_plan(self) -> None:
-        saved = self.root.folder / self._saved_plan
-        if saved.is_file():
-            saved.unlink()
-
-    def command(self, verb: str) -> str:
-        """To type in the working directory: `apply` or `show` for the saved plan."""
-        folder = Path(os.path.relpath(self.root.folder)).as_posix()
-        words = [f"{name}={shlex.quote(value)}" for name, value in self._variables.items()]
-        if not self.root.is_unit:
-            there = [] if folder == "." else [f"-chdir={folder}"]
-            return " ".join([*words, shlex.join([self._program, *there, verb, self._saved_plan])])
-        command = " ".join([*words, self._program, verb, f'"$PWD/{self._saved_plan}"'])
-        folder = f"./{folder}" if folder.startswith("-") else folder
-        return command if folder == "." else f"(cd {shlex.quote(folder)} && {command})"
+    def typed(self, command: str, saved_plan: str) -> str:
+        """`apply` or `show` for a plan that this driver made, as a person would type it."""
+        var_files = command not in self._without_var_files
+        return self._line.typed([command], var_files=var_files, file=saved_plan)
 
     def generate_stack(self) -> None:
         """A unit that a stack file declares has no folder until then."""
-        if stack := self.root.module.source.stack:
-            generate = partial(self._run, INIT_FAILED, "stack", "generate", folder=stack)
+        if stack := self.root.code[0].source.stack:
+            generate = partial(self._start, INIT_FAILED, ["stack", "generate"], stack, {}, False)
             self._processes.once_for(stack, generate)
 
     def _run(
-        self, kind: Kind, *arguments: str, workspace: str | None = None, folder: Path | None = None
+        self,
+        kind: Kind,
+        command: str,
+        arguments: Sequence[str] = (),
+        *,
+        workspace: str | None = None,
+        read: bool = False,
     ) -> bytes:
-        program = shutil.which(self._program)
-        if program is None:
-            raise failure(self.root, PROGRAM_MISSING, f"`{self._program}` is not on the PATH")
-        variables = _UNATTENDED | self._variables
-        if workspace is not None:
-            variables["TF_WORKSPACE"] = workspace
-        words = list(arguments)
-        if self.root.is_unit and arguments[0] == "workspace":  # It has no shortcut.
-            words = ["run", "--", *arguments]
+        """Releases differ in which commands they have, and in which take `-var-file`, so it tries.
+
+        A command that rejects its arguments has done nothing yet.
+        """
+        root = self.root
+        variables = {} if workspace is None else {"TF_WORKSPACE": workspace}
+        if self._scratch:
+            variables["TF_DATA_DIR"] = str(self._scratch)
+        # Terragrunt runs in its cache, where a relative path would lead nowhere.
+        files = [f"-var-file={root.folder / name}" for name in root.var_files]
+        files = [] if command in self._without_var_files else files
+        # Terragrunt has a shortcut for each of the others.
+        lead = ["run", "--"] if self._has_run_command and command.startswith("workspace") else []
         try:
-            done = self._processes.run([program, *words], folder or self.root.folder, variables)
+            words = [*lead, *command.split(), *files, *arguments]
+            return self._start(kind, words, root.folder, variables, read)
+        except Failure as error:
+            if files and "flag provided but not defined: -var-file" in error.output:
+                self._without_var_files.add(command)
+            elif lead and re.search(r'no command named "run"', error.output):
+                self._has_run_command = False
+            else:
+                raise
+        return self._run(kind, command, arguments, workspace=workspace, read=read)
+
+    def _start(
+        self, kind: Kind, words: list[str], folder: Path, variables: dict[str, str], read: bool
+    ) -> bytes:
+        name = self._line.program
+        program = shutil.which(name)
+        if program is None:
+            raise failure(self.root, PROGRAM_MISSING, f"`{name}` is not on the PATH")
+        variables = _UNATTENDED | self._line.variables | variables
+        try:
+            done = self._processes.run([program, *words], folder, variables, read=read)
         except OSError as error:
-            cause = f"`{self._program}` cannot be started: {error.strerror}"
+            cause = f"`{name}` cannot be started: {error.strerror}"
             raise failure(self.root, PROGRAM_MISSING, cause) from None
         if done.returncode:
+            command = next(word for word in words if word not in ("run", "--"))
             # Standard output may hold a state or a plan, so only the errors are ever quoted.
-            raise diagnose(self.root, kind, f"{self._program} {arguments[0]}", done.stderr)
+            raise diagnose(self.root, kind, f"{name} {command}", done.stderr)
         return done.stdout
-
-    def _make_private_folder(self) -> None:
-        folder = self.root.folder / PRIVATE_FOLDER
-        folder.mkdir(exist_ok=True)
-        folder.chmod(0o700)
-        (folder / ".gitignore").write_text("*\n")
 
     def _missing_workspace(self) -> Failure:
         return failure(self.root, WORKSPACE_MISSING, "there is no such workspace")
@@ -180,14 +225,3 @@ def _document(printed: bytes) -> bytes:
 def _locked_providers(output: str) -> list[str]:
     """What follows each complaint that a lock file rules out the constraints."""
     return [part.partition("does not match")[0] for part in output.split("locked provider")[1:]]
-
-
-def _engine_of(root: Root) -> str:
-    """The one that wrote the lock file, since the other would lock every provider anew."""
-    lock = read_lock(root.folder)
-    for engine in _ENGINES:
-        if f'"{engine} init"'.encode() in lock:
-            return engine
-    has_tofu_files = any(".tofu" in file.path.suffixes for file in root.module.source.files)
-    only_tofu = shutil.which("tofu") and not shutil.which("terraform")
-    return "tofu" if has_tofu_files or only_tofu else "terraform"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..findings import Finding, Kind, Location
-from .find import Root
 from .findings import STATE_LOCKED, VARIABLE_MISSING
+from .redaction import without_backend_values
+from .root import Root
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _MARGIN = re.compile(r"^[│╷╵] ?", re.MULTILINE)
@@ -24,7 +25,7 @@ class Failure(Exception):
     def __init__(self, finding: Finding, output: str = "") -> None:
         super().__init__(finding.message)
         self.finding = finding
-        self.output = output
+        self.output = output  # To tell causes apart. It may hold secrets, so it is never shown.
 
 
 class _Diagnostic(NamedTuple):
@@ -42,6 +43,7 @@ def diagnose(root: Root, kind: Kind, command: str, printed: bytes) -> Failure:
     """`kind` is for a cause that has no finding of its own."""
     text = _MARGIN.sub("", _COLOUR.sub("", printed.decode(errors="replace")).replace("\r", ""))
     output = " ".join(text.split())
+    text = without_backend_values(text, root)
     if "Error acquiring the state lock" in output:
         facts = dict(re.findall(r"^ +(ID|Who|Created): +(\S.*)$", text, re.MULTILINE))
         holder = ", ".join(f"{name.lower()} {value}" for name, value in facts.items())

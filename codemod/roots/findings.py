@@ -6,15 +6,33 @@ PROGRAM_MISSING = Kind(
     "program-missing",
     Severity.ERROR,
     "The program that runs this root is not installed.",
-    "Put it on the PATH, or name another with `--program`.",
+    "Put it on the PATH, or name another with `--program`. Or bring what a pipeline made: a plan"
+    " with `--from ROOT=FILE`, or a state with `--state ROOT=FILE`.",
     fatal=True,
 )
 INIT_FAILED = Kind(
     "init-failed",
     Severity.ERROR,
     "The root could not be initialised.",
-    "Run `init` there to see all that it says. A backend that takes its settings on the command"
-    " line needs `backend-config`, under `[[roots]]` in .tf-migrate.toml.",
+    "Run `init` there to see all that it says. If you give it flags, list them as `backend-config`"
+    " or `var-files`, under `[[roots]]` in .tf-migrate.toml. If only a pipeline has access, bring"
+    " its plan with `--from ROOT=FILE`, or its state with `--state ROOT=FILE`.",
+    fatal=True,
+)
+HOSTED_ROOT = Kind(
+    "hosted-root",
+    Severity.ERROR,
+    "The root has a `cloud` block or the `remote` backend. Terraform was not started, since it"
+    " could create a workspace there, or leave an unchecked run that can be applied.",
+    "Bring the plan or the state yourself. docs/pipelines.md has the commands.",
+    fatal=True,
+)
+STRAY_STATE = Kind(
+    "stray-state",
+    Severity.ERROR,
+    "The root has a backend, and also a terraform.tfstate of its own. `init` was not run, since it"
+    " would take that for a state to move.",
+    "If it is only a copy, move it out of the repository. Otherwise run `init` there yourself.",
     fatal=True,
 )
 WORKSPACE_MISSING = Kind(
@@ -43,7 +61,8 @@ PLAN_FAILED = Kind(
     "plan-failed",
     Severity.ERROR,
     "The root could not be planned.",
-    "Run `plan` there to see all that it says. Mend the cause, and run again.",
+    "Run `plan` there to see all that it says. Mend the cause, and run again. If only a pipeline"
+    " can plan it, bring that plan with `--from ROOT=FILE`.",
     fatal=True,
 )
 STATE_NOT_PULLED = Kind(
@@ -60,6 +79,12 @@ WORKSPACE_NOT_PLANNED = Kind(
     "List it in `workspaces`, with its `var-files`, under `[[roots]]` in .tf-migrate.toml. Until"
     " then, `--fix` edits no code that it runs.",
 )
+PLAN_OUTDATED = Kind(
+    "plan-outdated",
+    Severity.ERROR,
+    "A plan that was given with `--from` was not made from this code.",
+    "Do not apply it. Push the code, and bring the plan that the pipeline then makes of this root.",
+)
 NO_ROOTS = Kind(
     "no-roots",
     Severity.WARNING,
@@ -70,6 +95,14 @@ NO_ROOTS = Kind(
 HANDOVER_DONE = Kind(
     "handover-done",
     Severity.NOTE,
-    "Every state that was read has applied this `moved`, `removed` or `import` block.",
-    "Delete it, unless an environment that was not read runs this code too.",
+    "Every root and workspace that runs this `moved`, `removed` or `import` block has applied it.",
+    "`tf-migrate tidy` removes it.",
+)
+HANDOVER_KEPT = Kind(
+    "handover-kept",
+    Severity.NOTE,
+    "This `moved`, `removed` or `import` block stays, since some state may still need it. Without"
+    " it, a plan would destroy or duplicate what that state holds.",
+    "Apply the migration everywhere. Then run `tf-migrate tidy --pull-state` on a folder that holds"
+    " every root.",
 )

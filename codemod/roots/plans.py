@@ -1,7 +1,7 @@
 """Plans every root and verifies the plans. With `fix`, it edits and plans until they settle."""
 
-import os
-from collections.abc import Collection, Iterator, Sequence
+import shlex
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -16,16 +16,20 @@ from ..verify.status import Status
 from ..workspace.files import LOCK_FILE
 from .driver import Driver
 from .failures import Failure, failure
-from .find import Root
-from .findings import PLAN_FAILED, WORKSPACE_NOT_PLANNED
+from .findings import PLAN_FAILED, PLAN_OUTDATED, WORKSPACE_NOT_PLANNED
+from .given_plans import GivenPlan, assign_plans, mismatch
+from .inherited_flags import inherited_flags
 from .lock_files import atlas_version, read_lock
 from .processes import Job, Processes, Progress
-from .status import is_rewritten
+from .refusals import refuse_if_hosted, refuse_partial_plan
+from .root import Root, unlisted_workspaces
+from .saved_plans import discard_plans, save_plan
+from .status import PendingRewrite
 
 LOCK_UPGRADE = "provider-lock"
 # One edit can uncover the next, as a zone's size shows only once the zones are in order.
 _MOST_ROUNDS = 6
-# The other plans are deleted: they hold secrets, and must not be applied.
+# The other plans are never saved: they hold secrets, and must not be applied.
 _WORTH_KEEPING = (Status.OTHER_CHANGES, Status.UNVERIFIED)
 
 
@@ -34,9 +38,12 @@ class RootPlan:
     """With neither a failure nor a verdict, the run was interrupted before it got here."""
 
     driver: Driver
-    data: bytes | None = None
+    given: GivenPlan | None = None  # A pipeline made it, so nothing is run.
+    data: bytes | None = None  # The plan as JSON.
+    file: bytes | None = None  # The plan as Terraform saved it.
     failure: Finding | None = None
     checked: CheckedPlan | None = None
+    command: str = ""  # Applies the saved plan if it is safe, and otherwise shows it.
     is_initialised: bool = False
     is_rewritten: bool = True
     other_workspaces: list[Root] = field(default_factory=list)  # They use Atlas too.
@@ -46,9 +53,8 @@ class RootPlan:
         return self.driver.root
 
     @property
-    def is_kept(self) -> bool:
-        checked = self.checked
-        return checked is not None and (checked.status.is_safe or checked.status in _WORTH_KEEPING)
+    def is_safe(self) -> bool:
+        return self.checked is not None and self.checked.status.is_safe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +65,7 @@ class Choices:
     fix: bool
     program: str | None
     jobs: int
+    given: Mapping[Path, Sequence[GivenPlan]]  # By the folder of their root.
 
 
 class Planning:
@@ -66,31 +73,38 @@ class Planning:
         self._choices = choices
         self._processes = Processes(choices.jobs)
         self._progress = progress
-        self.plans = [RootPlan(Driver(root, choices.program, self._processes)) for root in roots]
+        self.plans: list[RootPlan] = []
+        for root, given, others in assign_plans(roots, choices.given):
+            plan = RootPlan(Driver(root, choices.program, self._processes), given)
+            plan.other_workspaces = others
+            if given and (cause := mismatch(root, given)):
+                plan.failure = failure(root, PLAN_OUTDATED, cause).finding
+            elif given:
+                plan.data = given.data
+            self.plans.append(plan)
         self.result = Result()
         self.is_interrupted = False
 
     def run(self) -> None:
-        locks = {plan.root.folder: read_lock(plan.root.folder) for plan in self.plans}
-        pending = self.plans
-        try:
-            for round in range(1, _MOST_ROUNDS + 1):
-                self._plan_all(pending)
-                may_fix = self._choices.fix and round < _MOST_ROUNDS and not self.is_interrupted
-                pending = self._verify(may_fix)
-                if not pending:
-                    break
-        finally:
-            for plan in self.plans:
-                if not plan.is_kept:
-                    plan.driver.discard_plan()
+        pending = [plan for plan in self.plans if not plan.given]
+        locks = {plan.root.folder: read_lock(plan.root.folder) for plan in pending}
+        for plan in pending:
+            discard_plans(plan.root)
+        for round in range(1, _MOST_ROUNDS + 1):
+            self._plan_all(pending)
+            may_fix = self._choices.fix and round < _MOST_ROUNDS and not self.is_interrupted
+            pending = self._verify(may_fix)
+            if not pending:
+                break
         for folder, before in locks.items():
             self._record_lock(folder, before)
-        if not self.is_interrupted and any(plan.is_kept for plan in self.plans):
+        if not self.is_interrupted and any(plan.is_safe for plan in self.plans):
             # Code that was never rewritten has an empty plan too, which proves nothing.
-            left = rewrite(self._choices.paths, self._choices.settings)
+            left = PendingRewrite(rewrite(self._choices.paths, self._choices.settings))
             for plan in self.plans:
-                plan.is_rewritten = is_rewritten(plan.root, left)
+                plan.is_rewritten = left.is_done(plan.root)
+        for plan in self.plans:
+            _save(plan)
 
     def _plan_all(self, plans: list[RootPlan]) -> None:
         jobs = [Job(p.root.folder, p.root.upstream, partial(self._plan, p)) for p in plans]
@@ -102,14 +116,16 @@ class Planning:
     def _plan(self, plan: RootPlan) -> None:
         driver, root = plan.driver, plan.root
         try:
-            if not plan.is_initialised or root.module.source.stack:  # An edit regenerates a stack.
+            refuse_if_hosted(root, f"bring its plan with --from {shlex.quote(root.path)}=plan.json")
+            refuse_partial_plan(root)
+            if not plan.is_initialised or root.code[0].source.stack:  # An edit regenerates a stack.
                 self._progress(f"{root.label}: init")
                 driver.generate_stack()
                 driver.init()
                 plan.other_workspaces = _other_workspaces(driver)
             self._progress(f"{root.label}: plan{' again' if plan.is_initialised else ''}")
             plan.is_initialised = True
-            plan.data = driver.plan()
+            plan.file, plan.data = driver.plan()
         except Failure as error:
             plan.failure = error.finding
         except OSError as error:
@@ -118,11 +134,11 @@ class Planning:
             self._progress(f"{root.label}: failed")
 
     def _verify(self, fix: bool) -> list[RootPlan]:
-        """Returns the plans that its edits have made stale."""
+        """Returns the plans that must be made again after its edits."""
         choices = self._choices
         others = [root for plan in self.plans for root in plan.other_workspaces]
-        planned = [_planned(plan.root, plan.data) for plan in self.plans]
-        planned += [_planned(root, None) for root in others]
+        planned = [_planned(plan.root, plan.data, plan.given) for plan in self.plans]
+        planned += [_planned(root, None, None) for root in others]
         if len(planned) == 1:
             planned = [replace(planned[0], label="")]
         verification = verify_plans(
@@ -134,13 +150,17 @@ class Planning:
             write=True,
         )
         self._record(verification)
-        self.result.findings = list(self._findings(verification))
         stale = []
         for plan, checked in zip(self.plans, verification.plans, strict=False):
             if plan.data is not None and checked.is_stale:
-                stale.append(plan)
-                plan.data = None
+                plan.data = plan.file = None
+                if plan.given:
+                    cause = f"{plan.given.name} was made before these edits"
+                    plan.failure = failure(plan.root, PLAN_OUTDATED, cause).finding
+                else:
+                    stale.append(plan)
             plan.checked = None if plan.data is None else checked
+        self.result.findings = list(self._findings(verification))
         return stale
 
     def _findings(self, verification: Verification) -> Iterator[Finding]:
@@ -187,20 +207,27 @@ class Planning:
             self.result.changes.append(Change(LOCK_UPGRADE, Location(path), message))
 
 
+def _save(plan: RootPlan) -> None:
+    if plan.file and plan.checked and (plan.is_safe or plan.checked.status in _WORTH_KEEPING):
+        name = save_plan(plan.root, plan.file, is_safe=plan.is_safe)
+        plan.command = plan.driver.typed("apply" if plan.is_safe else "show", name)
+
+
 def _other_workspaces(driver: Driver) -> list[Root]:
-    """Those that use Atlas, unless the settings say which ones count."""
+    """Those that use Atlas, and that the settings do not name."""
     root = driver.root
-    others = [name for name in driver.workspaces() if name != root.workspace]
-    if root.named_workspace:
-        return []
+    names = unlisted_workspaces(root, driver.workspaces())
+    states = {name: driver.pull(name) for name in names if not root.is_reader}
+    # Where Terragrunt sets the workspace, every name gives the same state.
+    own = driver.pull(root.workspace) if states and root.is_unit else None
     return [
         replace(root, named_workspace=name)
-        for name in others
-        if NEEDLE.encode() in driver.pull(name)
+        for name, state in states.items()
+        if NEEDLE.encode() in state and state != own
     ]
 
 
-def _planned(root: Root, data: bytes | None) -> PlannedRoot:
-    extra = " ".join(os.environ.get(name, "") for name in ("TF_CLI_ARGS", "TF_CLI_ARGS_plan"))
-    var_files = None if "-var" in extra else tuple(root.folder / name for name in root.var_files)
+def _planned(root: Root, data: bytes | None, given: GivenPlan | None) -> PlannedRoot:
+    has_others = given or any(name in ("var", "var-file") for name, _ in inherited_flags("plan"))
+    var_files = None if has_others else tuple(root.folder / name for name in root.var_files)
     return PlannedRoot(root.folder, data, root.folder, var_files, root.label)

@@ -1,13 +1,15 @@
-"""Starts programs, and leaves none running when the run is stopped."""
+"""Starts programs, and lets each release its lock on a state however the run is stopped."""
 
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,16 +44,17 @@ class Processes:
     def work_through(self, jobs: Sequence[Job]) -> None:
         """Starts them in order. Ctrl-C, or a request to end, stops them all and is raised again."""
         self._prepared.clear()
-        started: list[tuple[Path, Future[None]]] = []
+        started: dict[Path, list[Future[None]]] = {}
         with _ended_like_ctrl_c(), ThreadPoolExecutor(self._jobs) as pool:
             try:
                 for job in jobs:
-                    earlier = [future for folder, future in started if folder in job.after]
-                    started.append((job.folder, pool.submit(_after, earlier, job.work)))
-                for _, future in started:
+                    earlier = [future for folder in job.after for future in started.get(folder, ())]
+                    future = pool.submit(_after, earlier, job.work)
+                    started.setdefault(job.folder, []).append(future)
+                for future in chain(*started.values()):
                     future.result()
             except BaseException:
-                self._stop([future for _, future in started])
+                self._stop(list(chain(*started.values())))
                 raise
 
     def once_for(self, folder: Path, work: Callable[[], object]) -> None:
@@ -62,29 +65,36 @@ class Processes:
                 self._prepared.add(folder)
 
     def run(
-        self, command: Sequence[str], folder: Path, variables: Mapping[str, str]
+        self, command: Sequence[str], folder: Path, variables: Mapping[str, str], *, read: bool
     ) -> subprocess.CompletedProcess[bytes]:
-        with self._guard:
-            if self._is_stopped:
-                raise Stopped
-            # In a session of its own it hears of Ctrl-C once, from here. At a second
-            # interrupt, Terraform would quit without releasing its lock.
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env={**os.environ, **variables},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-            self._running.add(process)
-        out, err = process.communicate()
-        with self._guard:
-            if self._is_stopped:
-                raise Stopped
-            self._running.remove(process)
-        return subprocess.CompletedProcess(command, process.returncode, out, err)
+        """Only with `read` is its standard output kept.
+
+        If this process is killed, a program dies at its next write to a pipe, with the state still
+        locked. So one that takes a lock must be run without `read`, and then it ends by itself.
+        """
+        with tempfile.TemporaryFile() as errors:
+            with self._guard:
+                if self._is_stopped:
+                    raise Stopped
+                # In a session of its own it hears of Ctrl-C once, from here. At a second
+                # interrupt, Terraform would quit without releasing its lock.
+                process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    env={**os.environ, **variables},
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE if read else subprocess.DEVNULL,
+                    stderr=errors,
+                    start_new_session=True,
+                )
+                self._running.add(process)
+            out = process.communicate()[0] or b""
+            with self._guard:
+                if self._is_stopped:
+                    raise Stopped
+                self._running.remove(process)
+            errors.seek(0)
+            return subprocess.CompletedProcess(command, process.returncode, out, errors.read())
 
     def _stop(self, futures: list[Future[None]]) -> None:
         with self._guard:
@@ -106,10 +116,22 @@ class Processes:
 
 @contextmanager
 def _ended_like_ctrl_c() -> Iterator[None]:
-    """A cancelled CI job and a closed terminal must not leave Terraform running either."""
-    numbers = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    """A cancelled CI job and a closed terminal must not leave Terraform running either.
+
+    Only the first request counts. `timeout` and CI runners send several, and one more interrupt
+    would end the time that Terraform has to release its lock.
+    """
+    is_ending = False
+
+    def interrupt(number: int, frame: object) -> None:
+        nonlocal is_ending
+        is_repeated, is_ending = is_ending, True
+        if number == signal.SIGINT or not is_repeated:
+            raise KeyboardInterrupt
+
+    numbers = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
     numbers = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
-    handlers = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+    handlers = {number: signal.signal(number, interrupt) for number in numbers}
     try:
         yield
     finally:

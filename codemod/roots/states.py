@@ -1,20 +1,28 @@
-"""Reads each root's state through Terraform. A state is only ever held in memory."""
+"""Reads each root's states through Terraform. A state is only ever held in memory."""
 
-from collections.abc import Sequence
+import json
+import shlex
+import shutil
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ..engine import Settings
 from ..findings import Finding
+from ..needle import NEEDLE
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.state import State, read_state
+from .command_line import CommandLine
 from .driver import Driver
 from .failures import Failure, failure
-from .find import Root, find_roots
+from .find import find_roots
 from .findings import STATE_NOT_PULLED
 from .lock_files import locks_kept
 from .processes import DEFAULT_JOBS, Job, Processes, Progress
+from .refusals import refuse_if_hosted
+from .root import Root, unlisted_workspaces
 
 # A root as it was found gives one of these for each of its workspaces that has a state.
 Pulled = list[tuple[Root, State]]
@@ -24,11 +32,16 @@ def pull_states(
     paths: Sequence[Path],
     settings: Settings,
     program: str | None,
-    progress: Progress = lambda step: None,
+    progress: Progress,
+    given: Collection[Path | None],
 ) -> tuple[list[tuple[Path, State]], list[Finding]]:
-    """Each state with the folder of its root, and a finding for each that could not be read."""
+    """Each state with the folder of its root, and a finding for each that could not be read.
+
+    `given` are the roots whose states are at hand. None stands for the only root.
+    """
     found = find_roots(paths, settings)
-    pulled, failures = pull(found.roots, program, progress)
+    wanted = [r for r in found.roots if not (r.is_reader or r.folder in given or None in given)]
+    pulled, failures = pull(wanted, program, progress)
     states = [(root.folder, state) for each in pulled.values() for root, state in each]
     return states, [*found.findings, *failures.values()]
 
@@ -37,43 +50,79 @@ def pull(
     roots: list[Root], program: str | None, progress: Progress
 ) -> tuple[dict[Root, Pulled], dict[Root, Finding]]:
     processes = Processes(DEFAULT_JOBS)
-    outcomes: dict[Root, Pulled | Finding] = {}
+    pulled: dict[Root, Pulled] = {}
+    failures: dict[Root, Finding] = {}
 
     def work(root: Root) -> None:
         progress(f"{root.label}: reading the state")
         try:
-            outcomes[root] = _pull_root(Driver(root, program, processes))
+            command = CommandLine(root, program).typed(["state", "pull"], var_files=False)
+            refuse_if_hosted(root, f"give it as --state {shlex.quote(root.path)}=<({command})")
+            pulled[root] = _pull_root(Driver(root, program, processes))
         except Failure as error:
-            outcomes[root] = error.finding
+            failures[root] = error.finding
 
     # Terragrunt may also initialise the units that a unit depends on.
     with locks_kept({folder for root in roots for folder in root.upstream}):
         processes.work_through([Job(r.folder, r.upstream, partial(work, r)) for r in roots])
-    return (
-        {root: each for root in roots if isinstance(each := outcomes[root], list)},
-        {root: each for root in roots if isinstance(each := outcomes[root], Finding)},
-    )
+    return pulled, {root: failures[root] for root in roots if root in failures}
 
 
 def _pull_root(driver: Driver) -> Pulled:
+    root = driver.root
     driver.generate_stack()
-    if not driver.root.backend_config:
-        try:
+    calls = (call for module in root.code for call in module.source.remote_calls)
+    if not root.is_unit and any(not call.installed for call in calls):
+        with suppress(Failure):  # The rewrite names what is still missing.
+            driver.install_modules()
+    # Terragrunt's cache may still point at the backend of an earlier configuration.
+    if not root.has_own_data_folder and not root.is_unit:
+        with suppress(Failure):  # Mostly, it is not initialised. Any other cause shows again.
             return _pull_workspaces(driver)
-        except Failure:
-            pass  # Mostly, it is not initialised. Any other cause shows again below.
-    driver.init()
-    return _pull_workspaces(driver)
+    try:
+        with driver.scratch_data_folder() if root.has_own_data_folder else nullcontext():
+            driver.init()
+            return _pull_workspaces(driver)
+    except Failure as error:
+        if f"{NEEDLE}: no available releases match" not in error.output:
+            raise
+    return _pull_without_modules(driver)
+
+
+def _pull_without_modules(driver: Driver) -> Pulled:
+    """For a root on 1.x that already calls a module's release for 2.x, so that `init` must fail.
+
+    A state can be read without the modules. So in a data folder that nothing else will use, each
+    is made to stand for an empty folder, which has no constraint.
+    """
+    root = driver.root
+    with driver.scratch_data_folder() as data:
+        backend = root.folder / root.data_folder / "terraform.tfstate"
+        if backend.is_file() and not root.has_own_data_folder:
+            shutil.copy(backend, data)
+        with suppress(Failure):
+            driver.init()
+        if (manifest := data / "modules/modules.json").is_file():
+            (data / "empty").mkdir()
+            (data / "empty/main.tf").touch()
+            entries = json.loads(manifest.read_bytes())["Modules"]
+            for entry in entries:
+                if entry["Key"] and not entry["Source"].startswith("."):
+                    entry["Dir"] = str(data / "empty")
+            manifest.write_text(json.dumps({"Modules": entries}))
+        driver.init("-get=false")
+        return _pull_workspaces(driver)
 
 
 def _pull_workspaces(driver: Driver) -> Pulled:
-    """Reading needs no variables, so without settings every workspace is read."""
+    """Its own, and those that no other root of the run stands for."""
     root = driver.root
-    existing = driver.workspaces()
-    pulled = []
-    for workspace in [root.named_workspace] if root.named_workspace else existing:
-        if not (data := driver.pull(workspace)):
+    pulled, seen = [], {b""}
+    for workspace in sorted([root.workspace, *unlisted_workspaces(root, driver.workspaces())]):
+        # Where Terragrunt sets the workspace, every name gives the same state.
+        if (data := driver.pull(workspace)) in seen:
             continue
+        seen.add(data)
         try:
             state = read_state(data)
         except DumpError as error:

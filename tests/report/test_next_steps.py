@@ -47,24 +47,28 @@ def test_a_library_that_did_not_change_is_not_named():
 
 
 def test_the_commands_of_findings_come_once_for_each_root_before_the_plan():
-    backup = "terraform state pull > before.tfstate"
-    findings = [asking_for("prod", backup, f"terraform state rm a.{name}") for name in "xy"]
+    findings = [asking_for("prod", f"terraform state rm a.{name}") for name in "xy"]
     findings.append(asking_for(MODULE, "terraform state replace-provider old new"))
     result = rewritten(entry("prod"), entry("live/db", EntryKind.UNIT), findings=findings)
-    assert steps(result) == [
-        "(cd prod && terraform state pull > before.tfstate)",
-        "terraform -chdir=prod state rm a.x",
-        "terraform -chdir=prod state rm a.y",
-        "terraform -chdir=prod state replace-provider old new",
-        "(cd live/db && terragrunt state replace-provider old new)",
-        "tf-migrate plan",
+    assert [step.split(" && ") for step in steps(result)] == [
+        [
+            'terraform -chdir=prod state pull > "$(mktemp ~/prod.tfstate.XXXXXX)"',
+            "terraform -chdir=prod state rm a.x",
+            "terraform -chdir=prod state rm a.y",
+            "terraform -chdir=prod state replace-provider old new",
+        ],
+        [
+            *("(cd live/db", 'terragrunt state pull) > "$(mktemp ~/db.tfstate.XXXXXX)"'),
+            *("(cd live/db", "terragrunt state replace-provider old new)"),
+        ],
+        ["tf-migrate plan"],
     ]
 
 
 def test_a_command_for_unseen_roots_is_a_comment():
     finding = asking_for(MODULE, "terraform state rm a.x")
     result = rewritten(entry(MODULE, EntryKind.LIBRARY), findings=[finding])
-    assert steps(result)[0] == "# In each root that runs it: terraform state rm a.x"
+    assert steps(result)[0] == "# In each root that runs it, after a backup: terraform state rm a.x"
 
 
 def test_a_long_jump_is_said_once_as_the_first_step():

@@ -32,6 +32,16 @@ def statuses(run):
     return [(root["path"], root["workspace"], root["status"]) for root in roots]
 
 
+def commands(run):
+    return [root["command"] for root in json.loads(run.out)["roots"]]
+
+
+def saved_plans(tree):
+    """Under any name."""
+    names = (name for name in tree.contents() if f"/{name}".count("/.tf-migrate/"))
+    return sorted(name for name in names if "tfplan" in name)
+
+
 def messages(run, name):
     return [each["message"] for each in json.loads(run.out)["findings"] if each["name"] == name]
 

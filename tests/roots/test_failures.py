@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ..integrations.project import needs
-from .samples import OLD, SIZED, USES_ATLAS, apply, messages, statuses
+from .samples import OLD, SIZED, USES_ATLAS, apply, messages, saved_plans, statuses
 
 pytestmark = needs("terraform")
 
@@ -36,9 +36,9 @@ def test_each_failure_has_its_own_words_and_stops_no_other_root(tree, sh, cli):
 def test_a_failed_plan_leaves_no_earlier_plan_to_apply(tree, sh, cli):
     tree.write({"main.tf": OLD})
     sh(apply("."))
-    assert cli("plan").status == 0 and (tree.root / ".tf-migrate/tfplan").exists()
+    assert cli("plan").status == 0 and saved_plans(tree)
     tree.write({"main.tf": SIZED})
-    assert cli("plan").status == 2 and not (tree.root / ".tf-migrate/tfplan").exists()
+    assert cli("plan").status == 2 and not saved_plans(tree)
 
 
 def test_a_missing_program_is_named(tree, cli, monkeypatch):

@@ -21,21 +21,24 @@ def calling(source):
     return f'module "db" {{\n  source = "{source}"\n  name   = "a"\n}}\n'
 
 
-def test_the_example_has_two_roots_and_two_units(monkeypatch):
+def test_the_example_has_three_roots_and_two_units(monkeypatch):
     monkeypatch.chdir(EXAMPLE)
-    assert labels() == ["envs/prod", "envs/staging", "live/reports/cluster", "live/reports/backup"]
+    assert labels() == [
+        *("envs/prod", "envs/staging", "live/reports/cluster"),
+        *("apps/storefront", "live/reports/backup"),
+    ]
 
 
-def test_a_root_uses_atlas_through_the_modules_that_it_calls(tree):
+def test_a_root_counts_through_the_modules_that_it_calls_or_the_state_that_it_reads(tree):
     tree.write({"modules/db/main.tf": LIBRARY, "prod/main.tf": BACKEND + calling("../modules/db")})
     tree.write({"network/main.tf": BACKEND, "app/main.tf": BACKEND + reading("prod")})
-    assert labels() == labels("prod") == ["prod"]
+    assert (labels(), labels("prod")) == (["prod", "app"], ["prod"])
 
 
 def test_a_producer_comes_before_its_readers_also_through_a_root_without_atlas(tree):
     tree.write({"a/main.tf": BACKEND + OLD + reading("m"), "z/main.tf": BACKEND + OLD})
     tree.write({"m/main.tf": BACKEND + reading("z")})
-    assert labels() == ["z", "a"]
+    assert labels() == ["z", "m", "a"]
 
 
 def test_roots_that_read_each_other_are_both_found(tree):

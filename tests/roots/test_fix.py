@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ..integrations.project import needs
-from .samples import BACKEND, statuses
+from .samples import BACKEND, saved_plans, statuses
 
 pytestmark = needs("terraform")
 
@@ -52,7 +52,7 @@ def test_without_fix_the_plan_is_deleted_and_the_next_command_fixes(environments
     assert run.status == 1 and tree.read("db/main.tf") == MODULE
     assert "prod  1         changes a cluster\n" in run.out
     assert run.out.endswith("Next:\n  tf-migrate plan --program terraform --fix\n")
-    assert not (tree.root / "prod/.tf-migrate/tfplan").exists()
+    assert not saved_plans(tree)
 
 
 def test_fix_edits_and_plans_again_every_root_that_runs_the_edit(environments, tree, cli):

@@ -1,8 +1,19 @@
-import json
 import stat
 
 from ..integrations.project import CLUSTER, needs
-from .samples import BACKEND, MOVED, OLD, SIZED, USES_ATLAS, apply, messages, states, statuses
+from .samples import (
+    BACKEND,
+    MOVED,
+    OLD,
+    SIZED,
+    USES_ATLAS,
+    apply,
+    commands,
+    messages,
+    saved_plans,
+    states,
+    statuses,
+)
 
 pytestmark = needs("terraform")
 
@@ -20,13 +31,14 @@ def test_the_command_in_the_table_applies_the_plan_that_was_checked(tree, sh, cl
 
     run = cli("plan")
     assert (run.status, run.err) == (0, "my db: init\nmy db: plan\n\n")
-    command = "terraform '-chdir=my db' apply .tf-migrate/tfplan"
+    (name,) = saved_plans(tree)
+    command = f"terraform '-chdir=my db' apply {name.removeprefix('my db/')}"
     assert run.out.startswith(
         f"Root   Clusters  Verdict  Command\nmy db  0         safe     {command}\n"
     )
     assert states(tree) == before
 
-    saved = tree.root / "my db/.tf-migrate/tfplan"
+    saved = tree.root / name
     assert [stat.S_IMODE(path.stat().st_mode) for path in (saved, saved.parent)] == [0o600, 0o700]
     assert ".tf-migrate" not in sh("git status --porcelain --untracked-files=all")
     sh(command)
@@ -39,10 +51,10 @@ def test_a_change_fails_the_run_until_it_is_accepted(tree, sh, cli):
     tree.write({"main.tf": OLD.replace("M30", "M40")})
     run = cli("plan", "--format=json")
     assert (run.status, statuses(run)) == (1, [(".", "default", "other-changes")])
-    assert json.loads(run.out)["roots"][0]["command"] == "terraform show .tf-migrate/tfplan"
+    assert commands(run)[0].startswith("terraform show .tf-migrate/default.to-read-")
 
     run = cli("plan", "--accept", "terraform_data.old", "--accept", "output.typo")
-    assert run.status == 0 and "terraform apply .tf-migrate/tfplan" in run.out
+    assert run.status == 0 and "terraform apply .tf-migrate/default.safe-" in run.out
     assert "No plan changes output.typo" in run.out
 
 
@@ -60,7 +72,7 @@ def test_each_workspace_is_planned_with_its_files_and_none_is_selected(tree, sh,
     ]
     assert messages(run, "workspace-missing") == ["in ue: there is no such workspace"]
     assert states(tree) == before and not (tree.root / "terraform.tfstate.d/ue").exists()
-    assert "0 changed" in sh(json.loads(run.out)["roots"][0]["command"])
+    assert "0 changed" in sh(commands(run)[0])
 
 
 def test_a_workspace_that_the_settings_do_not_name_is_reported(tree, sh, cli):
@@ -82,7 +94,7 @@ def test_backend_settings_leave_the_users_own_init_as_it_is(tree, sh, cli):
 
     run = cli("plan", "--format=json")
     assert run.status == 0 and tree.read(".terraform/terraform.tfstate") == pointer
-    sh(json.loads(run.out)["roots"][0]["command"])
+    sh(commands(run)[0])
     assert '"new"' in tree.read("a.tfstate") and '"old"' in tree.read("b.tfstate")
 
 
@@ -114,7 +126,7 @@ remote_state {
     assert statuses(run) == [(f"live/{unit}", "default", "no-cluster") for unit in "za"]
     assert run.err.split("\n")[:4] == [f"live/{u}: {s}" for u in "za" for s in ("init", "plan")]
     assert states(tree) == before
-    sh(json.loads(run.out)["roots"][1]["command"])
+    sh(commands(run)[1])
     assert '"new"' in tree.read("live/a/terraform.tfstate")
     assert cli("status", "--pull-state").status == 0
 
@@ -136,7 +148,9 @@ def test_an_empty_plan_of_code_that_was_never_rewritten_is_not_called_done(tree,
     sh(apply("."))
     run = cli("plan", "--program=terraform")
     assert run.status == 0 and "safe, not migrated" in run.out
-    assert run.out.endswith("rewritten: 1 root.\nNext:\n  tf-migrate rewrite --pull-state\n")
+    assert run.out.endswith(
+        "rewritten: 1 root.\nNext:\n  tf-migrate rewrite --program terraform --pull-state\n"
+    )
 
 
 @needs("terragrunt")

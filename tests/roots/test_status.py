@@ -59,10 +59,10 @@ def test_a_moved_block_can_go_once_every_root_that_runs_it_has_applied(two_roots
     cli("rewrite")
     for prod in (["--state=prod=old.json"], []):
         run = cli("status", "--state=test=new.json", *prod)
-        assert "until applied in prod." in run.out and "can go" not in run.out
+        assert "block (prod: " in run.out and "can go" not in run.out
     run = cli("status", "--state=prod=new.json", "--state=test=new.json")
     assert "note[handover-done]: this `moved` block can go" in run.out
-    assert "The migration is applied in every root." in run.out
+    assert "The migration is applied in every root" in run.out
 
 
 def test_a_state_in_block_syntax_is_not_applied(two_roots, tree, cli):
@@ -101,7 +101,7 @@ def test_a_published_module_keeps_its_moved_block(two_roots, tree, cli):
     tree.write({"db/examples/README.md": ""})
     cli("rewrite")
     run = cli("status", "--state=prod=new.json", "--state=test=new.json")
-    assert "Keep 1 `moved` block in a library" in run.out and "can go" not in run.out
+    assert "callers in other repositories" in run.out and "can go" not in run.out
 
 
 @pytest.mark.parametrize(

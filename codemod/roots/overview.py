@@ -1,0 +1,79 @@
+"""Every root with its states and its stage, which `status` shows and `tidy` acts on."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..atlas.cluster.live import has_every_state
+from ..engine import Settings, rewrite
+from ..engine.states import GivenState
+from ..findings import Finding
+from ..result import Result
+from ..terraform.dumps.state import State
+from .find import find_roots
+from .handovers import Handover, find_handovers
+from .processes import Progress
+from .root import Root
+from .states import Pulled, pull
+from .status import PendingRewrite, Stage, Standing, standing, with_readers_following
+
+
+class Overview(NamedTuple):
+    standings: list[Standing]
+    handovers: list[Handover]
+    rewrite: Result  # What `rewrite` would do now.
+    problems: list[Finding]  # With finding the roots, and with reading their states.
+
+
+class Pulling(NamedTuple):
+    program: str | None
+    progress: Progress
+
+
+def overview(
+    paths: Sequence[Path], settings: Settings, given: Sequence[GivenState], pulling: Pulling | None
+) -> Overview:
+    """A root whose state was given as a file is not read again."""
+    found = find_roots(paths, settings, given)
+    wanted = [root for root in found.roots if not root.is_reader and not _given(root)]
+    pulled, failures = pull(wanted, *pulling) if pulling else ({}, {})
+    known = [each for root in found.roots for each in _known(root, pulled, root in failures)]
+    states = [(root.folder, state) for each in pulled.values() for root, state in each]
+    result = rewrite(paths, settings, states=[*given, *states])
+    pending = PendingRewrite(result)
+    listed = Counter(root.folder for root in found.roots)
+    standings = []
+    for root, each in known:
+        one = standing(root, each, pending, settings.in_folder(root.folder).target)
+        if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
+            one = one._replace(stage=Stage.REWRITTEN, remark="not all of its states were given")
+        standings.append(one)
+    standings = list(with_readers_following(standings))
+    handovers = find_handovers(found.groups, standings)
+    return Overview(standings, handovers, result, [*found.findings, *failures.values()])
+
+
+def _given(root: Root) -> list[State]:
+    return root.code[0].source.states
+
+
+def _known(
+    root: Root, pulled: dict[Root, Pulled], has_failed: bool
+) -> Iterator[tuple[Root, Sequence[State] | None]]:
+    """A pulled root comes once for each workspace. Its states are None if they cannot be read."""
+    if root in pulled:
+        yield from (
+            (workspace, [state]) for workspace, state in pulled[root] or [(root, State([]))]
+        )
+    else:
+        yield root, None if has_failed else _given(root)
+
+
+def _lacks_a_state(root: Root, listed: int) -> bool:
+    """Only a pull sees every workspace. Files are counted against what the code shows."""
+    given = _given(root)
+    distinct = sum(state not in given[:index] for index, state in enumerate(given))
+    if not given or root.is_configured or root.is_unit:
+        return bool(given) and distinct < listed
+    return distinct < len(given) or not has_every_state(root.code[0])

@@ -1,0 +1,36 @@
+"""The commands with which a person mends a state. tf-migrate never runs them."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from ..engine import Settings
+from ..result import EntryKind, EntryPoint
+from .command_line import CommandLine
+from .root import Root, as_configured
+
+
+def state_commands(
+    entry: EntryPoint, commands: Sequence[str], program: str | None
+) -> Iterator[str]:
+    """One line for each state of the root: a backup, and only if that works, the commands.
+
+    Those are written for `terraform` in the root's folder.
+    """
+    root = Root(entry.folder, entry.kind is EntryKind.UNIT)
+    roots = list(as_configured(root, Settings().roots(entry.folder)))
+    if any(each.has_own_data_folder for each in roots):
+        # Its settings may be secrets, so they are not printed for an `init`.
+        yield "# This plan fails, but it initialises the backends for the commands below."
+        path = f"./{root.path}" if root.path.startswith("-") else root.path
+        yield shlex.join(["tf-migrate", "plan", path, *(["--program", program] if program else [])])
+    for each in roots:
+        line = CommandLine(each, program)
+        # Terraform's state commands take no variables, or do not need them.
+        typed = [
+            line.typed(shlex.split(command)[1:], var_files=line.engine == "tofu")
+            for command in ("terraform state pull", *commands)
+        ]
+        # A state holds secrets, so it goes outside the repository, to a file that is new.
+        name = "-".join(re.findall(r"\w+", f"{each.folder.name} {each.variant}", re.ASCII))
+        yield " && ".join([f'{typed[0]} > "$(mktemp ~/{name}.tfstate.XXXXXX)"', *typed[1:]])
