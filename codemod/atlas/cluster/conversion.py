@@ -11,10 +11,17 @@ from ...terraform.config.declarations import Declaration
 from ...terraform.config.refusal import Refusal
 from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..context import Context
-from .findings import NOT_IN_STATE, ONLY_ATLAS_KNOWS
+from .findings import FIRST_PLAN, NOT_IN_STATE, ONLY_ATLAS_KNOWS, SENSITIVE_MOVE
 from .outline import advanced_outline
 from .root_settings import Report
 from .schema import ADVANCED, LEGACY
+from .triggers import fired_triggers
+
+# The findings that foresee an update which changes nothing, and how to say so of the cluster.
+_IDLE_UPDATES = {
+    SENSITIVE_MOVE: "holds a sensitive value, whose mark is lost in the move",
+    FIRST_PLAN: "is recorded anew in the state on provider 1.x",
+}
 
 
 class ClusterConversion(Conversion):
@@ -33,6 +40,9 @@ class ClusterConversion(Conversion):
         if self.live.state_count and not self.live.clusters:
             message = f"the state has no {self.declaration.address}"
             found.append(NOT_IN_STATE.at(self.declaration.location, message))
+        if cause := next((_IDLE_UPDATES[f.kind] for f in found if f.kind in _IDLE_UPDATES), None):
+            for fired in fired_triggers(self.declaration, f"{self.declaration.address} {cause}"):
+                draft.refuse(self.declaration, fired)
         for finding in self._with_one_doubt(list(dict.fromkeys(found))):
             draft.report(self.declaration, finding)
 

@@ -59,6 +59,18 @@ class Declaration:
     def is_repeated(self) -> bool:
         return bool(self.argument("count") or self.argument("for_each"))
 
+    @property
+    def may_be_absent(self) -> bool:
+        """Whether it can have no instance: through count, for_each or OpenTofu's `enabled`."""
+        return self.is_repeated or self.lifecycle_argument("enabled") is not None
+
+    def lifecycle_argument(self, name: str) -> tuple[SourceFile, Expression] | None:
+        for definition in reversed(self.definitions):
+            for lifecycle in definition.block.body.blocks("lifecycle"):
+                if attribute := lifecycle.body.attribute(name):
+                    return definition.file, attribute.value
+        return None
+
     def argument(self, name: str) -> tuple[SourceFile, Expression] | None:
         for definition in reversed(self.definitions):
             if attribute := definition.block.body.attribute(name):
