@@ -1,5 +1,9 @@
-"""Which comment belongs to which item: the ones directly above it, and those ending its line."""
+"""Which comment belongs to which item: the ones directly above it, and those ending its line.
 
+Code that is commented out belongs to no item, so that it stays where it would work.
+"""
+
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
@@ -9,6 +13,13 @@ from ..syntax.nodes import Comment, Node
 from .code import Code, Precedence, join, lines, separated
 
 N = TypeVar("N", bound=Node)
+
+# An argument, the first line of a block, or the last line of either.
+_CODE_LINE = r"""(?mx) ^[\#/*\s]* (?:
+    [a-z][\w-]* [ \t]* = [ \t]* (?! \w+ [ ] [a-z]+ \b ) [^=\s]
+  | [a-z][\w-]* (?: [ \t]+ "[^"\n]*" )* [ \t]* \{
+  | [\])}]+ ,? [\s*/]* $
+)"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +57,10 @@ def remark(text: str) -> Comment:
     return Comment(0, 0, f"# {text}")
 
 
+def is_code(comment: Comment) -> bool:
+    return re.search(_CODE_LINE, comment.text) is not None
+
+
 def in_place_of(document: Document, start: int, end: int) -> Comment:
     """For the comments of an argument that goes, so that they still say what they are about."""
     name, _, value = (part.strip() for part in document.text[start:end].partition("="))
@@ -75,6 +90,9 @@ def arrange(document: Document, container: Node, nodes: Sequence[N]) -> Arrangem
     entries: list[Placed[N]] = []
     for position, node in enumerate(nodes, 1):
         *detached, (above, spaced) = gap.paragraphs()
+        if code_ends := [at for at, comment in enumerate(above, 1) if is_code(comment)]:
+            detached.append((above[: code_ends[-1]], spaced))
+            above, spaced = above[code_ends[-1] :], False
         entries += [Placed(None, Comments(group), blank) for group, blank in detached if group]
         more = position < len(nodes)
         gap = _Gap(document, node.end, nodes[position].start if more else container.end)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Form, Piece, join, lines
-from ...hcl.edit.comments import Comments, opened
+from ...hcl.edit.comments import Comments, is_code, opened
 from ...hcl.edit.loops import unused_name
 from .members import Field, Loop, Member, Nested, Remark, terms_in
 
@@ -18,7 +18,8 @@ def write_body(members: Iterable[Member], write: Callable[[Field | Nested], Code
         text = lines(*member.comments.all) if isinstance(member, Remark) else write(member)
         if text.pieces:
             written += ["", text] if blank and written else [text]
-            blank = isinstance(member, Remark)  # Or it would seem to describe what follows.
+            # Without a blank line, a remark would seem to describe what follows.
+            blank = isinstance(member, Remark) and not is_code(member.comments.all[-1])
     return written
 
 
