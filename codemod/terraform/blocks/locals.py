@@ -7,7 +7,8 @@
 
 A local is always evaluated, and knows no loop, `each`, `count` or `self`. So a value stays where it
 is if it needs one of those, or if it can fail and something there keeps it from being evaluated.
-Where that is only `count = test ? 1 : 0`, the local can be `test ? value : null`.
+Where that is only `count = test ? 1 : 0`, or OpenTofu's `enabled = test`, the local can be
+`test ? value : null`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -54,7 +55,7 @@ def as_local(
     scope = origin.scope
     if not scope or not scope.owner or not _is_host(scope.file):
         return None
-    is_safe = not (scope.owner.is_repeated or scope.bindings) or cannot_fail(value)
+    is_safe = not (scope.owner.may_be_absent or scope.bindings) or cannot_fail(value)
     # With a guard, a value that is merely repeated would get no shorter.
     guard = None if is_safe or scope.bindings or only_if_repeated else origin.switch
     if not _is_independent(value, scope.module) or not (is_safe or guard):
@@ -227,6 +228,8 @@ def _is_in_heredoc(node: Node, offset: int) -> bool:
 def _is_reached(top: Block, start: int, end: int) -> bool:
     """Whether Terraform evaluates this span of a block in every plan, and minds its errors."""
     if top.name != "locals" and (top.body.attribute("count") or top.body.attribute("for_each")):
+        return False
+    if any(lifecycle.body.attribute("enabled") for lifecycle in top.body.blocks("lifecycle")):
         return False
     node: Node = top
 

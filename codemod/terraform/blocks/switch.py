@@ -1,4 +1,4 @@
-"""The test that turns a resource on, as in `count = var.enabled ? 1 : 0`."""
+"""The test that turns a resource on, as in `count = var.on ? 1 : 0` or `enabled = var.on`."""
 
 from ...hcl.edit.code import Code
 from ...hcl.edit.edits import Editor
@@ -15,22 +15,26 @@ _MAX_LOCALS = 20  # Behind one test. Real ones have a few, and this keeps the co
 
 def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
     """Only one that can guard a local, as in `test ? value : null`."""
-    written = resource.argument("count")
+    count = resource.argument("count")
+    written = count or resource.lifecycle_argument("enabled")
     if written is None or written[0].is_override:  # An override file may be someone's own.
         return None
-    count, scope = unwrapped(written[1]), Scope(resource.module, written[0])
-    if not isinstance(count, nodes.Conditional):
+    condition, scope = unwrapped(written[1]), Scope(resource.module, written[0])
+    is_on_if_true = True
+    if count:
+        if not isinstance(condition, nodes.Conditional):
+            return None
+        counts = literal_integer(condition.then), literal_integer(condition.otherwise)
+        if set(counts) != {0, 1}:
+            return None
+        condition, is_on_if_true = unwrapped(condition.condition), counts[0] == 1
+    if not _waits_for_variables(condition, scope, evaluator):
         return None
-    when_true, when_false = literal_integer(count.then), literal_integer(count.otherwise)
-    if {when_true, when_false} != {0, 1}:
-        return None
-    if not _waits_for_variables(count.condition, scope, evaluator):
-        return None
-    test = Editor(scope.file.document).quote(unwrapped(count.condition))
+    test = Editor(scope.file.document).quote(condition)
     # A sensitive test would make the local sensitive.
-    if test.comments or test.is_multiline or evaluator.known(count.condition, scope).sensitive:
+    if test.comments or test.is_multiline or evaluator.known(condition, scope).sensitive:
         return None
-    return test if when_true else negated(test)
+    return test if is_on_if_true else negated(test)
 
 
 def _waits_for_variables(test: Expression, scope: Scope, evaluator: Evaluator) -> bool:
