@@ -43,23 +43,19 @@ variable "teams" {
 locals {
   pool_zones = coalescelist(
     [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
-      num_shards = 3
-      zone_name  = null
-      regions_config = [{
-        region_name     = spec.region
-        priority        = 7
-        electable_nodes = 3
-      }]
+      num_shards      = 3
+      zone_name       = null
+      region_name     = spec.region
+      priority        = 7
+      electable_nodes = 3
     }],
     # Without any of these, the cluster has one region.
     [{
-      num_shards = var.shards
-      zone_name  = "Zone 1"
-      regions_config = [{
-        region_name     = "WESTERN_EUROPE"
-        priority        = 7
-        electable_nodes = 3
-      }]
+      num_shards      = var.shards
+      zone_name       = "Zone 1"
+      region_name     = "WESTERN_EUROPE"
+      priority        = 7
+      electable_nodes = 3
     }],
   )
 }
@@ -80,17 +76,14 @@ resource "mongodbatlas_advanced_cluster" "pool" {
     ])
     content {
       zone_name = replication_specs.value.zone_name
-      dynamic "region_configs" {
-        for_each = replication_specs.value.regions_config
-        content {
-          provider_name = var.cloud
-          region_name   = region_configs.value.region_name
-          priority      = region_configs.value.priority
-          electable_specs {
-            instance_size = "M30"
-            node_count    = region_configs.value.electable_nodes
-            disk_iops     = var.cloud == "AWS" ? var.iops : null
-          }
+      region_configs {
+        provider_name = var.cloud
+        region_name   = replication_specs.value.region_name
+        priority      = replication_specs.value.priority
+        electable_specs {
+          instance_size = "M30"
+          node_count    = replication_specs.value.electable_nodes
+          disk_iops     = var.cloud == "AWS" ? var.iops : null
         }
       }
     }

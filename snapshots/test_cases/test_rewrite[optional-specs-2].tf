@@ -43,21 +43,17 @@ variable "teams" {
 locals {
   pool_zones = coalescelist(
     [for spec in distinct([for spec in var.teams : { region = spec.region }]) : {
-      num_shards = 3
-      regions_config = [{
-        region_name     = spec.region
-        priority        = 7
-        electable_nodes = 3
-      }]
+      num_shards      = 3
+      region_name     = spec.region
+      priority        = 7
+      electable_nodes = 3
     }],
     # Without any of these, the cluster has one region.
     [{
-      num_shards = var.shards
-      regions_config = [{
-        region_name     = "WESTERN_EUROPE"
-        priority        = 7
-        electable_nodes = 3
-      }]
+      num_shards      = var.shards
+      region_name     = "WESTERN_EUROPE"
+      priority        = 7
+      electable_nodes = 3
     }],
   )
 }
@@ -74,13 +70,13 @@ resource "mongodbatlas_advanced_cluster" "pool" {
   replication_specs = flatten([
     for zone in local.pool_zones : [
       for shard in range(zone.num_shards) : {
-        region_configs = [for region in zone.regions_config : {
+        region_configs = [{
           provider_name = var.cloud
-          region_name   = region.region_name
-          priority      = region.priority
+          region_name   = zone.region_name
+          priority      = zone.priority
           electable_specs = {
             instance_size = "M30"
-            node_count    = region.electable_nodes
+            node_count    = zone.electable_nodes
             disk_size_gb  = var.terabytes * 1000 == 0 ? null : var.terabytes * 1000
             disk_iops     = var.cloud == "AWS" ? var.iops : null
           }

@@ -91,9 +91,9 @@ def two_environments(text, cluster):
     return {**roots, "db/main.tf": text, "s.json": state(cluster, module="module.child")}
 
 
-def test_growth_in_one_environment_of_two_is_a_warning(rewrite):
+def test_growth_in_one_environment_of_two_is_not_written_for_both(rewrite, tree):
     found = rewrite(two_environments(CLUSTER, running(shards=2)), "dev", ".", "--state=s.json")
-    assert found["one-state-only"]["severity"] == "warning"
+    assert "states-disagree" in found and tree.read("db/main.tf") == CLUSTER
 
 
 def test_the_size_of_one_environment_is_not_written_for_all(rewrite, tree):

@@ -17,7 +17,6 @@ SPEC = ' { instance_size = "M30" }\nelectable_specs {'
         (SCALING, "auto-scaled-size", 6),
         (adding(CLUSTER, "cloud_backup = false"), "backup-drift", 7),
         (adding(CLUSTER, "backup_enabled = true"), "dropped-argument", 7),
-        (adding(CLUSTER, "advanced_configuration { default_max_time_ms = 9 }"), "now-applied", 7),
         (adding(CLUSTER, IGNORING % "num_shards"), "ignore-changes-meaning", 7),
         (CLUSTER.replace("M10", "M5").replace("AWS", "TENANT"), "retired-tier", 6),
         (CLUSTER.replace('"ledger"', "var.secret") + SECRET, "sensitive-move", 1),

@@ -219,7 +219,7 @@ def test_an_optional_block_needs_no_loop(migrate, for_each, written):
 def test_tags_are_null_only_if_they_can_be_empty(migrate, for_each, written):
     content = "content {\nkey = tags.key\nvalue = tags.value\n}"
     block = f'dynamic "tags" {{\nfor_each = {for_each}\n{content}\n}}'
-    assert f" tags = {written} }}" in migrate(adding(SHARDED, block), tags="{}")[0]
+    assert f" tags = {written} }}" in migrate(adding(SHARDED, block), tags="{ a = 1 }")[0]
 
 
 def test_the_comment_of_a_removed_argument_says_what_it_was_about(migrate):

@@ -55,6 +55,13 @@ IGNORE_CHANGES_BOUND = Kind(
     "Run again with the callers among the paths, or with --pull-state, which extends the list.",
     risks_plan=True,
 )
+TOO_MANY_PATHS = Kind(
+    "too-many-paths",
+    Severity.ERROR,
+    "ignore_changes needs a path for each shard and region, and this cluster has too many.",
+    "Check the count. If it is right, list replication_specs itself in ignore_changes, and run"
+    " again.",
+)
 IGNORE_CHANGES_MEANING = Kind(
     "ignore-changes-meaning",
     Severity.WARNING,
@@ -152,21 +159,14 @@ TOPOLOGY_FROM_STATE = Kind(
     " configuration.",
     "Make sure that the state was refreshed just before.",
 )
-ONE_STATE_ONLY = Kind(
-    "one-state-only",
-    Severity.WARNING,
-    "The cluster was grown outside Terraform, so what the state holds was written into code that"
-    " other environments share. Theirs would grow too.",
-    "Rewrite the original files with --pull-state, which reads every environment.",
-    risks_plan=True,
-)
 STATES_DISAGREE = Kind(
     "states-disagree",
     Severity.ERROR,
-    "The instances of this resource were grown to different sizes outside Terraform, so no one"
-    " configuration fits them all.",
-    "Set num_shards, replication_factor or replication_specs from a variable, until each plan is"
-    " empty, and run again.",
+    "A cluster was grown outside Terraform. Other instances of this resource have another size, or"
+    " their states were not given, so no one configuration is known to fit them all.",
+    "Give the state of every environment, as --pull-state does. If they differ, set num_shards,"
+    " replication_factor or replication_specs from a variable until each plan is empty, and run"
+    " again.",
 )
 PAUSED = Kind(
     "paused-cluster",

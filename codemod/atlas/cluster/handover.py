@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, join, lines
-from ...hcl.edit.loops import LoopVariables
+from ...hcl.edit.loops import LoopVariables, unused_name
 from ...terraform.blocks.members import Member, find_term
 from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
@@ -47,7 +47,9 @@ def imports_from_configuration(
 
 def _written(conversion: Conversion, imports: list[dict[str, Code]], draft: Draft) -> list[Code]:
     declaration = conversion.declaration
-    for existing, _, address in state_addresses(declaration.module):
+    # A resource that is split off another leaves the import of that one alone.
+    is_retyped = draft.conversions.get(declaration) is conversion
+    for existing, _, address in state_addresses(declaration.module) if is_retyped else ():
         if existing.block.name == "import" and address.declaration is declaration:
             if not declaration.is_repeated:
                 return []
@@ -82,23 +84,19 @@ def _from_configuration(
         return {"for_each": for_each, "to": to.index(each.attr("key")), "id": identity}
     if count := _meta_argument(conversion, "count", draft):
         index = LoopVariables("index")  # A map, because OpenTofu does not take a list here.
-        indexes = index.to_map(code.call("range", count), index.value, index.value)
+        is_shadowed = unused_name("each", identity) != "each"  # By a loop in the id.
         for reader in (draft.readers[found] for found in conversion.declaration.definitions):
-            identity = reader.instance.filled(identity, each.attr("key"), each.attr("value"))
-        return {"for_each": indexes, "to": to.index(each.attr("value")), "id": identity}
-    if enabled := _enabled(conversion.declaration, draft):
+            position = index.value if is_shadowed else each.attr("value")
+            identity = reader.instance.filled(identity, position, position)
+        key = identity if is_shadowed else index.value
+        entries = index.to_map(code.call("range", count), key, index.value)
+        identity = each.attr("key") if is_shadowed else identity
+        return {"for_each": entries, "to": to.index(each.attr("value")), "id": identity}
+    if switch := conversion.declaration.lifecycle_argument("enabled"):
+        enabled = draft.editor(switch[0]).quote(switch[1])
         once = code.conditional(enabled, code.object_of({"enabled": code.TRUE}), code.join("{}"))
         return {"for_each": once, "to": to, "id": identity}
     return {"to": to, "id": identity}
-
-
-def _enabled(declaration: Declaration, draft: Draft) -> Code | None:
-    """OpenTofu's `lifecycle { enabled = ... }`."""
-    for definition in reversed(declaration.definitions):
-        for lifecycle in definition.block.body.blocks("lifecycle"):
-            if found := lifecycle.body.attribute("enabled"):
-                return draft.editor(definition.file).quote(found.value)
-    return None
 
 
 def _meta_argument(conversion: Conversion, name: str, draft: Draft) -> Code | None:

@@ -9,13 +9,14 @@ from ...terraform.blocks.members import (
     Field,
     Member,
     Nested,
+    Origin,
     code_in,
     dropped,
     with_code,
     with_term,
 )
 from ...terraform.blocks.write_blocks import is_plain
-from ...terraform.values.simplify import links
+from ...terraform.values.simplify import links, negated
 from ...terraform.values.terms import (
     Term,
     Test,
@@ -26,11 +27,13 @@ from ...terraform.values.terms import (
     null_for,
     only_if,
     opposite,
+    unmarked,
 )
 
 _SHARED_SIZES = ("M0", "M2", "M5")
 _PROVIDERS = {"disk_iops": ("AWS", "AZURE"), "ebs_volume_type": ("AWS",)}
 _LONG_VALUE = 60  # One that is longer gets a name, if it is repeated.
+_OFTEN = 6  # A test that is written so many times gets a name, however short it is.
 
 
 class Cloud:
@@ -41,9 +44,9 @@ class Cloud:
     ) -> None:
         self._provider = provider
         self.is_shared: Test = False
-        possible = [tier for tier in tiers if provider.known.could_be(tier)]
-        fixed_size = size.known.string if size else None
-        if provider.known.string in tiers or (possible and fixed_size in _SHARED_SIZES):
+        possible = [tier for tier in tiers if provider.could_be(tier)]
+        fixed_size = size.string if size else None
+        if provider.string in tiers or (possible and fixed_size in _SHARED_SIZES):
             self.is_shared = True
         elif possible and backing and not fixed_size:  # A shared tier needs a backing provider.
             self.is_shared = _as_written(_is_among(provider, possible), backing)
@@ -66,7 +69,9 @@ class Cloud:
         known = self._provider.known
         if not providers or (not known.open and set(known.strings) <= set(providers)):
             return self.dedicated(term)
-        return only_if(_is_among(self._provider, list(filter(known.could_be, providers))), term)
+        return only_if(
+            _is_among(self._provider, list(filter(self._provider.could_be, providers))), term
+        )
 
     def dedicated_block(self, block: Nested) -> Member:
         test = all_of(self.is_dedicated, block.condition or True)
@@ -74,15 +79,21 @@ class Cloud:
             return block if test else dropped(block)
         return replace(block, condition=test)
 
-    def with_named_test(self, region: Nested) -> Nested:
-        """A long test for a shared tier that is needed twice gets a local."""
+    def with_named_test(self, block: Nested, origin: Origin) -> Nested:
+        """The test for a shared tier gets a local if it is frequent, or long and repeated.
+
+        `origin` is where the provider is set.
+        """
         test = self.is_dedicated
-        if not isinstance(test, Code) or len(test.text) <= LONG_TEST:
-            return region
-        uses = sum(list(each.walk()).count(test) for each in code_in(region.members))
-        named = as_local(test, region.origin, "is_dedicated") if uses > 1 else None
+        if not isinstance(test, Code) or is_plain(test) or is_plain(negated(test)):
+            return block
+        nodes = [node for each in code_in(block.members) for node in each.walk()]
+        uses = nodes.count(test)
+        is_often = uses + sum(node == self.is_shared for node in nodes) >= _OFTEN
+        is_wanted = is_often or (uses > 1 and len(test.text) > LONG_TEST)
+        named = as_local(test, origin, "is_dedicated") if is_wanted else None
         if named is None:
-            return region
+            return block
 
         def with_name(node: Code) -> Code | None:
             match node:
@@ -91,7 +102,7 @@ class Cloud:
                     return code.conditional(named, otherwise, then) if is_bare else None
             return named if node == test and not node.comments else None
 
-        return with_code(region, lambda each: each.rewritten(with_name))
+        return with_code(block, lambda each: each.rewritten(with_name))
 
 
 def written_once(field: Field) -> Field:
@@ -128,15 +139,15 @@ def without_idle_limits(scaling: Nested) -> Nested:
 
 
 def _is_among(term: Term, names: list[str]) -> Test:
-    if len(names) < 2 or term.known.string:
-        return any(names) and (term.known.string in names or equals(term, names[0]))
-    return code.call("contains", code.tuple_of(*map(code.string, names)), term.code)
+    if len(names) < 2:
+        return any(names) and equals(term, names[0])
+    return unmarked(code.call("contains", code.tuple_of(*map(code.string, names)), term.code), term)
 
 
 def _as_written(is_shared: Test, backing: Term) -> Test:
     """The author's own test, where a backing provider is given exactly for a shared tier."""
     guard = backing.guard
-    if not guard or not isinstance(is_shared, Code):
+    if not guard or backing.known.sensitive or not isinstance(is_shared, Code):
         return is_shared
     cases = links("||", is_shared)
     return guard.test if guard.test in cases or guard.definition == is_shared else is_shared

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from ...hcl.edit.edits import Editor
 from ...hcl.syntax.nodes import Body, Expression
 from ...terraform.blocks.ignore_changes import Path, Translate, ignored_entries, replace_ignored
-from ...terraform.blocks.members import Field, Member
+from ...terraform.blocks.members import Field, Member, find_blocks, find_term
+from ...terraform.blocks.set_blocks import may_yield_nothing
 from ...terraform.config.module import SourceFile
 from .destinations import Place, destinations
 from .findings import IGNORE_CHANGES_BOUND, IGNORE_CHANGES_MEANING
@@ -17,7 +18,10 @@ from .topology import Region, Topology
 _SINGLES = {*SPECS, *SCALINGS, "connection_strings"}.union(
     name for name, shape in SHARED_BLOCKS.items() if shape.form == "single"
 )
-_SHARDS_NOT_IGNORED = "shards cannot be ignored any more, so the plan removes any added in Atlas"
+_SHARDS_IGNORED = (
+    "only all of replication_specs keeps the shards that are added in Atlas, so that is ignored"
+    " now, and hides edits to sizes and regions too"
+)
 _ALL_SPECS: Path = ("replication_specs",)
 _BLOCKS_AT = {Place.SPECS: SPECS, Place.ELECTABLE: SPECS[:1], Place.SCALING: SCALINGS[:1]}
 
@@ -36,6 +40,7 @@ class IgnoreChanges:
         self._topology, self._target, self._file, self._report = topology, target, file, report
         self._members, self._is_expanded, self._is_padded = members, is_expanded, False
         self._listed: set[Path] = set()
+        self._ignores_all_specs = False
 
     def rewrite(
         self,
@@ -47,6 +52,9 @@ class IgnoreChanges:
         """`more` is given the translated paths, and says which to add to them."""
         entries = ignored_entries(body)
         self._listed = {path for path, _ in entries}
+        self._ignores_all_specs = _ALL_SPECS in self._listed or any(
+            map(self._protects_shards, self._listed)
+        )
         new = {node: translate(path, node) for path, node in entries if path}
         extra = more([path for paths in new.values() for path in paths])
         heading = f"Covers up to {self._bounds()}." if self._is_padded else ""
@@ -65,10 +73,10 @@ class IgnoreChanges:
         place, new_name = destinations(self._target)[name]
         if place is Place.ROOT:
             return [(new_name,)]
-        if _ALL_SPECS in self._listed:
-            return []
         if place is Place.SHARDS:
-            self._warn(node, _SHARDS_NOT_IGNORED)
+            return self._of_shard_count(path, node)
+        if self._ignores_all_specs:
+            return []
         if place is Place.REGION:
             return self._bounded(node, [(*region, new_name) for region, _ in self._regions()])
         return self._bounded(node, self._in_every(_BLOCKS_AT.get(place, ()), new_name))
@@ -77,12 +85,13 @@ class IgnoreChanges:
         if path == _ALL_SPECS:
             return self._all_specs(node)
         if path == ("disk_size_gb",) and self._target == 2:
-            is_covered = _ALL_SPECS in self._listed
-            return [] if is_covered else self._bounded(node, self._in_every(SPECS, "disk_size_gb"))
+            disks = [] if self._ignores_all_specs else self._in_every(SPECS, "disk_size_gb")
+            return self._bounded(node, disks)
         if path[0] != "replication_specs" or len(path) < 2 or not isinstance(path[1], int):
             return self._respelled(path)
         if path[2:] == ("num_shards",):
-            self._warn(node, _SHARDS_NOT_IGNORED)
+            return self._of_shard_count(path, node)
+        if self._ignores_all_specs:
             return []
         if not self._is_expanded:
             return self._respelled(path)
@@ -91,6 +100,26 @@ class IgnoreChanges:
             self._warn(node, "this zone's positions are not fixed, so other zones are ignored too")
         paths = [new for at in shards for new in self._respelled((path[0], at, *path[2:]))]
         return self._bounded(node, paths)
+
+    def _protects_shards(self, path: Path) -> bool:
+        """Whether this path kept the shards that were added in Atlas."""
+        is_of_zone = path[:1] == _ALL_SPECS and path[2:] == ("num_shards",)
+        # Beside replication_specs blocks, it was their count that a plan compared.
+        zones = find_blocks(self._members, "replication_specs")
+        is_of_root = path == ("num_shards",) and may_yield_nothing(zones)
+        cluster_type = find_term(self._members, "cluster_type")
+        is_replica_set = cluster_type is not None and cluster_type.string == "REPLICASET"
+        may_have_shards = not is_replica_set or ("cluster_type",) in self._listed
+        return (is_of_zone or is_of_root) and may_have_shards
+
+    def _of_shard_count(self, path: Path, node: Expression) -> list[Path]:
+        if _ALL_SPECS in self._listed or not self._protects_shards(path):
+            return []
+        self._warn(node, _SHARDS_IGNORED)
+        # A type that the rewrite has to state follows from the shards.
+        is_type_free = not find_term(self._members, "cluster_type")
+        is_type_free &= ("cluster_type",) not in self._listed
+        return [_ALL_SPECS, ("cluster_type",)] if is_type_free else [_ALL_SPECS]
 
     def _all_specs(self, node: Expression) -> list[Path]:
         """No narrower path ignores a region that was added in Atlas, so this one has to stay."""

@@ -11,7 +11,7 @@ from ...terraform.blocks.write_attributes import AttributeWriter
 from ...terraform.blocks.write_blocks import write_blocks
 from ...terraform.config.refusal import INVALID_INPUT, Refusal
 from ...terraform.values.known import Known
-from ...terraform.values.terms import Term, literal, mapped, null_for, only_if, or_else
+from ...terraform.values.terms import Term, literal, mapped, null_for, only_if, or_else, unmarked
 from .findings import DROPPED_ARGUMENT
 from .later_changes import unset_keeps_value
 from .schema import CHANGE_STREAM_EXPIRY, OPTIONS_GONE_IN_2, SHARED_BLOCKS
@@ -81,12 +81,12 @@ def _option(option: Member, version: Field | None, report: Report) -> Member:
             report(unset_keeps_value(option, unset))
     if term.is_null or not version or min(running.numbers, default=needed) >= needed:
         return with_term(option, term)
-    if running.is_constant:
+    if version.term.is_literal:
         message = f"provider 2.x refuses {option.name} before MongoDB {needed}.0"
         report(DROPPED_ARGUMENT.at(where, message))
         return dropped(option)
     is_recent = code.binary(or_else(version.term, literal(needed)).code, ">=", code.number(needed))
-    return replace(option, term=only_if(is_recent, term))
+    return replace(option, term=only_if(unmarked(is_recent, version.term), term))
 
 
 def _major_version(term: Term) -> Term:

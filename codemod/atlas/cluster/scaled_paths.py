@@ -9,6 +9,7 @@ from ...terraform.config.declarations import Declaration, Definition
 from .layout import Layout
 from .live import Live
 from .schema import SPECS
+from .topology import MOST_COVERED
 
 _SCALED = ("instance_size", "disk_size_gb", "disk_iops")
 
@@ -52,6 +53,7 @@ def missing_paths(paths: Sequence[Path], layout: Layout, live: Live) -> list[Pat
     zones = [zone for cluster in live.clusters for zone in cluster.zones]
     most_shards = max([shards, layout.most_shards, *(len(each.shards) for each in live.clusters)])
     most_regions = max([regions, layout.most_regions, *(len(zone.regions) for zone in zones)])
+    most_shards, most_regions = min(most_shards, MOST_COVERED), min(most_regions, MOST_COVERED)
 
     settings = list(dict.fromkeys((each.spec, each.rest) for each in listed))
     added = []

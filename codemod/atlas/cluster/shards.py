@@ -9,7 +9,7 @@ from ...hcl.edit.loops import LoopVariables
 from ...terraform.blocks.members import Field, Loop, Nested, Remark, dropped, uncommented
 from ...terraform.config.refusal import INVALID_INPUT, Refusal
 from ...terraform.values.functions import indexes
-from ...terraform.values.terms import Term, literal, or_else
+from ...terraform.values.terms import Term, literal, or_else, unmarked
 from .schema import MAX_SHARDS
 
 
@@ -31,7 +31,8 @@ def _expanded(zone: Nested, style: str) -> list[Nested]:
     if not isinstance(written, Field):
         return [zone]
     count = shard_count(zone)
-    if count.is_literal and not 1 <= (count.integer or 0) <= MAX_SHARDS:
+    is_too_many = max(count.known.numbers, default=0) > MAX_SHARDS
+    if is_too_many or (count.is_literal and (count.integer or 0) < 1):
         message = f"num_shards must be a whole number from 1 to {MAX_SHARDS}"
         raise Refusal(INVALID_INPUT.at(written.origin.location, message))
     if count.integer == 1:
@@ -45,6 +46,6 @@ def _expanded(zone: Nested, style: str) -> list[Nested]:
         copy = uncommented(shard)
         assert isinstance(copy, Nested)
         return [first, *[replace(copy, spaced=True)] * (count.integer - 1)]
-    numbers = Term(code.call("range", count.code), indexes(count.known))
+    numbers = Term(code.call("range", unmarked(count.code, count)), indexes(count.known))
     loop = Loop(LoopVariables("shard"), numbers, written.comments)
     return [replace(shard, loops=(*zone.loops, loop))]

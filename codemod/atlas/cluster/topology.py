@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...terraform.blocks.members import Member, Nested, find_field
+from ...terraform.config.refusal import Refusal
+from .findings import TOO_MANY_PATHS
 from .live import Live
 from .shards import expand_shards
 
 # Where a caller that was not scanned sets a count, ignore_changes is padded at least this far.
 USUAL_SHARDS = 4
 USUAL_REGIONS = 3
+MOST_COVERED = 100  # Shards, and regions, that ignore_changes lists.
 
 Region = frozenset[str]  # The names of the blocks in it.
 
@@ -56,7 +59,8 @@ class Topology:
 
     def shards(self) -> list[list[Region]]:
         """The regions of each shard. Where positions are not fixed, each has all that it may."""
-        if all(span_of([zone]).is_exact for zone in self._shards):
+        span = span_of(self._shards)
+        if span.most <= MOST_COVERED and all(span_of([zone]).is_exact for zone in self._shards):
             return [self._regions([z]) for z in self._shards for _ in range(span_of([z]).most)]
         return [self._regions(self._shards)] * self._shard_bound()
 
@@ -74,7 +78,7 @@ class Topology:
         start = max(before.least, position)
         is_last = position == len(self._zones) - 1
         is_shared = not before.is_exact or not (own.is_exact or is_last)
-        if before.is_limit and own.is_limit:
+        if before.is_limit and own.is_limit and before.most + own.most <= MOST_COVERED:
             return range(start, before.most + own.most), is_shared
         return range(start, max(self._shard_bound(), start + 1)), is_shared
 
@@ -95,13 +99,15 @@ class Topology:
 
     def _bound(self, what: str, spans: list[Span], running: list[int], usual: int) -> int:
         seen = max(span.most for span in spans)
-        if all(span.is_limit for span in spans):
-            return seen
-        seen = max([seen, *running])
+        is_limit = all(span.is_limit for span in spans)
+        seen = seen if is_limit else max([seen, *running])
         is_shown = all(span.is_complete for span in spans)
-        if seen <= 100 and (is_shown or (self._live.is_everywhere and any(running))):
+        if seen > MOST_COVERED:
+            message = f"ignore_changes would have to list {seen} {what}, of at most {MOST_COVERED}"
+            raise Refusal(TOO_MANY_PATHS.at(self._zones[0].origin.location, message))
+        if is_shown or (self._live.is_everywhere and any(running)):
             return seen
-        self.padding[what] = min(max(seen, usual), 100)
+        self.padding[what] = max(seen, usual)
         return self.padding[what]
 
 

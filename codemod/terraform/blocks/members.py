@@ -20,7 +20,7 @@ class Origin(NamedTuple):
     end: int
     item: Item | None = None  # None for a member of an object expression.
     scope: Scope | None = None
-    switch: Code | None = None  # The test in the `count` of its resource.
+    switch: Code | None = None  # The test that turns its resource on.
 
     @property
     def location(self) -> Location:
@@ -46,6 +46,7 @@ class Loop:
     iterator: str | None = None  # The name that a dynamic block chose for itself.
     is_lone_object: bool = False  # The collection is `object[*]`.
     descending_by: Code | None = None  # Text made of each element, which decides their order.
+    is_ordered: bool = False  # The elements are already in the order that is wanted.
     is_filled: bool = False  # The collection spells out at least one element.
 
     @property

@@ -25,7 +25,7 @@ def without_loop(block: Nested) -> Nested:
     """The block with a condition in place of its loop, where that reads as well."""
     if len(block.loops) != 1 or block.loops[0].collection.code.comments:
         return block
-    if any(isinstance(member, Nested) for member in block.members):
+    if any(inner.loops for inner in block.members if isinstance(inner, Nested)):
         return block
     (loop,) = block.loops
     element = _lone_element(loop.collection.code) or _splatted(loop)

@@ -8,6 +8,7 @@ from ...hcl.edit.code import Code, Form
 from ...hcl.edit.loops import LoopVariables
 from ..values.known import Known
 from ..values.terms import Term
+from ..values.traits import free_references
 from .members import Field, Loop, Nested, Remark, terms_in
 
 
@@ -36,7 +37,13 @@ def _anonymous(value: Code, loops: Sequence[Loop]) -> Code:
 
 
 def may_yield_nothing(blocks: Sequence[Nested]) -> bool:
-    return all(block.loops and block.loops[0].may_be_empty for block in blocks)
+    """Today, or after an edit to a local or a variable that does not spell out the elements."""
+
+    def may_be_empty(loop: Loop) -> bool:
+        is_edited_elsewhere = any(free_references(loop.collection.code))
+        return loop.may_be_empty or (is_edited_elsewhere and not loop.is_filled)
+
+    return all(block.loops and may_be_empty(block.loops[0]) for block in blocks)
 
 
 def once_if(test: Code) -> Loop:
@@ -44,16 +51,30 @@ def once_if(test: Code) -> Loop:
     return Loop(LoopVariables("_"), Term(once, Known(lengths=frozenset([0, 1]), open=False)))
 
 
-def may_repeat(collection: Known, label: Known) -> bool:
-    """Whether a loop should go over `distinct` elements. `label` tells its blocks apart.
+def may_repeat(block: Nested, label: Known) -> bool:
+    """Whether a block's loop should go over `distinct` elements. `label` tells its blocks apart.
 
     `distinct` needs elements of one type, so anything but a list gets it only for a reason.
     """
+    collection = block.loops[0].collection.known
+    if _would_spread_secret(block):
+        return _is_seen_to_repeat(collection, label)
     if collection.kind not in ("tuple", None) or collection.members:
         return collection.kind == "list"
     are_pairs = collection.kind == "tuple" and collection.each().members.keys() == {"key", "value"}
-    is_seen_to = 0 < len(label.seen) < max(collection.lengths, default=0)
-    return (collection.open and are_pairs) or is_seen_to
+    return (collection.open and are_pairs) or _is_seen_to_repeat(collection, label)
+
+
+def _is_seen_to_repeat(collection: Known, label: Known) -> bool:
+    return 0 < len(label.seen) < max(collection.lengths, default=0)
+
+
+def _would_spread_secret(block: Nested) -> bool:
+    """`distinct` makes a whole list sensitive if anything in one of its elements is."""
+    collection = block.loops[0].collection.known
+    element = collection.each()
+    parts = [element, *element.members.values()]
+    return not collection.sensitive and any(part.sensitive for part in parts)
 
 
 def without_repeats(block: Nested, name: str) -> Nested:
@@ -72,6 +93,8 @@ def without_repeats(block: Nested, name: str) -> Nested:
     if roles != {"value"}:
         return block
     label = block.term(name)
+    if label and _would_spread_secret(block) and not may_repeat(block, label.known):
+        return block
     is_labelled = label is not None and bool(label.code.roles(loop.variables))
     values = None if is_labelled else _parts_read(block, loop)
     if values is None and collection.known.kind in ("list", "map"):

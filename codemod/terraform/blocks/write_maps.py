@@ -8,13 +8,14 @@ from ...hcl.edit.code import NULL, Code, Form, join, lines
 from ...hcl.edit.comments import Comments, remark
 from ...hcl.edit.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
+from ..values.known import Known
 from ..values.terms import Term, literal
 from .locals import as_local
 from .members import Nested, Remark
 from .set_blocks import may_repeat
 from .write_blocks import is_plain, write_assignment
 
-_SEQUENCES = ("list", "set", "tuple", "range")
+_MAPS = ("map", "mapping", "object")
 
 
 def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
@@ -69,10 +70,10 @@ def _repeated(block: Nested) -> Code:
     roles = [term.code.roles(loop.variables) for term in (key, value)]
     is_verbatim = (key.code, value.code) == (loop.variables.key, loop.variables.value)
     test = code.binary(value.code, "!=", NULL) if _may_be_unset(value) else None
-    if is_verbatim and test is None and collection.known.kind not in _SEQUENCES:
+    if is_verbatim and test is None and _is_map(collection.known):
         return collection.code.inline()
     source = collection.code
-    if may_repeat(collection.known, key.known) and set.union(*roles) <= {"value"}:
+    if may_repeat(block, key.known) and set.union(*roles) <= {"value"}:
         source = code.call("distinct", source)
     entry = (
         LoopVariables("value", "key") if {"key"} in roles and not loop.iterator else loop.variables
@@ -81,6 +82,12 @@ def _repeated(block: Nested) -> Code:
     if test is not None:
         test = loop.variables.filled(test, entry.key, entry.value)
     return entry.to_map(source, named[0], named[1], test)
+
+
+def _is_map(collection: Known) -> bool:
+    """A set has keys too, but cannot be assigned to a map."""
+    has_names = bool(collection.members.names or collection.keys)
+    return collection.kind in _MAPS or (collection.kind is None and has_names)
 
 
 def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...hcl.edit import code
-from ...hcl.edit.code import FALSE, NULL, TRUE, Code
+from ...hcl.edit.code import FALSE, NULL, TRUE, Code, Form
 from .known import Known, constant, either
 from .simplify import chained, choice, links, negated, simplified, simplified_test
 from .traits import cannot_fail
@@ -39,6 +39,19 @@ class Term:
         return self.known.integer if self.is_literal else None
 
     @property
+    def string(self) -> str | None:
+        """Only of a literal, for the same reason."""
+        return self.known.string if self.is_literal else None
+
+    def could_be(self, word: str) -> bool:
+        """Whether it can be this word, today or after an edit to a local or a variable."""
+        if self.is_literal:
+            return word in self.known.seen
+        return any(
+            each.form is not Form.LITERAL or each.name == word for each in _results(self.code)
+        )
+
+    @property
     def guard(self) -> "Choice | None":
         """The term as `test ? value : null`, whichever way round it is written."""
         if self.choice is None or self.choice.otherwise.is_null:
@@ -63,6 +76,16 @@ def settled(test: Code) -> Test:
     return bool(test.bare.name) if test in (TRUE, FALSE) else test
 
 
+def unmarked(derived: Code, *sources: Term) -> Code:
+    """For a test, a count or a sort key, which would make all that it selects sensitive.
+
+    Before Terraform 1.7, `nonsensitive` fails on a value that turns out not to be sensitive.
+    """
+    if not any(source.known.sensitive for source in sources):
+        return derived
+    return code.call("nonsensitive", code.call("sensitive", derived))
+
+
 def all_of(*tests: Test, among: tuple[Term | None, ...] = ()) -> Test:
     """Tests that are each true or false. `among` are the terms that they are made of."""
     if any(test is False for test in tests):
@@ -77,9 +100,10 @@ def opposite(test: Test) -> Test:
 
 
 def equals(term: Term, word: str) -> Test:
-    if not term.known.could_be(word) or term.known.string == word:
-        return term.known.string == word
-    return all_of(code.binary(term.code, "==", code.string(word)), among=(term,))
+    if term.is_literal or not term.could_be(word):
+        return term.string == word
+    test = all_of(code.binary(term.code, "==", code.string(word)), among=(term,))
+    return unmarked(test, term) if isinstance(test, Code) else test
 
 
 def is_on(flag: Term | None) -> Test:
@@ -87,7 +111,7 @@ def is_on(flag: Term | None) -> Test:
         return False
     if flag.is_literal and flag.known.truth is not None:
         return flag.known.truth
-    return or_else(flag, Term(FALSE, constant(False), is_literal=True)).code
+    return unmarked(or_else(flag, Term(FALSE, constant(False), is_literal=True)).code, flag)
 
 
 def is_positive(count: Term) -> Test:
@@ -96,7 +120,7 @@ def is_positive(count: Term) -> Test:
         return min(known.numbers, default=0) > 0
     if not known.open and not known.may_be_null and min(known.numbers, default=0) > 0:
         return True
-    return code.binary(or_else(count, literal(0)).code, ">", code.number(0))
+    return unmarked(code.binary(or_else(count, literal(0)).code, ">", code.number(0)), count)
 
 
 def chosen(test: Test, then: Term, otherwise: Term) -> Term:
@@ -171,6 +195,16 @@ def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
         test = all_of(code.binary(value.code, "!=", NULL), test)
     known = replace(value.known, seen=frozenset(), open=True, nullable=False)
     return chosen(test, Term(function(value.code), known), literal(None))
+
+
+def _results(value: Code) -> Iterator[Code]:
+    """The branches of a conditional and of those inside it, or else the value itself."""
+    pending = [value.bare]
+    while pending:
+        if (node := pending.pop()).form is Form.CONDITIONAL:
+            pending += node.operands[1:]
+        else:
+            yield node
 
 
 def _guarded(test: Code, term: Term) -> Code:

@@ -10,8 +10,8 @@ from ....hcl.edit import code
 from ....hcl.edit.code import NULL, Code, lines
 from ....hcl.edit.comments import Comments, remark
 from ....hcl.edit.loops import LoopVariables
-from ....terraform.blocks.members import Field, Member, Nested, dropped, with_term
-from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
+from ....terraform.blocks.members import Field, Member, Nested, Origin, dropped, with_term
+from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required, unmarked
 from ..hardware import Cloud, null_if_unset, without_idle_limits, written_once
 from ..schema import SCALINGS, SPECS, ZONE
 
@@ -46,7 +46,7 @@ class AdvancedSpecs:
                 return scaling if is_optional else cloud.dedicated_block(scaling)
             return self._spec(old, cloud) if old.name in SPECS else old
 
-        return cloud.with_named_test(region.changed(member))
+        return cloud.with_named_test(region.changed(member), _provider_origin(region))
 
     def _spec(self, spec: Nested, cloud: Cloud) -> Nested:
         def member(old: Member) -> Member:
@@ -76,6 +76,10 @@ class AdvancedSpecs:
         origin = (own or self._root_disk).origin  # Its own may be evaluated only inside a loop.
         disk = written_once(Field("disk_size_gb", root, origin, comments))
         return replace(spec, members=[*others, disk])
+
+
+def _provider_origin(region: Nested) -> Origin:
+    return (region.field("provider_name") or region).origin
 
 
 def _node_count(count: Term, spec: str, cloud: Cloud) -> Term:
@@ -117,6 +121,7 @@ def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
         if unknown_so_far and may_be_known and priority.integer != 0:
             region = LoopVariables("region")
             test = code.binary(region.value.attr("priority"), ">=", code.number(0))
+            test = unmarked(test, *(each.term("priority") or literal(0) for each in blocks))
             why = remark(
                 "The filter keeps the provider from checking the order before it is known."
             )

@@ -1,24 +1,18 @@
-"""A `dynamic "replication_specs"` that yields nothing left the cluster to its root arguments.
+"""A dynamic block that yields nothing left the cluster to its root arguments.
 
-Both cases become one list of zones, so that the hardware is written once:
+Where it yields at most one zone or region, each value that differs gets a conditional:
 
-    coalescelist(
-      [for spec in var.zones : { num_shards = spec.shards, regions_config = [...] }],
-      [{ num_shards = 1, regions_config = [{ region_name = var.region, priority = 7, ... }] }],
-    )
+    region_name = var.layout != null ? var.layout.region : var.region
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ....terraform.blocks.gather import completed, count_of, looping_over
-from ....terraform.blocks.locals import as_local
-from ....terraform.blocks.members import Nested
-from ....terraform.blocks.set_blocks import deduplicated
-from ....terraform.blocks.write_attributes import AttributeWriter
-from ....terraform.values.known import either
-from ....terraform.values.terms import literal, null_for, required
-from ..schema import LEGACY_BLOCKS
+from ....hcl.edit.code import Code
+from ....terraform.blocks.gather import completed
+from ....terraform.blocks.locals import LONG_TEST, as_local
+from ....terraform.blocks.members import Field, Member, Nested
+from ....terraform.blocks.optional_blocks import without_loop
+from ....terraform.values.terms import Term, chosen, literal, required, unmarked
 from .region_order import with_all_arguments
 
 
@@ -26,31 +20,60 @@ def as_fallback(implied: Nested) -> Nested:
     return replace(implied, fallback_note="Without any of these, the cluster has one region.")
 
 
-def with_fallback(written: Sequence[Nested], implied: Nested) -> Nested:
-    """One dynamic block for the written zones, or else for the implied one."""
-    every = [*written, as_fallback(implied)]
-    listed = [deduplicated(zone.blocks("regions_config")) for zone in every]
-    alike = iter(with_all_arguments([region for regions in listed for region in regions]))
-    regions = [[next(alike) for _ in each] for each in listed]
-    is_named = any(zone.term("zone_name") for zone in every)
-    zones = [_completed(zone, own, is_named) for zone, own in zip(every, regions, strict=True)]
-
-    value = AttributeWriter().list_of(zones, LEGACY_BLOCKS["replication_specs"])
-    value = as_local(value, written[0].origin, "zones") or value
-    zone = looping_over(value, zones, "zone", replace(count_of(written), kind="tuple"))
-
-    counts = [count_of(each) for each in regions]
-    kind = "list" if any(count.kind == "list" for count in counts) else "tuple"
-    known = replace(either(counts), kind=kind)
-    own = zone.loops[0].variables.value.attr("regions_config")
-    region = looping_over(own, [region for each in regions for region in each], "region", known)
-    return replace(zone, members=[*zone.members, replace(region, spaced=False)])
+def zone_or_implied(zone: Nested, implied: Nested) -> Nested | None:
+    """One static zone for both cases, if the dynamic one is optional and has one static region."""
+    regions = zone.blocks("regions_config")
+    optional = _Optional.of(zone, "has_zone") if len(regions) == 1 else None
+    if not optional or regions[0].loops:
+        return None
+    (region,), (usual,) = optional.block.blocks("regions_config"), implied.blocks("regions_config")
+    names = ["num_shards"] + ["zone_name"] * any(each.term("zone_name") for each in (zone, implied))
+    count = required(optional.block.term("num_shards") or literal(1))
+    terms = {name: optional.block.term(name) or literal(None) for name in names}
+    head = replace(optional.block, members=[m for m in optional.block.members if m is not region])
+    merged = optional.merged(completed(head, terms | {"num_shards": count}), implied)
+    return replace(merged, members=[*merged.members, optional.merged_region(region, usual)])
 
 
-def _completed(zone: Nested, regions: Sequence[Nested], is_named: bool) -> Nested:
-    terms = {"num_shards": required(zone.term("num_shards") or literal(1))}
-    if is_named:
-        terms["zone_name"] = null_for("", zone.term("zone_name") or literal(None))
-    others = [member for member in zone.members if member.name != "regions_config"]
-    head = completed(replace(zone, members=others), terms)
-    return replace(head, members=[*head.members, *regions])
+def region_or_implied(region: Nested, implied: Nested) -> Nested | None:
+    """One static region for both cases, if the dynamic one is optional."""
+    optional = _Optional.of(region, "has_region")
+    return optional.merged_region(optional.block, implied) if optional else None
+
+
+class _Optional:
+    """A dynamic block that yields once if a test holds."""
+
+    def __init__(self, block: Nested, test: Code, is_late: bool) -> None:
+        self.block, self._test, self._is_late = block, test, is_late
+
+    @classmethod
+    def of(cls, dynamic: Nested, name: str) -> "_Optional | None":
+        block = without_loop(dynamic)
+        if block.loops or block.condition is None:
+            return None
+        collection = dynamic.loops[0].collection
+        test = unmarked(block.condition, collection)
+        if len(test.text) > LONG_TEST:
+            test = as_local(test, block.origin, name, only_if_repeated=True) or test
+        return cls(replace(block, condition=None), test, collection.known.late)
+
+    def merged_region(self, region: Nested, implied: Nested) -> Nested:
+        return self.merged(*with_all_arguments([region, implied]))
+
+    def merged(self, written: Nested, implied: Nested) -> Nested:
+        def member(old: Member) -> Member:
+            if not isinstance(old, Field):
+                return old
+            other = implied.field(old.name)
+            term = self._chosen(old.term, other.term if other else literal(None))
+            comments = old.comments + other.comments if other else old.comments
+            return replace(old, term=term, comments=comments)
+
+        return written.changed(member)
+
+    def _chosen(self, written: Term, implied: Term) -> Term:
+        term = chosen(self._test, written, implied)
+        if term is written:
+            return term
+        return replace(term, known=replace(term.known, late=term.known.late or self._is_late))

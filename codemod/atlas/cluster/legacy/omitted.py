@@ -19,7 +19,7 @@ from ....terraform.blocks.members import (
 )
 from ....terraform.config.refusal import Refusal
 from ....terraform.values.terms import literal
-from ..findings import ASSUMED_TOPOLOGY, ONE_STATE_ONLY, STATES_DISAGREE, TOPOLOGY_FROM_STATE
+from ..findings import ASSUMED_TOPOLOGY, STATES_DISAGREE, TOPOLOGY_FROM_STATE
 from ..live import Live
 from ..schema import NODE_SPECS, SPECS
 from ..snapshot.model import Zone
@@ -47,7 +47,7 @@ def assumptions(members: Sequence[Member], origin: Origin, live: Live) -> list[F
 def from_states(
     members: Sequence[Member], origin: Origin, live: Live
 ) -> tuple[list[Member], list[Finding]]:
-    """The members with what the states add. Raises Refusal if they hold different clusters."""
+    """The members with what the states add. Raises Refusal unless that fits every instance."""
     zones = find_blocks(members, "replication_specs")
     clusters = [each for each in live.clusters if each.zones and each.zones[0].regions]
     if not clusters or _has_regions(zones) or legacy_cloud(members).is_shared is True:
@@ -61,8 +61,11 @@ def from_states(
         raise Refusal(STATES_DISAGREE.at(origin.location, message))
     if not growth.words:
         return list(members), []
-    kind = TOPOLOGY_FROM_STATE if live.is_everywhere else ONE_STATE_ONLY
-    return growth.members, [kind.at(origin.location, f"the state has {growth.words}")]
+    message = f"the state has {growth.words}"
+    if not live.is_everywhere:
+        message += ", and the environments whose states were not given would get that too"
+        raise Refusal(STATES_DISAGREE.at(origin.location, message))
+    return growth.members, [TOPOLOGY_FROM_STATE.at(origin.location, message)]
 
 
 def _has_regions(zones: Sequence[Nested]) -> bool:

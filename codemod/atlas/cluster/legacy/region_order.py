@@ -5,16 +5,19 @@ They were a set, and become a list that is compared by position.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
 from operator import methodcaller
 
 from ....hcl.edit import code
+from ....hcl.edit.code import Code, Form
 from ....hcl.edit.comments import Comments, remark
 from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import as_local
 from ....terraform.blocks.members import Nested
 from ....terraform.blocks.set_blocks import deduplicated, may_repeat
 from ....terraform.blocks.write_attributes import AttributeWriter
-from ....terraform.values.terms import Term, literal, mapped, or_else
+from ....terraform.values.terms import Term, literal, mapped, or_else, unmarked
 from ..schema import LEGACY_REGION, NODE_SPECS
 
 _WHY = "Atlas lists regions by priority, highest first."
@@ -27,7 +30,7 @@ def priority_of(region: Nested) -> Term:
 def name_of(region: Nested) -> Term:
     """The old resource turned dashes into underscores, and the new one does not."""
     name = region.term("region_name") or literal("")
-    pieces = name.code.pieces if name.code.form is code.Form.TEMPLATE else ()
+    pieces = name.code.pieces if name.code.form is Form.TEMPLATE else ()
     spelled = (piece for piece in pieces if isinstance(piece, str))
     if not any("-" in text for text in (*name.known.strings, *spelled)):
         return name
@@ -43,10 +46,10 @@ def name_of(region: Nested) -> Term:
 
 def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:
     regions = deduplicated(written)
-    if len(regions) == 1 and _is_at_most_one(regions[0]):
-        return regions
-    if not any(region.loops for region in regions) and (ordered := _sorted_now(regions)):
+    if ordered := sorted_now(regions):
         return ordered
+    if _is_in_order(regions):
+        return [regions[0] if len(regions) == 1 else _gathered(regions)]
     # A dynamic block would lose the keys of a collection that has been sorted.
     is_one_loop = len(regions) == 1 and (target == 2 or not _uses_keys(regions[0]))
     return [_sorted_later(regions[0] if is_one_loop else _gathered(regions))]
@@ -61,7 +64,30 @@ def _is_at_most_one(region: Nested) -> bool:
     return all(not known.open and max(known.lengths, default=0) <= 1 for known in collections)
 
 
-def _sorted_now(regions: list[Nested]) -> list[Nested] | None:
+def _is_in_order(regions: list[Nested]) -> bool:
+    """Whether the priorities fall as they are written: any literals, and then `6 - index`."""
+    if regions[0].loops and regions[0].loops[0].is_ordered:
+        return True
+    if regions[-1].fallback_note:  # It has no others beside it.
+        regions = regions[:-1]
+    *single, last = regions
+    if len(last.loops) != 1 or not all(map(_is_at_most_one, single)):
+        return False
+    priorities = [priority_of(region).integer for region in single]
+    match (last.term("priority") or literal(0)).code.bare:
+        case Code(Form.OPERATION, "-", [Code(Form.LITERAL, Decimal() as first), index]):
+            numbers = [each for each in (*priorities, int(first)) if each is not None]
+            is_falling = len(numbers) == len(regions) and all(a > b for a, b in pairwise(numbers))
+            return is_falling and index == last.loops[0].variables.key
+    return False
+
+
+def sorted_now(regions: list[Nested]) -> list[Nested] | None:
+    """None if only a plan can tell their order."""
+    if not all(_is_at_most_one(each) and not each.fallback_note for each in regions):
+        return None
+    if len(regions) == 1:
+        return regions
     priorities = [priority_of(region).known.integer for region in regions]
     keys = []
     for region, priority in zip(regions, priorities, strict=True):
@@ -77,9 +103,12 @@ def _sorted_later(region: Nested) -> Nested:
     """Sorting text suits priorities of one digit."""
     (loop,) = region.loops
     collection, variables = loop.collection, loop.variables
-    if may_repeat(collection.known, name_of(region).known) and not _uses_keys(region):
+    if may_repeat(region, name_of(region).known) and not _uses_keys(region):
         collection = Term(code.call("distinct", collection.code), collection.known)
-    key = code.string(priority_of(region).code, ":", name_of(region).code)
+    priority, name = priority_of(region), name_of(region)
+    key = code.string(priority.code, ":", name.code)
+    if not collection.known.sensitive:
+        key = unmarked(key, priority, name)
     local = None
     if not _uses_keys(region):
         listed = code.call("values", variables.to_map(collection.code, key, variables.value))

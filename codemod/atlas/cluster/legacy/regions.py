@@ -26,6 +26,7 @@ from ....terraform.values.terms import (
     literal,
     only_if,
     or_else,
+    unmarked,
 )
 from ..destinations import Place, destinations
 from ..findings import NODES_KEPT
@@ -45,12 +46,16 @@ class RootArguments:
     def term(self, name: str) -> Term | None:
         return find_term(self._members, name)
 
+    def origin_of(self, name: str) -> Origin:
+        found = find_field(self._members, name)
+        return found.origin if found else self._origin
+
     def moved(self, old_name: str, new_name: str, term: Term) -> Field:
         old, comments = find_field(self._members, old_name), Comments()
         if old and old_name not in self._moved:
             self._moved.add(old_name)
             comments = old.comments
-        return Field(new_name, term, old.origin if old else self._origin, comments)
+        return Field(new_name, term, self.origin_of(old_name), comments)
 
 
 class Regions:
@@ -80,7 +85,7 @@ class Regions:
             *self._scaling(region.origin),
             *remarks[len(leading) :],
         ]
-        return self._cloud.with_named_test(replace(region, name="region_configs", members=members))
+        return replace(region, name="region_configs", members=members)
 
     def _moved(self, old_name: str, term: Term) -> Field:
         return written_once(self._root.moved(old_name, self._destinations[old_name].name, term))
@@ -174,4 +179,4 @@ def _takes_iops(size: Term) -> Test:
     if not any("NVME" in seen for seen in size.known.strings):
         return True
     is_nvme = code.call("endswith", size.code, code.string("_NVME"))
-    return not size.known.string and code.negation(is_nvme)
+    return not size.is_literal and code.negation(unmarked(is_nvme, size))

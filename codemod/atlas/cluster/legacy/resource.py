@@ -27,7 +27,7 @@ from ....terraform.config.refusal import Refusal
 from ....terraform.readers.rewrite.draft import Draft
 from ....terraform.readers.rewrite.verb_conversion import relabel
 from ....terraform.values.known import Known
-from ....terraform.values.terms import Term, or_else
+from ....terraform.values.terms import Term, chosen, or_else
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..conversion import ClusterConversion
@@ -127,7 +127,10 @@ class LegacyCluster(ClusterConversion):
         for old in own:
             if isinstance(old, Field) and not self._is_folded(old) and old.name != "cluster_type":
                 body.update(old, self._setting(settled.get(old.name, old), final))
-        convert_blocks(body, own, final, self._target, report)
+        convert_blocks(body, list(map(_without_time_limit, own)), final, self._target, report)
+        if self._syntax.in_blocks:
+            for options in find_blocks(own, "advanced_configuration"):
+                body.remove_inside(options, "default_max_time_ms")
         folded = [member for member in own if self._is_folded(member)]
         if not folded:
             return zones
@@ -184,11 +187,10 @@ class LegacyCluster(ClusterConversion):
         if field.name not in self._destinations:
             return field if self._syntax.in_blocks else setting_for_2(field)
         place, name = self._destinations[field.name]
-        is_superseded = field.name == "provider_backup_enabled" and any(
-            member.name == "cloud_backup" for member in members
-        )
-        if place is Place.NOWHERE or is_superseded:
+        if place is Place.NOWHERE:
             return dropped(field)
+        if name == "backup_enabled":
+            return _backup_setting(field, members)
         if name == "disk_size_gb":
             return with_term(field, legacy_cloud(members).dedicated(field.term))
         return replace(field, name=name)
@@ -201,6 +203,29 @@ class LegacyCluster(ClusterConversion):
             scaling.settled(m, _SCALED[m.name]) if isinstance(m, Field) and m.name in _SCALED else m
             for m in members
         ]
+
+
+def _backup_setting(field: Field, members: Sequence[Member]) -> Member:
+    """Two old arguments become one. The provider let only one of them be other than null."""
+    older = find_term(members, "provider_backup_enabled")
+    if field.name != "cloud_backup" and any(each.name == "cloud_backup" for each in members):
+        return dropped(field)
+    term = field.term
+    if field.name == "cloud_backup" and older:
+        if term.is_null:
+            term = older
+        elif not term.is_literal:
+            term = chosen(code.binary(term.code, "!=", code.NULL), term, older)
+        elif not term.known.truth:
+            term = or_else(older, term)
+    return replace(field, name="backup_enabled", term=term)
+
+
+def _without_time_limit(member: Member) -> Member:
+    """The old resource took default_max_time_ms and never sent it. The new one would."""
+    if isinstance(member, Nested) and member.name == "advanced_configuration":
+        return member.changed(_without_time_limit)
+    return dropped(member) if member.name == "default_max_time_ms" else member
 
 
 def _edit_type(

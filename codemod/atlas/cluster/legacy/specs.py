@@ -18,14 +18,15 @@ from ....terraform.blocks.members import (
 from ....terraform.blocks.set_blocks import deduplicated, may_yield_nothing, without_repeats
 from ....terraform.config.refusal import Refusal
 from ....terraform.values.known import either
-from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required
+from ....terraform.values.terms import Term, chosen, literal, null_for, or_else, required, unmarked
 from ..findings import EMPTY_TOPOLOGY
 from ..hardware import Cloud
 from ..shards import shard_count
 from ..syntax import SYNTAX
-from .fallback import as_fallback, with_fallback
+from .fallback import as_fallback, region_or_implied, zone_or_implied
 from .region_order import in_atlas_order
 from .regions import Regions, RootArguments
+from .zone_list import gathered, may_coincide
 
 NO_REGION = Kind(
     "no-region",
@@ -54,7 +55,8 @@ class LegacySpecs:
     ) -> None:
         self._origin, self._target, self._report = origin, target, report
         self._root = RootArguments(members, origin)
-        self._regions = Regions(self._root, legacy_cloud(members), target, report)
+        self._cloud = legacy_cloud(members)
+        self._regions = Regions(self._root, self._cloud, target, report)
         self._written = deduplicated(find_blocks(members, "replication_specs"))
 
     def zones(self) -> list[Nested]:
@@ -62,10 +64,14 @@ class LegacySpecs:
             return [self._zone(self._implied_zone())]
         zones = [self._with_regions(without_repeats(zone, "zone_name")) for zone in self._written]
         if self.may_be_implied:
-            zones = [with_fallback(zones, self._implied_zone())]
-        elif all(zone.loops and 0 in zone.loops[0].collection.known.lengths for zone in zones):
+            implied = self._implied_zone()
+            merged = zone_or_implied(zones[0], implied) if len(zones) == 1 else None
+            return [self._zone(merged or gathered(zones, implied))]
+        if all(zone.loops and 0 in zone.loops[0].collection.known.lengths for zone in zones):
             message = "this dynamic block may yield nothing"
             self._report(EMPTY_TOPOLOGY.at(zones[0].origin.location, message))
+        if may_coincide(zones):
+            zones = [gathered(zones, None)]
         return [self._zone(zone) for zone in zones]
 
     @property
@@ -83,7 +89,7 @@ class LegacySpecs:
             count = shard_count(self._written[0])
         if count.integer:
             return literal("REPLICASET" if count.integer == 1 else "SHARDED")
-        is_many = code.binary(count.code, ">", code.number(1))
+        is_many = unmarked(code.binary(count.code, ">", code.number(1)), count)
         return chosen(is_many, literal("SHARDED"), literal("REPLICASET"))
 
     def _root_shards(self) -> Term:
@@ -117,10 +123,12 @@ class LegacySpecs:
         if not written:
             return replace(zone, members=[*zone.members, self._implied_region(zone.origin)])
         has_region = self._root.term("provider_region_name")
-        if not (has_region and may_yield_nothing(written) and all(map(_may_list_none, written))):
+        if not (has_region and may_yield_nothing(written)):
             return zone
-        fallback = as_fallback(self._implied_region(zone.origin))
-        return replace(zone, members=[*zone.members, fallback])
+        implied = self._implied_region(zone.origin)
+        if len(written) == 1 and (merged := region_or_implied(written[0], implied)):
+            return zone.changed(lambda member: merged if member is written[0] else member)
+        return replace(zone, members=[*zone.members, as_fallback(implied)])
 
     def _zone(self, zone: Nested) -> Nested:
         ordered = in_atlas_order(zone.blocks("regions_config"), self._target)
@@ -138,10 +146,6 @@ class LegacySpecs:
                 members.append(with_term(member, null_for("", member.term)))
             else:
                 members.append(member)
-        return replace(zone, members=members)
-
-
-def _may_list_none(region: Nested) -> bool:
-    """Whether it is seen to yield nothing, or has callers that are not seen."""
-    known = region.loops[0].collection.known
-    return 0 in known.lengths or not known.is_complete
+        return self._cloud.with_named_test(
+            replace(zone, members=members), self._root.origin_of("provider_name")
+        )

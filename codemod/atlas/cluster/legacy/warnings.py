@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....terraform.blocks.members import Field, Member, Remark, find_blocks, find_field
 from ....terraform.config.literals import as_bool
 from ....terraform.values.terms import null_for
-from ..findings import BACKUP_DRIFT, DROPPED_ARGUMENT, FIRST_PLAN, NOW_APPLIED, ONLY_ATLAS_KNOWS
+from ..findings import BACKUP_DRIFT, DROPPED_ARGUMENT, FIRST_PLAN, ONLY_ATLAS_KNOWS
 from ..live import Live
 from ..plan_risks import fields_in, warn_of_retired_tier
 from ..root_settings import Report
@@ -36,8 +36,8 @@ def warn_of_arguments(members: Sequence[Member], target: int, live: Live, report
     for options in find_blocks(members, "advanced_configuration"):
         limit = options.field("default_max_time_ms")
         if limit and not null_for(0, limit.term).is_null:
-            message = "default_max_time_ms was never sent to Atlas, and will now end slow queries"
-            report(NOW_APPLIED.at(limit.origin.location, message))
+            message = "default_max_time_ms was never sent to Atlas, and would now end slow queries"
+            report(DROPPED_ARGUMENT.at(limit.origin.location, message))
     for member in members if target == 1 else ():
         if member.name in ("retain_backups_enabled", "timeouts") and not isinstance(member, Remark):
             message = f"an import does not restore {member.name}, which lives only in the state"

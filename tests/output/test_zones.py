@@ -1,0 +1,105 @@
+"""Zones and regions get a loop, a sort or a fallback only where they need one."""
+
+import re
+
+import pytest
+
+from tf_migrate import Options, rewrite
+
+from ..samples import CLUSTER, adding
+
+WITHOUT_REGION = re.sub(r".*provider_region_name.*\n", "", CLUSTER)
+
+
+@pytest.fixture
+def written(tree):
+    """The new text with single spaces."""
+
+    def run(text, variables="", target=2):
+        tree.write({"main.tf": text, "variables.tf": variables})
+        result = rewrite(".", options=Options(target=target, assume_root=True))
+        return re.sub(r"\s+", " ", "".join(file.after for file in result.files))
+
+    return run
+
+
+def block(name, *lines, for_each=None):
+    body = "\n".join(lines)
+    if for_each:
+        return f'dynamic "{name}" {{\nfor_each = {for_each}\ncontent {{\n{body}\n}}\n}}'
+    return f"{name} {{\n{body}\n}}"
+
+
+def region(name, priority=7, nodes=3, for_each=None):
+    lines = f"region_name = {name}", f"priority = {priority}", f"electable_nodes = {nodes}"
+    return block("regions_config", *lines, for_each=for_each)
+
+
+def zone(*lines, shards=1, for_each=None):
+    return block("replication_specs", f"num_shards = {shards}", *lines, for_each=for_each)
+
+
+@pytest.mark.parametrize("target", [1, 2])
+def test_an_optional_zone_is_a_conditional_on_what_differs(written, target):
+    optional = zone(region("var.place", nodes=5), shards=2, for_each="var.big ? [1] : []")
+    text = written(adding(CLUSTER, optional), target=target)
+    assert 'region_name = var.big ? var.place : "US_EAST_1" priority = 7' in text
+    assert "range(var.big ? 2 : 1)" in text and "node_count = var.big ? 5 : 3" in text
+    assert "locals" not in text
+    assert ('zone_name = var.big ? null : "Zone 1"' in text) == (target == 1)
+
+
+def test_an_optional_region_is_a_conditional_too(written):
+    optional = region("regions_config.value", for_each="var.place == null ? [] : [var.place]")
+    text = written(adding(CLUSTER, zone(optional)))
+    assert 'region_name = var.place != null ? var.place : "US_EAST_1"' in text
+    assert " for " not in text
+
+
+def test_the_only_region_of_each_zone_needs_no_loop(written):
+    zones = zone(region("replication_specs.value"), for_each="var.places")
+    text = written(adding(CLUSTER, zones))
+    assert "region_configs = [{" in text and "regions_config" not in text
+
+
+@pytest.mark.parametrize(
+    "before, priority, is_sorted",
+    [
+        ([], "7 - regions_config.key", False),
+        ([region('"EU_WEST_3"')], "6 - regions_config.key", False),
+        ([region('"EU_WEST_3"', 5)], "7 - regions_config.key", True),
+        ([], "5 + regions_config.key", True),
+        ([], "7 - regions_config.value.rank", True),
+    ],
+)
+def test_priorities_that_count_down_are_not_sorted(written, before, priority, is_sorted):
+    listed = region("regions_config.value.name", priority, for_each="var.places")
+    assert ("reverse(" in written(adding(WITHOUT_REGION, zone(*before, listed)))) == is_sorted
+
+
+def test_an_optional_region_with_a_literal_priority_is_put_in_its_place(written):
+    spare = region('"EU_WEST_2"', 6, for_each="var.spare ? [1] : []")
+    text = written(adding(WITHOUT_REGION, zone(spare, region('"EU_WEST_3"'))))
+    assert "reverse(" not in text and text.index("EU_WEST_3") < text.index("EU_WEST_2")
+
+
+@pytest.mark.parametrize("second, is_merged", [('"Paris"', True), ('"Rome"', False)])
+def test_zones_that_may_be_equal_count_once(written, second, is_merged):
+    zones = (zone(f"zone_name = {name}", region('"EU_WEST_3"')) for name in ('"Paris"', "var.name"))
+    text = written(adding(WITHOUT_REGION, *zones), f'variable "name" {{ default = {second} }}\n')
+    assert ("distinct(" in text) == is_merged
+
+
+def test_a_value_of_an_optional_cluster_is_not_computed_while_it_is_off(written):
+    listed = region("regions_config.value.name", "regions_config.value.rank", for_each="var.places")
+    cluster = adding(WITHOUT_REGION, zone(listed), "lifecycle { enabled = var.places != null }")
+    text = written(cluster, 'variable "places" { default = null }\n')
+    assert "cluster_regions = var.places != null ? reverse(" in text
+
+
+def test_a_short_test_gets_a_name_when_it_is_everywhere(written):
+    cluster = CLUSTER.replace('"AWS"', "var.cloud").replace('"M10"', "var.size")
+    regions = region('"EU_WEST_3"'), region('"EU_WEST_2"', 6)
+    cluster = adding(cluster, 'backing_provider_name = "AWS"', "disk_size_gb = 20", zone(*regions))
+    text = written(cluster, 'variable "cloud" {}\n')
+    assert text.count('"TENANT"') == 1 and text.count("local.cluster_is_dedicated") == 6
