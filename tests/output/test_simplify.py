@@ -44,10 +44,6 @@ INPUTS = {
         ),
         ('var.cloud != "" && var.cloud == "AWS" ? 3 : null', 'var.cloud == "AWS" ? 3 : null'),
         ("var.sure && var.sure != false ? 3 : null", "var.sure ? 3 : null"),
-        (
-            "(var.sure ? false : var.on) && !var.sure ? 3 : null",
-            "(var.sure ? false : var.on) ? 3 : null",
-        ),
         ("!var.on && !var.on ? 3 : null", "var.on ? null : 3"),
     ],
 )
@@ -59,6 +55,9 @@ def test_conditions_get_shorter(before, after):
     "text",
     [
         "var.sure && (var.sure ? var.on : false) ? 1 : null",  # `false && null` fails.
+        "true && var.on ? 1 : null",  # Newer Terraform takes `true && null` for false.
+        "(var.sure ? false : var.on) && !var.sure ? 3 : null",
+        "!(var.on && var.down) ? 1 : null",
         "var.opts != null ? (var.opts.flag == true ? 1 : null) : null",
         'var.on ? (var.on ? 5 : "") : null',  # This is "5".
         '(var.on ? 5 : var.cloud) == "5" ? 1 : null',

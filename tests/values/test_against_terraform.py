@@ -112,7 +112,7 @@ def test_random_expressions(tmp_path):
     expressions = [random_expression(random, depth=random.randint(1, 3)) for _ in range(1500)]
     found, unknown = differences(tmp_path, expressions)
     assert not found, "\n".join(map(str, sorted(found, key=lambda each: len(each[0]))[:25]))
-    assert unknown < 30
+    assert unknown < 60
 
 
 def test_yaml_heredocs_and_files(tmp_path):

@@ -5,7 +5,8 @@
 
 Wherever the original has a value, the result has the same one. Older Terraform evaluates both sides
 of `&&` and `||`, and fails on null there, so nothing moves into one of them unless it is sure to be
-true or false. Code with comments or line breaks is its author's layout, and stays.
+true or false. Newer Terraform may take a null there for false, so nothing moves out of one either.
+Code with comments or line breaks is its author's layout, and stays.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -39,7 +40,7 @@ def negated(test: Code) -> Code:
             return operand
         case Code(Form.OPERATION, "==" | "!=" as sign, [left, right]):
             return code.binary(left, _OTHER[sign], right)
-        case Code(Form.OPERATION, "&&" | "||" as sign, operands):
+        case Code(Form.OPERATION, "&&" | "||" as sign, operands) if all(map(is_boolean, operands)):
             return chained(_OTHER[sign], [negated(each) for each in operands])
     return code.negation(test)
 
@@ -123,6 +124,8 @@ class _Simplifier:
         if chained(_OTHER[sign], []) in tests:
             return chained(_OTHER[sign], [])
         kept = [test for test in tests if test != chained(sign, [])]
+        if len(kept) == 1 and not (is_boolean(kept[0]) or kept[0] in self._sound):
+            return node  # `true && null` may be false, but null alone is no condition.
         return node if kept == links(sign, node) else chained(sign, kept)
 
     def _comparison(self, sign: str, left: Code, right: Code, facts: _Facts) -> Code | None:
