@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .values import block
+from .text import block
 
 REGIONS = ["US_EAST_1", "US_WEST_2", "EU_WEST_1", "EU_NORTH_1", "AP_SOUTH_1", "SA_EAST_1"]
 SPECS = {
@@ -69,10 +69,13 @@ def body(cluster, values):
     items = (_legacy if cluster.is_legacy else _advanced)(cluster, values)
     if cluster.has_disk:
         items.append(values.argument("disk_size_gb", values.spell(80, decoy=40)))
+    elif values.chance(0.3):
+        items.append(values.awkward("disk_size_gb", 0))
     if cluster.has_options:
         options = values.arguments({"oplog_size_mb": 2048, "javascript_enabled": False})
         items.append(values.optional_block("advanced_configuration", *options))
-        items += values.arguments({"mongo_db_major_version": values.random.choice(["7.0", "7", 8])})
+        version = values.random.choice(["7.0", "7", 8, ""])
+        items.append(values.awkward("mongo_db_major_version", version))
     if cluster.has_tags:
         tags = [{"key": key, "value": key.upper()} for key in ("team", "cost centre", "for")]
         label = values.random.choice(["tags", "tags", "labels"])
@@ -98,6 +101,11 @@ def _legacy(cluster, values):
         settings |= {f"provider_auto_scaling_{name}": size for name, size in _LIMITS.items()}
     if cluster.has_disk and values.chance(0.3):
         settings |= {"provider_disk_iops": 3200, "provider_volume_type": "PROVISIONED"}
+    elif not cluster.is_tenant and values.chance(0.3):
+        settings |= {"provider_disk_iops": 0, "provider_volume_type": ""}
+    if values.chance(0.25):  # The old resource took dashes for underscores.
+        for each in (region for zone in cluster.zones for region in zone["regions"]):
+            each["region_name"] = each["region_name"].replace("_", "-")
     is_simple = len(cluster.zones) == len(first["regions"]) == 1
     if cluster.is_tenant or (is_simple and values.chance(0.6)):
         settings["provider_region_name"] = first["regions"][0]["region_name"]

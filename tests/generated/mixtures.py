@@ -4,7 +4,8 @@ from random import Random
 
 from .clusters import body, random_cluster
 from .modules import COMMON_READS, LEGACY_READS, TERRAFORM, file_of, output
-from .values import Values, block, hcl
+from .text import block, hcl
+from .values import Values
 
 # Something else that answers to the same reads as a cluster.
 _OUTSIDER = {
@@ -46,7 +47,9 @@ class _Mixture:
             "override.tf": file_of(self._overrides) if self._overrides else "",
             "vars/given.tfvars": file_of(self._values.overrides) if self._values.overrides else "",
         }
-        return self._files | {name: text for name, text in files.items() if text}
+        return (
+            self._files | self._values.files | {name: text for name, text in files.items() if text}
+        )
 
     def _cluster(self, name):
         in_module = self._values.chance(0.35)
@@ -68,6 +71,7 @@ class _Mixture:
         if in_module:
             child = [TERRAFORM, *values.declarations, text, output("cluster", address)]
             self._files[f"{name}/main.tf"] = file_of(child)
+            self._files |= {f"{name}/{path}": data for path, data in values.files.items()}
             text = block(f'module "{name}"', f'source = "./{name}"', *values.overrides)
             address = f"module.{name}.cluster"
         self._instances.append(address + key)

@@ -3,7 +3,8 @@
 from random import Random
 
 from .clusters import body, random_cluster
-from .values import Values, block
+from .text import block
+from .values import Values
 
 COMMON_READS = [
     "{}.name",
@@ -61,11 +62,14 @@ def random_module(seed):
     address = f"{cluster.type}.app"
     if values.chance(0.15) and not values.overrides:
         child = [TERRAFORM, *values.declarations, resource, output("cluster", address)]
+        inside = {f"db/{name}": text for name, text in values.files.items()}
         values.declarations = [block('module "db"', 'source = "./db"')]
         readers = _readers(cluster, values, f"module.db.cluster{key}")
-        return {"db/main.tf": file_of(child), "main.tf": file_of([*values.declarations, *readers])}
+        root = file_of([*values.declarations, *readers])
+        return {**inside, "db/main.tf": file_of(child), "main.tf": root}
     readers = _readers(cluster, values, address + key)
     files = {
+        **values.files,
         "main.tf": file_of([TERRAFORM, resource]),
         "outputs.tf": file_of(readers),
         "variables.tf": file_of(values.declarations),

@@ -1,35 +1,7 @@
 """Spells a value in the many ways in which a module can come by one."""
 
-import json
-
-
-def hcl(value):
-    """JSON is valid HCL for plain values, but objects read better with equals signs."""
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f'"{key}" = {hcl(each)}' for key, each in value.items()) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(hcl, value)) + "]"
-    return json.dumps(value)
-
-
-def type_of(*examples):
-    present = [each for each in examples if each is not None]
-    sample = present[0] if present else ""
-    if isinstance(sample, list):
-        return f"list({type_of(*(item for each in present for item in each))})"
-    if isinstance(sample, dict):
-        names = dict.fromkeys(name for each in present for name in each)
-        members = {name: [each.get(name) for each in present] for name in names}
-        spelled = (
-            f"{name} = " + ("optional({})" if None in seen else "{}").format(type_of(*seen))
-            for name, seen in members.items()
-        )
-        return "object({ " + ", ".join(spelled) + " })"
-    return {bool: "bool", int: "number", str: "string"}[type(sample)]
-
-
-def block(name, *items):
-    return "\n".join([f"{name} {{", *filter(None, items), "}"])
+from . import routes
+from .text import block, hcl, type_of
 
 
 class Values:
@@ -37,6 +9,7 @@ class Values:
         self.random = random
         self.declarations = []
         self.overrides = []  # Lines of a tfvars file.
+        self.files = {}  # What the module reads or calls, by its path from there.
         self._comments = 0
 
     def chance(self, probability):
@@ -57,8 +30,20 @@ class Values:
         self.declarations.append(block("locals", f"{name} = {expression}"))
         return f"local.{name}"
 
+    def file(self, name, text):
+        """Gives its path, as the contents of a string."""
+        path = f"data{len(self.files)}/{name}"
+        self.files[path] = text
+        return "${path.module}/" + path
+
+    def roundabout(self, value):
+        is_text = type(value) in (str, int)
+        return self.random.choice(routes.FOR_ANY_VALUE + routes.FOR_TEXT * is_text)(self, value)
+
     def spell(self, value, decoy=None):
-        form = self.random.choice("LLLLLVVOSCT")
+        form = self.random.choice("LLLLLVVOSCTR")
+        if form == "R":
+            return self.roundabout(value)
         constraint = type_of(value) if value is not None and self.chance(0.7) else None
         if form == "V":
             return self.variable(value, constraint, decoy)
@@ -81,12 +66,18 @@ class Values:
     def arguments(self, values):
         return [self.argument(name, self.spell(value)) for name, value in values.items()]
 
+    def awkward(self, name, value):
+        """An argument whose value needs a guard, which the rewrite first has to see."""
+        return self.argument(name, (self.roundabout if self.chance(0.7) else self.spell)(value))
+
     def blocks(self, label, records, content, *, ordered=True):
         """Blocks for these records. `content` is given a function that reads one's attributes."""
         cut = self.random.choice([0, 0, len(records), len(records), len(records) // 2])
         static = [block(label, *content(_Record(self, each))) for each in records[:cut]]
         if cut == len(records):
             return static
+        if cut == len(records) - 1 and self.chance(0.4):
+            return [*static, self.optional_block(label, *content(_Record(self, records[-1])))]
         iterator = self.random.choice([label, label, "item", "shard", "region"])
         collection = self._collection(records[cut:], ordered)
         reader = _Element(self, f"{iterator}.value", records[cut:])
@@ -111,6 +102,7 @@ class Values:
             lambda: self.variable(by_key, f"map({element})"),
             lambda: self.variable(records),
             lambda: self.local(hcl(records)),
+            lambda: self.roundabout(records),
             lambda: f"[for x in {self.variable(records, f'list({element})')} : x if x != null]",
         ]
         sets = [] if ordered else [lambda: self.variable(records, f"set({element})")]
