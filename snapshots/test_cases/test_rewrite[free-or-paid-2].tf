@@ -26,9 +26,7 @@ resource "mongodbatlas_advanced_cluster" "free" {
       backing_provider_name = "GCP"
       region_name           = "CENTRAL_US"
       priority              = 7
-      electable_specs = {
-        instance_size = "M0"
-      }
+      electable_specs       = { instance_size = "M0" }
     }]
   }]
 }

@@ -31,9 +31,7 @@ resource "mongodbatlas_advanced_cluster" "archive" {
         disk_iops       = 4500
         ebs_volume_type = "PROVISIONED"
       }
-      auto_scaling = {
-        compute_enabled = false
-      }
+      auto_scaling = { compute_enabled = false }
     }]
   }]
 

@@ -41,9 +41,7 @@ resource "mongodbatlas_advanced_cluster" "preview" {
         node_count    = var.cloud != "TENANT" ? 3 : null
         disk_size_gb  = var.cloud != "TENANT" && var.disk != 0 ? var.disk : null
       }
-      auto_scaling = var.cloud != "TENANT" ? {
-        disk_gb_enabled = false
-      } : null
+      auto_scaling = var.cloud != "TENANT" ? { disk_gb_enabled = false } : null
     }]
   }]
 }

@@ -103,3 +103,15 @@ def test_a_short_test_gets_a_name_when_it_is_everywhere(written):
     cluster = adding(cluster, 'backing_provider_name = "AWS"', "disk_size_gb = 20", zone(*regions))
     text = written(cluster, 'variable "cloud" {}\n')
     assert text.count('"TENANT"') == 1 and text.count("local.cluster_is_dedicated") == 6
+
+
+def test_a_new_object_with_one_member_takes_one_line(tree):
+    tree.write({"main.tf": adding(CLUSTER, "auto_scaling_disk_gb_enabled = true")})
+    assert "auto_scaling = { disk_gb_enabled = true }\n" in rewrite(".").files[0].after
+
+
+@pytest.mark.parametrize("path, is_guarded", [("var.db.scale", False), ("var.db.other", True)])
+def test_a_limit_that_is_null_without_scaling_needs_no_guard(written, path, is_guarded):
+    limit = "provider_auto_scaling_compute_max_instance_size = try(var.db.scale.most, null)"
+    text = written(adding(CLUSTER, f"auto_scaling_compute_enabled = can({path})", limit))
+    assert ("compute_max_instance_size = try(" not in text) == is_guarded

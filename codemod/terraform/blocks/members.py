@@ -66,6 +66,7 @@ class Nested:
     opening: tuple[Comment, ...] = ()
     loops: tuple[Loop, ...] = ()
     condition: Code | None = None
+    is_composed: bool = False  # A rule made it of arguments, so it has no layout of its author's.
     fallback_note: str = ""  # Marks a last block that applies only if the others yield none.
 
     def field(self, name: str) -> Field | None:

@@ -101,10 +101,21 @@ class AttributeWriter:
             namesakes = block.blocks(member.name)
             return self.assignment(namesakes, shape.blocks[member.name])
 
+        if lone := _lone_argument(block):
+            return code.object_of({lone.name: lone.term.code})
         body = write_body(_gathered(block.members), write)
         if not body and not block.opening:
             return join("{}")
         return lines(opened("{", block.opening), *body, "}")
+
+
+def _lone_argument(block: Nested) -> Field | None:
+    """All that a composed block holds, if that can share a line with its braces."""
+    has_comments = block.opening or any(member.comments.all for member in block.members)
+    match [member for member in block.members if not isinstance(member, Remark)]:
+        case [Field() as lone] if block.is_composed and not has_comments:
+            return None if lone.term.code.is_multiline or lone.term.code.comments else lone
+    return None
 
 
 def _gathered(members: Sequence[Member]) -> list[Member]:

@@ -149,6 +149,9 @@ def required(term: Term) -> Term:
 
 
 def only_if(test: Test, term: Term) -> Term:
+    if isinstance(test, Code):
+        needed = [link for link in links("&&", test) if not _is_tried_by(link, term.code)]
+        test = test if needed == links("&&", test) else all_of(*needed)
     if isinstance(test, bool) or term.is_null:
         return term if test else literal(None)
     guard = term.guard
@@ -205,6 +208,16 @@ def _results(value: Code) -> Iterator[Code]:
             pending += node.operands[1:]
         else:
             yield node
+
+
+def _is_tried_by(test: Code, value: Code) -> bool:
+    """Whether the value is null without the test: `try(x.scale.min, null)` for `can(x.scale)`."""
+    match test.bare, value.bare:
+        case Code(Form.CALL, "can", [whole]), Code(Form.CALL, "try", [part, fallback]):
+            while part != whole and part.form in (Form.ATTRIBUTE, Form.INDEX):
+                part = part.operands[0]
+            return part == whole and fallback == NULL
+    return False
 
 
 def _guarded(test: Code, term: Term) -> Code:

@@ -150,7 +150,7 @@ class Regions:
         if self._cloud.is_shared is True or not old_names:
             return []
         bare = [Field(n, self._root.term(o) or literal(None), origin) for n, o in old_names.items()]
-        limited = without_idle_limits(Nested("auto_scaling", bare, origin))
+        limited = without_idle_limits(Nested("auto_scaling", bare, origin, is_composed=True))
         fields = [
             self._moved(old_names[m.name], m.term) for m in limited.members if isinstance(m, Field)
         ]
@@ -172,7 +172,8 @@ def _spec(region: Nested, name: str, count: Term, hardware: Sequence[Field]) -> 
         nodes = [
             Field("node_count", count, region.origin, written.comments if written else Comments())
         ]
-    return Nested(NODE_SPECS[name], [*hardware[:1], *nodes, *hardware[1:]], region.origin)
+    members = [*hardware[:1], *nodes, *hardware[1:]]
+    return Nested(NODE_SPECS[name], members, region.origin, is_composed=True)
 
 
 def _takes_iops(size: Term) -> Test:
