@@ -141,7 +141,7 @@ class Imports:
         if not route.calls:
             return imports_from_configuration(self._heir.conversion, pieces, self._draft)
         is_secret = any(isinstance(each, Term) and each.known.sensitive for each in pieces)
-        if is_secret or any(map(_may_be_absent, (self._declaration, *route.calls))):
+        if is_secret or any(each.may_be_absent for each in (self._declaration, *route.calls)):
             return None
         if any(self._existing_imports(route)):
             return []
@@ -181,11 +181,6 @@ def in_module_of(instance: "Instance", address: str) -> str:
 
 def _import_block(target: str, identity: Code) -> Code:
     return lines("import {", f"to = {target}", join("id = ", identity), "}")
-
-
-def _may_be_absent(block: Declaration) -> bool:
-    lifecycles = (b for each in block.definitions for b in each.block.body.blocks("lifecycle"))
-    return block.is_repeated or any(each.body.attribute("enabled") for each in lifecycles)
 
 
 def _in_caller(value: Code, call: Declaration, draft: Draft) -> Code | None:

@@ -99,7 +99,7 @@ class Reimport(VerbConversion):
 
     def edit(self, draft: Draft) -> None:
         declaration, first = self.declaration, self.declaration.definitions[0]
-        super().edit(draft)
+        self.edit_body(draft)
         pieces = None
         if self.is_renamed:
             self.summary = f"{self._old} is now {self._new}"
@@ -124,6 +124,9 @@ class Reimport(VerbConversion):
             self.without_import(obstacle, draft)
         if declaration not in draft.changed:
             draft.withdraw(declaration, draft.findings.get(declaration, ()))
+
+    def edit_body(self, draft: Draft) -> None:
+        super().edit(draft)
 
     def without_import(self, obstacle: str, draft: Draft) -> None:
         context, where = self._context, self.declaration.location

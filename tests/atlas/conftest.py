@@ -1,3 +1,4 @@
+import json
 from typing import NamedTuple
 
 import pytest
@@ -23,5 +24,17 @@ def migrate(tree):
         result = rewrite(".", options=Options(**{"ignore": EVERYWHERE} | options))
         places = [(f.name, tree.name(f.location.path), f.location.line) for f in result.findings]
         return Migrated({tree.name(file.path): file.after for file in result.files}, places)
+
+    return run
+
+
+@pytest.fixture
+def run(tree, cli):
+    """Writes the files, rewrites them in place, and gives the findings."""
+
+    def run(files, *flags):
+        tree.write(files)
+        printed = cli("rewrite", "--format", "json", *flags)
+        return json.loads(printed.out)["findings"]
 
     return run

@@ -91,16 +91,24 @@ def test_a_setting_apart_from_the_keys(migrate, text, line):
 
 
 @pytest.mark.parametrize(
-    "lines, other, names",
+    "lines, other, ignored",
     [
-        ([], "", ["export-not-configured"]),
-        (["export {}"], "", ["now-applied"]),
-        ([], resource("cloud_backup_snapshot_export_bucket"), ["now-applied"]),
-        (["auto_export_enabled = false"], "", []),
+        (["export {}"], "", "auto_export_enabled"),
+        (["auto_export_enabled = true"], "", "export"),
+        ([], resource("cloud_backup_snapshot_export_bucket"), "auto_export_enabled, export"),
     ],
 )
-def test_the_export_of_snapshots_is_a_warning_only_with_a_reason(migrate, lines, other, names):
-    assert migrate(VERSIONS + resource("cloud_backup_schedule", *lines) + other).names() == names
+def test_an_export_that_was_left_to_atlas_stays_so(migrate, lines, other, ignored):
+    changed, findings = migrate(VERSIONS + resource("cloud_backup_schedule", *lines) + other)
+    assert f"ignore_changes = [{ignored}]" in changed["main.tf"] and findings == []
+
+
+@pytest.mark.parametrize(
+    "lines, names", [([], ["export-not-configured"]), (["auto_export_enabled = false"], [])]
+)
+def test_an_export_that_nothing_suggests_adds_no_code(migrate, lines, names):
+    migrated = migrate(VERSIONS + resource("cloud_backup_schedule", *lines))
+    assert migrated.names() == names and "lifecycle" not in migrated.changed["main.tf"]
 
 
 def test_another_error_does_not_hold_back_a_cluster(migrate):

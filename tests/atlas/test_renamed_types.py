@@ -44,16 +44,6 @@ def state(module=None, type="mongodbatlas_teams"):
     )
 
 
-@pytest.fixture
-def run(tree, cli):
-    def run(files, *flags):
-        tree.write(files)
-        printed = cli("rewrite", "--format", "json", *flags)
-        return json.loads(printed.out)["findings"]
-
-    return run
-
-
 def names(findings):
     return [finding["name"] for finding in findings]
 

@@ -1,8 +1,28 @@
 """A resource whose new type cannot take over its state is imported again, unchanged."""
 
+import json
+import shutil
+from pathlib import Path
+
 import pytest
 
-from .workspace import CommandFailed
+from .fake_atlas.project import FIRST_PER_SHARD_VERSION, Request
+from .fake_atlas.settings import ORG_ID
+from .shape import ROOT_FILE
+from .toolchain import full_address
+from .workspace import CommandFailed, Workspace
+
+PROJECT, SERVICE, KEY = (f"0123456789abcdef0000000{digit}" for digit in "123")
+# What the state holds of each type that is gone.
+GONE = {
+    "private_endpoint": {"private_link_id": SERVICE, "provider_name": "AWS", "region": "eu-west-1"},
+    "private_endpoint_interface_link": {
+        "private_link_id": SERVICE,
+        "interface_endpoint_id": "vpce-1",
+    },
+    "privatelink_endpoint_service_adl": {"endpoint_id": "vpce-2"},
+    "cloud_provider_snapshot_backup_policy": {"cluster_name": "ledger"},
+}
 
 
 def test_a_team_is_imported_under_its_new_type(deployed):
@@ -20,3 +40,58 @@ def test_a_team_is_imported_under_its_new_type(deployed):
     workspace.apply()
     second_plan = workspace.plan()
     assert (second_plan.imports, second_plan.summary()) == ([], [])
+
+
+def test_what_an_old_provider_created_is_imported_unchanged(cli_settings, tmp_path):
+    """Provider 1.41 has none of these, so Atlas and the state are set up directly."""
+    workspace = Workspace(tmp_path / "root", cli_settings)
+    shutil.copytree(Path(__file__).with_name("before_1_12"), workspace.folder)
+    shutil.copy(ROOT_FILE, workspace.folder)
+    (workspace.folder / "terraform.tfstate").write_text(json.dumps(old_state()))
+    with workspace.atlas() as project:
+        fill(project)
+
+    findings = workspace.rewrite(2, "--state=terraform.tfstate")
+    workspace.init(provider=2)
+    assert [each["name"] for each in findings].count("state-rm-needed") == len(GONE)
+    workspace.run("state", "rm", *(f"module.network.mongodbatlas_{type}.main" for type in GONE))
+
+    plan = workspace.plan()
+    assert (len(plan.imports), plan.summary()) == (len(GONE) + 1, [])
+    workspace.apply()
+    assert workspace.rewrite(2, "--check", "--state=terraform.tfstate") == []
+
+
+def old_state():
+    key = {"api_key_id": KEY, "role_names": ["GROUP_READ_ONLY"]}
+    project = {"id": PROJECT, "name": "shop", "org_id": ORG_ID, "api_keys": [key]}
+    stored = {type: {"project_id": PROJECT} | attributes for type, attributes in GONE.items()}
+    stored["project"] = project | {"with_default_alerts_settings": True}
+    resources = [
+        {
+            "module": "module.network",
+            "mode": "managed",
+            "type": f"mongodbatlas_{type}",
+            "name": "main",
+            "provider": f'provider["{full_address("terraform")}"]',
+            "instances": [{"schema_version": 0, "attributes": attributes}],
+        }
+        for type, attributes in stored.items()
+    ]
+    return {"version": 4, "serial": 1, "lineage": "old", "resources": resources}
+
+
+def fill(project):
+    project.api_keys[KEY] = ["GROUP_READ_ONLY"]
+    endpoints = {"vpce-1": {"connectionStatus": "AVAILABLE"}}
+    project.endpoint_services[SERVICE] = {"regionName": "EU_WEST_1", "endpoints": endpoints}
+    project.federation_endpoints["vpce-2"] = {"comment": "For the lake."}
+    region = {"providerName": "AWS", "regionName": "EU_WEST_1", "priority": 7}
+    region["electableSpecs"] = {"instanceSize": "M10", "nodeCount": 3}
+    cluster = {"name": "ledger", "replicationSpecs": [{"regionConfigs": [region]}]}
+    project.create_cluster(Request(PROJECT, FIRST_PER_SHARD_VERSION, {}, cluster))
+    daily = {"frequencyType": "daily", "frequencyInterval": 1}
+    daily |= {"id": "daily", "retentionUnit": "days", "retentionValue": 7}
+    policies = [{"id": "policy", "policyItems": [daily]}]
+    schedule = {"policies": policies, "copySettings": [], "referenceHourOfDay": 3}
+    project.backup_schedules["ledger"] = schedule

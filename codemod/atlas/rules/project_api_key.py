@@ -26,6 +26,10 @@ def _assign(setting: Setting) -> None:
         editor.append(setting.body, write_blocks([block]), spaced=True)
 
 
-_VERB = Verb("mongodbatlas_project_api_key.project_id", f"has {_BLOCK}", _assign, gives=_BLOCK)
+_KEY = "mongodbatlas_project_api_key"
+_VERBS = [
+    Verb(f"{_KEY}.project_id", f"has {_BLOCK}", _assign, ignored_as=(_BLOCK,), gives=_BLOCK),
+    Verb(f"{_KEY}.role_names", f"has {_BLOCK}", ignored_as=(_BLOCK,)),
+]
 
-RULE = Rule(order=150, targets=(1, 2), verbs=[_VERB])
+RULE = Rule(order=150, targets=(1, 2), verbs=_VERBS)

@@ -4,10 +4,19 @@ from .clusters import DEFAULTS
 from .pages import page
 
 ORG_ID = "0123456789abcdef0000000f"
+FEATURES = (
+    "CollectDatabaseSpecificsStatistics",
+    "DataExplorer",
+    "ExtendedStorageSizes",
+    "PerformanceAdvisor",
+    "RealtimePerformancePanel",
+    "SchemaAdvisor",
+)
 
 
 def get_project(project, request):
     named = {"id": request.project_id, "name": "shop", "orgId": ORG_ID}
+    named["withDefaultAlertsSettings"] = True
     return named | {"clusterCount": len(project.clusters), "created": DEFAULTS["createDate"]}
 
 
@@ -19,8 +28,11 @@ def list_limits(project, request):
     return []
 
 
-def get_nothing(project, request):
-    """For the settings in which every field is optional."""
+def get_features(project, request):
+    return {f"is{feature}Enabled": True for feature in FEATURES}
+
+
+def list_addresses(project, request):
     return {}
 
 
