@@ -164,7 +164,7 @@ class Planning:
         return stale
 
     def _findings(self, verification: Verification) -> Iterator[Finding]:
-        with_clusters = {plan.root.folder for plan in self.plans if plan.root.may_hold_clusters}
+        with_clusters = {_name(p.root, p.given) for p in self.plans if p.root.may_hold_clusters}
         for finding in verification.result.findings:
             if finding.kind != NO_CLUSTER or finding.location.path in with_clusters:
                 yield finding
@@ -230,4 +230,9 @@ def _other_workspaces(driver: Driver) -> list[Root]:
 def _planned(root: Root, data: bytes | None, given: GivenPlan | None) -> PlannedRoot:
     has_others = given or any(name in ("var", "var-file") for name, _ in inherited_flags("plan"))
     var_files = None if has_others else tuple(root.folder / name for name in root.var_files)
-    return PlannedRoot(root.folder, data, root.folder, var_files, root.label)
+    return PlannedRoot(root.folder, data, _name(root, given), var_files, root.label)
+
+
+def _name(root: Root, given: GivenPlan | None) -> Path:
+    """Where a finding about the whole plan goes."""
+    return Path(given.name) if given else root.folder

@@ -1,6 +1,7 @@
 """Deploys examples/company, all of it in one simulated Atlas."""
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -25,13 +26,35 @@ class Company:
     def __init__(self, workspace):
         self.workspace = workspace
         self.folder = workspace.folder
+        self.variables = dict(VARIABLES)
+
+    def offer_both_providers(self):
+        """As a registry does, so that each root's constraints and lock file decide."""
+        one, two = (self.workspace.cli_settings[major] for major in (1, 2))
+        mirrors = "".join(path.read_text().splitlines(keepends=True)[1] for path in (one, two))
+        both = one.with_name("both.tfrc")
+        both.write_text(f"provider_installation {{\n{mirrors}}}\n")
+        self.variables["TF_CLI_CONFIG_FILE"] = str(both)
+
+    def report(self, *arguments, exits=(0,)):
+        done = self.tf_migrate(*arguments, "--format=json")
+        assert done.returncode in exits, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def contents(self, pattern):
+        """By their path in the checkout, without what `init` installed."""
+        paths = (path.relative_to(self.folder) for path in self.folder.rglob(pattern))
+        own = (path for path in paths if ".terra" not in str(path.parent))
+        return {str(p): (self.folder / p).read_bytes() for p in own if (self.folder / p).is_file()}
 
     def tf_migrate(self, *arguments):
         command = [Path(sys.executable).with_name("tf-migrate"), *arguments]
         return self._run_all([(command, ".")])[0]
 
     def shell(self, command):
-        return self._run_all([(["bash", "-c", command], ".")])[0]
+        (done,) = self._run_all([(["bash", "-c", command], ".")])
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
     def run(self, folders, *arguments):
         """Terraform or Terragrunt, in all of the folders at once."""
@@ -50,7 +73,7 @@ class Company:
                 return subprocess.run(
                     command,
                     cwd=self.folder / folder,
-                    env=environment | VARIABLES,
+                    env=environment | self.variables,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
                     text=True,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ..integrations.project import needs
+from ..integrations.project import documented, needs
 from ..provider.toolchain import full_address
 from .samples import BACKEND, messages
 
@@ -81,3 +81,11 @@ def test_pulling_a_state_makes_no_lock_file(on_1, tree, sh, cli):
     sh(f"rm -r .terraform {LOCK}")
     assert cli("status", "--pull-state").status == 0
     assert not (tree.root / LOCK).exists()
+
+
+def test_the_recipe_renews_the_atlas_provider_without_the_backend(on_1, tree, sh):
+    unreachable = 'backend "http" {\n    address = "http://127.0.0.1:1/"\n  }'
+    tree.write({"main.tf": requiring("~> 2.0").replace('backend "local" {}', unreachable)})
+    recipe = documented("pipelines.md", "Renewing a lock file without credentials")
+    sh(f"export TMPDIR=$PWD\n{recipe}")
+    assert locked(tree.read(LOCK)) == {"mongodbatlas": "2.0.0", "other": "1.0.0"}
