@@ -49,6 +49,13 @@ def test_an_optional_zone_is_a_conditional_on_what_differs(written, target):
     assert ('zone_name = var.big ? null : "Zone 1"' in text) == (target == 1)
 
 
+def test_an_optional_zone_of_several_regions_has_one_loop(written):
+    regions = region('"EU_WEST_2"', 6, 2), region('"EU_WEST_3"')
+    text = written(adding(CLUSTER, zone(*regions, for_each="var.wide ? [1] : []")))
+    assert 'coalescelist( var.wide ? [ { region_name = "EU_WEST_3"' in text
+    assert re.findall(r"for (\w+) in", text) == ["region"]
+
+
 def test_an_optional_region_is_a_conditional_too(written):
     optional = region("regions_config.value", for_each="var.place == null ? [] : [var.place]")
     text = written(adding(CLUSTER, zone(optional)))

@@ -142,14 +142,19 @@ def code_in(members: Iterable[Member]) -> Iterator[Code]:
 
 
 def with_code(block: Nested, change: Callable[[Code], Code]) -> Nested:
-    """Spells the values and the conditions another way."""
+    """Spells the values, the collections and the conditions another way."""
+
+    def term(old: Term) -> Term:
+        return replace(old, code=change(old.code), choice=None)
 
     def member(old: Member) -> Member:
         if isinstance(old, Field):
-            return replace(old, term=replace(old.term, code=change(old.term.code), choice=None))
+            return replace(old, term=term(old.term))
         return with_code(old, change) if isinstance(old, Nested) else old
 
-    return replace(block.changed(member), condition=block.condition and change(block.condition))
+    loops = tuple(replace(loop, collection=term(loop.collection)) for loop in block.loops)
+    condition = block.condition and change(block.condition)
+    return replace(block.changed(member), loops=loops, condition=condition)
 
 
 def dropped(member: Member) -> Remark:

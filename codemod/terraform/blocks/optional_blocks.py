@@ -25,8 +25,6 @@ def without_loop(block: Nested) -> Nested:
     """The block with a condition in place of its loop, where that reads as well."""
     if len(block.loops) != 1 or block.loops[0].collection.code.comments:
         return block
-    if any(inner.loops for inner in block.members if isinstance(inner, Nested)):
-        return block
     (loop,) = block.loops
     element = _lone_element(loop.collection.code) or _splatted(loop)
     if not element or (block.roles(loop.variables) and not is_plain(element.value)):

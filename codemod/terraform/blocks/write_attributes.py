@@ -46,8 +46,8 @@ class AttributeWriter:
     def list_of(self, blocks: Sequence[Nested], shape: Shape) -> Code:
         if note := blocks[-1].fallback_note:
             parts = blocks[:-1], [replace(blocks[-1], fallback_note="")]
-            written, fallback = (join(self.list_of(part, shape), ",") for part in parts)
-            return lines("coalescelist(", written, remark(note), fallback, ")")
+            written, fallback = (self.list_of(part, shape) for part in parts)
+            return with_fallback(written, fallback, note)
         lists: list[Code] = []
         # Beside copies of one block, each block gets its own list, so that they can be reordered.
         apart = any(loop.collection.known.kind == "range" for b in blocks for loop in b.loops)
@@ -107,6 +107,10 @@ class AttributeWriter:
         if not body and not block.opening:
             return join("{}")
         return lines(opened("{", block.opening), *body, "}")
+
+
+def with_fallback(listed: Code, fallback: Code, note: str) -> Code:
+    return lines("coalescelist(", join(listed, ","), remark(note), join(fallback, ","), ")")
 
 
 def _lone_argument(block: Nested) -> Field | None:

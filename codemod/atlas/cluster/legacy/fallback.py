@@ -5,34 +5,44 @@ Where it yields at most one zone or region, each value that differs gets a condi
     region_name = var.layout != null ? var.layout.region : var.region
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from ....hcl.edit import code
 from ....hcl.edit.code import Code
-from ....terraform.blocks.gather import completed
+from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import LONG_TEST, as_local
 from ....terraform.blocks.members import Field, Member, Nested
 from ....terraform.blocks.optional_blocks import without_loop
+from ....terraform.blocks.set_blocks import deduplicated
+from ....terraform.blocks.write_attributes import AttributeWriter, with_fallback
+from ....terraform.values.simplify import choice
 from ....terraform.values.terms import Term, chosen, literal, required, unmarked
-from .region_order import with_all_arguments
+from ..schema import LEGACY_REGION
+from .region_order import is_in_order, sorted_now, with_all_arguments
+
+_NOTE = "Without any of these, the cluster has one region."
 
 
 def as_fallback(implied: Nested) -> Nested:
-    return replace(implied, fallback_note="Without any of these, the cluster has one region.")
+    return replace(implied, fallback_note=_NOTE)
 
 
 def zone_or_implied(zone: Nested, implied: Nested) -> Nested | None:
-    """One static zone for both cases, if the dynamic one is optional and has one static region."""
-    regions = zone.blocks("regions_config")
-    optional = _Optional.of(zone, "has_zone") if len(regions) == 1 else None
-    if not optional or regions[0].loops:
+    """One static zone for both cases, if the dynamic one is optional."""
+    optional = _Optional.of(zone, "has_zone")
+    if not optional:
         return None
-    (region,), (usual,) = optional.block.blocks("regions_config"), implied.blocks("regions_config")
+    regions, (usual,) = optional.block.blocks("regions_config"), implied.blocks("regions_config")
     names = ["num_shards"] + ["zone_name"] * any(each.term("zone_name") for each in (zone, implied))
     count = required(optional.block.term("num_shards") or literal(1))
     terms = {name: optional.block.term(name) or literal(None) for name in names}
-    head = replace(optional.block, members=[m for m in optional.block.members if m is not region])
+    others = [member for member in optional.block.members if member.name != "regions_config"]
+    head = replace(optional.block, members=others)
     merged = optional.merged(completed(head, terms | {"num_shards": count}), implied)
-    return replace(merged, members=[*merged.members, optional.merged_region(region, usual)])
+    if len(regions) == 1 and not regions[0].loops:
+        return replace(merged, members=[*merged.members, optional.merged_region(regions[0], usual)])
+    return replace(merged, members=[*merged.members, optional.listed_regions(regions, usual)])
 
 
 def region_or_implied(region: Nested, implied: Nested) -> Nested | None:
@@ -60,6 +70,21 @@ class _Optional:
 
     def merged_region(self, region: Nested, implied: Nested) -> Nested:
         return self.merged(*with_all_arguments([region, implied]))
+
+    def listed_regions(self, regions: Sequence[Nested], implied: Nested) -> Nested:
+        """One loop, over `coalescelist(test ? [the regions] : [], [the implied one])`."""
+        own = deduplicated(region for region in regions if not region.fallback_note)
+        ordered = sorted_now(own)
+        *alike, usual = with_all_arguments([*(ordered or own), implied])
+        written, other = (
+            AttributeWriter().list_of(each, LEGACY_REGION) for each in (alike, [usual])
+        )
+        listed = with_fallback(choice(self._test, written, code.tuple_of()), other, _NOTE)
+        listed = as_local(listed, self.block.origin, "listed_regions") or listed
+        known = replace(count_of(own), open=True)
+        region = looping_over(listed, [*alike, usual], "region", known)
+        loop = replace(region.loops[0], is_ordered=bool(ordered) or is_in_order(own))
+        return replace(region, origin=self.block.origin, loops=(loop,))
 
     def merged(self, written: Nested, implied: Nested) -> Nested:
         def member(old: Member) -> Member:

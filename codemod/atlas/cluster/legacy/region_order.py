@@ -48,7 +48,7 @@ def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:
     regions = deduplicated(written)
     if ordered := sorted_now(regions):
         return ordered
-    if _is_in_order(regions):
+    if is_in_order(regions):
         return [regions[0] if len(regions) == 1 else _gathered(regions)]
     # A dynamic block would lose the keys of a collection that has been sorted.
     is_one_loop = len(regions) == 1 and (target == 2 or not _uses_keys(regions[0]))
@@ -64,7 +64,7 @@ def _is_at_most_one(region: Nested) -> bool:
     return all(not known.open and max(known.lengths, default=0) <= 1 for known in collections)
 
 
-def _is_in_order(regions: list[Nested]) -> bool:
+def is_in_order(regions: list[Nested]) -> bool:
     """Whether the priorities fall as they are written: any literals, and then `6 - index`."""
     if regions[0].loops and regions[0].loops[0].is_ordered:
         return True
