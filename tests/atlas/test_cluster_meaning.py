@@ -46,6 +46,12 @@ def test_a_trigger_that_does_not_fire_is_renamed(written, cluster, entry):
     assert "= [mongodbatlas_advanced_cluster.main" in written(triggered_by(entry) + cluster)
 
 
+def test_a_data_source_that_waits_for_such_an_update_is_named(migrate):
+    data = f'data "dns_srv_record_set" "hosts" {{\n  service = {MAIN}.name\n}}\n'
+    assert ("sensitive-move", "main.tf", 1) in migrate(data + SECRET_NAME).findings
+    assert migrate(data + CLUSTER).findings == []
+
+
 @pytest.mark.parametrize("event, is_refused", [("after_update", True), ("after_create", False)])
 def test_an_update_that_changes_nothing_runs_no_action(migrate, event, is_refused):
     trigger = f"action_trigger {{\nevents = [{event}]\nactions = [action.a_b.c]\n}}"

@@ -15,7 +15,7 @@ from .findings import FIRST_PLAN, NOT_IN_STATE, ONLY_ATLAS_KNOWS, SENSITIVE_MOVE
 from .outline import advanced_outline
 from .root_settings import Report
 from .schema import ADVANCED, LEGACY
-from .triggers import fired_triggers
+from .triggers import deferred_reads, fired_triggers
 
 # The findings that foresee an update which changes nothing, and how to say so of the cluster.
 _IDLE_UPDATES = {
@@ -40,9 +40,13 @@ class ClusterConversion(Conversion):
         if self.live.state_count and not self.live.clusters:
             message = f"the state has no {self.declaration.address}"
             found.append(NOT_IN_STATE.at(self.declaration.location, message))
-        if cause := next((_IDLE_UPDATES[f.kind] for f in found if f.kind in _IDLE_UPDATES), None):
-            for fired in fired_triggers(self.declaration, f"{self.declaration.address} {cause}"):
+        if kind := next((each.kind for each in found if each.kind in _IDLE_UPDATES), None):
+            cause = f"{self.declaration.address} {_IDLE_UPDATES[kind]}"
+            for fired in fired_triggers(self.declaration, cause):
                 draft.refuse(self.declaration, fired)
+            for data in deferred_reads(self.declaration):
+                message = f"{cause}, so this is read after its update, and what uses it may change"
+                found.append(kind.at(data.location, message))
         for finding in self._with_one_doubt(list(dict.fromkeys(found))):
             draft.report(self.declaration, finding)
 

@@ -77,10 +77,10 @@ class Topology:
         before, own = span_of(self._shards[:position]), span_of([self._shards[position]])
         start = max(before.least, position)
         is_last = position == len(self._zones) - 1
-        is_shared = not before.is_exact or not (own.is_exact or is_last)
+        covers_others = not before.is_exact or not (own.is_exact or is_last)
         if before.is_limit and own.is_limit and before.most + own.most <= MOST_COVERED:
-            return range(start, before.most + own.most), is_shared
-        return range(start, max(self._shard_bound(), start + 1)), is_shared
+            return range(start, before.most + own.most), covers_others
+        return range(start, max(self._shard_bound(), start + 1)), covers_others
 
     def _shard_bound(self) -> int:
         if self._is_replica_set:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl.syntax.nodes import Body, Expression, GetAttr, Tuple
 from ...terraform.config.declarations import Declaration
-from ...terraform.config.scope import Scope, resolve
+from ...terraform.config.scope import Scope, references, resolve
 
 UPDATE_TRIGGERS = Kind(
     "update-triggers",
@@ -27,6 +27,20 @@ def fired_triggers(cluster: Declaration, cause: str) -> Iterator[Finding]:
     """`cause` says why the first plan updates the cluster."""
     for where, effect in (*_replacements(cluster), *_actions(cluster)):
         yield UPDATE_TRIGGERS.at(where, f"{cause}, and its update would {effect}")
+
+
+def deferred_reads(cluster: Declaration) -> Iterator[Declaration]:
+    """The data sources that name the cluster. Terraform reads them only after its update."""
+    for data in cluster.module.all("data"):
+        for file, _, block in data.definitions:
+            attributes = Scope(cluster.module, file, data).attributes(block.body)
+            named = (
+                reference.declaration(scope)
+                for attribute, scope, _ in attributes
+                for _, reference in references(attribute.value, scope)
+            )
+            if cluster in named:
+                yield data
 
 
 def _replacements(cluster: Declaration) -> Iterator[Trigger]:

@@ -88,7 +88,7 @@ def _node_count(count: Term, spec: str, cloud: Cloud) -> Term:
         return null_for(0, count)
     if spec == "electable_specs" and cloud.is_shared is not False:
         return cloud.dedicated(count) if 0 in count.known.numbers else count
-    may_be_unset = None in count.known.seen and not count.is_literal
+    may_be_unset = count.known.may_be_null and not count.is_literal
     return or_else(count, literal(0)) if may_be_unset and spec != "electable_specs" else count
 
 
