@@ -57,7 +57,10 @@ def test_what_an_old_provider_created_is_imported_unchanged(cli_settings, tmp_pa
     workspace.run("state", "rm", *(f"module.network.mongodbatlas_{type}.main" for type in GONE))
 
     plan = workspace.plan()
-    assert (len(plan.imports), plan.summary()) == (len(GONE) + 1, [])
+    schedule = "module.network.mongodbatlas_cloud_backup_schedule.main"
+    assert len(plan.imports) == len(GONE) + 1
+    assert plan.summary() == [f"update {schedule}", "  update_snapshots: None -> True"]
+    assert "first-plan" in {each["name"] for each in findings}
     workspace.apply()
     assert workspace.rewrite(2, "--check", "--state=terraform.tfstate") == []
 

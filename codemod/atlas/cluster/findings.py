@@ -83,13 +83,6 @@ NOW_APPLIED = Kind(
     "Set it to the value that Atlas has, or remove it.",
     risks_plan=True,
 )
-SHARED_TIER = Kind(
-    "retired-tier",
-    Severity.WARNING,
-    "Atlas has turned M2 and M5 clusters into Flex clusters.",
-    'If the plan shows a change, set provider_name = "FLEX" and remove electable_specs.',
-    risks_plan=True,
-)
 DROPPED_ARGUMENT = Kind(
     "dropped-argument",
     Severity.NOTE,

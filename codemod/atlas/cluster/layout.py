@@ -28,6 +28,12 @@ class Layout:
     def most_regions(self) -> int:
         return max(self._region_lists.lengths, default=1)
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether no environment has more shards or regions than are seen."""
+        lists = [self._region_lists, *([] if self.is_replica_set else [self.specs])]
+        return all(each.lengths and each.is_complete for each in lists)
+
     @cached_property
     def regions(self) -> list[Known]:
         """Each way in which a region is written."""

@@ -13,7 +13,6 @@ from .findings import (
     AUTO_SCALED,
     ONLY_ATLAS_KNOWS,
     PAUSED,
-    SHARED_TIER,
     SHIFTED_ZONES,
     SIZE_FROM_STATE,
     ZONE_ORDER,
@@ -93,18 +92,6 @@ def _blocks_of(zone: Nested) -> set[tuple[int, str]]:
 
 def _has_optional_blocks(region: Nested) -> bool:
     return any(isinstance(member, Nested) and member.loops for member in region.members)
-
-
-def warn_of_retired_tier(members: Sequence[Member], report: Report) -> None:
-    providers = (field.term for field in fields_in(members) if field.name == "provider_name")
-    if not any(provider.known.could_be("TENANT") for provider in providers):
-        return
-    for field in fields_in(members):
-        is_size = field.name in ("instance_size", "provider_instance_size_name")
-        if is_size and (retired := sorted({"M2", "M5"}.intersection(field.term.known.strings))):
-            message = f"an {retired[0]} cluster is now Flex, so the plan may fail"
-            report(SHARED_TIER.at(field.origin.location, message))
-            return
 
 
 class Scaling:

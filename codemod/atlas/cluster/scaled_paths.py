@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from ...terraform.blocks.ignore_changes import Path, ignored_paths
-from ...terraform.config.declarations import Declaration, Definition
+from ...terraform.blocks.ignore_changes import Path
 from .layout import Layout
 from .live import Live
 from .schema import SPECS
@@ -34,14 +33,6 @@ def scaled_paths(paths: Sequence[Path]) -> Iterator[ScaledPath]:
             case ("replication_specs", int(shard), "region_configs", int(region), str(spec), *rest):
                 if spec in SPECS and rest and rest[-1] in _SCALED:
                     yield ScaledPath(shard, region, spec, tuple(rest))
-
-
-def scaled_list(cluster: Declaration) -> Definition | None:
-    """The block whose ignore_changes is in force, if that has any such path."""
-    for definition in reversed(cluster.definitions):
-        if paths := ignored_paths(definition.block.body):
-            return definition if any(scaled_paths(paths)) else None
-    return None
 
 
 def missing_paths(paths: Sequence[Path], layout: Layout, live: Live) -> list[Path]:

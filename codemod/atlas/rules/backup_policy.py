@@ -13,6 +13,7 @@ from ...terraform.blocks.members import Member, Nested, dropped, find_blocks
 from ...terraform.blocks.write_blocks import write_blocks
 from ...terraform.readers.rewrite.verb_conversion import Setting, Verb
 from ...terraform.verbs import drop_argument, retype
+from ..cluster.findings import FIRST_PLAN
 from ..reimport import RenamedType
 from ..rule import Rule
 
@@ -41,6 +42,11 @@ def _item(item: Nested) -> Nested | None:
     return replace(item.changed(kept), name=f"policy_item_{frequency.known.string}")
 
 
+def _note_lost_setting(setting: Setting) -> None:
+    message = "an import does not restore update_snapshots, so the plan sends the same policy again"
+    setting.draft.report(setting.declaration, FIRST_PLAN.at(setting.location, message))
+
+
 _POLICY = RenamedType(
     _OLD,
     _NEW,
@@ -49,6 +55,7 @@ _POLICY = RenamedType(
         drop_argument(f"{_OLD}.policies.id"),
         drop_argument(f"{_OLD}.policies.policy_item.id"),
         Verb(f"{_OLD}.policies", "has a block for each frequency", _by_frequency),
+        Verb(f"{_OLD}.update_snapshots", "", _note_lost_setting),
     ],
 )
 

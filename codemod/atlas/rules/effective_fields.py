@@ -8,15 +8,21 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/res
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...findings import Kind, Severity
 from ...hcl.edit import code
 from ...terraform.blocks.body_edits import BodyEditor
-from ...terraform.blocks.ignore_changes import ignored_entries, remove_ignored, replace_ignored
+from ...terraform.blocks.ignore_changes import (
+    ignored_entries,
+    ignored_paths,
+    remove_ignored,
+    replace_ignored,
+)
 from ...terraform.config.declarations import Declaration, Definition
 from ...terraform.config.versions import Range, locked_version
 from ...terraform.readers.rewrite.draft import Conversion, Draft
-from ..cluster.advanced.choice import scaled_lists
+from ..cluster.advanced.choice import migrated_lists
 from ..cluster.layout import Layout
 from ..cluster.scaled_paths import scaled_paths
 from ..cluster.schema import SPECS
@@ -44,7 +50,7 @@ _HAS_SWITCH = Range((2, 3, 0))
 
 class EffectiveFields(Conversion):
     def __init__(self, cluster: Declaration, listing: Definition, context: Context) -> None:
-        super().__init__(cluster)
+        super().__init__(replace(cluster))  # A copy, since another rule may mend its readers.
         self._listing, self._context = listing, context
         self._layout = Layout(context.preview(cluster))
         self.summary = f"{cluster.address} leaves its auto-scaled sizes to Atlas"
@@ -83,8 +89,8 @@ class EffectiveFields(Conversion):
 
 
 def switches(context: Context) -> Iterator[EffectiveFields]:
-    for cluster, listing in scaled_lists(context):
-        if not cluster.argument(_SWITCH):
+    for cluster, listing in migrated_lists(context):
+        if any(scaled_paths(ignored_paths(listing.block.body))) and not cluster.argument(_SWITCH):
             yield EffectiveFields(cluster, listing, context)
 
 

@@ -1,12 +1,11 @@
 """Which conversion an advanced cluster needs, if any."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ....terraform.config.declarations import Declaration, Definition
 from ...context import Context, is_in_blocks
+from ...left_to_atlas import listing_of
 from ..conversion import ClusterConversion
-from ..scaled_paths import scaled_list
 from ..schema import ADVANCED
 from .preview import PreviewCluster, has_old_arguments
 from .resource import AdvancedCluster, needs_conversion
@@ -18,17 +17,14 @@ def convert_cluster(cluster: Declaration, context: Context) -> ClusterConversion
     return PreviewCluster(cluster, context) if _is_preview(cluster, context) else None
 
 
-def scaled_lists(context: Context) -> Iterator[tuple[Declaration, Definition]]:
-    """Each migrated cluster that ignores what Atlas scales, and the block that lists that.
-
-    The cluster is a stand-in, since its stale readers may be the work of another conversion.
-    """
+def migrated_lists(context: Context) -> Iterator[tuple[Declaration, Definition]]:
+    """Each migrated cluster that has ignore_changes, and the block whose list is in force."""
     for cluster in (each for module in context.modules for each in module.all("resource")):
-        listing = scaled_list(cluster) if cluster.type == ADVANCED else None
+        listing = listing_of(cluster) if cluster.type == ADVANCED else None
         if not listing or listing.file.frozen:
             continue
         if not (needs_conversion(cluster, context) or _is_preview(cluster, context)):
-            yield replace(cluster), listing
+            yield cluster, listing
 
 
 def _is_preview(cluster: Declaration, context: Context) -> bool:

@@ -13,8 +13,16 @@ from ....hcl.edit import code
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.body_edits import BodyEditor
 from ....terraform.blocks.ignore_changes import ignored_paths
-from ....terraform.blocks.members import Field, Member, dropped, find_blocks, find_field, find_term
-from ....terraform.blocks.shapes import check
+from ....terraform.blocks.members import (
+    Field,
+    Member,
+    Nested,
+    dropped,
+    find_blocks,
+    find_field,
+    find_term,
+)
+from ....terraform.blocks.shapes import Shape, check
 from ....terraform.blocks.write_attributes import AttributeWriter
 from ....terraform.config.declarations import Declaration
 from ....terraform.config.refusal import Refusal
@@ -30,7 +38,15 @@ from ..outline import advanced_outline
 from ..plan_risks import ORDER_UNKNOWN, warn_of_zone_order
 from ..root_settings import Report
 from ..scaled_paths import missing_paths
-from ..schema import ADVANCED, ADVANCED_CLUSTER, OPTIONS_GONE_IN_2, SCALINGS, SHARED_BLOCKS, SPECS
+from ..schema import (
+    ADVANCED,
+    ADVANCED_CLUSTER,
+    OPTIONS_GONE_IN_2,
+    SCALINGS,
+    SHARED_BLOCKS,
+    SPECS,
+    ZONE,
+)
 from ..shards import is_sharded
 from ..topology import Topology, fixed_type
 from .reads import resource_view
@@ -44,7 +60,8 @@ class PreviewCluster(ClusterConversion):
     def __init__(self, declaration: Declaration, context: Context) -> None:
         super().__init__(declaration, context, _OPTIONS, *_SPEC_BLOCKS)
         try:
-            check(find_blocks(self.preview, "replication_specs"), ADVANCED_CLUSTER, ADVANCED)
+            zones = find_blocks(self.preview, "replication_specs")
+            check([_without_dead_keys(zone, ZONE) for zone in zones], ADVANCED_CLUSTER, ADVANCED)
         except Refusal:  # A part is computed, so the list is taken as one value.
             self.as_blocks = (_OPTIONS,)
             self.preview = context.preview(declaration, _OPTIONS)
@@ -121,6 +138,16 @@ def warn_of_hidden_shards(context: Context, draft: Draft) -> Iterator[Finding]:
 
 def _may_hide(spec: Known) -> bool:
     return not all(each.kind == "object" or each.is_complete for each in spec.alternatives)
+
+
+def _without_dead_keys(block: Nested, shape: Shape) -> Nested:
+    def member(old: Member) -> Member:
+        if isinstance(old, Nested) and old.name in shape.blocks:
+            return _without_dead_keys(old, shape.blocks[old.name])
+        is_known = old.name in shape.arguments or old.name in shape.blocks
+        return dropped(old) if isinstance(old, Field) and not is_known else old
+
+    return block.changed(member)
 
 
 def _has_old_specs(members: Sequence[Member]) -> bool:

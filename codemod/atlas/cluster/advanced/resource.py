@@ -23,6 +23,7 @@ from ....terraform.readers.rewrite.draft import Draft
 from ...context import Context, is_in_blocks
 from ..conversion import ClusterConversion
 from ..findings import DROPPED_ARGUMENT, FIRST_PLAN
+from ..flex import as_flex, warn_of_retired_tier
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
 from ..outline import advanced_outline
@@ -31,7 +32,6 @@ from ..plan_risks import (
     fields_in,
     may_have_several_zones,
     warn_of_pause,
-    warn_of_retired_tier,
     warn_of_shifted_zones,
     warn_of_zone_order,
 )
@@ -89,7 +89,10 @@ class AdvancedCluster(ClusterConversion):
         self, body: BodyEditor, own: Sequence[Member], written: Sequence[Member], report: Report
     ) -> list[Member]:
         """Returns the members in force, with any sizes that the state gave."""
-        in_force = self._with_live_sizes(written, report)
+        in_force = [
+            as_flex(each, self.live) if isinstance(each, Nested) else each
+            for each in self._with_live_sizes(written, report)
+        ]
         for old, new in zip(written, in_force, strict=True):
             if isinstance(old, Field) and isinstance(new, Field):
                 body.update(old, self._setting(new))
@@ -148,7 +151,7 @@ class AdvancedCluster(ClusterConversion):
         if not self._in_blocks or self._adds_shards():
             warn_of_zone_order(zones, members, self.live, report)
         if not self._in_blocks:
-            warn_of_retired_tier(zones, report)
+            warn_of_retired_tier(zones, self.live, report)
             for field in (field for field in fields_in(zones) if field.name in ZONE.read_only):
                 message = f"{field.name} is read-only, so it can only have been null"
                 report(DROPPED_ARGUMENT.at(field.origin.location, message))

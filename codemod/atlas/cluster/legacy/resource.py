@@ -33,6 +33,7 @@ from ...findings import ALREADY_ON_2
 from ..conversion import ClusterConversion
 from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
+from ..flex import as_flex
 from ..handover import import_blocks, moved_block
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
@@ -122,7 +123,7 @@ class LegacyCluster(ClusterConversion):
         report: Report,
     ) -> list[Nested]:
         """Returns the zones in force after this block. The last block's are the cluster's."""
-        zones = source.zones()
+        zones = [as_flex(zone, self.live) for zone in source.zones()]
         settled = {member.name: member for member in in_force if isinstance(member, Field)}
         for old in own:
             if isinstance(old, Field) and not self._is_folded(old) and old.name != "cluster_type":

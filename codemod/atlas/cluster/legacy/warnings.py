@@ -6,13 +6,14 @@ from ....terraform.blocks.members import Field, Member, Remark, find_blocks, fin
 from ....terraform.config.literals import as_bool
 from ....terraform.values.terms import null_for
 from ..findings import BACKUP_DRIFT, DROPPED_ARGUMENT, FIRST_PLAN, ONLY_ATLAS_KNOWS
+from ..flex import warn_of_retired_tier
 from ..live import Live
-from ..plan_risks import fields_in, warn_of_retired_tier
+from ..plan_risks import fields_in
 from ..root_settings import Report
 
 
 def warn_of_arguments(members: Sequence[Member], target: int, live: Live, report: Report) -> None:
-    warn_of_retired_tier(members, report)
+    warn_of_retired_tier(members, live, report)
     backup = find_field(members, "cloud_backup") or find_field(members, "provider_backup_enabled")
     # The old resource refreshed this only while it was true, so only true is proof.
     is_proved = live.is_everywhere and all(cluster.has_backups for cluster in live.clusters)

@@ -1,0 +1,143 @@
+"""Report the arguments of provider 1.x that are left in a cluster in 2.x syntax.
+
+Inside an object, Terraform drops a key that the provider does not know without a word. Moving the
+key would change a running cluster, so that is left to a person. Target 2 only.
+
+https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/migrate-to-advanced-cluster-2.0.md
+"""
+
+from collections.abc import Iterator
+
+from ...findings import Finding, Kind, Location, Severity
+from ...hcl.syntax import nodes
+from ...terraform.config.declarations import Declaration
+from ...terraform.config.literals import literal_string
+from ...terraform.config.scope import Scope, field_name, through_locals
+from ...terraform.readers.rewrite.draft import Draft
+from ...terraform.values.known import Known
+from ..cluster.conversion import ClusterConversion
+from ..cluster.destinations import Place, destinations
+from ..cluster.schema import ADVANCED, NODE_SPECS, OPTIONS_GONE_IN_2, SHARED_BLOCKS
+from ..context import Context, is_in_blocks
+from ..provider_schema import TESTED_RELEASE, fields_of
+from ..rule import Rule
+from .removals import REMOVED_ARGUMENT
+
+DEAD_KEY = Kind(
+    "dead-key",
+    Severity.ERROR,
+    "An object in a cluster has a key that provider 2.x does not take there. Terraform drops it"
+    " without a word, so it has no effect.",
+    "Move it as the message says and read the plan, which may change the cluster. Or delete it.",
+)
+
+Names = tuple[str, ...]
+
+_PASSING_ON = ("coalesce", "coalescelist", "concat", "flatten", "merge", "one", "tolist", "try")
+_HOMES = {
+    Place.REGION: "each region",
+    Place.SPECS: "electable_specs and the other specs",
+    Place.ELECTABLE: "electable_specs",
+    Place.SCALING: "auto_scaling",
+    Place.ROOT: "the resource itself",
+}
+_MENDED_BY_CONVERSION = ("num_shards", *OPTIONS_GONE_IN_2)
+
+
+def _left_arguments(context: Context, draft: Draft) -> Iterator[Finding]:
+    for module in (each for each in context.modules if not each.source.is_remote):
+        for cluster in module.all("resource"):
+            if cluster.type == ADVANCED and not is_in_blocks(cluster):
+                is_converted = isinstance(draft.conversions.get(cluster), ClusterConversion)
+                yield from _Search(context, is_converted).in_cluster(cluster)
+
+
+class _Search:
+    def __init__(self, context: Context, is_converted: bool) -> None:
+        self._evaluator, self._is_converted = context.evaluator, is_converted
+        self._fields = fields_of(ADVANCED, TESTED_RELEASE[2])
+        self._parents = {path[:-1] for path in self._fields}
+        self._searched: set[tuple[nodes.Expression, Names]] = set()
+
+    def in_cluster(self, cluster: Declaration) -> Iterator[Finding]:
+        for block in cluster.definitions:
+            scope = Scope(cluster.module, block.file, cluster)
+            for item in block.block.body.items:
+                name, where = field_name(item), block.file.locate(item)
+                is_mended = self._is_converted and name == "disk_size_gb"
+                if (advice := self._advice((name,))) and not is_mended:
+                    yield REMOVED_ARGUMENT.at(where, f"{name} is gone: {advice}")
+                elif isinstance(item, nodes.Attribute):
+                    yield from self._in_value(item.value, scope, (name,))
+                elif name in SHARED_BLOCKS:
+                    yield REMOVED_ARGUMENT.at(
+                        where, f"{name} is written as `{name} = {{ ... }}` now"
+                    )
+
+    def _in_value(self, value: nodes.Expression, scope: Scope, at: Names) -> Iterator[Finding]:
+        """`value` gives an object that stands at this path, or a list of them."""
+        node, scope = through_locals(value, scope)
+        if at not in self._parents or (node, at) in self._searched:
+            return
+        self._searched.add((node, at))
+        parts: list[nodes.Expression] = []
+        match node:
+            case nodes.Object():
+                for item in node.items:
+                    if name := literal_string(item.key):
+                        yield from self._of_key((*at, name), scope.file.locate(item))
+                        yield from self._in_value(item.value, scope, (*at, name))
+            case nodes.Tuple():
+                parts = node.items
+            case nodes.Conditional():
+                parts = [node.then, node.otherwise]
+            case nodes.For(key=None):
+                parts, scope = [node.value], scope.inside_for(node)
+            case nodes.Call(name=function) if function in _PASSING_ON:
+                parts = node.arguments
+            case _:
+                known = self._evaluator.known(node, scope)
+                yield from self._in_known(known, at, scope.file.locate(node))
+        for part in parts:
+            yield from self._in_value(part, scope, at)
+
+    def _in_known(self, known: Known, at: Names, where: Location) -> Iterator[Finding]:
+        for each in (known, known.each()) if at in self._parents else ():
+            for name in each.members:
+                member = each.member(name)
+                if member.open or member.seen != {None}:
+                    yield from self._of_key((*at, name), where)
+                    yield from self._in_known(member, (*at, name), where)
+
+    def _of_key(self, path: Names, where: Location) -> Iterator[Finding]:
+        is_mended = self._is_converted and path[-1] in _MENDED_BY_CONVERSION
+        if (advice := self._advice(path)) and not is_mended:
+            yield DEAD_KEY.at(where, f"{path[-1]} has no effect in {path[-2]}: {advice}")
+
+    def _advice(self, path: Names) -> str | None:
+        """None if the name is in its place, or is new to us and may be from a later release."""
+        name = path[-1]
+        if path in self._fields:
+            return None
+        if name in NODE_SPECS:
+            return f"write it as node_count in {NODE_SPECS[name]}"
+        if name in ("regions_config", "bi_connector"):
+            return (
+                f"its name is {'region_configs' if name == 'regions_config' else name + '_config'}"
+            )
+        place, new_name = destinations(2).get(name, (None, ""))
+        if place is Place.SHARDS:
+            return "repeat the replication spec once for each shard"
+        if place is Place.NOWHERE or name in OPTIONS_GONE_IN_2:
+            return "remove it"
+        if place:
+            return f"write it as {new_name} in {_HOMES[place]}"
+        homes = [
+            each[:-1] for each, facts in self._fields.items() if each[-1] == name and facts.settable
+        ]
+        if homes and len(path) > 1:
+            return f"it belongs in {' or '.join(h[-1] if h else _HOMES[Place.ROOT] for h in homes)}"
+        return None
+
+
+RULE = Rule(order=45, reports=_left_arguments, after_migration=True)

@@ -1,0 +1,133 @@
+"""Clusters that a person, or another tool, has put into the syntax of provider 2.x."""
+
+import json
+
+import pytest
+
+from .test_renamed_types import ROOT, names, state
+
+REGION = """{
+      provider_name   = "AWS"
+      region_name     = "EU_WEST_1"
+      priority        = 7
+      electable_specs = { instance_size = "M30", node_count = 3 }
+      %s
+    }"""
+
+
+def cluster(in_region="", more="", specs="[{ region_configs = [%s] }]", name='"shop"'):
+    return f"""\
+resource "mongodbatlas_advanced_cluster" "db" {{
+  project_id        = "p1"
+  name              = {name}
+  cluster_type      = "SHARDED"
+  replication_specs = {specs.replace("%s", REGION % in_region)}
+  {more}
+}}
+"""
+
+
+def ignoring(path):
+    return f"lifecycle {{ ignore_changes = [{path}] }}"
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        (cluster("read_only_nodes = 2"), 10),
+        (cluster("disk_size_gb = 40"), 10),
+        (cluster("auto_scaling = var.on ? { auto_scaling_compute_enabled = true } : null"), 10),
+        (
+            cluster("analytics_nodes = 1", specs="[for i in range(2) : { region_configs = [%s] }]"),
+            10,
+        ),
+        (cluster("auto_scaling = local.s") + "locals { s = { provider_disk_iops = 1 } }\n", 14),
+        (cluster("auto_scaling = var.s") + 'variable "s" { default = { disk_size_gb = 1 } }\n', 10),
+    ],
+)
+def test_a_key_that_terraform_would_drop_is_an_error_on_its_line(migrate, text, line):
+    assert migrate(text) == ({}, [("dead-key", "main.tf", line)])
+
+
+def test_a_key_that_a_later_release_may_know_is_not(migrate):
+    assert migrate(cluster("tier_of_the_future = 1")) == ({}, [])
+
+
+@pytest.mark.parametrize("left", ["replication_factor = 3", 'tags {\n key = "a"\n value = "b"\n}'])
+def test_what_is_left_beside_the_objects_is_an_error(migrate, left):
+    assert migrate(cluster(more=left)) == ({}, [("removed-argument", "main.tf", 12)])
+
+
+def test_shards_are_written_out_beside_a_dead_key(migrate):
+    text = cluster("read_only_nodes = 2", specs="[{\n num_shards = 2\n region_configs = [%s]\n}]")
+    migrated = migrate(text)
+    assert (
+        "range(2)" in migrated.changed["main.tf"] and "flatten" not in migrated.changed["main.tf"]
+    )
+    assert migrated.names() == migrate(migrated.changed).names() == ["dead-key"]
+
+
+SIZE = "replication_specs[%d].region_configs[0].electable_specs.instance_size"
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("replication_specs[1].region_configs[0].electable_specs[0].instance_size", [SIZE % 1]),
+        ("advanced_configuration[0].oplog_size_mb", ["[advanced_configuration.oplog_size_mb]"]),
+        ("provider_instance_size_name", [SIZE % 0, SIZE % 1]),
+        ("cloud_backup, backup_enabled, srv_address", ["[backup_enabled"]),
+    ],
+)
+def test_an_old_path_in_ignore_changes_is_mended(migrate, old, new):
+    specs = "[for i in range(2) : { region_configs = [%s] }]"
+    changed, findings = migrate(cluster(more=ignoring(old), specs=specs))
+    assert all(path in changed["main.tf"] for path in new) and old not in changed["main.tf"]
+    assert findings == [] and migrate(changed) == ({}, [])
+
+
+def test_an_old_path_is_reported_where_the_shards_cannot_be_counted(migrate):
+    text = cluster(more=ignoring("provider_instance_size_name"), specs="data.external.a.specs")
+    assert migrate(text) == ({}, [("removed-argument", "main.tf", 6)])
+
+
+def holding(*addresses):
+    resources = [
+        {
+            "mode": "managed",
+            "type": type,
+            "name": name,
+            "instances": [{"attributes": {"name": "shop"}}],
+        }
+        for type, name in (each.split(".") for each in addresses)
+    ]
+    return json.dumps(json.loads(state()) | {"resources": resources})
+
+
+@pytest.mark.parametrize("old", ["mongodbatlas_cluster.db", "mongodbatlas_cluster.main"])
+def test_a_missing_move_is_written_from_the_state(tree, run, old):
+    files = {"main.tf": ROOT + cluster(), "s.tfstate": holding(old)}
+    for _ in range(2):
+        assert run(files, "--state=s.tfstate") == []
+        assert tree.read("main.tf").count(f"moved {{\n  from = {old}\n") == 1
+        files = {}
+
+
+@pytest.mark.parametrize(
+    "name, stored",
+    [
+        ("data.external.a.name", ["mongodbatlas_cluster.db"]),
+        ('"shop"', ["mongodbatlas_cluster.db", "mongodbatlas_advanced_cluster.db"]),
+        ('"shop"', ["mongodbatlas_serverless_instance.db"]),
+    ],
+    ids=["unknown name", "imported by hand", "serverless"],
+)
+def test_a_cluster_that_the_plan_would_delete_is_an_error(tree, run, name, stored):
+    files = {"main.tf": ROOT + cluster(name=name), "s.tfstate": holding(*stored)}
+    assert names(run(files, "--state=s.tfstate")) == ["not-handed-over"]
+    assert tree.read("main.tf") == files["main.tf"]
+
+
+def test_a_cluster_with_no_likely_heir_may_go(run):
+    files = {"main.tf": ROOT + cluster(name='"other"'), "s": holding("mongodbatlas_cluster.old")}
+    assert run(files, "--state=s") == []
