@@ -49,15 +49,23 @@ class EntryKind(Enum):
     ROOT = auto()
     UNIT = auto()  # Of Terragrunt.
     LIBRARY = auto()  # A module whose callers are elsewhere.
+    EXAMPLE = auto()  # It only tries out a library.
 
 
 @dataclass(frozen=True, slots=True)
 class EntryPoint:
-    """A folder in which a person would type the next command."""
+    """A folder at which Terraform starts, or that other repositories call."""
 
     folder: Path
     kind: EntryKind
     runs: frozenset[Path]  # The folders of the code that it runs, its own included.
+    is_given: bool = True  # It is under the given paths, and not excluded.
+    is_readable: bool = True  # All the code that it runs could be parsed.
+    workspaces: tuple[str, ...] = ()  # Those that the checkout shows. A backend may have more.
+
+    @property
+    def has_state(self) -> bool:
+        return self.kind in (EntryKind.ROOT, EntryKind.UNIT)
 
 
 @dataclass

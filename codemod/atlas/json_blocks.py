@@ -16,7 +16,8 @@ from ..hcl.syntax.nodes import Attribute, Body, Expression, Keyword, Object, Tup
 from ..hcl.syntax.parser import parse
 from ..terraform.blocks.shapes import Shape
 from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.json_files import GENERATED, JsonOrigin, read_provider_blocks
+from ..terraform.config.frozen import GeneratedBy
+from ..terraform.config.json_files import JsonOrigin, read_provider_blocks
 from ..terraform.config.json_syntax import ProviderBlocks
 from ..terraform.config.literals import literal_string
 from ..terraform.config.module import Module, Outcome, SourceFile
@@ -95,7 +96,7 @@ def finish_json(modules: Sequence[Module], outcome: Outcome) -> None:
     _mark_syntax(modules, outcome)
     # No other run could edit a generated file either, so it needs another remedy.
     files = (file for module in modules for file in module.files if _is_json(file))
-    generated = {file.path for file in files if (file.frozen or "").startswith(GENERATED)}
+    generated = {file.path for file in files if isinstance(file.frozen, GeneratedBy)}
     outcome.findings = [
         (
             replace(each, kind=JSON_FILE)

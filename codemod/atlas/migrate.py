@@ -101,7 +101,8 @@ class _Migration:
         whole = self._context
         by_number: dict[int, list[Declarations]] = {}
         for module in whole.modules:
-            by_number.setdefault(module.source.provider_group, []).append(module)
+            if not module.source.is_bystander:
+                by_number.setdefault(module.source.provider_group, []).append(module)
         for modules in by_number.values():
             context = Context(modules, whole.options, evaluator=whole.evaluator)
             rules = {conversion: rule for rule, conversion in find_conversions(context)}

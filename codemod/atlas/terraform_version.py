@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.entries import entry_kind
 from ..terraform.config.module import Module
 from ..terraform.config.versions import Range, Version, parse_range, required_versions
 from ..terraform.readers.rewrite.draft import Conversion
@@ -46,7 +45,7 @@ def check_terraform_version(context: Context, new: Iterable[Conversion]) -> Iter
             if not constraint.admits.overlaps(Range(max(needs))):
                 message = '"{}" rules out Terraform {}.{}'.format(constraint.text, *max(needs))
                 yield TERRAFORM_VERSION.at(constraint.file.locate(constraint.node), message)
-        if entry_kind(module) and not context.uses_opentofu:
+        if module.source.entry and not context.uses_opentofu:
             for where, text in _pins(module.source):
                 if (admits := parse_range(text)) and not admits.overlaps(Range(max(needs))):
                     message = '"{}" rules out Terraform {}.{}'.format(text, *max(needs))

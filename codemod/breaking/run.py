@@ -9,12 +9,12 @@ from .. import engine
 from ..findings import Finding, Location
 from ..result import Change, Result
 from ..terraform.config.declarations import Declarations, declare
+from ..terraform.config.frozen import Reason
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.dumps.schema import Category
 from ..terraform.readers.rewrite.converge import converge
 from ..terraform.values.evaluate import Evaluator
-from ..workspace.find.scope import EXCLUDED
 from .diff import Diff
 from .findings import BLOCKS_NOT_FIXED, FIELD_READ_ONLY, PROVIDER_REMOVED
 from .fix import BlocksToAttributes
@@ -75,7 +75,9 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Outcome:
     outcome = _fixed(modules, hits, suppressions) if fix else Outcome(findings=_findings(hits))
     for module in modules:
         outcome.findings += function_findings(module, diff)
-    excluded = {file.path for file in files if file.frozen == EXCLUDED}
+        outcome.findings += module.source.exits
+    excluded = {file.path for file in files if file.frozen is Reason.EXCLUDED}
+    excluded |= {file.path for module in group if module.is_bystander for file in module.files}
     outcome.findings = [
         finding
         for finding in outcome.findings
@@ -86,7 +88,12 @@ def _check_group(group: list[Module], diff: Diff, fix: bool) -> Outcome:
 
 
 def _usages(modules: list[Declarations], diff: Diff) -> Iterator[Usage]:
-    targets = [target for module in modules for target in find_targets(module, diff)]
+    targets = [
+        target
+        for module in modules
+        if not module.source.is_bystander
+        for target in find_targets(module, diff)
+    ]
     reads: dict[Target, list[FieldRead]] = defaultdict(list)
     for read in field_reads(modules, targets):
         reads[read.target].append(read)
@@ -107,7 +114,7 @@ def _fixed(
     for usage, found in hits.items():
         places = [hit.finding.location for hit in found if hit.is_fixable]
         is_excluded = all(
-            each.file.frozen == EXCLUDED for each in usage.target.declaration.definitions
+            each.file.frozen is Reason.EXCLUDED for each in usage.target.declaration.definitions
         )
         if places and not is_excluded and not any(map(suppressions.cover, places)):
             conversions[usage] = BlocksToAttributes(

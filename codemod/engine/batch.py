@@ -11,9 +11,7 @@ from ..findings import Location
 from ..hcl.syntax.collector import collector_paused
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
-from ..terraform.config.refusal import FROZEN_FILE
 from ..workspace.find.folders import Folder
-from ..workspace.findings import OUTSIDE_PATHS
 from ..workspace.link.load import load_batch
 from .checks import Check, accept
 from .findings import INTERNAL_ERROR, OUT_OF_MEMORY
@@ -60,19 +58,13 @@ class Batch:
             return _contained(Path(self.folders[0].path), partial(self._run_groups, advance))
 
     def _run_groups(self, advance: Advance | None) -> Tally:
-        loaded = load_batch(self.folders, advance)
-        tally = Tally(Result(findings=loaded.findings))
+        loaded = load_batch(self.folders, advance, self.states)
+        tally = Tally(Result(findings=loaded.findings, entries=loaded.entries))
         for modules in loaded.groups:
             tally.add(_contained(modules[0].folder, partial(self._run_group, modules)))
-        findings = tally.result.findings
-        if any(each.kind is FROZEN_FILE for each in findings):  # It says the same, and more.
-            findings[:] = [each for each in findings if each.kind is not OUTSIDE_PATHS]
         return tally
 
     def _run_group(self, modules: list[Module]) -> Tally:
-        for module in modules:
-            roots = dict.fromkeys([module.folder, *module.units])
-            module.states = [state for root in roots for state in self.states.get(root, ())]
         if has_json(modules):
             from ..atlas.json_blocks import read_atlas_blocks
 

@@ -9,7 +9,6 @@ from ..hcl.syntax.errors import HclSyntaxError
 from ..hcl.syntax.nodes import Block, For, ForDirective, GetAttr, Item, Node, Traversal, Variable
 from ..hcl.syntax.reparse import reparse
 from ..result import Result
-from ..terraform.config.entries import entries
 from ..terraform.config.module import Module, Outcome, SourceFile
 from ..terraform.config.rewritten import rewritten
 from .file_changes import file_changes
@@ -34,9 +33,7 @@ def accept(modules: list[Module], outcome: Outcome, check: Check | None = None) 
         return Result(findings=[files, *errors])
     # A module with .tofu files is in the group twice, once as each program reads it.
     changes = list(dict.fromkeys(outcome.changes))
-    result = Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
-    result.entries = entries(modules) if files else []
-    return result
+    return Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
 
 
 def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Iterator[Fault]:

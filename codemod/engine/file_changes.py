@@ -27,8 +27,9 @@ def file_changes(
     by_path: dict[Path, set[Replacement]] = defaultdict(set)
     first_uses: dict[_Span, tuple[SourceFile, set[Replacement]]] = {}
     real = cache(Path.resolve)
-    for file in dict.fromkeys([*(file for module in modules for file in module.files), *texts]):
-        found = _replacements(file, texts.get(file, file.document.text))
+    own = (file for module in modules if not module.is_bystander for file in module.files)
+    for file in dict.fromkeys([*own, *texts]):
+        found = replacements_in(file, texts.get(file, file.document.text))
         if isinstance(found, Finding):
             return found
         found = [each._replace(path=real(each.path)) for each in found]
@@ -37,7 +38,7 @@ def file_changes(
             file.origin.spans() if file.origin else whole
         ).items():
             path = real(Path(name))
-            here = [each for each in found if each.path == path and _touches(each, start, end)]
+            here = [each for each in found if each.path == path and touches(each, start, end)]
             first, agreed = first_uses.setdefault((path, start, end), (file, set(here)))
             if set(here) != agreed or 0 < len(here) < uses:
                 return _conflict(file, first, [*here, *agreed][0])
@@ -53,7 +54,7 @@ def file_changes(
     return [change for change in changes if change.after != change.before]
 
 
-def _touches(edit: Replacement, start: int, end: int) -> bool:
+def touches(edit: Replacement, start: int, end: int) -> bool:
     if edit.start == edit.end:
         return start <= edit.start <= end
     return edit.start < end and start < edit.end
@@ -72,7 +73,7 @@ def _conflict(file: SourceFile, first: SourceFile, edit: Replacement) -> Finding
     return SHARED_VALUE.at(Location(edit.path, line), message)
 
 
-def _replacements(file: SourceFile, text: str) -> list[Replacement] | Finding:
+def replacements_in(file: SourceFile, text: str) -> list[Replacement] | Finding:
     before = file.document.text
     if text == before:
         return []

@@ -1,16 +1,18 @@
 """The step of `rewrite`: the Atlas rules, under the settings of each group."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..findings import Location
+from ..findings import Finding, Location
 from ..needle import NEEDLE
+from ..options import Options
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
-from ..workspace.findings import OUTSIDE_PATHS
+from ..terraform.config.refusal import FROZEN_FILE
 from .batch import has_json
 from .checks import Fault
 from .findings import SETTINGS_CONFLICT
@@ -39,6 +41,10 @@ def rewrite(
             from ..atlas.json_blocks import finish_json
 
             finish_json(modules, outcome)
+        if outcome.texts and any(module.is_bystander for module in modules):
+            outcome = _sparing_bystanders(modules, outcome, options, on_save)
+        if not on_save:
+            outcome.findings += _exits(modules, outcome)
         return outcome
 
     def check(before: list[Module], after: list[Module], outcome: Outcome) -> Iterable[Fault]:
@@ -54,9 +60,34 @@ def rewrite_on_save(
 ) -> Result:
     """What saving a file should change, in that file alone or in all of its module."""
     only_file = None if whole_module else path
-    result = rewrite([path], settings, on_save=True, only_file=only_file, **choices)
-    result.findings = [each for each in result.findings if each.kind is not OUTSIDE_PATHS]
-    return result
+    return rewrite([path], settings, on_save=True, only_file=only_file, **choices)
+
+
+def _sparing_bystanders(
+    modules: list[Module], outcome: Outcome, options: Options, on_save: bool
+) -> Outcome:
+    from ..atlas.findings import RUN_IN_TERMINAL
+    from ..atlas.old_provider import why_on_old_provider
+    from .bystanders import disturbances, rewrite_command, spare_bystanders
+
+    found = list(disturbances(modules, outcome, partial(why_on_old_provider, options=options)))
+    spared = spare_bystanders(outcome, found)
+    if on_save and not spared.texts:
+        refusal = spared.findings[0]
+        message = f"saving leaves this alone ({refusal.message}): run `{rewrite_command(modules)}`"
+        spared.findings[0] = RUN_IN_TERMINAL.at(refusal.location, message)
+    return spared
+
+
+def _exits(modules: list[Module], outcome: Outcome) -> Iterator[Finding]:
+    """Where code leaves the given paths, unless an error already says that it has to change."""
+    blocked = {
+        os.path.realpath(each.location.path)
+        for each in outcome.findings
+        if each.kind is FROZEN_FILE
+    }
+    stuck = {m.provider_group for m in modules if not m.real_files.isdisjoint(blocked)}
+    return (each for m in modules if m.provider_group not in stuck for each in m.exits)
 
 
 def _deciding(modules: list[Module]) -> list[Path]:

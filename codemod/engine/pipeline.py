@@ -8,8 +8,8 @@ from ..hcl.syntax.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.find.folders import Folder
-from ..workspace.find.survey import survey
 from ..workspace.findings import INTERRUPTED_WRITE
+from ..workspace.link.survey import survey
 from .batch import Batch, Step, Tally
 from .checks import Check
 from .pool import Progress, run_batches
@@ -25,6 +25,7 @@ def run(
     check: Check | None = None,
     needles: Sequence[str] = (NEEDLE,),
     search: bool = True,
+    every_root: bool = False,
     write: bool = False,
     in_process: bool = False,
     states: Sequence[GivenState] = (),
@@ -35,14 +36,21 @@ def run(
 ) -> Result:
     """Gives `step` each group of joined modules that mentions a needle.
 
-    Without `search`, only the given modules and those that they call are loaded. Without
-    `in_process`, the step may run in a worker. `buffers` stand in for files on disk, and
-    `documents` keep what was parsed for the next run. With `only_file`, no other may change.
+    Without `search`, only the given modules and those that they call are loaded. Roots elsewhere
+    that run the given modules come along as bystanders, and with `every_root` so do those that
+    run the called ones. Without `in_process`, the step may run in a worker. `buffers` stand in for
+    files on disk, and `documents` keep what was parsed for the next run. With `only_file`, no
+    other may change.
     Paths in the result are absolute, with links resolved.
     Raises UsageError for a bad path or setting.
     """
     scope = settings.scope(
-        paths, buffers=buffers, documents=documents, on_save=only_file, search=search
+        paths,
+        buffers=buffers,
+        documents=documents,
+        on_save=only_file,
+        search=search,
+        every_root=every_root,
     )
     found, findings = survey(scope, needles)
     journals = _journals(found, findings) if write else []

@@ -36,7 +36,11 @@ class Settings:
     def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths:
         """Takes the keywords of `GivenPaths`."""
         return GivenPaths(
-            paths, lambda at: self.in_folder(at).exclude, var_files_at=self.var_files, **choices
+            paths,
+            lambda at: self.in_folder(at).exclude,
+            roots_at=self.roots,
+            var_files_at=self.var_files,
+            **choices,
         )
 
     def saves_module(self, file: Path) -> bool:

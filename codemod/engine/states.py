@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..workspace.find.folders import Folder, UnitFolder, is_wanted, users_of_needles
+from ..needle import NEEDLE
+from ..terraform.config.module import Module
+from ..workspace.find.folders import Folder, is_wanted
 from ..workspace.find.scope import GivenPaths
+from ..workspace.link.load import load_batch
 
 if TYPE_CHECKING:
     from ..terraform.dumps.state import State
@@ -24,28 +26,32 @@ def states_by_root(
     for root, state in states:
         if root and not scope.contains(str(root)):
             raise UsageError(f"--state: {os.path.relpath(root)} is outside the PATHs; add it")
-        if owner := root or _only_root(batches):
+        if owner := root or _only_root(batches, scope):
             by_root.setdefault(owner, []).append(state)
     return by_root
 
 
-def _only_root(batches: list[list[Folder]]) -> Path | None:
+def _only_root(batches: list[list[Folder]], scope: GivenPaths) -> Path | None:
     """A state describes one root module. Another with the same addresses must not borrow it."""
-    folders = [folder for batch in filter(is_wanted, batches) for folder in batch]
-    called: set[str | None] = {
-        path for f in folders for path in f.sources.values() if path != f.path
-    }
-    called.update(
-        f.runs for f in folders if isinstance(f, UnitFolder) and f.runs not in (None, f.path)
-    )
+    groups = (group for batch in filter(is_wanted, batches) for group in load_batch(batch).groups)
     # A root that only reads another's state holds no cluster.
-    users = users_of_needles([replace(folder, reads={}) for folder in folders])
-    found = [folder for folder in users if folder.is_scanned and folder.path not in called]
-    roots = sorted({f.path for f in found if f.is_named} or {f.path for f in found})
+    entries = {
+        module.entry
+        for group in groups
+        for module in group
+        if module.entry and module.entry.is_given and any(map(_uses_provider, module.code()))
+    }
+    found = {each.folder for each in entries if each.has_state} or {e.folder for e in entries}
+    roots = sorted(found.intersection(map(Path, scope.named)) or found)
     if len(roots) > 1:
         examples = " and ".join(map(os.path.relpath, roots[:2]))
         raise UsageError(
             f"--state describes one root module, but these paths hold {len(roots)}, such as"
             f" {examples}; name the one that it belongs to, as --state ROOT=FILE"
         )
-    return Path(roots[0]) if roots else None
+    return roots[0] if roots else None
+
+
+def _uses_provider(module: Module) -> bool:
+    is_remote = any(call.names_provider for call in module.remote_calls)
+    return is_remote or any(NEEDLE in file.document.text for file in module.files)

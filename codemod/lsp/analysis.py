@@ -9,8 +9,8 @@ from ..hcl.syntax.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.find.scope import module_folder
-from ..workspace.find.survey import survey
 from ..workspace.link.evidence import fingerprint
+from ..workspace.link.survey import survey
 from .module_saves import saves_module
 
 Buffers = Mapping[Path, str]

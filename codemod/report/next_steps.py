@@ -21,7 +21,11 @@ def before_rewrite(result: Result) -> list[str]:
 def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> list[str]:
     """Roots and Terragrunt units are planned. A library has no state, so is released."""
     touched = {file.path.parent for file in result.files}
-    entries = [entry for entry in result.entries if entry.runs & touched]
+    entries = [
+        entry
+        for entry in result.entries
+        if entry.runs & touched and entry.kind is not EntryKind.EXAMPLE
+    ]
     libraries = [entry for entry in entries if entry.kind is EntryKind.LIBRARY]
     steps = list(_state_steps(result, program))
     if not libraries or len(libraries) < len(entries):
@@ -51,7 +55,7 @@ def _state_steps(result: Result, program: str | None) -> Iterator[str]:
     asking = [each for each in result.findings if each.commands]
     running: dict[Path, list[EntryPoint]] = {}
     for entry in result.entries if asking else ():
-        for folder in entry.runs if entry.kind is not EntryKind.LIBRARY else ():
+        for folder in entry.runs if entry.has_state else ():
             running.setdefault(folder, []).append(entry)
     by_root: dict[EntryPoint, dict[str, None]] = {}
     elsewhere: dict[str, None] = {}

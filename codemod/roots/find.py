@@ -9,14 +9,10 @@ from ..engine import Settings, run
 from ..engine.states import GivenState
 from ..findings import Finding, Location
 from ..needle import NEEDLE
-from ..result import EntryKind
 from ..terraform.config.declarations import Declarations, declare
-from ..terraform.config.entries import entry_kind, run_by
 from ..terraform.config.module import Module, Outcome
 from .findings import NO_ROOTS
 from .root import Root, as_configured
-
-_LOCAL_STATES = ("terraform.tfstate", "terraform.tfstate.d")
 
 
 @dataclass
@@ -54,9 +50,9 @@ def find_roots(
 def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
     declared = {module.source: module for module in group}
     code = {
-        module: tuple(declared[each] for each in run_by(module.source) if each in declared)
+        module: tuple(declared[each] for each in module.source.code() if each in declared)
         for module in group
-        if not module.source.is_remote and _has_a_state(module, settings)
+        if module.source.entry and module.source.entry.has_state
     }
     users = {module for module in group if _uses_atlas(module.source)}
     with_atlas = {m.source.folder for m in code if not users.isdisjoint(code[m])}
@@ -82,14 +78,6 @@ def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
         yield Root(
             source.folder, source.is_unit, code[module], producers, together[numbers], upstream
         )
-
-
-def _has_a_state(module: Declarations, settings: Settings) -> bool:
-    source = module.source
-    if entry_kind(module) in (EntryKind.ROOT, EntryKind.UNIT):
-        return True
-    has_local_state = any((source.folder / name).exists() for name in _LOCAL_STATES)
-    return not source.is_terragrunt and (has_local_state or bool(settings.roots(source.folder)))
 
 
 def _uses_atlas(module: Module) -> bool:

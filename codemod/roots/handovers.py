@@ -11,7 +11,6 @@ from ..findings import Location
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.addresses import Address, address_of, state_addresses
 from ..terraform.config.declarations import Declarations, Definition
-from ..terraform.config.entries import entries as entries_of
 from .applied import is_imported
 from .status import Stage, Standing
 
@@ -58,7 +57,6 @@ def find_handovers(
 def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
     new_types = {LEGACY: ADVANCED}
     imported = {*new_types.values()}
-    runners = entries_of([module.source for module in group])
     for module in (each for each in group if not each.source.is_remote):
         for definition, role, address in state_addresses(module):
             name, folder = definition.block.name, address.module.source.folder
@@ -68,7 +66,7 @@ def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
                 heir = folder, new_types[address.type], address.name
             else:
                 continue
-            entries = [each for each in runners if module.source.folder in each.runs]
+            entries = [each for each in module.source.run_by if each.kind is not EntryKind.EXAMPLE]
             if module.has_unseen_callers:
                 entries.append(EntryPoint(module.source.folder, EntryKind.LIBRARY, frozenset()))
             yield _Block(definition, address, heir, list(dict.fromkeys(entries)))

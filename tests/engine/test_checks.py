@@ -4,7 +4,8 @@ import pytest
 
 from tf_migrate.engine.checks import accept
 from tf_migrate.terraform.config.module import Outcome
-from tf_migrate.workspace.link.load import load_groups
+
+from ..loading import load_groups
 
 RETIRED = {"old_type.a", "data.old_type.b"}
 

@@ -11,9 +11,9 @@ from tf_migrate.engine.findings import INTERNAL_ERROR
 from tf_migrate.hcl.syntax.errors import HclSyntaxError
 from tf_migrate.hcl.syntax.parser import parse
 from tf_migrate.options import Options
-from tf_migrate.workspace.link.load import load_groups
 
 from ..hcl.formatting import format_text
+from ..loading import load_groups
 from .mutate import mutate, shrink
 from .reshape import reshape
 from .watch import Fault, signature, time_limit

@@ -2,7 +2,8 @@ import pytest
 
 from tf_migrate.terraform.config.declarations import declare
 from tf_migrate.terraform.readers.query.query import How, Into, find_reads
-from tf_migrate.workspace.link.load import load_groups
+
+from ..loading import load_groups
 
 FIREWALL = 'resource "acme_firewall" "edge" {}\n'
 

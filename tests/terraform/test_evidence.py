@@ -17,6 +17,7 @@ def known(expression, text="", *, tfvars=(), override="", **module):
     texts = {"main.tf": f"{text}\nlocals {{\nasked = {expression}\n}}", "override.tf": override}
     files = [SourceFile(Path(name), parse(source)) for name, source in texts.items()]
     values = [SourceFile(Path("given.tfvars"), parse(source)) for source in tfvars]
+    module.setdefault("has_unseen_callers", ROOT not in text)
     (declared,) = declare([Module(Path("."), files, tfvars=values, **module)])
     return Evaluator().known(*local_value(declared, "asked"))
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tf_migrate.terraform.config.declarations import declare
-from tf_migrate.workspace.link.load import load_groups
 
+from ..loading import load_groups
 from ..samples import BROKEN, CLUSTER, UNRELATED
 from .layouts import DATABASE, unit
 

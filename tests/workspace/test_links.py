@@ -7,8 +7,8 @@ import pytest
 
 import tf_migrate
 from tf_migrate.terraform.config.declarations import declare
-from tf_migrate.workspace.link.load import load_groups
 
+from ..loading import load_groups
 from ..samples import BROKEN, CLUSTER, READER, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import DATABASE
 
@@ -185,7 +185,7 @@ def test_mock_files_belong_to_the_module_whose_tests_name_them(load):
     ],
 )
 def test_a_run_on_one_module_writes_the_guards_that_its_callers_need(tree, caller):
-    tree.write({"db/main.tf": VERSIONS + DATABASE})
+    tree.write({"db/main.tf": DATABASE})
     (alone,) = tf_migrate.rewrite("db").files
     tree.write(caller)
     part = tf_migrate.rewrite("db")

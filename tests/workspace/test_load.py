@@ -5,8 +5,8 @@ import pytest
 
 from tf_migrate.errors import UsageError
 from tf_migrate.hcl.syntax.limits import MAX_FILE_SIZE
-from tf_migrate.workspace.link.load import load_groups
 
+from ..loading import load_groups
 from ..samples import BROKEN, CLUSTER, READER, UNRELATED, call
 
 EXCLUDED = "is excluded"
@@ -19,10 +19,17 @@ class View:
         modules = [module for group in loaded.groups for module in group]
         self.groups = [[tree.name(module.folder) for module in group] for group in loaded.groups]
         self.modules = {tree.name(module.folder): module for module in modules}
-        self.frozen = {tree.name(file.path): file.frozen for m in modules for file in m.files}
+        self.frozen = {
+            tree.name(file.path): file.frozen and str(file.frozen)
+            for m in modules
+            for file in m.files
+        }
         self.findings = [
             (finding.name, tree.name(finding.location.path), finding.location.line)
-            for finding in loaded.findings
+            for finding in [
+                *loaded.findings,
+                *(each for module in modules for each in module.exits),
+            ]
         ]
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.workspace.link.load import load_groups
-
+from ..loading import load_groups
 from ..samples import BROKEN, CLUSTER, UNRELATED, call, output
 
 MAIN = CLUSTER.replace('"ledger"', "local.name").replace('"M10"', "var.size") + (

@@ -4,8 +4,8 @@ import pytest
 
 from tf_migrate import Options, rewrite
 
-from ..samples import CLUSTER, SHARDED, VERSIONS, call
-from ..terragrunt.layouts import DATABASE, generate, unit
+from ..samples import CLUSTER, SHARDED, VERSIONS
+from ..terragrunt.layouts import generate, unit
 
 
 @pytest.fixture
@@ -35,17 +35,6 @@ def test_a_constraint_that_terragrunt_may_generate_is_a_leftover(said):
 def test_a_file_that_terramate_generated_is_changed_at_its_source(said):
     generated = "// TERRAMATE: GENERATED AUTOMATICALLY DO NOT EDIT\n\n" + CLUSTER
     assert said({"main.tf": generated}) == [("file-not-editable", "main.tf")]
-
-
-@pytest.mark.parametrize(
-    ("caller", "place"),
-    [
-        ({"prod/main.tf": VERSIONS + call("../db")}, "prod/main.tf"),
-        ({"root.hcl": generate(), "prod/terragrunt.hcl": unit("../db")}, "root.hcl"),
-    ],
-)
-def test_a_caller_outside_the_paths_is_told_of_its_constraint(said, caller, place):
-    assert said({"db/main.tf": DATABASE, **caller}, "db") == [("constraint-kept", place)]
 
 
 @pytest.mark.parametrize(

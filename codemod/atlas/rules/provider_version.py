@@ -154,22 +154,6 @@ class ConstraintEdits:
         for module in self._context.modules:
             yield from self._move_source(module)
         yield from self._add_versions()
-        yield from self._of_outside_callers()
-
-    def _of_outside_callers(self) -> Iterator[Finding]:
-        """They are never edited, and `init` fails in each that rules out the target."""
-        wanted = READS_RESULT[self._context.options.target]
-        modules = [each.source for each in self._context.modules] if self._migrated else []
-        scanned = len(modules)
-        for module in modules:  # Grows as it goes.
-            callers = [*(caller for caller, _ in module.outside_calls), *module.outside_units]
-            modules += [each for each in dict.fromkeys(callers) if each not in modules]
-        for caller in map(Declarations, modules[scanned:]):
-            for each in provider_constraints(caller, PROVIDER):
-                if not each.admits.overlaps(wanted):
-                    message = "this caller is outside the given paths: run on it too, or change"
-                    message += f' "{each.text}" to "{self._restyled(each.text)}"'
-                    yield CONSTRAINT_KEPT.at(each.file.locate(each.node), message)
 
     def _restyled(self, text: str) -> str:
         target, release = self._context.options.target, self._release

@@ -1,6 +1,5 @@
 """What each module declares, by name, and how modules call each other."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -90,7 +89,6 @@ _LABEL_COUNTS = {
     **dict.fromkeys(("resource", "data", "ephemeral"), 2),
     **dict.fromkeys(("variable", "output", "module", "dependency"), 1),
 }
-_TRIAL_FOLDERS = {"example", "examples", "test", "tests"}
 
 
 class Declarations:
@@ -98,7 +96,7 @@ class Declarations:
         self.source = module
         self.locals: dict[str, list[tuple[SourceFile, Attribute]]] = {}
         self.callers: list[Declaration] = []
-        self.remote_callers: list[Declaration] = []  # Of a release, or from outside the PATHs.
+        self.remote_callers: list[Declaration] = []  # Those that call a release of it.
         self.state_readers: list[Declaration] = []  # Those that have it among their producers.
         self.inputs: list[Inputs] = []  # Those of the Terragrunt units that run it.
         self.called: dict[str, Declarations] = {}  # By the name of the call.
@@ -114,23 +112,13 @@ class Declarations:
         settings = (definition.block.body for definition in self.definitions("terraform"))
         return any(body.blocks("backend", "cloud") for body in settings)
 
-    @cached_property
+    @property
     def is_root(self) -> bool:
-        """Whether it has anything that only a root module has."""
-        source = self.source
-        is_run = bool(source.units or source.states) or source.lock_file is not None
-        return is_run or self.has_backend or any(self.definitions("provider"))
+        return self.source.is_root
 
-    @cached_property
+    @property
     def has_unseen_callers(self) -> bool:
-        """Whether code that was not scanned may set its variables and read its outputs."""
-        if self.source.has_outside_callers or (self.source.is_published and not self.has_backend):
-            return True
-        users = [call.module.source.folder for call in self.callers] + self.source.units
-        if not users:
-            return not self.is_root
-        paths = (os.path.relpath(user, self.source.folder) for user in users)
-        return all(_TRIAL_FOLDERS.intersection(path.split(os.sep)) for path in paths)
+        return self.source.has_unseen_callers
 
     def find(self, keyword: str, *labels: str) -> Declaration | None:
         key = keyword, *labels
@@ -173,13 +161,6 @@ def declare(modules: Sequence[Module]) -> list[Declarations]:
     for module in indexed.values():
         _link_calls(module, indexed)
         _link_states(module, indexed)
-    outside: dict[Module, Declarations] = {}
-    callees = list(indexed.values())
-    for callee in callees:  # Grows as it goes.
-        for caller, name in callee.source.outside_calls:
-            if caller not in outside:
-                callees.append(outside.setdefault(caller, Declarations(caller)))
-            callee.remote_callers += filter(None, [outside[caller].find("module", name)])
     return list(indexed.values())
 
 

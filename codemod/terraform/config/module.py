@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from ...findings import Finding, Location
 from ...hcl.syntax.document import Document
 from ...hcl.syntax.nodes import Node
-from ...result import Change, ClusterRow
+from ...result import Change, ClusterRow, EntryPoint
+from .frozen import Frozen
 
 if TYPE_CHECKING:
     from ..dumps.state import State
@@ -50,8 +51,7 @@ class TextOrigin(Protocol):
 class SourceFile:
     path: Path
     document: Document
-    # Why it may be read but not changed, to follow the file's name: "is excluded".
-    frozen: str | None = None
+    frozen: Frozen | None = None  # Why it may be read but not changed.
     origin: TextOrigin | None = None  # None if the document is the text of the file at `path`.
 
     @property
@@ -86,14 +86,21 @@ class Module:
     tfvars: list[SourceFile] = field(default_factory=list)
     unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
     units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
-    # Calls from beyond the given paths, each a module and the name of its block. Only evidence.
-    outside_calls: list[tuple["Module", str]] = field(default_factory=list)
-    outside_units: list["Module"] = field(default_factory=list)  # What those there add to it.
-    has_outside_callers: bool = False  # Also true for a unit there, whose inputs are in `tfvars`.
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
     is_scanned: bool = True  # It is under the given paths, and not wholly excluded.
+    # Nothing in the run calls it: it is loaded as it runs code of the run, and never changed.
+    is_bystander: bool = False
+    is_readable: bool = True  # Every file that was needed could be parsed.
+    # These five are the answers of workspace/link/entries.py.
+    entry: EntryPoint | None = None  # None if it runs only through other folders.
+    run_by: list[EntryPoint] = field(default_factory=list)
+    is_root: bool = False  # It has something that only a root module has.
+    has_unseen_callers: bool = True  # Code outside the run may set its variables or read outputs.
+    real_files: set[str] = field(default_factory=set)  # Those on disk that it is made from.
     is_remote: bool = False  # A copy that `init` installed. All its files are frozen.
+    # Where it leaves the given paths. Only a command that would follow has to say so.
+    exits: list[Finding] = field(default_factory=list)
     remote_calls: list["RemoteCall"] = field(default_factory=list)
     # Modules with the same number change provider together, as calls or a shared file join them.
     # The others of a group only read each other's state, or are called by version.
@@ -112,6 +119,15 @@ class Module:
     stack: Path | None = None  # The folder of the stack file that generates this unit.
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
     find_backend: Callable[[], Backend] = Backend
+
+    def code(self) -> list["Module"]:
+        """Itself, and then all that it runs or calls."""
+        reached, seen = [self], {self, None}
+        for module in reached:  # Grows as it goes.
+            called = dict.fromkeys([module.runs, *module.sources.values()])
+            reached += [each for each in called if each and each not in seen]
+            seen.update(called)
+        return reached
 
     def relink(self, copies: Mapping["Module", "Module"]) -> None:
         """Points a copy at the copies of the modules that it is joined to."""

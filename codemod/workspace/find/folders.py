@@ -1,12 +1,15 @@
 """A module's files as text, before anything is parsed."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...findings import Finding
 from ...hcl.syntax.reparse import LatestDocuments
+from ...options import RootSettings
+from ...terraform.config.frozen import Frozen, Reason
 
 if TYPE_CHECKING:
     from ...terragrunt.stitched import StitchedText
@@ -20,7 +23,7 @@ class TextFile:
     path: str
     target: str  # Differs from the path for a link, and for what a `generate` block writes.
     text: str
-    frozen: str | None
+    frozen: Frozen | None
     mentions_needle: bool = False
     problem: Finding | None = None  # Why there is no text.
     origin: "StitchedText | None" = field(default=None, compare=False)
@@ -45,7 +48,7 @@ class Folder:
     path: str
     files: list[TextFile]
     needles: tuple[str, ...]
-    why_frozen: Callable[[str], str | None]  # For any other file that it leads to.
+    why_frozen: Callable[[str], Reason | None]  # For any other file that it leads to.
     variable_files: list[Path] = field(default_factory=list)
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
     sources: dict[str, str] = field(default_factory=dict)
@@ -54,8 +57,8 @@ class Folder:
     installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.
     # The states that it reads of roots that mention a needle, by keyword and labels.
     reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
-    # The modules and units beyond the given paths that call it. They only give evidence.
-    outside_callers: list["Folder"] = field(default_factory=list)
+    root_settings: Sequence[RootSettings] = ()  # Its entries of `[[roots]]`.
+    is_lock_ignored: bool = False  # Git ignores its lock file.
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.
     is_named: bool = False
     is_outside: bool = False
@@ -69,6 +72,12 @@ class Folder:
     @property
     def size(self) -> int:
         return sum(len(file.text) for file in self.files)
+
+    def real_files(self) -> set[str]:
+        """The files on disk that it is made from, with links followed."""
+        hosts = (host.path for file in self.files if file.origin for host in file.origin.files)
+        variables = map(os.path.realpath, self.variable_files)
+        return {*(file.target for file in self.files), *hosts, *variables}
 
     def ties(self) -> list[str]:
         """Beside its local calls, what must change provider along with it."""
@@ -88,6 +97,8 @@ class UnitFolder(Folder):
     unit: "Unit"
     runs: str | None = None  # The module's folder, if it is local or in Terragrunt's cache.
     is_cached: bool = False
+    is_guessed: bool = False  # It cannot be worked out, and only names the module in `runs`.
+    input_files: set[str] = field(default_factory=set)  # Known once its inputs are worked out.
     kept: set[str] = field(default_factory=set)  # What it generates only if that is not there.
     shared: list[str] = field(default_factory=list)  # The generate blocks that may be edited.
     readers: list[TextFile] = field(default_factory=list)  # Its files that read a `dependency`.
@@ -103,6 +114,10 @@ class UnitFolder(Folder):
     def host(self) -> str | None:
         """The module that its files become part of. A remote one is judged without them."""
         return None if self.is_cached else self.runs
+
+    def real_files(self) -> set[str]:
+        configurations = (each.file.path for each in self.unit.configurations)
+        return {*super().real_files(), *configurations, *self.input_files}
 
     def ties(self) -> list[str]:
         return [*super().ties(), *self.shared, *filter(None, [self.runs])]

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...findings import Finding, Location
 from ...hcl.syntax.errors import HclSyntaxError
+from ...terraform.config.frozen import Frozen, Reason, WrittenIn
 from ...terragrunt.findings import UNRESOLVED
 from ...terragrunt.generated import generated_text
 from ...terragrunt.repository import Repository
@@ -57,6 +58,21 @@ def suspect_lost_units(folders: list[Folder]) -> None:
         folder.is_relevant |= is_like_user or names_needle(f"{source} {text}", folder.needles)
 
 
+def guess_modules(units: Sequence[UnitFolder], modules: Mapping[str, str]) -> None:
+    """A unit that cannot be worked out is taken to run a module that it names.
+
+    `modules` has the folder of each by its last name.
+    """
+    for folder in units:
+        unit = folder.unit
+        if (unit.source or unit.gaps) and not (folder.runs or folder.remote_sources):
+            texts = [layer.file.text for layer in unit.layers]
+            texts.append(files.rough_text(os.path.join(unit.original, files.TERRAGRUNT_FILES[0])))
+            named = (modules.get(name) for text in texts for name in _LAST_FOLDER.findall(text))
+            folder.runs = next(filter(None, named), None)
+            folder.is_guessed = True
+
+
 def unread_units(
     paths: Sequence[str], folders: list[Folder], needles: Sequence[str]
 ) -> Iterator[Finding]:
@@ -68,10 +84,10 @@ def unread_units(
             yield UNRESOLVED.at(Location(path), "a unit in JSON is not read, nor are its inputs")
 
 
-def why_frozen(text: StitchedText, folder: UnitFolder) -> str | None:
+def why_frozen(text: StitchedText, folder: UnitFolder) -> WrittenIn | None:
     for path, _ in sorted(text.files):
         if reason := folder.why_frozen(path):
-            return f"is written in {os.path.basename(path)}, which {reason}"
+            return WrittenIn(os.path.basename(path), reason)
     return None
 
 
@@ -133,7 +149,7 @@ class _Surveyor:
         mentions_needle = any(needle in contents.pattern for needle in self._needles)
         if name.endswith(".json"):
             origin, text = StitchedText([], home), contents.string
-            frozen: str | None = f"is JSON that {os.path.basename(home.file.path)} generates"
+            frozen: Frozen | None = Reason.GENERATED_JSON
         else:
             origin = generated_text(contents, home)
             if not self._parses(origin.text):
@@ -157,7 +173,7 @@ class _Surveyor:
                 for file in origin.files
             ]
         else:
-            frozen = frozen or "is shared with units that were not loaded"
+            frozen = frozen or Reason.UNITS_NOT_LOADED
         path = os.path.join(folder.host or folder.path, name)
         folder.files = [file for file in folder.files if not _is_copy(file, generated)]
         folder.files.append(

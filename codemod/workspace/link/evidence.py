@@ -34,13 +34,10 @@ def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> None:
 
 def fingerprint(folder: Folder) -> list[object]:
     """All that loading a folder would read, for telling whether any of it has changed."""
-    found: list[object] = []
-    folders = [folder]
-    for each in folders:  # Grows as it goes.
-        paths = [Path(each.path, files.LOCK_FILE), *each.variable_files]
-        found += [each.files, each.interruption, each.installed, *map(files.text_or_none, paths)]
-        if isinstance(each, UnitFolder):
-            dict(each.unit.inputs.members)  # Opens the files that they read.
-            found += [configuration.file for configuration in each.unit.configurations]
-        folders += [caller for caller in each.outside_callers if caller not in folders]
+    paths = [Path(folder.path, files.LOCK_FILE), *folder.variable_files]
+    found: list[object] = [folder.files, folder.interruption, folder.installed]
+    found += [folder.is_lock_ignored, *map(files.text_or_none, paths)]
+    if isinstance(folder, UnitFolder):
+        dict(folder.unit.inputs.members)  # Opens the files that they read.
+        found += [configuration.file for configuration in folder.unit.configurations]
     return found

@@ -1,15 +1,21 @@
 """Turns the folders of a batch into modules that point at each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...findings import Finding
+from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, Producers
 from .. import files
 from ..find.folders import Folder, TextFile, UnitFolder, users_of_needles
+from .entries import assign_entries
 from .evidence import read_evidence
 from .parsed_folder import ParsedFolder
+
+if TYPE_CHECKING:
+    from ...terraform.dumps.state import State
 
 
 def twins(texts: list[TextFile]) -> set[str]:
@@ -27,6 +33,12 @@ def _files_for(is_tofu: bool, texts: list[TextFile]) -> list[TextFile]:
     return [file for file in texts if not files.is_for_tofu(file.path)]
 
 
+def _stand_by(module: Module) -> None:
+    module.is_bystander = True
+    for file in module.files:
+        file.frozen = file.frozen or Reason.OUTSIDE
+
+
 class ProgramView:
     """A batch as Terraform reads it, or as OpenTofu does."""
 
@@ -35,17 +47,17 @@ class ProgramView:
     ) -> None:
         self.parsed: dict[str, list[ParsedFolder]] = {}  # Several, if its units differ.
         self._runs: dict[Folder, ParsedFolder] = {}
-        self._outside: dict[Folder, ParsedFolder] = {}
-        self._choose = choose = partial(_files_for, is_tofu)
+        choose = partial(_files_for, is_tofu)
         units: dict[str | None, list[UnitFolder]] = {}
         for folder in batch:
-            if isinstance(folder, UnitFolder):
+            # What a unit outside the run generates is no part of the module that is rewritten.
+            if isinstance(folder, UnitFolder) and folder.is_scanned:
                 units.setdefault(folder.runs, []).append(folder)
-        if units:
+        if any(isinstance(folder, UnitFolder) for folder in batch):
             from .unit_modules import added_files, variants
         for folder in batch:
             if isinstance(folder, UnitFolder):
-                texts = [] if folder.host else added_files(folder)
+                texts = [] if folder.host and folder.is_scanned else added_files(folder)
                 self.parsed[folder.key] = [ParsedFolder(folder, choose(texts))]
             elif folder.key in units:
                 found = dict(variants(folder, units[folder.key], choose))
@@ -66,7 +78,13 @@ class ProgramView:
         for each in found:
             each.parse_needed(everything=each.module.is_remote or each.folder.key in handed)
 
-    def link(self, sets: list[list[Folder]], findings: list[Finding]) -> list[Module]:
+    def link(
+        self,
+        sets: list[list[Folder]],
+        bystanders: set[Folder],
+        states: Mapping[Path, Sequence["State"]],
+        findings: list[Finding],
+    ) -> list[Module]:
         """`sets` are the folders that change provider together."""
         numbers = {folder: number for number, each in enumerate(sets) for folder in each}
         folders = sorted(numbers, key=lambda folder: folder.key)
@@ -74,11 +92,12 @@ class ProgramView:
         members = [each for folder in folders for each in self.parsed[folder.key]]
         for each in members:
             each.module.provider_group = numbers[each.folder]
-            findings += each.connect(first)
+            if each.folder in bystanders:
+                _stand_by(each.module)
+            each.connect(first)
             if not isinstance(each.folder, UnitFolder):
                 read_evidence(each.module, each.folder)
                 self._link_reads(each.folder, each.module, first)
-                self._link_outside_callers(each)
         terragrunt_files = self._link_units(folders, first, findings)
         for each in members:  # What one unit gives must count for all who share the module's files.
             siblings = [other.module for other in self.parsed[each.folder.key]]
@@ -86,26 +105,15 @@ class ProgramView:
                 given = {file.path: file for other in siblings for file in other.tfvars}
                 each.module.tfvars = list(given.values())
                 each.module.unknown_tfvars = sorted({p for o in siblings for p in o.unknown_tfvars})
-        return [each.module for each in members] + terragrunt_files
+        modules = [each.module for each in members] + terragrunt_files
+        for module in modules if states else ():
+            roots = dict.fromkeys([module.folder, *module.units])
+            module.states = [state for root in roots for state in states.get(root, ())]
+        assign_entries(modules, {each.module: each.folder for each in members})
+        return modules
 
-    def _link_outside_callers(self, callee: ParsedFolder) -> None:
-        for folder in callee.folder.outside_callers:
-            callee.module.has_outside_callers = True
-            if isinstance(folder, UnitFolder):
-                from .unit_modules import added_files, give_values
-
-                give_values(folder, callee.module)
-                added = ParsedFolder(folder, self._choose(added_files(folder)))
-                callee.module.outside_units.append(added.module)
-                continue
-            if folder not in self._outside:
-                caller = self._outside[folder] = ParsedFolder(folder, self._choose(folder.files))
-                caller.parse_needed(everything=False)
-                read_evidence(caller.module, folder)
-                self._link_outside_callers(caller)
-            caller = self._outside[folder]
-            calls = (call for call in caller.calls if call.folder == callee.folder.path)
-            callee.module.outside_calls += [(caller.module, call.name) for call in calls]
+    def _module_of(self, unit: UnitFolder, first: dict[str, ParsedFolder]) -> ParsedFolder | None:
+        return self._runs.get(unit) or first.get(unit.runs or "")
 
     def _link_units(
         self, folders: list[Folder], first: dict[str, ParsedFolder], findings: list[Finding]
@@ -119,8 +127,10 @@ class ProgramView:
         by_path: dict[str, Module] = {}
         for folder in units:
             module = first[folder.key].module
-            found = connect_unit(folder, module, self._runs.get(folder), first)
+            found = connect_unit(folder, module, self._module_of(folder, first), first)
             findings += found if folder in users else []
+            if module.is_bystander:
+                continue
             self._link_reads(folder, module.runs or module, first)
             for file in folder.readers:
                 if file.path not in by_path:

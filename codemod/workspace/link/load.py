@@ -1,17 +1,21 @@
 """Parses folders into groups of joined modules."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...findings import Finding
+from ...result import EntryPoint
 from ...terraform.config.module import Module
-from ..find.folders import Folder, is_wanted, join
-from ..find.scope import GivenPaths
-from ..find.survey import survey
+from ..find.folders import Folder, UnitFolder, is_wanted, join
+from .entries import entries_of
 from .linking import ProgramView, twins
 from .parsed_folder import ParsedFolder
+
+if TYPE_CHECKING:
+    from ...terraform.dumps.state import State
 
 # Room for rules to recurse through the deepest tree that the parser accepts.
 _RECURSION_LIMIT = 10_000
@@ -21,33 +25,18 @@ _RECURSION_LIMIT = 10_000
 class Loaded:
     groups: list[list[Module]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    entries: list[EntryPoint] = field(default_factory=list)  # Also of groups that were left out.
 
 
-def load_groups(
-    paths: Sequence[Path],
-    needles: Sequence[str],
-    *,
-    exclude: Sequence[str] = (),
-    search: bool = True,
+def load_batch(
+    batch: list[Folder],
+    advance: Callable[[int], None] | None = None,
+    states: Mapping[Path, Sequence["State"]] = {},
 ) -> Loaded:
-    """The groups under the paths in which some file mentions one of the needles.
+    """A group with a file that cannot be read or parsed is left out, with a fatal finding.
 
-    Without `search`, only the given modules and those that they call are loaded.
-    A group with a file that cannot be read or parsed is left out, with a fatal finding.
-    Raises UsageError for a path that is missing, or is neither a folder nor a Terraform file.
+    `advance` is told the size of each folder once it is parsed.
     """
-    batches, findings = survey(GivenPaths(paths, lambda folder: exclude, search=search), needles)
-    loaded = Loaded(findings=findings)
-    for batch in batches:
-        part = load_batch(batch)
-        loaded.groups += part.groups
-        loaded.findings += part.findings
-    loaded.findings = list(dict.fromkeys(loaded.findings))
-    return loaded
-
-
-def load_batch(batch: list[Folder], advance: Callable[[int], None] | None = None) -> Loaded:
-    """`advance` is told the size of each folder once it is parsed."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     views = [ProgramView(batch, False, advance)]
     if any(twins(folder.files) for folder in batch):
@@ -68,13 +57,40 @@ def load_batch(batch: list[Folder], advance: Callable[[int], None] | None = None
             continue
         for view in views:
             view.parse_needed(group)
-        sets = join(group, calls)
-        broken = {folder: [p for each in parsed(folder) for p in each.problems] for folder in group}
+        bystanders = _bystanders(group, calls)
+        own = [folder for folder in group if folder not in bystanders]
+        sets = join(own, calls)
+        broken = {folder: [p for each in parsed(folder) for p in each.problems] for folder in own}
         loaded.findings += [problem for problems in broken.values() for problem in problems]
-        if sets := _without(sets, {folder for folder in group if broken[folder]}):
-            loaded.groups.append([m for view in views for m in view.link(sets, loaded.findings)])
+        sound = _without(sets, {folder for folder in own if broken[folder]})
+        others = [[folder for folder in group if folder in bystanders]]
+        if sound:
+            linked = (
+                view.link(sound + others, bystanders, states, loaded.findings) for view in views
+            )
+            loaded.groups.append([module for modules in linked for module in modules])
+            loaded.entries += entries_of(loaded.groups[-1])
+        if len(sound) < len(sets):
+            kept = set(map(id, sound))
+            stopped = [each for each in sets if id(each) not in kept] + ([] if sound else others)
+            loaded.entries += entries_of(views[0].link(stopped, bystanders, states, []))
     loaded.findings = list(dict.fromkeys(loaded.findings))
     return loaded
+
+
+def _bystanders(group: list[Folder], calls: Callable[[Folder], Iterable[str]]) -> set[Folder]:
+    """Those that are outside the paths or excluded, and that nothing in the run calls or runs."""
+    others = {folder.key: folder for folder in group if not folder.is_scanned}
+    reached = [folder for folder in group if folder.is_scanned] if others else []
+    for folder in reached:  # Grows as it goes.
+        installed = (each.folder for found in folder.installed.values() for each in found)
+        runs = folder.runs if isinstance(folder, UnitFolder) else None
+        reached += [
+            others.pop(key)
+            for key in dict.fromkeys([*calls(folder), *installed, runs])
+            if key and key in others
+        ]
+    return set(others.values())
 
 
 def _without(sets: list[list[Folder]], broken: set[Folder]) -> list[list[Folder]]:

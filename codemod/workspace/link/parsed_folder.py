@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...findings import Finding, Location
+from ...findings import Location
 from ...hcl.syntax.nodes import Attribute, Block
+from ...terraform.config.frozen import Reason
 from ...terraform.config.literals import literal_string
 from ...terraform.config.module import COMPUTED_SOURCE, Backend, Module, RemoteCall, SourceFile
 from .. import files
 from ..find.folders import Folder, TextFile
-from ..find.scope import EXCLUDED, INSTALLED, LEAVES_PATHS
 from ..find.sources import is_local, names_needle, source_key
 from ..findings import OUTSIDE_PATHS
 from .parsing import is_always_needed, next_needed, parse_file
@@ -31,7 +31,7 @@ class ParsedFolder:
         """`texts` are the files that count, and `others` the units that add some of them."""
         self.folder, self._all = folder, (folder, *others)
         self.module = Module(Path(folder.path), is_scanned=folder.is_scanned)
-        self.module.is_remote = any(file.frozen == INSTALLED for file in folder.files)
+        self.module.is_remote = any(file.frozen is Reason.INSTALLED for file in folder.files)
         self.module.read_text = partial(_text_in, folder.path)
         self.module.find_backend = partial(_backend_of, folder)
         self.calls: list[LocalCall] = []
@@ -60,15 +60,17 @@ class ParsedFolder:
                     if called := self._sources.get(source_key(source)):
                         name = block.labels[0].value if block.labels else ""
                         self.calls.append(LocalCall(name, source, called, location, parsed.is_test))
+                continue
+            self.module.is_readable = False
             # Excluding a broken file is a way past it, unless it plainly has a part to play.
-            elif file.frozen != EXCLUDED or file.mentions_needle:
+            if file.frozen is not Reason.EXCLUDED or file.mentions_needle:
                 self.problems.append(parsed)
-                for source, called in self._sources.items():
-                    if f'"{source}"' in file.text:
-                        self.calls.append(LocalCall("", source, called, parsed.location, False))
+            for source, called in self._sources.items():
+                if file.problem or f'"{source}"' in file.text:
+                    self.calls.append(LocalCall("", source, called, parsed.location, False))
 
-    def connect(self, modules: Mapping[str, "ParsedFolder"]) -> list[Finding]:
-        """Points the module at those it calls. Returns where it leaves the given paths."""
+    def connect(self, modules: Mapping[str, "ParsedFolder"]) -> None:
+        """Points the module at those it calls."""
         exits = []
         for call in self.calls:
             if called := modules.get(call.folder):
@@ -78,7 +80,7 @@ class ParsedFolder:
                     message = f"the module in {call.source} was read, but cannot be changed"
                     exits.append(OUTSIDE_PATHS.at(call.location, message))
         for text in self._texts:
-            if text.frozen == LEAVES_PATHS:
+            if text.frozen is Reason.LEAVES_PATHS:
                 message = f"this link to {text.target} was read, but cannot be changed"
                 exits.append(OUTSIDE_PATHS.at(Location(Path(text.path)), message))
         for file in self.module.files:
@@ -86,7 +88,7 @@ class ParsedFolder:
                 if not is_local(source) and block.labels:
                     remote = RemoteCall(block.labels[0].value, source, location, False)
                     self._add_remote(remote, block, file, modules)
-        return [] if self.folder.is_outside else exits
+        self.module.exits = [] if self.folder.is_outside or self.module.is_bystander else exits
 
     def _add_remote(
         self,

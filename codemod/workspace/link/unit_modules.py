@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...findings import Finding
+from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, RemoteCall, SourceFile
 from ...terragrunt.findings import UNKNOWN_INPUTS, UNRESOLVED
 from ...terragrunt.inputs import inputs_text
@@ -13,7 +14,6 @@ from ...terragrunt.resolved import WILDCARD, Passage
 from .. import files
 from ..find.folders import Folder, TextFile, UnitFolder
 from ..find.remote import is_for_other_provider
-from ..find.scope import GENERATED
 from ..find.sources import names_needle
 from ..find.units import why_frozen
 from ..findings import OUTSIDE_PATHS
@@ -45,7 +45,9 @@ def variants(
         return
     for unit in units:
         for name in {_name(file) for file in unit.files if file.origin} - unit.kept:
-            if name in own and (unit.path == folder.path or own[name].frozen == GENERATED):
+            if name in own and (
+                unit.path == folder.path or own[name].frozen is Reason.TERRAGRUNT_COPY
+            ):
                 del own[name]  # The copy that an earlier run wrote.
 
     sharing: dict[frozenset[tuple[str, str, str]], list[UnitFolder]] = {}
@@ -88,12 +90,17 @@ def connect_unit(
     findings = list(folder.findings)
     root = runs.module if runs and folder.host else module
     root.units.append(module.folder)
-    root.lock_file = root.lock_file or lock_file
+    if module.is_bystander:
+        module.lock_file = lock_file
+        module.is_readable &= not unit.gaps and not folder.is_guessed
+    else:
+        root.lock_file = root.lock_file or lock_file
     if runs:
         findings += give_values(folder, runs.module)
-    if unit.source and runs and runs.folder.is_outside and runs.folder.is_relevant:
+    leaves = folder.is_scanned and runs and runs.folder.is_outside and runs.folder.is_relevant
+    if unit.source and leaves:
         message = f"the module in {unit.source[0].string} was read, but cannot be changed"
-        findings.append(OUTSIDE_PATHS.at(unit.source[1].location, message))
+        module.exits.append(OUTSIDE_PATHS.at(unit.source[1].location, message))
 
     source = unit.source[0].pattern if unit.source else ""
     if unit.source and source in folder.remote_sources and (runs or not folder.is_cached):
@@ -132,6 +139,7 @@ def give_values(folder: UnitFolder, module: Module) -> list[Finding]:
         if block.labels and not file.is_test
     }
     text = inputs_text(unit.inputs, types, home)
+    folder.input_files |= {*(host.path for host in text.files), *filter(None, passed)}
     path = os.path.join(folder.path, files.TERRAGRUNT_FILES[0])
     add_tfvars(module, TextFile(path, path, text.text, why_frozen(text, folder), origin=text))
     if None in passed:

@@ -7,6 +7,7 @@ from ....findings import Location
 from ....hcl.syntax.errors import HclSyntaxError
 from ....hcl.syntax.nodes import Call, Expression, Interpolation, Template, Text, Variable
 from ....hcl.syntax.parser import parse
+from ...config.frozen import Reason
 from ...config.module import SourceFile
 from ...config.scope import Binding, Scope, resolve, through_locals
 
@@ -49,7 +50,7 @@ def _read(call: Call, scope: Scope) -> _TemplateFile | None:
     except HclSyntaxError:
         return None
     path = scope.module.source.folder / name
-    return _TemplateFile(path, document, "is a template", call=scope.file.locate(call))
+    return _TemplateFile(path, document, Reason.TEMPLATE, call=scope.file.locate(call))
 
 
 def _path(node: Expression, scope: Scope) -> str | None:

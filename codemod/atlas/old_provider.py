@@ -1,0 +1,34 @@
+"""What keeps a root on a provider that does not read the result of a rewrite."""
+
+from collections.abc import Sequence
+
+from ..options import Options
+from ..terraform.config.declarations import Declarations
+from ..terraform.config.versions import locked_version
+from ..terraform.readers.rewrite.verb_conversion import VerbConversion
+from .catalogue import find_conversions
+from .cluster.schema import LEGACY
+from .context import PROVIDER, Context
+from .rules.provider_version import READS_RESULT, unreadable_constraints
+
+
+def why_on_old_provider(code: Sequence[Declarations], options: Options) -> str | None:
+    """`code` is the root, and then all that it runs. The answer follows the root's name."""
+    wanted, context = READS_RESULT[options.target], Context(code, options)
+    for constraint in context.constraints:
+        if not constraint.admits.overlaps(wanted):
+            return f'requires provider "{constraint.text}"'
+    if (locked := locked_version(code[0], PROVIDER)) and not wanted.holds(locked):
+        return f"is locked to provider {'.'.join(map(str, locked))}"
+    if any(unreadable_constraints(context)):
+        return "has a provider constraint that cannot be worked out"
+    own = [module for module in code if module.source.is_bystander]
+    # What a unit generates is not searched for reads of the module's resources.
+    generated = (file for each in own if each.source.is_unit for file in each.source.files)
+    if any(f"{PROVIDER}_" in file.document.text for file in generated):
+        return "adds Atlas code of its own"
+    for rule, conversion in find_conversions(Context(own, options)):
+        is_needed = not isinstance(conversion, VerbConversion) or conversion.is_needed
+        if is_needed and not rule.after_migration and conversion.declaration.type != LEGACY:
+            return f"has {conversion.declaration.address} in its old form"
+    return None

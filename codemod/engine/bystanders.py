@@ -1,0 +1,118 @@
+"""Keeps a rewrite from changing the code of roots that are outside the run."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..findings import Finding, Kind, Location, Severity
+from ..result import EntryKind, EntryPoint
+from ..terraform.config.declarations import Declarations, declare
+from ..terraform.config.module import Module, Outcome, Replacement, SourceFile
+from ..workspace.link.entries import Runners
+from .file_changes import replacements_in, touches
+
+OTHER_ROOT = Kind(
+    "other-root",
+    Severity.ERROR,
+    "A root that is outside the given paths, or excluded, runs this code too, and the change would"
+    " break it or move it to another provider. Nothing joined to this code was changed.",
+    "Run on a folder that holds all of these roots, and exclude none. To migrate only some, name"
+    " them there: `tf-migrate rewrite FOLDER --only ROOT`.",
+)
+OTHER_EXAMPLE = Kind(
+    "other-example",
+    Severity.WARNING,
+    "An example that is outside the given paths, or excluded, will not work with the changed"
+    " module.",
+    "Run `tf-migrate rewrite` on a folder that holds both.",
+)
+_MOST_NAMED = 10
+
+# Given a root and all that it runs: why it cannot follow a change to a module that it calls.
+WhyStuck = Callable[[Sequence[Declarations]], str | None]
+
+
+class Disturbance(NamedTuple):
+    """An edit that a root outside the run cannot take."""
+
+    location: Location
+    entry: EntryPoint
+    cause: str  # Follows the name of the root.
+
+
+def disturbances(
+    modules: Sequence[Module], outcome: Outcome, why_stuck: WhyStuck
+) -> Iterator[Disturbance]:
+    """The first for each file and root."""
+    runners, declared = Runners(modules), {each.source: each for each in declare(modules)}
+    starts = {module.entry: module for module in modules if module.entry}
+
+    @cache
+    def cause_for(entry: EntryPoint) -> str | None:
+        if not entry.is_readable:
+            return "cannot be read in full"
+        return why_stuck([declared[each] for each in starts[entry].code()])
+
+    for file, text in outcome.texts.items():
+        edits = replacements_in(file, text)
+        found: dict[tuple[Path, EntryPoint], Disturbance] = {}
+        for edit in edits if isinstance(edits, list) else ():
+            for module in runners.modules_with(edit.path):
+                others = [entry for entry in module.run_by if not entry.is_given]
+                if not others or not _reaches(edit, file, module):
+                    continue
+                # Nothing has checked that the rest of a bystander's module fits the edit.
+                shares = f"shares {edit.path.name}" if module.is_bystander else None
+                for entry in others:
+                    if (edit.path, entry) not in found and (cause := shares or cause_for(entry)):
+                        place = _place(edit, outcome)
+                        found[edit.path, entry] = Disturbance(place, entry, cause)
+        yield from found.values()
+
+
+def spare_bystanders(outcome: Outcome, found: Sequence[Disturbance]) -> Outcome:
+    """The outcome as it is, or else only its errors and one that names the roots."""
+    roots = [each for each in found if each.entry.kind is not EntryKind.EXAMPLE]
+    if not roots:
+        outcome.findings += [_finding(OTHER_EXAMPLE, found)] if found else []
+        return outcome
+    errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
+    return Outcome(findings=[_finding(OTHER_ROOT, roots), *errors])
+
+
+def rewrite_command(modules: Sequence[Module]) -> str:
+    """The one that takes in all of these modules."""
+    folders = [module.folder for module in modules if not module.is_remote]
+    return f"tf-migrate rewrite {shlex.quote(os.path.commonpath(folders))}"
+
+
+def _reaches(edit: Replacement, edited: SourceFile, module: Module) -> bool:
+    """A Terragrunt file may hold text for several units, of which each generates only its own."""
+    if not edited.origin or not module.is_unit or not module.is_readable:
+        return True
+    spans = (span for file in module.files if file.origin for span in file.origin.spans())
+    return any(Path(path) == edit.path and touches(edit, start, end) for path, start, end in spans)
+
+
+def _place(edit: Replacement, outcome: Outcome) -> Location:
+    places = (change.location for change in outcome.changes if change.location.path == edit.path)
+    return next(places, Location(edit.path, edit.before.count("\n", 0, edit.start) + 1))
+
+
+def _finding(kind: Kind, found: Sequence[Disturbance]) -> Finding:
+    causes = {each.entry.folder: each.cause for each in reversed(found)}
+    names = [f"{_name(folder)}, which {causes[folder]}" for folder in sorted(causes)]
+    listed = "; ".join(names[:_MOST_NAMED])
+    more = f"; and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return kind.at(found[0].location, f"this is also run from outside this run, by {listed}{more}")
+
+
+def _name(folder: Path) -> str:
+    try:
+        name = os.path.relpath(folder)
+    except (OSError, ValueError):  # No working directory, or one on another drive.
+        return str(folder)
+    return "the root in this folder" if name == "." else Path(name).as_posix()

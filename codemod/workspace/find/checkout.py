@@ -1,0 +1,140 @@
+"""The rest of the checkout: what, beyond the given paths, calls a module or links to a file.
+
+Each configuration file is searched as text, and none is parsed.
+"""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from .. import files
+from .gitignore import repository_of
+from .scope import GivenPaths
+from .sources import is_local, source_key, sources_in
+
+_CALLING_SUFFIXES = (*files.CONFIGURATION_SUFFIXES, ".hcl")
+_SOURCE_LINE = r"(?m)\bsource[ \t]*=(.*)"
+_WRITTEN_OUT = r'\s*"[^?\n]*?(?<![^/"])(?P<last>[\w-][\w.-]*)/?(?:\?[^\n]*)?"\s*(?:[#/},].*)?'
+_COMPUTED_INCLUDE = r'\}[^"/\n]*\.hcl"|\bformat\([^\n]*\.hcl"'
+
+
+class Checkout:
+    def __init__(self, scope: GivenPaths, hidden: Iterable[str]) -> None:
+        """`hidden` are the folders under the given paths that the run did not search."""
+        self._callers: dict[str, set[str]] = {}  # By the folder that they call.
+        self._links: dict[str, list[str]] = {}  # By the file or folder that they lead to.
+        self._terragrunt: dict[str, str] = {}  # The text of each .hcl file.
+        self._real = cache(os.path.realpath)
+        self._search([*tops(scope), *hidden], scope)
+
+    def callers_of(self, folder: str) -> set[str]:
+        return self._callers.get(folder, set())
+
+    def linking_to(self, paths: Iterable[str]) -> set[str]:
+        """The folders that hold a link to one of these files."""
+        links = (link for path in paths for link in self._links.get(path, ()))
+        return set(map(os.path.dirname, links))
+
+    def possible_units(self, modules: Collection[str], shared: Iterable[str]) -> list[str]:
+        """The Terragrunt files of the units that may run a module, or read a `shared` file."""
+        if not self._terragrunt:
+            return []
+        aliases = (link for path in (*modules, *shared) for link in self._links.get(path, ()))
+        names = set(map(os.path.basename, [*modules, *aliases]))
+        found = {
+            path
+            for path, text in self._terragrunt.items()
+            if os.path.dirname(path) in modules or _may_run(text, names)
+        }
+        return sorted(filter(_is_unit, self._with_readers(found, set(shared))))
+
+    def _with_readers(self, found: set[str], shared: set[str]) -> set[str]:
+        """Adds the files that may include or read one of them, and the stacks that may copy one."""
+        fresh = found | shared
+        while fresh:
+            names = {os.path.basename(path) for path in fresh if not _is_unit(path)}
+            parents = {os.path.dirname(path) for path in fresh if _is_unit(path)}
+            words = [*map(re.escape, names), *([_COMPUTED_INCLUDE] if names else [])]
+            reads = re.compile("|".join(words) or "(?!)")
+            fresh = {
+                path
+                for path, text in self._terragrunt.items()
+                if path not in found
+                and (
+                    reads.search(text)
+                    or path.endswith(files.TERRAGRUNT_FILES[1])
+                    or not parents.isdisjoint(map(str, Path(path).parents))
+                )
+            }
+            found |= fresh
+        return found
+
+    def _search(self, pending: list[str], scope: GivenPaths) -> None:
+        seen, named = set(scope.trees), set(scope.named)
+        while pending:
+            if (folder := pending.pop()) in seen:
+                continue
+            seen.add(folder)
+            with suppress(OSError), os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.is_dir(follow_symlinks=False):
+                        pending += [] if files.is_tool_folder(entry.name) else [entry.path]
+                    elif folder not in named or entry.name.endswith(".hcl"):
+                        self._note(entry, folder)
+
+    def _note(self, entry: os.DirEntry[str], folder: str) -> None:
+        if entry.is_symlink():
+            self._links.setdefault(os.path.realpath(entry), []).append(entry.path)
+        if not files.has_suffix(entry.name, _CALLING_SUFFIXES):
+            return
+        text = files.rough_text(entry.path)
+        if not entry.name.endswith(".hcl"):
+            for source in filter(is_local, sources_in(text)):
+                called = self._real(os.path.normpath(os.path.join(folder, source_key(source))))
+                self._callers.setdefault(called, set()).add(folder)
+        elif not entry.name.endswith(files.TEST_SUFFIXES):
+            self._terragrunt[entry.path] = text
+
+
+def tops(scope: GivenPaths) -> set[str]:
+    """The top of each checkout that holds a given path. Never a whole home or disk.
+
+    Without git, the working directory stands for it, or else what the given paths have in common.
+    """
+    others = []
+    with suppress(OSError):  # The working directory may have been deleted.
+        others.append(os.getcwd())
+    with suppress(ValueError):  # The paths may be on several drives.
+        others.append(os.path.commonpath(scope.named))
+    home = Path(os.path.expanduser("~"))
+    found = set()
+    for path in scope.named:
+        holding = (
+            top
+            for top in (*reversed(list(_repositories(path))), *others, path)
+            if Path(path).is_relative_to(top) and not home.is_relative_to(top)
+        )
+        found.update([top] if (top := next(holding, None)) else [])
+    return found
+
+
+def _repositories(folder: str) -> Iterator[str]:
+    """The one that holds a folder, and then those of which that is a submodule."""
+    if top := repository_of(folder):
+        yield top
+        is_submodule = "/modules/" in (files.text_or_none(os.path.join(top, ".git")) or "")
+        if is_submodule and os.path.dirname(top) != top:
+            yield from _repositories(os.path.dirname(top))
+
+
+def _is_unit(path: str) -> bool:
+    return os.path.basename(path) in files.TERRAGRUNT_FILES
+
+
+def _may_run(text: str, names: set[str]) -> bool:
+    """Whether a `source` ends in one of these names, or in one that is not written out."""
+    ends = (re.fullmatch(_WRITTEN_OUT, value) for value in re.findall(_SOURCE_LINE, text))
+    return any(end is None or end["last"] in names for end in ends)

@@ -1,0 +1,80 @@
+"""Picks out the folders that are worth parsing, and joins them into batches."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ...findings import Finding
+from .. import files
+from ..find.folders import Folder, UnitFolder, is_wanted, join, reads_state
+from ..find.gitignore import ignored_below, repository_of
+from ..find.scope import GivenPaths
+from ..find.walk import Walker
+from .other_roots import find_other_roots
+
+
+def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]], list[Finding]]:
+    """Batches of folders, with no module joined to one of another batch, and findings."""
+    walker = Walker(scope, needles)
+    folders = walker.find_folders()
+    has_units = any(isinstance(folder, UnitFolder) for folder in folders)
+    if has_units:
+        from ..find.units import suspect_lost_units
+
+        suspect_lost_units(folders)
+    if walker.json_units:
+        from ..find.units import unread_units
+
+        paths = [path for path in sorted(walker.json_units) if not scope.excludes(path)]
+        walker.findings += unread_units(paths, folders, needles)
+    if any(folder.remote_sources for folder in folders):
+        from ..find.remote import find_checkouts
+
+        find_checkouts(folders)
+    if has_units or any(map(reads_state, folders)):
+        from .state_readers import link_states
+
+        link_states(folders)
+
+    wanted = [folder for batch in _joined(folders) if is_wanted(batch) for folder in batch]
+    _read_settings(wanted, scope)
+    excluded = [f for f in folders if isinstance(f, UnitFolder) and not f.is_scanned]
+    others = find_other_roots(wanted, excluded, walker, scope) if wanted else []
+    folders = sorted({each.key: each for each in (*others, *folders)}.values(), key=lambda f: f.key)
+
+    batches = []
+    for batch in _joined(folders):
+        if is_wanted(batch):
+            batches.append(batch)
+        else:
+            named = (f for f in batch if f.is_named and not isinstance(f, UnitFolder))
+            batches.extend([folder] for folder in named if folder.is_scanned)
+    loaded = [folder for batch in batches for folder in batch]
+    _read_settings(set(loaded).difference(wanted), scope)
+    _find_ignored_locks(loaded)
+    return batches, walker.findings
+
+
+def _joined(folders: list[Folder]) -> list[list[Folder]]:
+    return join(folders, lambda folder: [*folder.sources.values(), *folder.neighbours()])
+
+
+def _read_settings(folders: Iterable[Folder], scope: GivenPaths) -> None:
+    for folder in folders:
+        here = folder.unit.original if isinstance(folder, UnitFolder) else folder.path
+        folder.variable_files = files.variable_files(Path(here))
+        folder.variable_files += scope.var_files_at(Path(folder.path))
+        folder.root_settings = scope.roots_at(Path(folder.path))
+
+
+def _find_ignored_locks(folders: list[Folder]) -> None:
+    """Git is asked once for each repository, and not at all about a folder with a backend."""
+    locked: dict[str | None, dict[str, Folder]] = {}
+    for folder in folders:
+        path = os.path.join(folder.path, files.LOCK_FILE)
+        if os.path.exists(path) and not any('backend "' in file.text for file in folder.files):
+            locked.setdefault(repository_of(folder.path), {})[path] = folder
+    for by_path in locked.values():
+        ignored = ignored_below(os.path.commonpath([each.path for each in by_path.values()]))
+        for path, folder in by_path.items():
+            folder.is_lock_ignored = path in ignored
