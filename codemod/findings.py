@@ -32,6 +32,7 @@ class Kind:
     summary: str
     remedy: str
     risks_plan: bool = False  # The plan may hold more than moves: verify it before applying.
+    is_unseen_code: bool = False  # What it points to was not read, and may need the migration.
     fatal: bool = False  # The job could not be done: exit status 2.
 
     def at(self, location: Location, message: str, excerpt: str = "") -> "Finding":

@@ -9,10 +9,11 @@ from ..terraform.config.module import COMPUTED_SOURCE, RemoteCall
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.config.versions import provider_constraints
 from ..terraform.readers.rewrite.draft import Draft
-from .cluster.schema import LEGACY
+from .cluster.schema import ADVANCED, LEGACY
 from .context import PROVIDER, Context
 from .rules.provider_version import READS_RESULT
 from .rules.removals import Removals
+from .states import routes_to
 
 NEEDS_RELEASE = Kind(
     "module-needs-release",
@@ -27,6 +28,7 @@ NOT_INSTALLED = Kind(
     Severity.WARNING,
     "A remote module is not installed, so it is unknown whether it works with the target provider.",
     "Run `terraform init` (`terragrunt init` in a unit), and run again.",
+    is_unseen_code=True,
 )
 COMPUTED_CALL = Kind(
     "module-source-computed",
@@ -34,6 +36,7 @@ COMPUTED_CALL = Kind(
     "The source of a module is an expression, so it is unknown whether the module works with the"
     " target provider.",
     "Write the source out and run again, or migrate that module and its readers by hand.",
+    is_unseen_code=True,
 )
 KEEPS_CLUSTER = Kind(
     "module-keeps-cluster",
@@ -51,7 +54,7 @@ _Verdict = tuple[Kind, str]  # The reason follows "which".
 def check_remote_calls(
     context: Context, draft: Draft, has_work: bool, suppressions: Suppressions
 ) -> Iterator[Finding]:
-    """A module that cannot be seen matters only if its callers, or its checkout, are changing."""
+    """A module that cannot be seen holds its callers back only if they, or its checkout, change."""
     calls: dict[tuple[str, _Verdict], list[RemoteCall]] = {}
     for call in _calls(context, suppressions):
         if call.installed:
@@ -59,7 +62,7 @@ def check_remote_calls(
         elif any(declaration.module.source is call.checkout for declaration in draft.changed):
             verdict = NEEDS_RELEASE, "this run migrates in its checkout: call its next release"
         else:
-            verdict = _of_unseen(call, context) if has_work else None
+            verdict = _of_unseen(call, context) if has_work else _of_unseen_alone(call, context)
         if verdict:
             calls.setdefault((call.source, verdict), []).append(call)
     unknown = []
@@ -96,6 +99,15 @@ def _of_unseen(call: RemoteCall, context: Context) -> _Verdict:
     return NOT_INSTALLED if context.once(_uses_provider) else NEEDS_RELEASE, _UNKNOWN
 
 
+def _of_unseen_alone(call: RemoteCall, context: Context) -> _Verdict | None:
+    """Where nothing else is left to do, all that needs the migration may be in that module."""
+    if call.checkout or (not call.names_provider and context.once(_uses_provider)):
+        return None
+    if call.source.startswith(COMPUTED_SOURCE):
+        return _of_unseen(call, context)
+    return NOT_INSTALLED, _UNKNOWN
+
+
 def _uses_provider(context: Context) -> bool:
     declared = (each for module in context.modules for each in module.all("resource", "data"))
     return any(each.type.startswith(PROVIDER) for each in declared)
@@ -113,7 +125,11 @@ def _of_installed(call: RemoteCall, context: Context, draft: Draft) -> _Verdict 
         if (where := fault.location).path.parent in folders:
             cause = f"{where.path.name}:{where.line}: {fault.message}"
             return NEEDS_RELEASE, f"needs a new release for the target provider ({cause})"
-    if any(each.type == LEGACY for module in modules for each in module.all("resource")):
+    old = [each for module in modules for each in module.all("resource") if each.type == LEGACY]
+    for resource in old:
+        if any(route.instances(ADVANCED, resource.name) for route in routes_to(resource.module)):
+            return NEEDS_RELEASE, f"has {resource.address}, but the state has moved on from it"
+    if old:
         return KEEPS_CLUSTER, f"keeps its {LEGACY} until a new release"
     return None
 

@@ -64,6 +64,8 @@ def rewrite_framing(
         commands += after_rewrite(result, paths, program)
     elif result.has_errors:
         closing = ("No file was changed.",)
+    elif any(finding.kind.is_unseen_code for finding in result.findings):
+        closing = ("No file was changed, but some code was not seen.",)
     else:
         closing = ("Nothing to migrate.",)
         if result.clusters:

@@ -35,6 +35,7 @@ OUTSIDE_PATHS = Kind(
     Severity.WARNING,
     "A link or a module source leaves the given paths. Nothing is written there.",
     "To migrate what is there too, add it as a PATH, or run on a folder that holds both.",
+    is_unseen_code=True,
 )
 NO_FILES = Kind(
     "no-terraform-files",

@@ -1,10 +1,12 @@
 """What would break `init` or the plan from a place that the rewrite does not change."""
 
+import json
+
 import pytest
 
 from tf_migrate import Options, rewrite
 
-from ..samples import CLUSTER, SHARDED, VERSIONS
+from ..samples import CLUSTER, SHARDED, VERSIONS, call
 from ..terragrunt.layouts import generate, unit
 
 
@@ -63,3 +65,47 @@ def test_an_unknown_version_under_another_local_name(said):
     root = generate(f"terraform {{\n  required_providers {{\n    {entry}\n  }}\n}}\n")
     files = {"root.hcl": root, "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
     assert said(files) == [("terragrunt-unresolved", "root.hcl")]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "root.hcl": "",
+            "db/terragrunt.hcl": unit("git::https://x.test/a/mongodb-atlas.git?ref=v1"),
+        },
+        {"main.tf": call("acme/cluster/mongodbatlas")},
+        {"main.tf": 'provider "mongodbatlas" {}\n' + call("git::https://x.test/a/db.git")},
+    ],
+)
+def test_code_that_is_not_installed_is_never_called_nothing_to_migrate(tree, cli, files):
+    tree.write(files)
+    status, _, said = cli("rewrite")
+    assert status == 0 and "module-not-installed" in said
+    assert said.endswith("No file was changed, but some code was not seen.\n")
+
+
+def test_a_root_that_has_moved_on_may_not_call_an_old_release_again(tree, cli):
+    source = "git::https://x.test/a/db.git?ref=v1"
+    manifest = {"Modules": [{"Key": "child", "Source": source, "Dir": ".terraform/modules/child"}]}
+    moved = {"module": "module.child", "mode": "managed", "name": "main"}
+    moved |= {"type": "mongodbatlas_advanced_cluster", "instances": [{"attributes": {}}]}
+    tree.write(
+        {
+            "main.tf": VERSIONS.replace("1.41", "2.0") + call(source),
+            ".terraform/modules/modules.json": json.dumps(manifest),
+            ".terraform/modules/child/main.tf": CLUSTER,
+            "state.json": json.dumps(
+                {
+                    "version": 4,
+                    "terraform_version": "1.9.0",
+                    "serial": 1,
+                    "lineage": "a",
+                    "resources": [moved],
+                }
+            ),
+        }
+    )
+    assert cli("rewrite", "--check").status == 0
+    status, _, said = cli("rewrite", "--check", "--state", "state.json")
+    assert status == 1 and "the state has moved on" in said
