@@ -30,10 +30,26 @@ CASES = {
     "a deletion realigns too": ("a    = 1\n«long = 2\n→»b    = 3\n", "a = 1\nb = 3\n"),
     "an unformatted paragraph keeps its old lines": (
         "z {\n\ta=1 \n«→long=2\n»\tb  =3\n}\n",
-        "z {\n\ta=1 \n  long = 2\n\tb  =3\n}\n",
+        "z {\n\ta=1 \n\tlong = 2\n\tb  =3\n}\n",
+    ),
+    "new lines take the indent of their block, and line up only if its lines do": (
+        "z {\n    long = 1\n    a = 2\n«→b=3\ncc={\nd=4\n}\n»}\n",
+        "z {\n    long = 1\n    a = 2\n    b = 3\n    cc = {\n        d = 4\n    }\n}\n",
+    ),
+    "a paragraph that differs only in its indent is realigned": (
+        "z {\n\ta = 1\n«→long=2\n»}\n",
+        "z {\n\ta    = 1\n\tlong = 2\n}\n",
+    ),
+    "new lines take the column of their neighbours": (
+        "z {\n  a      = 1\n  b      = 2\n«→cc=3\n»}\n",
+        "z {\n  a      = 1\n  b      = 2\n  cc     = 3\n}\n",
+    ),
+    "a block with no lines takes the indent of its file": (
+        "y {\n    a = 1\n}\n\nz {«→\nb=2\n»}\n",
+        "y {\n    a = 1\n}\n\nz {\n    b = 2\n}\n",
     ),
     "new text in an old line is spaced": ("\ta=f( «b→[1,2  ]» )  \n", "\ta=f( [1, 2] )  \n"),
-    "new text that starts a line takes it over": ("z {\n\t«a→b»=1\n}\n", "z {\n  b = 1\n}\n"),
+    "new text that starts a line takes it over": ("z {\n\t«a→b»=1\n}\n", "z {\n\tb = 1\n}\n"),
     "an old line that is broken": ("z  { «→\n»a=1 «→\n»}\n", "z {\n  a = 1\n}\n"),
     "old trailing space stays": ("a=1  «→\nb=2»\n", "a=1  \nb = 2\n"),
     "each paragraph is judged alone": (

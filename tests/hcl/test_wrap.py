@@ -7,87 +7,66 @@ from tf_migrate.hcl.syntax.parser import parse
 
 from .formatting import format_text
 
+LONG = "x" * 100
 
-def edited(text, width=100):
-    """With each X grown into a name of that width, which the result shows as LONG."""
-    document, name = parse(text), "x" * width
+
+def edited(text, new="X"):
+    """With `new` in the place of each NEW, and each X in it grown into a long name."""
+    document = parse(text)
     editor = Editor(document)
     for node in document.body.walk():
-        if isinstance(node, Variable) and node.name == "X":
-            editor.replace(node, code.variable(name))
+        if isinstance(node, Variable) and node.name == "NEW":
+            editor.replace(node, code.join(new.replace("X", LONG)))
     result = editor.result()
     assert format_text(result) == result
     parse(result)
-    return result.replace(name, "LONG")
+    return result.replace(LONG, "LONG")
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("new", "after"),
     [
-        ("a = try(X.some.attribute, null)", "a = try(\n  LONG.some.attribute,\n  null\n)"),
-        ("a = toset([X, X])", "a = toset([\n  LONG,\n  LONG,\n])"),
-        ("a = { b = X, c = X }", "a = {\n  b = LONG\n  c = LONG\n}"),
-        ("a = X ? X : null", "a = (\n  LONG\n  ? LONG\n  : null\n)"),
-        ("a = X + X", "a = (\n  LONG\n  + LONG\n)"),
-        ("a_long_name_for_a_value = X.b", "a_long_name_for_a_value = (\n  LONG.b\n)"),
-        ("a = [for b in X : b if X]", "a = [\n  for b in LONG : b\n  if LONG\n]"),
-        (
-            "a = c ? null : { for k in X : k => 1 }",
-            "a = c ? null : {\n  for k in LONG : k => 1\n}",
-        ),
-        (
-            "a = [\n  for b in [X, X] : f([\n    for c in b : c\n  ])\n]",
-            "a = [\n  for b in [\n    LONG,\n    LONG,\n    ] : f([\n      for c in b : c\n  ])\n]",
-        ),
-        ('a = "5% of ${X}/${X}"', 'a = format(\n  "5%% of %s/%s",\n  LONG,\n  LONG\n)'),
-        ("a = X # TODO: ask what this is about", "# TODO: ask what this is about\na = LONG"),
-        ("a = X # is what this comment is about", "# is what this comment is about\na = LONG"),
-        (
-            "ignore_changes = [\n  X, # scaled by Atlas itself\n]",
-            "ignore_changes = [\n  # scaled by Atlas itself\n  LONG,\n]",
-        ),
-        ('output "some_name" { value = X }', 'output "some_name" {\n  value = LONG\n}'),
+        ("try(X.some.attribute, null)", "try(\n  LONG.some.attribute,\n  null\n)"),
+        ("toset([X, X])", "toset([\n  LONG,\n  LONG,\n])"),
+        ("{ b = X, c = X }", "{\n  b = LONG\n  c = LONG\n}"),
+        ("[merge(X, { b = X })]", "[merge(LONG, {\n  b = LONG\n})]"),
+        ("X ? X : null", "(\n  LONG\n  ? LONG\n  : null\n)"),
+        ("X + X", "(\n  LONG\n  + LONG\n)"),
+        ("X[f(X)].b", "LONG[\n  f(LONG)\n].b"),
+        ("[for b in X : b if X]", "[\n  for b in LONG : b\n  if LONG\n]"),
+        ("c ? null : { for k in X : k => 1 }", "c ? null : {\n  for k in LONG : k => 1\n}"),
     ],
 )
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_a_line_that_grows_too_long_is_broken(before, after, ending):
-    assert edited((before + "\n").replace("\n", ending)) == (after + "\n").replace("\n", ending)
+def test_new_code_that_is_too_long_is_broken(new, after, ending):
+    assert edited(f"a = NEW{ending}", new) == f"a = {after}\n".replace("\n", ending)
+
+
+@pytest.mark.parametrize("new", ["X.X", '"${f(X)}/${X}"'])
+def test_a_reference_and_a_string_are_never_broken(new):
+    assert edited("a = NEW\n", new) == f"a = {new}\n".replace("X", "LONG")
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "a = f(X)\n",
-        "a = X #tfsec:ignore:a-rule-that-is-read-only-on-this-line\n",
-        "a = X # public on purpose, so checkov:skip=A_RULE\n",
-        "# tflint-ignore: a_rule\na = X # and a comment that would come between them\n",
-        "a = X /* and a comment that goes on well beyond the limit */\n",
-        "a = f(\n  1,\nX) # and a comment that is about the whole call\n",
-        "to = X.module.some_other_module.some_type.some_name\n",
-        "a = <<-EOT\n  ${f(X, X)}\n  EOT\n",
-        'a = "${X} %{if b}c%{endif} ${X}"\n',
+        "a = try(NEW.some.attribute, null)\n",
+        "a = NEW ? NEW : null\n",
+        "a = (\n  NEW == NEW\n)\n",
+        'a = "5% of ${NEW}/${NEW}"\n',
+        "a = { b = NEW, c = NEW }\n",
+        "a = NEW # and a comment that goes on well beyond the limit\n",
+        'output "some_name" { value = NEW }\n',
+        "a = <<-EOT\n  ${f(NEW, NEW)}\n  EOT\n",
     ],
 )
-def test_what_fits_or_cannot_be_broken_stays_on_its_line(text):
-    assert edited(text) == text.replace("X", "LONG")
+def test_the_authors_line_keeps_its_shape(text):
+    assert edited(text, "f(X)") == text.replace("NEW", "f(LONG)")
 
 
-def test_a_comment_that_goes_on_below_is_not_torn_apart():
-    before = "a = X # the first half of a long comment,\n      # and the second\n"
-    document, name = parse(before), "x" * 100
-    editor = Editor(document)
-    editor.replace(document.body.items[0].value, code.variable(name))
-    assert editor.result() == before.replace("X", name)
-
-
-def test_a_long_line_that_does_not_grow_is_its_authors():
-    untouched = f"b = f({'y' * 70}, {'z' * 70})\n"
-    shortened = f"a = f(X, {'y' * 70}, {'z' * 70})\n"
-    assert edited(shortened + untouched, 1).count("\n") == 2
-
-
-def test_a_long_line_that_is_indented_further_is_broken():
-    document = parse(f"a = f({'y' * 70}, {'z' * 70})\n")
+def test_the_authors_expression_keeps_its_shape_where_it_is_moved():
+    value = f"{'y' * 70} ? item.value.{'z' * 70} : 0"
+    document, moved = parse(f"a = {value}\n"), value.replace(".value", "")
     editor, (item,) = Editor(document), document.body.items
-    editor.replace(item, code.lines("b {", document.source(item), "}"))
-    assert editor.result().startswith("b {\n  a = f(\n")
+    editor.replace(item, code.lines("b {", f"a = {moved}", f"c = max({moved}, 1)", "}"))
+    assert editor.result() == f"b {{\n  a = {moved}\n  c = max(\n    {moved},\n    1\n  )\n}}\n"

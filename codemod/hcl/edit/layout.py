@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from ..syntax.tokens import CLOSERS, KIND, LINE_ENDINGS, OPENERS, TEXT, Token
+from ..syntax.tokens import CLOSERS, END, KIND, LINE_ENDINGS, OPENERS, START, TEXT, Token
 from .width import width
 
-_INDENT = 2
+INDENT = "  "
 _NESTING = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 _TEXTS = {"QUOTED_TEXT", "HEREDOC_TEXT"}
 _TIGHT_BEFORE = {".", ",", "...", *LINE_ENDINGS}
@@ -34,15 +34,23 @@ class Line:
     def is_blank(self) -> bool:
         return self.tokens[0][KIND] in LINE_ENDINGS
 
+    @property
+    def level(self) -> int:
+        return self.spaces[0] // len(INDENT)
 
-def lay_out(tokens: Iterable[Token]) -> Iterator[Line]:
+
+# Whether the space before the token at an index of a line has to stay as it is.
+IsFixed = Callable[[Line, int], bool]
+
+
+def lay_out(tokens: Iterable[Token], is_fixed: IsFixed = lambda *_: False) -> Iterator[Line]:
     run: list[Line] = []  # Lines that may align with each other.
     for line in _indented_lines(tokens):
         run.append(line)
         if line.equals is None and line.comment is None:
-            yield from _aligned(run)
+            yield from _aligned(run, is_fixed)
             run = []
-    yield from _aligned(run)
+    yield from _aligned(run, is_fixed)
 
 
 def _indented_lines(tokens: Iterable[Token]) -> Iterator[Line]:
@@ -55,7 +63,7 @@ def _indented_lines(tokens: Iterable[Token]) -> Iterator[Line]:
                 levels.append(opened)
                 opened = 0
         if not line.is_blank:
-            line.spaces[0] = _INDENT * len(levels)
+            line.spaces[0] = len(INDENT) * len(levels)
         if opened > 0:
             levels.append(opened)
         yield line
@@ -130,21 +138,29 @@ def _is_spaced(before: str, token: Token, right: str) -> bool:
     return left not in OPENERS and right not in CLOSERS
 
 
-def _aligned(lines: list[Line]) -> list[Line]:
-    _align(lines, lambda line: line.equals)
-    _align(lines, lambda line: line.comment)
+def _aligned(lines: list[Line], is_fixed: IsFixed) -> list[Line]:
+    _align(lines, lambda line: line.equals, is_fixed)
+    _align(lines, lambda line: line.comment, is_fixed)
     return lines
 
 
-def _align(lines: list[Line], cell_of: Callable[[Line], int | None]) -> None:
-    """Lines up one token in each run of lines that have it."""
+def _align(lines: list[Line], cell_of: Callable[[Line], int | None], is_fixed: IsFixed) -> None:
+    """Lines up one token in each run of lines that have it.
+
+    Beside fixed lines, the others take their column, or no column if those are not lined up.
+    """
     for has_cell, group in groupby(lines, key=lambda line: cell_of(line) is not None):
         if has_cell:
             cells = [(line, cell_of(line) or 0) for line in group]
             widths = [_width_before(line, index) for line, index in cells]
-            column = max(widths) + 1
+            columns = {
+                used + line.tokens[index][START] - line.tokens[index - 1][END]
+                for (line, index), used in zip(cells, widths, strict=True)
+                if is_fixed(line, index)
+            } or {max(widths) + 1}
+            column = columns.pop() if len(columns) == 1 else 0
             for (line, index), used in zip(cells, widths, strict=True):
-                line.spaces[index] = column - used
+                line.spaces[index] = max(column - used, 1)
 
 
 def _width_before(line: Line, index: int) -> int:

@@ -2,16 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, groupby, pairwise
+from typing import NamedTuple
 
 from ..syntax.document import Document
 from ..syntax.errors import located
 from ..syntax.lexer import tokenize
 from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, Token
-from .layout import Line, lay_out
+from .layout import INDENT, Line, lay_out
 from .spliced_text import Splice, SplicedText
 
 __all__ = ["Splice", "apply_splices"]
@@ -22,8 +23,8 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
     """The edited text. New text needs its line breaks, but no indentation or alignment.
 
-    New lines are laid out as `terraform fmt` would. Old lines keep their bytes, unless their
-    paragraph was formatted before, in which case it stays formatted.
+    New lines are laid out as `terraform fmt` would, but with the indent of the code around them.
+    Old lines keep their bytes, unless their paragraph was laid out so before: then it stays so.
 
     Raises `ValueError` if splices overlap, and `HclSyntaxError` if they leave a bracket or quote
     unpaired within the top-level items they touch.
@@ -42,6 +43,12 @@ def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
     return text
 
 
+class _Paragraph(NamedTuple):
+    start: int
+    indent: str  # One level of it.
+    is_formatted: bool
+
+
 class _Section:
     """Whole top-level items between blank lines, whose layout depends on nothing outside."""
 
@@ -54,8 +61,9 @@ class _Section:
         """What to change in the draft, in order."""
         draft = self.draft
         position, section_end = self.new
-        for line in lay_out(tokenize(draft.text, *self.new)):
-            for token, gap_start, gap in _gaps(draft.text, line):
+        for line in lay_out(tokenize(draft.text, *self.new), self._is_fixed):
+            indent = self._paragraph_at(line.tokens[0][START]).indent
+            for token, gap_start, gap in _gaps(draft.text, line, indent):
                 position = token[END]
                 yield from self._corrections_at(token, gap_start, gap)
         if draft.is_new_gap(position, section_end):
@@ -73,27 +81,47 @@ class _Section:
         draft = self.draft
         if draft.is_new_gap(gap_start, token[START]) or draft.is_on_new_line(gap_start):
             return True
-        starts, formatted = self._old_paragraphs
-        return bool(starts) and formatted[bisect_right(starts, draft.old_offset(gap_start)) - 1]
+        return self._paragraph_at(gap_start).is_formatted
+
+    def _is_fixed(self, line: Line, index: int) -> bool:
+        return not self._may_respace(line.tokens[index - 1][END], line.tokens[index])
+
+    def _paragraph_at(self, offset: int) -> _Paragraph:
+        """The old paragraph that an offset in the draft belongs to."""
+        paragraphs, old = self._old_paragraphs, self.draft.old_offset(offset)
+        return paragraphs[bisect_right(paragraphs, old, key=lambda each: each.start) - 1]
 
     @cached_property
-    def _old_paragraphs(self) -> tuple[list[int], list[bool]]:
-        """Where each started, and whether it was formatted."""
+    def _old_paragraphs(self) -> list[_Paragraph]:
         text = self.draft.old_text
-        starts, formatted = [], []
-        for _, lines in groupby(lay_out(tokenize(text, *self.old)), lambda line: line.is_blank):
-            first = next(lines)
-            gaps = (gap for line in chain([first], lines) for gap in _gaps(text, line))
-            starts.append(_line_start(text, first))
-            formatted.append(all(text[start : token[START]] == gap for token, start, gap in gaps))
-        return starts, formatted
+        lines = list(lay_out(tokenize(text, *self.old)))
+        usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
+        paragraphs = [_Paragraph(0, usual, False)]
+        for _, group in groupby(lines, lambda line: line.is_blank):
+            own = list(group)
+            indent = next((each for each in (usual, INDENT) if _is_formatted(text, own, each)), "")
+            paragraphs.append(_Paragraph(_line_start(text, own[0]), indent or usual, bool(indent)))
+        return paragraphs
 
 
-def _gaps(text: str, line: Line) -> Iterator[tuple[Token, int, str]]:
+def _usual_indent(text: str, lines: list[Line]) -> str | None:
+    """That of most items in the top-level blocks."""
+    items = (line for line in lines if line.level == 1)
+    indents = Counter(text[_line_start(text, line) : line.tokens[0][START]] for line in items)
+    return max(indents, key=indents.__getitem__, default=None)
+
+
+def _is_formatted(text: str, lines: list[Line], indent: str) -> bool:
+    gaps = (gap for line in lines for gap in _gaps(text, line, indent))
+    return all(text[start : token[START]] == gap for token, start, gap in gaps)
+
+
+def _gaps(text: str, line: Line, indent: str) -> Iterator[tuple[Token, int, str]]:
     """Each token, where the space before it starts, and what that space should be."""
     position = _line_start(text, line)
-    for token, spaces in zip(line.tokens, line.spaces, strict=True):
-        yield token, position, " " * spaces
+    gaps = chain([indent * line.level], (" " * spaces for spaces in line.spaces[1:]))
+    for token, gap in zip(line.tokens, gaps, strict=True):
+        yield token, position, gap
         position = token[END]
 
 

@@ -39,9 +39,19 @@ class SplicedText:
         self._has_crlf = "\r\n" in old_text
         self._new_lines: dict[int, bool] = {}
 
+    @cached_property
+    def first_indent(self) -> str | None:
+        """That of the first item in a top-level block of the old text."""
+        found = re.search(r"(?m)^\ufeff?\w.*\{\s*\n([ \t]+)\w", self.old_text)
+        return found[1] if found else None
+
     def is_new(self, offset: int) -> bool:
         index = self._splice_before(offset)
         return index >= 0 and offset < self._ends[index]
+
+    def end_of_new(self, offset: int) -> int:
+        """Where the text of the splice at an offset ends. Outside one, that is the offset."""
+        return self._ends[self._splice_before(offset)] if self.is_new(offset) else offset
 
     def is_new_gap(self, start: int, end: int) -> bool:
         """Whether the space between two tokens holds new text, or is empty and inside some."""
