@@ -24,6 +24,13 @@ def _load(name: str) -> Rule:
 RULES = sorted((_load(each.name) for each in iter_modules(rules.__path__)), key=lambda r: r.order)
 
 
+def with_defaults(select: tuple[str, ...]) -> tuple[str, ...]:
+    """The names that a selection stands for."""
+    if not all(rule.joins_defaults for rule in RULES if rule.name in select):
+        return select
+    return (*(rule.name for rule in RULES if not rule.opt_in), *select)
+
+
 def running_rules(options: Options) -> list[Rule]:
     return [rule for rule in RULES if rule.applies(options) and options.runs(rule.name)]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from ..findings import Finding, Severity
 from ..terraform.config.declarations import Declaration
-from ..terraform.config.refusal import FROZEN_FILE, VALUE_LEAVES
+from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.readers.rewrite.draft import Draft
 from .context import Context
 from .findings import HELD_BACK, RUN_IN_TERMINAL
@@ -46,8 +46,7 @@ def with_one_hint(
 
 
 def _is_risk(finding: Finding) -> bool:
-    is_warning = finding.severity is not Severity.NOTE
-    return finding.kind is VALUE_LEAVES or (finding.kind.risks_plan and is_warning)
+    return finding.kind.risks_plan and finding.severity is not Severity.NOTE
 
 
 def _is_deferred(finding: Finding) -> bool:

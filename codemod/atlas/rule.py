@@ -30,6 +30,7 @@ class Rule:
     # What to know about the move, said only in the run that makes it.
     advises: Callable[[Context], Iterable[Finding]] | None = None
     opt_in: bool = False  # Runs only when --select names it.
+    joins_defaults: bool = False  # Selected alone, it runs beside the usual rules.
     after_migration: bool = False  # Edits what the target already reads, so it holds nothing back.
 
     # The catalogue takes these from the file's name and docstring.

@@ -82,7 +82,7 @@ def view_of(pair: Pair, left_out: Collection[Pair], settled: Settled) -> View | 
     if not reads:
         return None
     kept = [name for name, member in pair.members.items() if member.old and member.new]
-    leaving = Leaving.RESTORE if pair.parent else Leaving.WARN
+    leaving = Leaving.RESTORE if pair.parent else Leaving.WHOLE
     as_they_are: dict[Node, dict[str, Read]] = defaultdict(dict)
     for node, member in settled:
         if member.parent is pair:

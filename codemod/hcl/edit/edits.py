@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..syntax.document import Document
-from ..syntax.nodes import Attribute, Body, Expression, Item, Label, Node, Traversal, Variable
+from ..syntax.nodes import (
+    Attribute,
+    Body,
+    Comment,
+    Expression,
+    Item,
+    Label,
+    Node,
+    Traversal,
+    Variable,
+)
 from .code import Code, Precedence, join, lines, separated
 from .comments import Comments, arrange, in_place_of
 from .quote import Quoted, Quoter, precedence_of
@@ -15,6 +25,7 @@ from .wrap import apply_and_wrap
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_SPACE = re.compile(r"\s*")
 _GAP = re.compile(r"\n[ \t]*\r?\n")
 
 
@@ -41,6 +52,7 @@ class Editor:
         self._edits: list[_Edit] = []
         self._insertions: list[tuple[int, Code]] = []
         self.removed: set[Item] = set()
+        self._discarded: set[Comment] = set()
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
         self._quoter = Quoter(document, self._quoted)
 
@@ -90,6 +102,12 @@ class Editor:
     def remove_item(self, body: Body, item: Item) -> None:
         self.replace_item(body, item, join())
 
+    def discard(self, comment: Comment) -> None:
+        """Remove a comment that a rewrite put on a line of its own, above code that now goes."""
+        self._discarded.add(comment)
+        space = _SPACE.match(self.document.text, comment.end)
+        self._add(comment.start, space.end() if space else comment.end, join())
+
     def insert_after(self, body: Body, item: Item, code: Code, *, spaced: bool = False) -> None:
         end = max(node.end for node in (item, *self.comments_of(body, item).beside))
         if rest := _REST_OF_LINE.match(self.document.text, end):
@@ -132,7 +150,7 @@ class Editor:
         text = self.document.text
         edits = list(self._outermost(0, len(text)))
         written = [edit.code for edit in edits] + [code for _, code in self._insertions]
-        kept = {comment for code in written for comment in code.comments}
+        kept = {comment for code in written for comment in code.comments} | self._discarded
         insertions = {offset for offset, _ in self._insertions}
         splices = [Splice(offset, offset, code.text) for offset, code in self._insertions]
         removals: list[tuple[int, int]] = []

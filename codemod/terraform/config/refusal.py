@@ -20,12 +20,6 @@ UNSUPPORTED_READ = Kind(
     "Something reads the resource in a way that has no equivalent afterwards.",
     "Remove the read, or read single attributes straight from the resource, and run again.",
 )
-VALUE_LEAVES = Kind(
-    "whole-value-leaves",
-    Severity.WARNING,
-    "A whole resource is handed to code that was not scanned, and its attributes have changed.",
-    "Scan the callers in the same run, or update whatever reads this value.",
-)
 FROZEN_FILE = Kind(
     "file-not-editable",
     Severity.ERROR,

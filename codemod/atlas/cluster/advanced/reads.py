@@ -79,14 +79,16 @@ def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) 
     specs = _zones_view(zones, context.syntax, in_blocks)
     computed = find_term(members, "replication_specs")
     if computed and "num_shards" in computed.known.each().members:
-        specs = Zones(_zone(context.syntax, in_blocks))
+        specs = Zones(zone_view(context.syntax, in_blocks))
     secrets = has_secrets_in_id(members)
-    return _view(specs, context.syntax, in_blocks, has_one_region=has_one_region, secrets=secrets)
+    return cluster_view(
+        specs, context.syntax, in_blocks, has_one_region=has_one_region, secrets=secrets
+    )
 
 
 def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -> Record:
     """For a data source, or a resource whose old specs are no longer there to be seen."""
-    zone = _zone(context.syntax, in_blocks)
+    zone = zone_view(context.syntax, in_blocks)
     is_data = declaration.keyword == "data"
     switch = find_term(context.preview(declaration), PER_SHARD) if is_data else None
     specs: View = Zones(zone)
@@ -99,10 +101,12 @@ def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -
         message = "this is one entry for each zone: if the cluster had no num_shards, undo the edit"
         specs = Zones(zone, Caveat(VALUE_CHANGES, message))
     may_lack_specs = is_data and context.once(is_mocked)
-    return _view(specs, context.syntax, in_blocks, is_data=is_data, may_lack_specs=may_lack_specs)
+    return cluster_view(
+        specs, context.syntax, in_blocks, is_data=is_data, may_lack_specs=may_lack_specs
+    )
 
 
-def _view(
+def cluster_view(
     specs: View,
     syntax: Syntax,
     in_blocks: bool,
@@ -130,10 +134,12 @@ def _view(
         reads |= block_reads(syntax, has_one_region)
     if "bi_connector_config" in reads:
         reads["bi_connector"] = reads["bi_connector_config"]
-    return Record(reads, None, Leaving.WARN)
+    view = Record(reads, None, Leaving.WHOLE)
+    view.obsolete = ("bi_connector", PER_SHARD)
+    return view
 
 
-def _zone(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -> Zone:
+def zone_view(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -> Zone:
     """`written` are the regions of a resource, if they are there to be seen."""
     if syntax.in_blocks:
         return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
@@ -168,7 +174,7 @@ def _backing_provider(region: Code) -> Reading:
 
 def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> View:
     regions = [region for each in zones for region in each.blocks("region_configs")]
-    zone = _zone(syntax, in_blocks, regions)
+    zone = zone_view(syntax, in_blocks, regions)
     is_static = not any(each.loops for each in zones)
     if not any(map(is_sharded, zones)):
         return SameZones(zone, is_single=is_static and len(zones) == 1)

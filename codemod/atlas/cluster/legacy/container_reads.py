@@ -39,7 +39,7 @@ class Containers(NamedTuple):
             found = _or_null(may_fail, any_entry)
         else:
             region = _or_null(may_fail, first_region(cluster))
-            region = as_local(region, "primary_region", "The region with the highest priority.")
+            region = as_local(region, "primary_region")
             key = code.string(region.attr("provider_name"), ":", region.attr("region_name"))
             found = code.call("lookup", ids, key, code.NULL)
             if may_fail or is_mocked:

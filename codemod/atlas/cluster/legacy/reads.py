@@ -1,6 +1,6 @@
 """What each attribute of a mongodbatlas_cluster is read as afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Member, find_blocks
 from ....terraform.readers.flow.views import (
+    EVERYTHING,
+    KEPT,
     Caveat,
     Leaving,
     Listed,
@@ -43,7 +45,6 @@ from .specs import legacy_cloud
 
 _UNCHANGED = SHARED_ARGUMENTS.union(SHARED_BLOCKS, ("cluster_id", "mongo_db_version", "state_name"))
 _NO_EQUIVALENT = {
-    "backup_enabled": "it meant the retired continuous backup: read cloud_backup instead",
     "mongo_uri_updated": "the advanced cluster does not record it: the nearest is create_date",
     "provider_disk_type_name": "the advanced cluster has disk_size_gb and disk_iops instead",
     "provider_encrypt_ebs_volume": "EBS volumes are always encrypted",
@@ -59,6 +60,16 @@ _ZONE_ORDER = Caveat(
     VALUE_CHANGES,
     "the zones were a set, and may now come in another order: pick a zone by its zone_name",
 )
+
+
+class _Cluster(Record):
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        """A dozen old attributes are now those of one region, which then gets a name."""
+        rebuilt, region = super().restored(value, names), first_region(value)
+        if names is not None and EVERYTHING not in names:
+            return rebuilt
+        named = as_local(region, "primary_region", only_if_repeated=True)
+        return rebuilt.rewritten(lambda part: named if part == region and not part.notes else None)
 
 
 class LegacyReads(NamedTuple):
@@ -88,15 +99,22 @@ class LegacyReads(NamedTuple):
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
             **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
             "id": self._id,
+            # It meant continuous backup, which Atlas has retired, and now means cloud backup.
+            "backup_enabled": lambda _: Reading(code.FALSE),
             "bi_connector": self._bi_connector,
             "container_id": self._container_id,
             "mongo_uri": self._mongo_uri,
             "mongo_uri_with_options": partial(self._connection, "standard"),
             "srv_address": partial(self._connection, "standard_srv"),
             "replication_factor": self._replication_factor,
-            "replication_specs": same("replication_specs", self._zones()),
+            "replication_specs": same("replication_specs", self.zones()),
         }
-        return Record(reads, _UNCHANGED, Leaving.WARN)
+        view = _Cluster(reads, _UNCHANGED, Leaving.WHOLE)
+        view.obsolete = (
+            "bi_connector",
+            "cloud_backup" if self.is_data else "provider_backup_enabled",
+        )
+        return view
 
     def _inside(self, value: Code, block: str, name: str) -> Code:
         return self.syntax.single(value, block).attr(name)
@@ -113,7 +131,7 @@ class LegacyReads(NamedTuple):
         if place is Place.REGION:
             return self._in_specs(region.attr(name))
         if place is Place.SHARDS:
-            first = self._zones().item(cluster.attr("replication_specs"), code.number(0), 0)
+            first = self.zones().item(cluster.attr("replication_specs"), code.number(0), 0)
             shards = first.view.attribute(first.code, "num_shards") if first.view else first
             return self._in_specs(shards.code)
         if place is not Place.SCALING:
@@ -169,10 +187,9 @@ class LegacyReads(NamedTuple):
         fields = {name: region.value.attr(name) for name in ("region_name", "priority")}
         fields |= {name: self._nodes(region.value, spec) for name, spec in NODE_SPECS.items()}
         regions = region.to_list(zone.attr("region_configs"), code.object_of(fields))
-        why = "The regions in the shape of the old regions_config."
-        return Reading(as_local(code.call("toset", regions), "regions_config", why))
+        return Reading(as_local(code.call("toset", regions), "regions_config", KEPT))
 
-    def _zones(self) -> View:
+    def zones(self) -> View:
         reads: dict[str, Read] = {"regions_config": self._regions}
         if self.syntax.in_blocks and self.is_data:  # It still groups shards by zone.
             return Listed(Record(reads, ("id", "num_shards", "zone_name"), Leaving.RESTORE), "spec")

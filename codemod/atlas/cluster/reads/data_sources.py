@@ -37,7 +37,7 @@ class LegacyDataSource(Conversion):
                     message = f"{item.name} is not a known argument of {self.declaration.type}"
                     raise Refusal(UNKNOWN_ARGUMENT.at(definition.file.locate(item), message))
         relabel(draft, self)
-        if _keeps_constraint(self.context) and _takes_whole_block(self.declaration, self.context):
+        if _keeps_constraint(self.context) and _looks_old(draft, self.declaration, self.context):
             _mark(draft, self.declaration)
 
 
@@ -54,7 +54,7 @@ class AdvancedDataSource(StaleReads):
         if declaration in draft.changed and _keeps_constraint(self.context):
             by_zone = any(each.usage.ambiguity is Ambiguity.ZONES for each in self.verdicts)
             is_by_shard = by_zone and declaration.argument(PER_SHARD)
-            if is_by_shard or _takes_whole_block(declaration, self.context):
+            if is_by_shard or _looks_old(draft, declaration, self.context):
                 _mark(draft, declaration)
 
 
@@ -67,11 +67,14 @@ def _keeps_constraint(context: Context) -> bool:
     return not context.syntax.in_blocks and not context.edits_versions and not context.requires_2
 
 
-def _takes_whole_block(declaration: Declaration, context: Context) -> bool:
-    """`x.advanced_configuration[0]` becomes what 1.x code writes for the whole list."""
-    reads = find_reads(context.modules, [declaration]).reads
+def _looks_old(draft: Draft, declaration: Declaration, context: Context) -> bool:
+    """A plain output reads like 1.x code, and so does `x.pinned_fcv[0]` without its index."""
+    reads, escapes, _ = find_reads(context.modules, [declaration])
     continued = {read.before for read in reads}
-    return any(_is_first_block(read) for read in reads if read not in continued)
+    is_output_plainly = any(escape.node in draft.output_parts for escape in escapes)
+    return is_output_plainly or any(
+        _is_first_block(read) for read in reads if read not in continued
+    )
 
 
 def _is_first_block(read: Read) -> bool:

@@ -10,6 +10,7 @@ from ....terraform.blocks.members import Member, find_term
 from ....terraform.config.declarations import Declaration
 from ....terraform.readers.flow.views import (
     EVERYTHING,
+    KEPT,
     Caveat,
     Leaving,
     Listed,
@@ -49,15 +50,10 @@ class EncodedId(Traced):
         part = LoopVariables("value", "key")
         key, value = (code.call("base64encode", each) for each in (part.key, part.value))
         encoded = part.to_list(parts, code.string(key, ":", value))
-        why = "The id that provider 1.x gave this cluster, so that what holds it does not change."
         old = code.call("join", code.string("-"), encoded)
         if has_secrets:  # The provider computed it, so it was not sensitive.
             old = code.call("nonsensitive", code.call("sensitive", old))
-        super().__init__(as_local(old, "old_id", why))
-
-    def caveat_elsewhere(self) -> Caveat:
-        message = "id was an encoding of several names, and this now gives Atlas's own cluster_id"
-        return Caveat(VALUE_CHANGES, message)
+        super().__init__(as_local(old, "old_id", KEPT))
 
 
 def has_secrets_in_id(members: Sequence[Member]) -> bool:
@@ -109,7 +105,7 @@ class _OneObject(Single):
         element = restore(Reading(value, self.element), names)
         if element == value:
             return value.splat()
-        return as_local(code.tuple_of(element), "connection_strings", only_if_repeated=True)
+        return as_local(code.tuple_of(element), "connection_strings", KEPT, only_if_repeated=True)
 
 
 class _Tags(Pairs):
@@ -117,7 +113,9 @@ class _Tags(Pairs):
         self._name = name
 
     def carried(self, value: Code) -> Reading:
-        return Reading(as_local(super().carried(value).code, self._name, only_if_repeated=True))
+        return Reading(
+            as_local(super().carried(value).code, self._name, KEPT, only_if_repeated=True)
+        )
 
 
 def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
@@ -147,7 +145,9 @@ def one_or_many(declaration: Declaration, cluster: Record, syntax: Syntax) -> Re
     reads = {"results": same("results", Listed(cluster, "cluster")), PER_SHARD: NO_SWITCH}
     if not syntax.keeps_old_attributes:
         reads["id"] = gone("the list of clusters has no id in provider 2.x")
-    return Record(reads, None, Leaving.WARN)
+    view = Record(reads, None, Leaving.WHOLE)
+    view.obsolete = (PER_SHARD,)
+    return view
 
 
 def first_region(cluster: Code) -> Code:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 
-from ....findings import Finding
 from ....hcl.edit.code import Code
 from ....hcl.syntax.nodes import Attribute, Node
 from ....terraform.config.addresses import state_addresses
-from ....terraform.config.declarations import Declaration
-from ....terraform.config.refusal import VALUE_LEAVES
+from ....terraform.config.declarations import Declaration, Declarations
 from ....terraform.readers.flow.views import EVERYTHING, Record, View
 from ....terraform.readers.query.query import Escape, Into
 from ....terraform.readers.rewrite.draft import Conversion, Draft
@@ -43,7 +41,7 @@ class StaleReads(Conversion):
         ]
         self.is_handed_on = evidence.is_handed_on_as_old(declaration)
         self.is_typed_as_old = evidence.is_typed_as_old(declaration)
-        self.view = _ViewByRead(self)
+        self.view = self._by_read = _ViewByRead(self)
 
     @property
     def is_stale(self) -> bool:
@@ -58,16 +56,16 @@ class StaleReads(Conversion):
         for doubt in self.doubts:
             draft.report(self.declaration, doubt)
         findings = draft.findings.get(self.declaration, [])
-        findings[:] = [each for each in findings if not self._left_before(each)]
         is_refused = self.declaration in draft.refusals
         if findings and self.declaration not in draft.changed and not is_refused:
             draft.withdraw(self.declaration, findings)
 
-    def _left_before(self, finding: Finding) -> bool:
-        """A migrated resource's own module hands it on in the new shape already."""
-        own = (file.path for file in self.declaration.module.source.files)
-        is_resource = self.declaration.keyword == "resource"
-        return is_resource and finding.kind is VALUE_LEAVES and finding.location.path in own
+    def is_old_in(self, module: Declarations) -> bool:
+        """The module of a migrated resource has been migrated with it."""
+        is_home = module is self.declaration.module and self.declaration.keyword == "resource"
+        has_old_reads = any(each.dialect and each.usage.module is module for each in self.verdicts)
+        is_old = has_old_reads or self.is_handed_on
+        return is_old and not is_home and self._by_read.whole is not UNCHANGED
 
 
 class _ViewByRead(Record):
@@ -91,12 +89,12 @@ class _ViewByRead(Record):
         # The module that declares it hands it on whole, and so says nothing of its other readers.
         is_typed = conversion.is_typed_as_old or (is_old and new <= {declaration.module})
         self._typed = views[oldest] if is_typed else UNCHANGED
-        self._whole = views[oldest] if is_old and not new else UNCHANGED
+        self.whole = views[oldest] if is_old and not new else UNCHANGED
         is_old_elsewhere = conversion.is_typed_as_old or any(
             each.dialect and each.usage.module is not declaration.module
             for each in conversion.verdicts
         )
-        leaving = (self._typed if is_old_elsewhere else self._whole).leaving
+        leaving = (self._typed if is_old_elsewhere else self.whole).leaving
         super().__init__(views[Dialect.BLOCKS].reads, None, leaving)
 
     def at(self, node: Node) -> View:
@@ -104,7 +102,7 @@ class _ViewByRead(Record):
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         is_whole = names is None or EVERYTHING in names
-        return (self._whole if is_whole else self._typed).restored(value, names)
+        return (self.whole if is_whole else self._typed).restored(value, names)
 
 
 class _RetiredAddress(Declaration):

@@ -7,9 +7,10 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 
 from ....hcl.edit import code
-from ....hcl.edit.code import Code
+from ....hcl.edit.code import Code, Form
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.readers.flow.views import (
+    KEPT,
     Caveat,
     Elements,
     Leaving,
@@ -21,6 +22,7 @@ from ....terraform.readers.flow.views import (
     gone,
     noted,
 )
+from .shared_reads import as_local
 
 
 class Zone(Record):
@@ -68,6 +70,9 @@ class Zones(Elements):
 
     def carried(self, value: Code) -> Reading:
         return Reading(self.mapped(value, lambda zone: zone.code), Listed(self.zone, "spec"))
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        return _kept(super().restored(value, names))
 
     def _named(self, value: Code, name: Code) -> Reading:
         first = value.index(code.call("index", value.splat("zone_name"), name))
@@ -121,6 +126,16 @@ class SameZones(Listed):
 
     def only(self, value: Code) -> Reading | None:
         return Reading(value.index(0), self.element) if self._is_single else None
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        return _kept(super().restored(value, names))
+
+
+def _kept(specs: Code) -> Code:
+    is_rebuilt = specs.bare.form is not Form.ATTRIBUTE
+    return (
+        as_local(specs, "replication_specs", KEPT, only_if_repeated=True) if is_rebuilt else specs
+    )
 
 
 def _always(value: Code) -> Read:

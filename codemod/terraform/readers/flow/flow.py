@@ -45,8 +45,8 @@ class Flow(ExpressionFlow):
     ) -> Traces:
         """One instance of the resource or data source that a reference names."""
 
-    def received(self, traces: Traces, variable: Declaration) -> Traces:
-        """What a variable holds of a value that it is given."""
+    def typed(self, traces: Traces, holder: Declaration) -> Traces:
+        """What is left of a value in a variable or an output, which may have a `type`."""
         return traces
 
     def member(self, values: Operand, name: str) -> Traces:
@@ -81,6 +81,10 @@ class Flow(ExpressionFlow):
 
     def output(self, output: Declaration) -> Traces:
         value = self.argument(output, "value")
+        if value and value.traces and output.argument("type"):
+            return self.once(
+                output, value.node, value.scope, lambda: self.typed(value.traces, output)
+            )
         return value.traces if value else ()
 
     def local(self, module: Declarations, name: str) -> Traces:
@@ -182,7 +186,7 @@ class Flow(ExpressionFlow):
         is_tested = any(file.is_test for file in module.source.files)
         if module.has_unseen_callers or module.source.is_remote or is_tested:
             traces += (Trace(ELSEWHERE, None),)
-        return self.received(unique(traces), variable)
+        return self.typed(unique(traces), variable)
 
     def _handed_on(self, declaration: Declaration) -> Traces:
         """`terraform_data` hands on its input, and remote state the outputs of another root."""
@@ -209,7 +213,9 @@ class Flow(ExpressionFlow):
                 inside(name, self.output(output)) if (output := module.find("output", name)) else ()
             )
         values = {
-            o.name: found for o in module.all("output") if (found := self.argument(o, "value"))
+            output.name: found._replace(traces=self.output(output))
+            for output in module.all("output")
+            if (found := self.argument(output, "value"))
         }
         held = zip(values, side_by_side(list(values.values())), strict=True)
         return changing(tuple(trace for name, traces in held for trace in inside(name, traces)))

@@ -74,6 +74,8 @@ def _written(node: Expression, other: View, levels: int) -> Iterator[Trace]:
     node = unwrapped(node)
     if isinstance(node, Keyword) and node.value is None:
         yield Trace(NULL, None)
+    elif isinstance(node, Object) and not node.items:
+        yield Trace(NULL, None, is_empty=True)
     elif isinstance(node, Tuple | Object) and (levels or not node.items):
         for selector, member in members(node):
             yield from inside(selector, _written(member, other, levels - 1))

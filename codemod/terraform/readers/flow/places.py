@@ -15,6 +15,7 @@ _REFERENCES = ("depends_on", "expect_failures", "replace_triggered_by")
 _NOT_EXPRESSIONS = {
     ("resource", "lifecycle", "ignore_changes"),
     ("variable", "type"),
+    ("output", "type"),
     ("resource", "provider"),
     ("data", "provider"),
     ("module", "providers"),
@@ -50,8 +51,10 @@ class Assignment(NamedTuple):
 
 
 def has_unseen_readers(module: Declarations) -> bool:
-    """Whether its outputs may be read by code that was not scanned, or from a state."""
-    return not module.callers or module.has_unseen_callers or bool(module.source.units)
+    """Whether its outputs go into a state, or to a caller that this run does not see or edit."""
+    has_state = not module.callers or module.has_backend or bool(module.source.units)
+    files = (each.file for call in module.callers for each in call.definitions)
+    return has_state or module.has_unseen_callers or any(file.frozen for file in files)
 
 
 def places(

@@ -40,6 +40,7 @@ class Trace(NamedTuple):
     is_derived: bool = False  # The value is computed from this one, and may be anything.
     state: Declaration | None = None  # The remote state that it came through.
     is_mocked: bool = False  # A mock, which has only some attributes, may stand in its place.
+    is_empty: bool = False  # With NULL: it is `{}`, which has no attributes either.
 
     @property
     def is_plain_value(self) -> bool:
@@ -51,7 +52,13 @@ class Trace(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return self.view.leaving is Leaving.WARN
+        return self.view.leaving is Leaving.WHOLE
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it is a part of a resource, such as a list of blocks, in its new shape."""
+        is_bare = self.is_reshaped and not self.is_settled and not self.view.is_object
+        return self.view.leaving is Leaving.RESTORE or (is_bare and not self.is_whole)
 
 
 Traces = tuple[Trace, ...]

@@ -24,11 +24,16 @@ Mapper = Callable[[Reading], Code]
 Names = Mapping[str, "Names"]
 EVERYTHING = "*"
 
+# The comment above a rebuilt value. It also tells a later run that a rewrite wrote the value.
+KEPT = "Kept as it was before the provider upgrade, so that what reads it does not change."
+
 INCOMPLETE_REBUILD = Kind(
     "incomplete-rebuild",
     Severity.WARNING,
-    "A whole resource goes where it cannot be followed, so it is rebuilt in its old shape.",
-    "Check that nothing there needs what differs, then delete the attributes that are unused.",
+    "A whole resource is output, or goes where it cannot be followed, so it is rebuilt in its old"
+    " shape. A few old attributes have no equivalent, so the plan can show the value as changed.",
+    "Check that nothing needs what differs, then delete the attributes that are unused.",
+    risks_plan=True,
 )
 
 
@@ -43,7 +48,7 @@ class NoSuchAttribute(Unreadable):
 class Leaving(Enum):
     """What to do about a value that goes where its readers cannot be followed."""
 
-    WARN = auto()  # A whole resource: an output takes the new shape, and says so.
+    WHOLE = auto()  # A resource: rebuild it at the last place where it is still by itself.
     RESTORE = auto()  # Rebuild the old shape where the value is read.
     PASS = auto()  # Its shape is the old one, but for details.
     TRACE = auto()  # A plain value that has changed, followed through any expression.
@@ -119,6 +124,7 @@ class Record(View):
     """An object. Attributes that are not in `reads` are unchanged, if they are among `same`."""
 
     is_object = True
+    obsolete: Collection[str] = ()  # Of `reads`, those that only early releases of the type had.
 
     def __init__(
         self, reads: Mapping[str, Read], same: Collection[str] | None, leaving: Leaving
@@ -141,12 +147,12 @@ class Record(View):
         return each(value, self, read, lone=True)
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        """`{ a = x.a, b = x.c.b }`, or `merge(x, { b = x.c.b })` if `same` is not known."""
+        """`{ a = x.a, b = x.c.b }`, or `merge(x, { b = x.c.b })` for all of a resource."""
         needed = names if isinstance(names, Mapping) else {EVERYTHING: {}}
         is_full = EVERYTHING in needed
         wanted = {*needed} - {EVERYTHING}
         if is_full and self.leaving is not Leaving.PASS:
-            wanted |= {*self.reads, *(self.same or ())}
+            wanted |= {*self.reads, *(self.same or ())}.difference(self.obsolete)
         members, missing = {}, []
         for name in sorted(wanted):
             try:
@@ -157,13 +163,13 @@ class Record(View):
                     raise
                 missing.append(name)
         result = self._assembled(value, members, len(members) < len(wanted), is_full)
-        if is_full and self.leaving is Leaving.WARN:
+        if is_full and self.leaving is Leaving.WHOLE:
             return _with_one_caveat(result, members, missing)
         return result
 
     def _assembled(self, value: Code, members: dict[str, Code], lacks: bool, is_full: bool) -> Code:
         changed = {name: each for name, each in members.items() if each != value.attr(name)}
-        is_exact = self.same is not None and (self.leaving is not Leaving.PASS or not is_full)
+        is_exact = self.same is not None and (self.leaving is Leaving.RESTORE or not is_full)
         if not changed and not lacks and not (is_full and is_exact):
             return reduce(noted, (note for each in members.values() for note in each.notes), value)
         if is_exact or (not is_full and changed == members):
@@ -176,7 +182,7 @@ def _with_one_caveat(rebuilt: Code, members: Mapping[str, Code], missing: list[s
     doubtful = [n for n, each in members.items() if any(isinstance(c, Caveat) for c in each.notes)]
     said = [f"lacks {', '.join(missing)}"] if missing else []
     said += [f"may differ in {', '.join(doubtful)}"] if doubtful else []
-    message = f"the rebuilt value {', and '.join(said) or 'may have attributes that are new'}"
+    message = f"the rebuilt value {', and '.join(said) or 'has the new attributes too'}"
     return noted(rebuilt.without_notes(), Caveat(INCOMPLETE_REBUILD, message))
 
 

@@ -65,7 +65,7 @@ def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) ->
 class _Watched(View):
     read: Read | None = None
     optional: frozenset[str] = frozenset()  # A variable's type fills in those that are missing.
-    leaving = Leaving.WARN
+    leaving = Leaving.WHOLE
 
 
 def _locals_of(module: Declarations) -> Declaration:
@@ -107,16 +107,16 @@ class _WatchingFlow(Flow):
         own = (Trace(_Watched(), variable),) if variable in self.watched else ()
         return own + super().variable(variable)
 
-    def received(self, traces: Traces, variable: Declaration) -> Traces:
-        if not (declared := variable.argument("type")):
+    def typed(self, traces: Traces, holder: Declaration) -> Traces:
+        if not (declared := holder.argument("type")):
             return traces
         return unique(
-            self._typed(trace, picking) if picking else trace
+            self._picked(trace, picking) if picking else trace
             for given in traces
             for trace, picking in converted(given, declared[1])
         )
 
-    def _typed(self, trace: Trace, picking: Expression) -> Trace:
+    def _picked(self, trace: Trace, picking: Expression) -> Trace:
         if not isinstance(trace.view, _Watched):
             return trace
         if trace.source and not trace.view.read:

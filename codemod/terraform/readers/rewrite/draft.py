@@ -4,16 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ....findings import Finding, Location
+from ....hcl.edit.code import Code
 from ....hcl.edit.edits import Editor
-from ....hcl.syntax.nodes import Attribute
+from ....hcl.syntax.nodes import Attribute, Node
 from ...blocks.members import Member
 from ...blocks.overrides import overridden
 from ...blocks.read_members import MemberReader
-from ...config.declarations import Declaration, Definition
+from ...config.declarations import Declaration, Declarations, Definition
 from ...config.module import SourceFile
 from ...config.refusal import FROZEN_FILE
 from ...config.scope import Scope
 from ...values.evaluate import Evaluator
+from ..flow.traces import Traces
 from ..flow.views import View
 from .sites import Restored, Sites
 
@@ -25,6 +27,10 @@ class Conversion(ABC):
     summary: str  # What was done, for the report.
     view: View | None = None  # How its readers must change.
     dropped: Collection[Attribute] = ()  # Arguments that its edit deletes, whatever they read.
+    # For an output that takes the new shape: the expressions whose value it holds as it is, and
+    # what to write for each one that rebuilds an old shape.
+    parts: Collection[Node] = ()
+    unbuilt: Mapping[Node, tuple[Code, Traces]] = {}
 
     def __init__(self, declaration: Declaration) -> None:
         self.declaration = declaration
@@ -33,6 +39,10 @@ class Conversion(ABC):
     @property
     def is_renamed(self) -> bool:
         return (self.new_type, self.new_name) != (self.declaration.type, self.declaration.name)
+
+    def is_old_in(self, module: Declarations) -> bool:
+        """Whether the outputs of a module have given this in its old shape until now."""
+        return True
 
     @abstractmethod
     def edit(self, draft: "Draft") -> None:
@@ -53,6 +63,8 @@ class Draft:
         self.findings: dict[Declaration, list[Finding]] = {}
         self.changed: set[Declaration] = set()
         self.settled_arguments: set[Location] = set()  # Old arguments that have been dealt with.
+        self.output_parts = {node for each in conversions.values() for node in each.parts}
+        self.unbuilt = {n: new for each in conversions.values() for n, new in each.unbuilt.items()}
         self.readers: dict[Definition, MemberReader] = {}
         for declaration in conversions:
             for found in declaration.definitions:

@@ -45,7 +45,7 @@ class MockedOutputs:
         found = [
             (mock.file, node)
             for mock in mocks
-            if trace.is_whole and trace.path[: len(mock.path)] == mock.path
+            if (trace.is_whole or trace.is_part) and trace.path[: len(mock.path)] == mock.path
             for node in _at(mock.value, trace.path[len(mock.path) :])
         ]
         if not found or not trace.source:

@@ -43,6 +43,9 @@ class ReadEdit:
             return value
         traces = [t for t in value.traces if not t.source or t.path or t.is_settled]
         is_mixed = value.may_be_other_than(fresh)
+        is_list_or_map = all(trace.is_part and not trace.view.is_object for trace in fresh)
+        if is_list_or_map and not is_mixed and self._node in self._draft.output_parts:
+            return value
         # A whole resource gets its site later, where it meets other values.
         is_site = not is_mixed and not any(trace.is_whole or trace.is_mocked for trace in fresh)
         names = self._sites.open(at, fresh) if is_site else None

@@ -12,6 +12,7 @@ from ....hcl.edit.loops import LoopVariables
 from ..flow.traces import NULL, Selector, Trace, Traces, Wildcard, unique
 from ..flow.views import (
     EVERYTHING,
+    KEPT,
     Leaving,
     Names,
     Record,
@@ -35,6 +36,8 @@ def common_view(traces: Traces) -> View | None:
     path, *others = {trace.path for trace in held}
     if others or not {Wildcard.ITEM, Wildcard.KEY}.issuperset(path):
         return None
+    if any(trace.is_empty and len(trace.path) == len(path) for trace in traces):
+        return None
     views = {trace.view for trace in held}
     view, *rest = views if len(views) == 1 else {each.general or each for each in views}
     return None if rest else view
@@ -43,7 +46,7 @@ def common_view(traces: Traces) -> View | None:
 def rebuilt(value: Code, traces: Traces, view: View, names: Names) -> Code:
     path, source = next((t.path, t.source) for t in traces if t.source and t.is_reshaped)
     noun = source.type.rpartition("_")[2].removesuffix("s") or "item"
-    may_be_null = {len(trace.path) for trace in traces if trace.view is NULL}
+    may_be_null = {len(trace.path) for trace in traces if trace.view is NULL and not trace.is_empty}
 
     def at(depth: int, part: Code) -> Code:
         if depth == len(path):
@@ -59,10 +62,9 @@ def rebuilt(value: Code, traces: Traces, view: View, names: Names) -> Code:
         return result
 
     result = at(0, value)
-    if EVERYTHING not in names or view.leaving is not Leaving.WARN:
+    if EVERYTHING not in names or view.leaving is not Leaving.WHOLE or result == value:
         return result
-    why = f"In the old shape of {source.type}, for code that takes all of it."
-    return code.named(result, f"{source.name}_in_old_shape", why)
+    return code.named(result, f"{source.name}_in_old_shape", KEPT)
 
 
 def differs(view: View, names: Names) -> bool:

@@ -20,7 +20,7 @@ APPLY_ORDER = Kind(
 
 def report_order(draft: Draft, traces: Iterable[Trace]) -> None:
     """For traces whose reader has been edited."""
-    changed = (trace for trace in traces if trace.is_whole or trace.is_plain_value)
+    changed = (trace for trace in traces if trace.is_whole or trace.is_part or trace.is_plain_value)
     for source, reader in dict.fromkeys((trace.source, trace.state) for trace in changed):
         if source and reader:
             message = f"apply {_roots_read_by(reader)} before this is planned"

@@ -8,14 +8,14 @@ from ....hcl.syntax.nodes import Attribute, Expression, Traversal, Tuple
 from ...config.addresses import address_of
 from ...config.declarations import Declaration, Declarations
 from ...config.literals import literal_string
-from ...config.refusal import INVALID_INPUT, UNSUPPORTED_READ, VALUE_LEAVES
+from ...config.refusal import INVALID_INPUT, UNSUPPORTED_READ
 from ...config.scope import Scope, references
 from ..flow.places import Assignment, Role, has_unseen_readers
 from ..flow.traces import ELSEWHERE, OTHER, Traces, is_set
-from ..flow.views import Leaving, Traced
+from ..flow.views import Traced, Unreadable
 from .chains import Chain
 from .draft import Draft
-from .read_edit import Value
+from .read_edit import ReadEdit, Value
 from .remote_state import report_order
 from .renames import rename_reference
 from .rewriting import RewritingFlow
@@ -64,29 +64,34 @@ class Readers:
             return
         elif variable := place.variable:
             flow.variable(variable)
-        elif path == ("output", "value"):
-            flow.keep_parts(tuple(t for t in traces if t.view.leaving is Leaving.RESTORE))
-            if has_unseen_readers(scope.module):
-                self._leave(traces, place, "is an output, which code that was not scanned may read")
-                self._arrive(traces, place)
+        elif path == ("output", "value") and scope.owner:
+            self._output(scope.owner, place)
         else:
             if path[-1] == "for_each":
                 flow.looped(node, scope)
-            elif path[0] in ("module", "inputs") or "variables" in path[:2]:
-                flow.lose(traces, node, scope)
             else:
-                self._leave(traces, place, f"is handed to {attribute.name}")
-            self._draft.sites.restore(
-                t for t in traces if isinstance(t.view, Traced) and t.view.exact
-            )
+                flow.lose(traces, node, scope)
+            self._keep_values(traces, place)
             self._arrive(traces, place)
 
-    def _leave(self, traces: Traces, place: Assignment, how: str) -> None:
-        node, scope = place.attribute.value, place.scope
-        self._flow.keep_parts(traces)
-        for source in (trace.source for trace in traces if trace.source and trace.is_whole):
-            message = f"the whole of {source.address} {how}"
-            self._draft.report(source, VALUE_LEAVES.at(scope.file.locate(node), message))
+    def _output(self, output: Declaration, place: Assignment) -> None:
+        """It keeps its value, unless it is converted itself or all its readers change with it."""
+        flow, conversions = self._flow, self._draft.conversions
+        traces = flow.output(output)
+        kept = () if output in conversions else traces
+        flow.keep_parts(tuple(trace for trace in kept if trace.is_part))
+        if not has_unseen_readers(output.module):
+            return
+        old = (t for t in kept if t.source and conversions[t.source].is_old_in(output.module))
+        flow.lose(tuple(old), place.attribute.value, place.scope)
+        self._keep_values(kept, place)
+        self._arrive(traces, place)
+
+    def _keep_values(self, traces: Traces, place: Assignment) -> None:
+        """A changed value whose old one can be worked out is the old one where it was read."""
+        kept = [trace for trace in traces if isinstance(trace.view, Traced) and trace.view.exact]
+        edit = ReadEdit(self._draft, place.attribute.value, place.scope)
+        edit.give_up(kept, Unreadable("its value changes, and a mock stands in for the old one"))
 
     def _arrive(self, traces: Traces, place: Assignment) -> None:
         """A changed value reaches an argument or an output."""

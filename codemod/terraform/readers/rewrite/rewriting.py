@@ -1,6 +1,7 @@
 """The flow of converted resources, which rewrites each read where it stands."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ....hcl.edit import code
 from ....hcl.syntax import nodes
@@ -12,9 +13,9 @@ from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
 from ..flow.functions import COMPARING
 from ..flow.mixing import Operand, of_unlike_types
-from ..flow.traces import Site, Trace, Traces, changing, derived, is_set, selected, unique
+from ..flow.traces import NULL, Site, Trace, Traces, changing, derived, is_set, selected, unique
 from ..flow.variable_types import converted, names_of
-from ..flow.views import EVERYTHING, Leaving, Names, Unreadable
+from ..flow.views import EVERYTHING, Names, Unreadable
 from .chains import Chain
 from .draft import Draft
 from .mocked_outputs import MockedOutputs
@@ -38,6 +39,11 @@ class RewritingFlow(Flow):
         if conversion and reference.kind != "self":
             rename_reference(self.draft, conversion, node, reference.head, scope.file)
         return (Trace(conversion.view, declaration),) if conversion and conversion.view else ()
+
+    def visit(self, node: Node, scope: Scope, guarded: bool = False) -> Traces:
+        if isinstance(node, Expression) and node in self.draft.unbuilt:
+            return self.once(node, node, scope, partial(self._unbuild, node, scope))
+        return super().visit(node, scope, guarded)
 
     def traversal(
         self, node: nodes.Traversal | nodes.Variable, scope: Scope, guarded: bool
@@ -65,7 +71,11 @@ class RewritingFlow(Flow):
         found = chain.settle(chain.attribute(value, name), call)
         if found.code != value.code.attr(name):
             fallback = [editor.quote(node) for node in default]
-            result = code.call("try", found.code, *fallback) if default else found.code
+            # A resource has every attribute, and `lookup` fails on null whatever its default.
+            may_lack = value.may_be_other_than(value.viewed) or any(
+                trace.is_empty or trace.is_mocked for trace in traces
+            )
+            result = code.call("try", found.code, *fallback) if default and may_lack else found.code
             chain.write(Value(result, ()))
         return found.traces
 
@@ -111,11 +121,11 @@ class RewritingFlow(Flow):
     def keep_parts(self, traces: Traces) -> None:
         """Anything in the value may be read, so each part of a resource keeps its old shape."""
         self.draft.sites.need(traces)
-        self.draft.sites.restore(t for t in traces if t.view.leaving is Leaving.RESTORE)
+        self.draft.sites.restore(trace for trace in traces if trace.is_part)
 
-    def received(self, traces: Traces, variable: Declaration) -> Traces:
+    def typed(self, traces: Traces, holder: Declaration) -> Traces:
         """A type picks attributes by their old names, so it is handed just those."""
-        declared, kept = variable.argument("type"), []
+        declared, kept = holder.argument("type"), []
         for given in traces:
             for trace, picking in converted(given, declared[1]) if declared else [(given, None)]:
                 if picking is None:
@@ -125,7 +135,7 @@ class RewritingFlow(Flow):
                 self.draft.sites.need([trace], names)
                 if differs(trace.view, names):
                     self.draft.sites.restore([trace])
-        self.keep_parts(tuple(trace for trace in kept if trace.view.leaving is Leaving.RESTORE))
+        self.keep_parts(tuple(trace for trace in kept if trace.is_part))
         return unique(kept)
 
     def member(self, values: Operand, name: str) -> Traces:
@@ -165,7 +175,10 @@ class RewritingFlow(Flow):
     def _enter(self, traces: Traces, node: Expression, scope: Scope) -> Traces:
         """A whole resource is rebuilt, if at all, at the last place where it is still by itself."""
         held = [trace for trace in traces if trace.is_reshaped]
-        view = common_view(traces) if all(t.is_whole or not t.site for t in held) else None
+        # `try(x[0], null)` is rebuilt inside the call, where no test for null is needed.
+        adds_null = not isinstance(node, nodes.Traversal) and any(t.view is NULL for t in traces)
+        is_last = all(not t.site or (t.is_whole and not adds_null) for t in held)
+        view = common_view(traces) if is_last else None
         if view is None:
             return traces
         names = self.draft.sites.open(node, held)
@@ -178,6 +191,15 @@ class RewritingFlow(Flow):
         except Unreadable as problem:
             edit.refuse(held, problem)
         return changing(still_changed(traces, names) + derived(traces))
+
+    def _unbuild(self, node: Expression, scope: Scope) -> Traces:
+        """Takes out the rebuild of an earlier run, unless a reader turns out to need it."""
+        if self.draft.sites.open(node, ()) is not None:
+            return ()
+        plain, traces = self.draft.unbuilt[node]
+        traces = tuple(t._replace(site=Site(node)) if t.source else t for t in traces)
+        ReadEdit(self.draft, node, scope).write(Value(plain, traces))
+        return traces
 
     def _refuse(self, traces: Sequence[Trace], node: Node, scope: Scope, reason: str) -> None:
         for trace in traces:
