@@ -9,6 +9,8 @@ A local is always evaluated, and knows no loop, `each`, `count` or `self`. So a 
 is if it needs one of those, or if it can fail and something there keeps it from being evaluated.
 Where that is only `count = test ? 1 : 0`, or OpenTofu's `enabled = test`, the local can be
 `test ? value : null`.
+
+A value that stays in an output has its comment there.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -41,6 +43,7 @@ class _Local:
     offset: int
     uses: int = 0
     is_in_the_way: bool = False  # Its lines would interrupt a text.
+    is_output: bool = False  # Its first use is all of an output, which is a name already.
     is_safe: bool = False
     name: str = ""
 
@@ -84,18 +87,20 @@ class _Locals:
     def __init__(self, module: Declarations, taken: set[str]) -> None:
         self._module, self._taken = module, taken
         self._found: dict[object, _Local] = {}
+        self._outputs: list[tuple[Editor, Block, Code]] = []  # With new code that asks for names.
 
     def define(self, editors: list[Editor]) -> None:
         for editor in editors:
             editor.revise(partial(self._collected, editor))
         wanted = [each for each in self._found.values() if _is_wanted(each)]
-        if not wanted:
+        if not wanted and not self._outputs:
             return
         places: dict[tuple[Editor, Block, Item], list[Code]] = {}
         for local in wanted:
             local.name = self._free_name(_naming(local.value).name)
         for editor in editors:
             editor.revise(lambda _, __, written: self._referring(written))
+        self._explain_outputs()
         for local in wanted:
             naming, value = _naming(local.value), self._referring(_inner(local.value))
             if naming.guard:
@@ -117,15 +122,31 @@ class _Locals:
         top = _at(editor.document.body, start)
         if not requests or not isinstance(top, Block) or top.name not in _HOSTS:
             return written
-        is_reached = _is_reached(top, start, end)
+        is_reached, is_output = _is_reached(top, start, end), False
+        if top.name == "output" and (item := top.body.attribute("value")):
+            self._outputs.append((editor, top, written))
+            is_value = (start, end) == (item.value.start, item.value.end)
+            is_output = is_value and written.bare.form is Form.NAMED
         for value, is_always in requests:
             if _is_independent(value, self._module):
-                local = self._found.setdefault(_key(value), _Local(value, editor, top, start))
+                first = _Local(value, editor, top, start, is_output=is_output)
+                local = self._found.setdefault(_key(value), first)
                 local.uses += 1
                 local.is_in_the_way |= value.is_multiline and _is_in_heredoc(top, start)
                 local.is_safe |= (is_reached and is_always) or _naming(value).is_safe
                 local.is_safe |= cannot_fail(value)
         return written
+
+    def _explain_outputs(self) -> None:
+        reasons = {
+            (editor, top): f"# {_naming(request).why}"
+            for editor, top, written in self._outputs
+            for request, _ in _requests(self._referring(written), True)
+            if _naming(request).why
+        }
+        for (editor, top), why in reasons.items():
+            if (item := top.body.attribute("value")) and why not in editor.document.source(top):
+                editor.insert_before(top.body, item, join(why))
 
     def _referring(self, written: Code) -> Code:
         def reference(node: Code) -> Code | None:
@@ -198,7 +219,8 @@ def _has_own_comments(node: Code) -> bool:
 
 
 def _is_wanted(local: _Local) -> bool:
-    return local.is_safe and (local.is_in_the_way or local.uses >= _naming(local.value).least_uses)
+    least_uses = 2 if local.is_output else _naming(local.value).least_uses
+    return local.is_safe and (local.is_in_the_way or local.uses >= least_uses)
 
 
 def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:

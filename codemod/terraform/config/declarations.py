@@ -47,6 +47,8 @@ class Declaration:
 
     @property
     def address(self) -> str:
+        if len(self.definitions[0].block.labels) == 1:
+            return f"{self.keyword}.{self.name}"
         prefix = f"{self.keyword}." if self.keyword in ("data", "ephemeral") else ""
         return f"{prefix}{self.type}.{self.name}"
 
