@@ -53,7 +53,7 @@ def replace_ignored(
     if listed is None and extra:
         paths = [_spelled(path) for path in extra]
         flat, tall = code.tuple_of(*paths), lines("[", *_rows(paths, Comments()), "]")
-        _add_list(editor, body, flat if len(flat.text) <= _ONE_LINE else tall)
+        _add_list(editor, body, flat if len(flat.text) <= _ONE_LINE else tall, heading)
     if not isinstance(listed, Tuple) or EVERYTHING in ignored_paths(body):
         return
     arranged = arrange(editor.document, listed, listed.items)
@@ -102,8 +102,8 @@ def _list_in(body: Body) -> Expression | None:
     return next((attribute.value for attribute in found if attribute), None)
 
 
-def _add_list(editor: Editor, body: Body, paths: Code) -> None:
-    assignment = join("ignore_changes = ", paths)
+def _add_list(editor: Editor, body: Body, paths: Code, heading: str) -> None:
+    assignment = join(f"# {heading}\n" if heading else "", "ignore_changes = ", paths)
     if lifecycles := body.blocks("lifecycle"):
         editor.append(lifecycles[0].body, assignment)
     else:

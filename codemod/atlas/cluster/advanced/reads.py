@@ -11,18 +11,20 @@ from ....terraform.readers.flow.views import (
     Caveat,
     Leaving,
     Listed,
+    OnlyIn,
     Read,
     Reading,
     Record,
     Single,
     Traced,
+    Unreadable,
     View,
-    noted,
     same,
 )
+from ....terraform.values.terms import unmarked
+from ....terraform.values.traits import free_references
 from ...context import Context
 from ...mocks import is_mocked
-from ..plan_risks import may_have_several_zones
 from ..reads.findings import VALUE_CHANGES
 from ..reads.shared_reads import (
     NO_SWITCH,
@@ -34,7 +36,7 @@ from ..reads.shared_reads import (
     remaining_options,
     scaling_setting,
 )
-from ..reads.zone_reads import FixedZones, SameZones, Zone, Zones
+from ..reads.zone_reads import CountedZones, OneZone, SameZones, Zone, Zones
 from ..schema import REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
 from ..syntax import Syntax
@@ -52,9 +54,6 @@ _FILLED_IN = Caveat(
 
 class ZoneId(Traced):
     """A zone's id, read where the id of a replication spec was."""
-
-    def restored(self, value: Code, names: object) -> Code:
-        return noted(value, self.caveat_elsewhere())
 
     def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
         return "zone_id" if (owner_type, path) == (BACKUP_SCHEDULE, COPIED_SPEC) else None
@@ -178,15 +177,48 @@ def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> Vie
     is_static = not any(each.loops for each in zones)
     if not any(map(is_sharded, zones)):
         return SameZones(zone, is_single=is_static and len(zones) == 1)
-    counts = [shard_count(each).integer for each in zones]
-    if is_static and (len(zones) == 1 or None not in counts):
-        return FixedZones(zone, [None] if len(zones) == 1 else counts)
-    seen = {number for each in zones for number in shard_count(each).known.numbers}
-    if seen == {1} and not may_have_several_zones(zones, None):
-        # One zone has several specs only where each is a single shard.
-        message = "this is one entry for each shard, even where num_shards is above 1"
-        return SameZones(zone, False, Caveat(VALUE_CHANGES, message))
-    names = [name.code if (name := each.term("zone_name")) else None for each in zones]
+    if is_static and len(zones) == 1:
+        return OneZone(zone)
+    if counted := _counted_zones(zone, zones, is_static):
+        return counted
+    # The counts differ between the instances of the resource, so only the names are left.
+    names = [each.term("zone_name") for each in zones]
+    if any(name is None or name.known.may_be_null for name in names):
+        why = "the specs that it had cannot be told apart. Give each a zone_name that is never null"
+        return Zones(zone, Unreadable(why))
     message = "shards are grouped by zone_name, so specs that shared one now count as one"
-    is_exact = is_static and len(set(names)) == len(names)
+    is_exact = is_static and len({name.code for name in names if name}) == len(names)
     return Zones(zone, None if is_exact else Caveat(VALUE_CHANGES, message))
+
+
+def _counted_zones(zone: Zone, zones: Sequence[Nested], is_static: bool) -> CountedZones | None:
+    """None unless the counts are made of variables and locals alone."""
+    scope = zones[0].origin.scope
+    if not scope or not scope.owner or any(len(each.loops) > 1 for each in zones):
+        return None
+    lists = [_counts(zones, is_static, is_marked) for is_marked in (True, False)]
+    references = {names[0] for names in free_references(lists[0])}
+    if not references <= {"var", "local"}:
+        return None
+    if not is_static:
+        why = "The number of shards in each of the replication_specs that provider 1.x had."
+        lists = [code.named(each, f"{scope.owner.name}_shard_counts", why) for each in lists]
+    return CountedZones(zone, lists[0], lists[1], OnlyIn(scope.module) if references else None)
+
+
+def _counts(zones: Sequence[Nested], is_static: bool, is_marked: bool) -> Code:
+    def count(zone: Nested) -> Code:
+        term = shard_count(zone)
+        if term.integer is not None:
+            return code.number(term.integer)
+        number = term.code if term.known.kind == "number" else code.call("tonumber", term.code)
+        return number if is_marked else unmarked(number, term)
+
+    def listed(zone: Nested) -> Code:
+        if not zone.loops:
+            return code.tuple_of(count(zone))
+        return zone.loops[0].variables.to_list(zone.loops[0].collection.code, count(zone))
+
+    if is_static:
+        return code.tuple_of(*map(count, zones))
+    return code.call("concat", *map(listed, zones)) if zones[1:] else listed(zones[0])

@@ -6,17 +6,37 @@ from typing import NamedTuple
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
-from ....terraform.readers.flow.views import Caveat, Reading, noted
+from ....terraform.readers.flow.views import Caveat, Reading, Traced
 from ..reads.findings import CONTAINER_CHANGES
 from ..reads.shared_reads import as_local, first_region
 from ..topology import span_of
 from .region_order import name_of, priority_of
 
-_SEVERAL = Caveat(
-    CONTAINER_CHANGES,
-    "with several regions, container_id was the project's oldest container, and is now that of the"
-    " region with the highest priority",
-)
+_PEERING = ("mongodbatlas_network_peering", ("container_id",))
+
+
+class _MaybeAnother(Traced):
+    """With several regions, the old id was that of the project's oldest container."""
+
+    def __init__(self, is_likely: bool) -> None:
+        super().__init__()
+        self._is_likely = is_likely
+
+    def why_ignored(self, owner_type: str, path: tuple[str, ...]) -> str | None:
+        why = (
+            "A cluster in several regions may now name another container, which would replace this."
+        )
+        return why if (owner_type, path) == _PEERING else None
+
+    def caveat_elsewhere(self) -> Caveat | None:
+        message = (
+            "with several regions, container_id was the project's oldest container, and is now"
+            " that of the region with the highest priority"
+        )
+        return Caveat(CONTAINER_CHANGES, message) if self._is_likely else None
+
+
+_OF_SEVERAL, _OF_UNSEEN = _MaybeAnother(is_likely=True), _MaybeAnother(is_likely=False)
 
 
 class Containers(NamedTuple):
@@ -45,7 +65,11 @@ class Containers(NamedTuple):
             if may_fail or is_mocked:
                 found = _or_null(True, ids.index(key), *([any_entry] if is_mocked else []))
             found = as_local(found, "container_id", only_if_repeated=True)
-        return Reading(noted(found, _SEVERAL) if self.may_change else found)
+        if self.may_change:
+            return Reading(found, _OF_SEVERAL)
+        return Reading(
+            found, None if self.has_one_region or self.is_shared_by_regions else _OF_UNSEEN
+        )
 
 
 def _or_null(may_fail: bool, *values: Code) -> Code:

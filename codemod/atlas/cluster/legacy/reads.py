@@ -14,12 +14,15 @@ from ....terraform.readers.flow.views import (
     Caveat,
     Leaving,
     Listed,
+    Mapper,
     Read,
     Reading,
     Record,
     View,
+    each,
     gone,
     noted,
+    restore,
     same,
 )
 from ...context import Context
@@ -36,7 +39,7 @@ from ..reads.shared_reads import (
     has_secrets_in_id,
     scaling_setting,
 )
-from ..reads.zone_reads import FixedZones, Zone, Zones
+from ..reads.zone_reads import OneZone, Zone, Zones
 from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
 from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
@@ -70,6 +73,43 @@ class _Cluster(Record):
             return rebuilt
         named = as_local(region, "primary_region", only_if_repeated=True)
         return rebuilt.rewritten(lambda part: named if part == region and not part.notes else None)
+
+
+class _Regions(Listed):
+    """regions_config was a set, so only a set of the same objects has its order."""
+
+    is_set = True
+
+    def __init__(self, region: Record, is_single: bool, *, needs_order: bool = True) -> None:
+        super().__init__(region, "region")
+        self._region, self._is_single = region, is_single
+        self._needs_order = needs_order and not is_single
+
+    def in_any_order(self) -> View:
+        return _Regions(self._region, self._is_single, needs_order=False)
+
+    def counted(self, value: Code) -> Code:
+        return value
+
+    def only(self, value: Code) -> Reading | None:
+        return Reading(value.index(0), self.element) if self._is_single else None
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        if self._needs_order:
+            return Reading(code.call("tolist", self.restored(value, None)).index(key))
+        return super().item(value, key, position)
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        if self._needs_order:
+            return each(self.restored(value, None), None, read, name="region")
+        return super().mapped(value, read)
+
+    def carried(self, value: Code) -> Reading:
+        return Reading(self.restored(value, None)) if self._needs_order else super().carried(value)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        regions = super().mapped(value, restore)
+        return as_local(code.call("toset", regions), "regions_config", KEPT)
 
 
 class LegacyReads(NamedTuple):
@@ -181,23 +221,23 @@ class LegacyReads(NamedTuple):
         total = self._in_specs(code.call("sum", counts)).code
         return Reading(as_local(total, "electable_nodes", only_if_repeated=True))
 
-    def _regions(self, zone: Code) -> Reading:
-        """A set of the same objects keeps the order in which it was iterated."""
-        region = LoopVariables("region")
-        fields = {name: region.value.attr(name) for name in ("region_name", "priority")}
-        fields |= {name: self._nodes(region.value, spec) for name, spec in NODE_SPECS.items()}
-        regions = region.to_list(zone.attr("region_configs"), code.object_of(fields))
-        return Reading(as_local(code.call("toset", regions), "regions_config", KEPT))
+    def _regions(self) -> "_Regions":
+        def nodes(spec: str) -> Read:
+            return lambda region: Reading(self._nodes(region, spec))
+
+        reads = {name: nodes(spec) for name, spec in NODE_SPECS.items()}
+        region = Record(reads, ("priority", "region_name"), Leaving.RESTORE)
+        return _Regions(region, self.containers.has_one_region)
 
     def zones(self) -> View:
-        reads: dict[str, Read] = {"regions_config": self._regions}
+        reads: dict[str, Read] = {"regions_config": same("region_configs", self._regions())}
         if self.syntax.in_blocks and self.is_data:  # It still groups shards by zone.
             return Listed(Record(reads, ("id", "num_shards", "zone_name"), Leaving.RESTORE), "spec")
         zone = Zone(reads, ("id", "zone_name"))
         if not self.syntax.keeps_old_attributes:
             zone = Zone({**reads, "id": zone_id}, ("zone_name",))
         order = None if self.is_data else _ZONE_ORDER
-        zones = FixedZones(zone, [None]) if self.has_one_zone else Zones(zone, order)
+        zones = OneZone(zone) if self.has_one_zone else Zones(zone, order)
         zones.is_set = not self.is_data
         return zones
 

@@ -11,9 +11,9 @@ VALUE_CHANGES = Kind(
 CONTAINER_CHANGES = Kind(
     "container-changes",
     Severity.WARNING,
-    "This container_id may now be that of another region, and a network peering that takes it"
-    " would then be replaced.",
-    "If the plan changes it, read the map under the key of the peering's region, as in"
+    "This container_id may now be that of another region. A network peering that was not scanned"
+    " and takes it would then be replaced.",
+    "If the plan changes it, read the map under the key of the old container's region, as in"
     ' replication_specs[0].container_id["AWS:US_WEST_2"].',
     risks_plan=True,
 )

@@ -8,7 +8,7 @@ from ..legacy.reads import LegacyReads, shared_view
 from ..schema import SCALINGS, SPECS
 from ..syntax import SYNTAX
 from .shared_reads import EncodedId, block_reads
-from .zone_reads import FixedZones, SameZones, Zone, Zones
+from .zone_reads import OneZone, SameZones, Zone, Zones
 
 _SYNTAX = SYNTAX[2]
 _CLUSTER = {"disk_size_gb", "id", "replication_specs"}
@@ -59,7 +59,7 @@ def _cluster(base: Code, old: dict[object, Code]) -> Record:
     is_data = old["id"] == base.attr("cluster_id")
     zones = _zones(old["replication_specs"])
     if "srv_address" in old:
-        has_one_zone = zones is not None and isinstance(zones.view, FixedZones)
+        has_one_zone = zones is not None and isinstance(zones.view, OneZone)
         return shared_view(LegacyReads(2, is_data, has_one_zone=has_one_zone))
     in_blocks = "connection_strings" in old
     specs = zones.view if zones and zones.view else Zones(zone_view(_SYNTAX, in_blocks))
@@ -91,7 +91,7 @@ def _zones(value: Code) -> Reading | None:
     if names != _ZONE:
         return None
     zone: Zone = zone_view(_SYNTAX, in_blocks=True)
-    view: View = FixedZones(zone, [None]) if is_single else Zones(zone)
+    view: View = OneZone(zone) if is_single else Zones(zone)
     return Reading(specs, SameZones(zone, False) if listed.operands[0] == specs else view)
 
 

@@ -7,13 +7,13 @@ from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Member, find_term
-from ....terraform.config.declarations import Declaration
 from ....terraform.readers.flow.views import (
     EVERYTHING,
     KEPT,
     Caveat,
     Leaving,
     Listed,
+    Mapper,
     NullWhenEmpty,
     Pairs,
     Read,
@@ -101,6 +101,11 @@ class _ConnectionStrings(Record):
 class _OneObject(Single):
     """It is always there, so its list is `[x]`."""
 
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        listed = super().mapped(value, read)
+        is_loop = listed.bare.form is Form.FOR
+        return code.tuple_of(read(Reading(value, self.element))) if is_loop else listed
+
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         element = restore(Reading(value, self.element), names)
         if element == value:
@@ -138,11 +143,19 @@ def remaining_options() -> Record:
     return Record(removed, None, Leaving.PASS)
 
 
-def one_or_many(declaration: Declaration, cluster: Record, syntax: Syntax) -> Record:
-    """The view of a declaration, which may be the data source that lists clusters."""
-    if not declaration.type.endswith("s"):
-        return cluster
-    reads = {"results": same("results", Listed(cluster, "cluster")), PER_SHARD: NO_SWITCH}
+def list_of_clusters(cluster: Record, syntax: Syntax, *, without_flex: bool) -> Record:
+    """The view of the data source that lists the clusters of a project."""
+
+    def results(listing: Code) -> Reading:
+        found, each = listing.attr("results"), LoopVariables("cluster")
+        if without_flex:
+            # A mocked test gives no regions.
+            cloud = code.call("try", first_region(each.value).attr("provider_name"), code.NULL)
+            found = each.to_list(found, each.value, code.binary(cloud, "!=", code.string("FLEX")))
+            found = as_local(found, "clusters", "The old data source did not list Flex clusters.")
+        return Reading(found, Listed(cluster, "cluster"))
+
+    reads: dict[str, Read] = {"results": results, PER_SHARD: NO_SWITCH}
     if not syntax.keeps_old_attributes:
         reads["id"] = gone("the list of clusters has no id in provider 2.x")
     view = Record(reads, None, Leaving.WHOLE)

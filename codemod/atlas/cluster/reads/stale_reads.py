@@ -18,7 +18,7 @@ from ..legacy.reads import LegacyReads, shared_view
 from ..schema import ADVANCED, LEGACY
 from .dialects import Dialect
 from .evidence import ReadEvidence, former_names
-from .shared_reads import UNCHANGED, one_or_many
+from .shared_reads import UNCHANGED, list_of_clusters
 
 
 class StaleReads(Conversion):
@@ -173,7 +173,9 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
         cluster = shared_view(LegacyReads(context.options.target, is_data, context.once(is_mocked)))
     else:
         cluster = migrated_view(declaration, context, in_blocks=dialect is Dialect.BLOCKS)
-    return one_or_many(declaration, cluster, context.syntax)
+    if not declaration.type.endswith("s"):
+        return cluster
+    return list_of_clusters(cluster, context.syntax, without_flex=dialect is Dialect.LEGACY)
 
 
 def _mentions(context: Context) -> set[tuple[str, str]]:

@@ -4,7 +4,7 @@ With two shards in the first zone, `replication_specs[1]` becomes `replication_s
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate
+from functools import reduce
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
@@ -16,9 +16,12 @@ from ....terraform.readers.flow.views import (
     Leaving,
     Listed,
     Mapper,
+    Note,
+    OnlyIn,
     Read,
     Reading,
     Record,
+    Unreadable,
     gone,
     noted,
 )
@@ -46,30 +49,39 @@ class _ZoneInList(Record):
 
 
 class Zones(Elements):
-    """Any zones: `length(specs)` becomes `length(distinct(specs[*].zone_name))`."""
+    """Zones that are told apart by name: `specs[1]` is the first shard with the second name."""
 
     leaving = Leaving.RESTORE
     is_regrouped = True
 
-    def __init__(self, zone: Zone, caveat: Caveat | None = None) -> None:
-        self.zone, self._caveat = zone, caveat
+    def __init__(self, zone: Zone, doubt: Note | None = None) -> None:
+        """`doubt` holds for each read that needs more than the first shard."""
+        self.zone, self._doubt = zone, doubt
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         if position == 0:
             name = value.index(0).attr("zone_name")
-            return Reading(value.index(0), _ZoneInList(self.zone, num_shards=_count(value, name)))
+            count = _count(value, name)
+            count = noted(count, self._doubt) if isinstance(self._doubt, Unreadable) else count
+            return Reading(value.index(0), _ZoneInList(self.zone, num_shards=count))
         reading = self._named(value, _names(value).index(key))
-        return Reading(_noted(reading.code, self._caveat), reading.view)
+        return Reading(noted(reading.code, self._doubt), reading.view)
+
+    def counted(self, value: Code) -> Code | None:
+        return noted(_names(value), self._doubt)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         zone = LoopVariables("zone")
         element = read(self._named(value, zone.value))
-        if element == zone.value:
-            return _noted(_names(value), self._caveat)
-        return _noted(zone.to_list(_names(value), element), self._caveat)
+        listed = _names(value) if element == zone.value else zone.to_list(_names(value), element)
+        return noted(listed, self._doubt)
 
     def carried(self, value: Code) -> Reading:
-        return Reading(self.mapped(value, lambda zone: zone.code), Listed(self.zone, "spec"))
+        firsts = self.mapped(value, lambda zone: zone.code)
+        if firsts.bare.form is Form.FOR:
+            why = "The first shard of each of the replication_specs that provider 1.x had."
+            firsts = as_local(firsts, "zones", why)
+        return Reading(firsts, Listed(self.zone, "spec"))
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         return _kept(super().restored(value, names))
@@ -81,30 +93,72 @@ class Zones(Elements):
         )
 
 
-class FixedZones(Zones):
-    """Zones whose shard counts are written out. A count of None is all the shards there are."""
-
-    def __init__(self, zone: Zone, counts: Sequence[int | None]) -> None:
-        super().__init__(zone)
-        self._counts = counts
-        self._starts = [0, *accumulate(count or 0 for count in counts)]
+class OneZone(Zones):
+    """All the shards are those of one zone."""
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        if position is None and len(self._counts) > 1:
-            return super().item(value, key, position)
-        if position is not None and position >= len(self._counts):  # It failed, and still must.
+        if position:  # It failed, and still must.
             return Reading(self.carried(value).code.index(key))
-        count = self._counts[position or 0]
-        shards = code.call("length", value) if count is None else code.number(count)
-        first = value.index(self._starts[position or 0])
-        return Reading(first, _ZoneInList(self.zone, num_shards=shards))
+        shards = code.call("length", value)
+        return Reading(value.index(0), _ZoneInList(self.zone, num_shards=shards))
 
-    def only(self, value: Code) -> Reading | None:
-        return self.item(value, code.number(0), 0) if len(self._counts) == 1 else None
+    def only(self, value: Code) -> Reading:
+        return self.item(value, code.number(0), 0)
+
+    def counted(self, value: Code) -> None:
+        """`[specs[0]]` is short already, and still depends on the cluster."""
 
     def mapped(self, value: Code, read: Mapper) -> Code:
-        positions = range(len(self._counts))
-        return code.tuple_of(*(read(self.item(value, code.number(n), n)) for n in positions))
+        return code.tuple_of(read(self.only(value)))
+
+
+class CountedZones(Zones):
+    """Zones that are found by the shard counts in the configuration, which every plan knows.
+
+    `counts` is the list of those, and `unmarked` the same without any mark of being sensitive.
+    """
+
+    def __init__(self, zone: Zone, counts: Code, unmarked: Code, home: OnlyIn | None) -> None:
+        super().__init__(zone)
+        self._counts, self._unmarked, self._home = counts, unmarked, home
+        self._written = counts.operands if counts.form is Form.TUPLE else ()
+
+    def item(self, value: Code, key: Code, position: int | None) -> Reading:
+        if position is not None and position < len(self._written):
+            count, before = self._written[position], self._unmarked.operands[:position]
+            return self._zone(value, _total(before), count)
+        before = code.call("slice", self._unmarked, code.number(0), key)
+        start = code.call("sum", code.call("concat", code.tuple_of(code.number(0)), before))
+        return self._zone(value, key if position == 0 else start, self._counts.index(key))
+
+    def counted(self, value: Code) -> Code | None:
+        match self._unmarked:
+            case Code(Form.NAMED, _, [Code(Form.FOR, _, [zones, _])]):
+                return noted(zones, self._home)
+        return None if self._written else noted(self._unmarked, self._home)
+
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        if self._written:
+            positions = range(len(self._written))
+            return code.tuple_of(*(read(self.item(value, code.number(n), n)) for n in positions))
+        zone = LoopVariables("zone")
+        positions_of = code.call("range", code.call("length", self._unmarked))
+        return noted(
+            zone.to_list(positions_of, read(self.item(value, zone.value, None))), self._home
+        )
+
+    def _zone(self, specs: Code, start: Code, count: Code) -> Reading:
+        def local(value: Code) -> Code:
+            return value if value.form is Form.LITERAL else noted(value, self._home)
+
+        return Reading(specs.index(local(start)), _ZoneInList(self.zone, num_shards=local(count)))
+
+
+def _total(counts: Sequence[Code]) -> Code:
+    fixed = sum(int(str(each.name)) for each in counts if each.form is Form.LITERAL)
+    terms = [each for each in counts if each.form is not Form.LITERAL]
+    terms += [code.number(fixed)] if fixed or not terms else []
+    return reduce(lambda left, right: code.binary(left, "+", right), terms)
 
 
 class SameZones(Listed):
@@ -116,13 +170,13 @@ class SameZones(Listed):
         self._is_single, self._caveat = is_single, caveat
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        return super().item(value if position == 0 else _noted(value, self._caveat), key, position)
+        return super().item(value if position == 0 else noted(value, self._caveat), key, position)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
-        return _noted(super().mapped(value, read), self._caveat)
+        return noted(super().mapped(value, read), self._caveat)
 
     def carried(self, value: Code) -> Reading:
-        return super().carried(_noted(value, self._caveat))
+        return super().carried(noted(value, self._caveat))
 
     def only(self, value: Code) -> Reading | None:
         return Reading(value.index(0), self.element) if self._is_single else None
@@ -140,10 +194,6 @@ def _kept(specs: Code) -> Code:
 
 def _always(value: Code) -> Read:
     return lambda _: Reading(value)
-
-
-def _noted(value: Code, caveat: Caveat | None) -> Code:
-    return noted(value, caveat) if caveat else value
 
 
 def _names(specs: Code) -> Code:

@@ -150,7 +150,7 @@ class ExpressionFlow(ABC):
             case nodes.Tuple() | nodes.Object():
                 return self._collection(node, scope, guarded)
             case nodes.For() | nodes.ForDirective():
-                return self._loop(node, scope, guarded)
+                return self.loop(node, scope, guarded)
         return unique(t for child in node.children() for t in self._computed(child, scope, guarded))
 
     def _conditional(self, node: nodes.Conditional, scope: Scope, guarded: bool) -> Traces:
@@ -168,7 +168,7 @@ class ExpressionFlow(ABC):
             traces += self._computed(item.key, scope, guarded)
         return unique(traces)
 
-    def _loop(self, node: nodes.For | nodes.ForDirective, scope: Scope, guarded: bool) -> Traces:
+    def loop(self, node: nodes.For | nodes.ForDirective, scope: Scope, guarded: bool) -> Traces:
         self.looped(node.collection, scope, guarded)
         inner = scope.inside_for(node)
         value = node.value if isinstance(node, nodes.For) else None

@@ -23,6 +23,10 @@ from .traces import (
 UNIFYING = frozenset(("distinct", "setproduct", "setunion", "tolist", "tomap", "toset"))
 # These compare elements, so every attribute counts.
 COMPARING = frozenset(("distinct", "setunion", "toset"))
+# These give the same result for any order of the list that they take first.
+IGNORING_ORDER = frozenset(
+    ("alltrue", "anytrue", "contains", "length", "one", "sort", "sum", "toset")
+)
 
 
 def result_of(function: str, arguments: Sequence[Operand]) -> Traces | None:

@@ -10,6 +10,7 @@ from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
 from ....hcl.syntax.nodes import Node
+from ...config.declarations import Declarations
 
 
 class Reading(NamedTuple):
@@ -59,9 +60,18 @@ class Caveat(NamedTuple):
     message: str
 
 
-def noted(value: Code, note: object) -> Code:
-    """Attach a note, such as a `Caveat`, that is collected if the code ends up being written."""
-    return value.noted(note)
+class OnlyIn(NamedTuple):
+    """The code names variables or locals of this module, so it means nothing in another."""
+
+    module: Declarations
+
+
+Note = Caveat | OnlyIn | Unreadable
+
+
+def noted(value: Code, note: Note | None) -> Code:
+    """Attach a note that takes effect only if the code ends up being written."""
+    return value.noted(note) if note else value
 
 
 class View:
@@ -84,6 +94,14 @@ class View:
     def only(self, value: Code) -> Reading | None:
         """The element of a list that is known to hold just one."""
         return None
+
+    def counted(self, value: Code) -> Code | None:
+        """A collection that has as many elements as the old one, and is shorter to write."""
+        return None
+
+    def in_any_order(self) -> "View":
+        """The view for a loop whose result does not depend on the order of the elements."""
+        return self
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         """The list of what `read` makes of each element."""
@@ -114,7 +132,7 @@ def each(
     element = read(Reading(loop.value, view))
     steps = element.steps_after(loop.value)
     if steps == code.ELEMENT and not lone:
-        return reduce(noted, element.notes, values)
+        return reduce(Code.noted, element.notes, values)
     if steps and not steps.roles(loop):
         return values.splat_of(steps)
     return loop.to_list(values.splat() if lone else values, element)
@@ -171,7 +189,9 @@ class Record(View):
         changed = {name: each for name, each in members.items() if each != value.attr(name)}
         is_exact = self.same is not None and (self.leaving is Leaving.RESTORE or not is_full)
         if not changed and not lacks and not (is_full and is_exact):
-            return reduce(noted, (note for each in members.values() for note in each.notes), value)
+            return reduce(
+                Code.noted, (note for each in members.values() for note in each.notes), value
+            )
         if is_exact or (not is_full and changed == members):
             return code.object_of(members)
         return code.call("merge", value, code.object_of(changed))
@@ -179,11 +199,15 @@ class Record(View):
 
 def _with_one_caveat(rebuilt: Code, members: Mapping[str, Code], missing: list[str]) -> Code:
     """Nothing shows which of its attributes are read, so one finding names all that differ."""
-    doubtful = [n for n, each in members.items() if any(isinstance(c, Caveat) for c in each.notes)]
+    doubts = Caveat | Unreadable
+    doubtful = [n for n, each in members.items() if any(isinstance(c, doubts) for c in each.notes)]
     said = [f"lacks {', '.join(missing)}"] if missing else []
     said += [f"may differ in {', '.join(doubtful)}"] if doubtful else []
     message = f"the rebuilt value {', and '.join(said) or 'has the new attributes too'}"
-    return noted(rebuilt.without_notes(), Caveat(INCOMPLETE_REBUILD, message))
+    others = [note for note in rebuilt.notes if not isinstance(note, doubts)]
+    return reduce(
+        Code.noted, [*others, Caveat(INCOMPLETE_REBUILD, message)], rebuilt.without_notes()
+    )
 
 
 class Elements(View):
@@ -238,7 +262,7 @@ class Single(Elements):
 
     def maybe_absent(self, value: Code) -> Code:
         """The value, for code that also worked on an empty list."""
-        return noted(value, self._caveat) if self._caveat else value
+        return noted(value, self._caveat)
 
 
 class NullWhenEmpty(View):
@@ -255,13 +279,15 @@ class Pairs(View):
     """A set of `key` and `value` objects, which has become a map or null."""
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
-        return Reading(value.index(key))  # A set had no index.
+        return Reading(code.call("tolist", self.carried(value).code).index(key))
+
+    def counted(self, value: Code) -> Code:
+        return code.call("coalesce", value, code.object_of({}))
 
     def carried(self, value: Code) -> Reading:
         entry = LoopVariables("value", "key")
         pair = code.object_of({"key": entry.key, "value": entry.value})
-        entries = code.call("coalesce", value, code.object_of({}))
-        return Reading(code.call("toset", entry.to_list(entries, pair)))
+        return Reading(code.call("toset", entry.to_list(self.counted(value), pair)))
 
 
 class Traced(View):
@@ -273,14 +299,18 @@ class Traced(View):
         self.exact = exact
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
-        return self.exact or value
+        return self.exact or noted(value, self.caveat_elsewhere())
 
     def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
         """The name that an argument must take in order to accept this value."""
         return None
 
+    def why_ignored(self, owner_type: str, path: tuple[str, ...]) -> str | None:
+        """For an argument that must not follow this value: the comment for its ignore_changes."""
+        return None
+
     def caveat_elsewhere(self) -> Caveat | None:
-        """What to say where the value arrives without such a new name."""
+        """What to say where the value arrives at any other argument, or at an output."""
         return None
 
 

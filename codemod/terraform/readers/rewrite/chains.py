@@ -76,6 +76,16 @@ class Chain(ReadEdit):
         reading = value.traces[0].view.only(value.code)
         return reading and Value(reading.code, stepped(value.traces[0], reading.view))
 
+    def length(self, value: Value) -> Value | None:
+        """The length of an old list, if that can be had without rebuilding the list."""
+        if len(value.traces) != 1 or not value.viewed:
+            return None
+        if (counted := value.traces[0].view.counted(value.code)) is None:
+            return None
+        self._sources += value.traces
+        self._sites.need(value.traces, {})
+        return Value(self._failing_alike(value.code, Reading(code.call("length", counted))), ())
+
     def _step(self, value: Value, step: GetAttr | Index, spelled: Code, is_last: bool) -> Value:
         key = step_key(step)
         if isinstance(key, str):
@@ -138,7 +148,7 @@ class Chain(ReadEdit):
             return reading.code
         parts = list(reading.code.walk())
         catches = any(part.form is Form.CALL and part.name == "try" for part in parts)
-        if not catches and any(part.form is Form.VARIABLE for part in parts):
+        if not catches and any(part in parts for part in _roots(base)):
             return reading.code
         exists = code.binary(code.call("length", base), ">", code.number(0))
         return code.conditional(exists, reading.code, code.NULL)
@@ -181,6 +191,11 @@ def _generalised(value: Value, name: str) -> Value:
             )
             return Value(value.code, tuple(traces))
     return value
+
+
+def _roots(value: Code) -> list[Code]:
+    """The variables that code starts from, such as the type in a reference to a resource."""
+    return [part for part in value.walk() if part.form is Form.VARIABLE]
 
 
 def _is_regrouped(value: Value) -> bool:

@@ -8,7 +8,7 @@ from ....hcl.syntax.nodes import Expression, Node
 from ...config.refusal import INVALID_INPUT, UNSUPPORTED_READ
 from ...config.scope import Scope
 from ..flow.traces import NULL, Site, Trace, Traces, unique, unlisted
-from ..flow.views import Caveat, Leaving, NoSuchAttribute, Unreadable, View
+from ..flow.views import Caveat, Leaving, NoSuchAttribute, OnlyIn, Unreadable, View
 from .draft import Draft
 from .rebuild import still_changed
 from .remote_state import report_order
@@ -33,6 +33,7 @@ class Value(NamedTuple):
 class ReadEdit:
     def __init__(self, draft: Draft, node: Expression, scope: Scope) -> None:
         self._draft, self._sites, self._node, self._file = draft, draft.sites, node, scope.file
+        self._module = scope.module
         self._sources: list[Trace] = []
 
     def settle(self, value: Value, at: Node) -> Value:
@@ -80,6 +81,12 @@ class ReadEdit:
             return
         where = self._file.locate(self._node)
         self._sources += value.traces
+        reshaped = [trace for trace in self._sources if trace.is_reshaped]
+        for note in notes:
+            if isinstance(note, Unreadable):
+                self.refuse(reshaped, note)
+            elif isinstance(note, OnlyIn) and note.module is not self._module:
+                self.give_up(reshaped, Unreadable("only its own module can work this out"))
         for source in dict.fromkeys(trace.source for trace in self._sources if trace.source):
             for note in notes:
                 if isinstance(note, Caveat):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.syntax.nodes import Attribute, Expression, Traversal, Tuple
+from ...blocks.ignore_changes import EVERYTHING, Path, ignored_paths, replace_ignored
 from ...config.addresses import address_of
 from ...config.declarations import Declaration, Declarations
 from ...config.literals import literal_string
@@ -24,6 +25,7 @@ from .rewriting import RewritingFlow
 class Readers:
     def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
         self._draft, self._modules, self._flow = draft, modules, RewritingFlow(draft, modules)
+        self._ignoring: set[Declaration] = set()
 
     def rewrite(self) -> None:
         inputs = {each.value for module in self._modules for each in module.inputs}
@@ -102,7 +104,10 @@ class Readers:
             if path[-1] == "for_each" and ("dynamic" in path or (trace.path and not is_set(trace))):
                 continue  # It names no instance, and arrives through the loop's variable if at all.
             where, caveat = scope.file.locate(attribute), trace.view.caveat_elsewhere()
-            if name := trace.view.argument_name(scope.owner.type if scope.owner else "", path[1:]):
+            argument = scope.owner.type if scope.owner else "", path[1:]
+            if scope.owner and (why := trace.view.why_ignored(*argument)):
+                self._ignore(trace.source, scope.owner, path[1:], why)
+            elif name := trace.view.argument_name(*argument):
                 self._draft.edit(trace.source, scope.file, where).rename(attribute, name)
                 self._draft.settled_arguments.add(where)
                 report_order(self._draft, [trace])
@@ -113,6 +118,18 @@ class Readers:
                     self._draft.report(trace.source, caveat.kind.at(where, message))
             elif caveat:
                 self._draft.report(trace.source, caveat.kind.at(where, caveat.message))
+
+    def _ignore(self, cause: Declaration, resource: Declaration, path: Path, why: str) -> None:
+        # The list of an override replaces those before it.
+        listing = (
+            each for each in reversed(resource.definitions) if ignored_paths(each.block.body)
+        )
+        definition = next(listing, resource.definitions[0])
+        paths = ignored_paths(definition.block.body)
+        if resource not in self._ignoring and not {path, EVERYTHING}.intersection(paths):
+            self._ignoring.add(resource)
+            editor = self._draft.edit(cause, definition.file, definition.location)
+            replace_ignored(editor, definition.block.body, {}, [path], why)
 
     def _address(self, node: Expression, scope: Scope) -> None:
         address = address_of(node, scope.module)

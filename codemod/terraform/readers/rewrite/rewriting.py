@@ -11,14 +11,15 @@ from ...config.literals import literal_integer, literal_string
 from ...config.refusal import UNSUPPORTED_READ
 from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
-from ..flow.functions import COMPARING
+from ..flow.functions import COMPARING, IGNORING_ORDER
 from ..flow.mixing import Operand, of_unlike_types
 from ..flow.traces import NULL, Site, Trace, Traces, changing, derived, is_set, selected, unique
 from ..flow.variable_types import converted, names_of
-from ..flow.views import EVERYTHING, Names, Unreadable
+from ..flow.views import EVERYTHING, Names, NullWhenEmpty, Unreadable
 from .chains import Chain
 from .draft import Draft
 from .mocked_outputs import MockedOutputs
+from .pair_loops import loop_over_map
 from .read_edit import ReadEdit, Value
 from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
@@ -29,6 +30,7 @@ class RewritingFlow(Flow):
         super().__init__(declaration.type for declaration in draft.conversions)
         self.draft = draft
         self._entered: dict[Node, Traces] = {}
+        self._unordered: set[Node] = set()  # Collections of loops whose order does not matter.
         self._mocks = MockedOutputs(draft, modules)
         self._mocked: dict[tuple[Declaration, Traces], Traces] = {}
 
@@ -50,10 +52,16 @@ class RewritingFlow(Flow):
     ) -> Traces:
         chain = Chain(self.draft, node, scope, guarded)
         value = self.read(node, scope, chain, guarded)
+        if value and node in self._unordered:
+            traces = (t if t.path else t._replace(view=t.view.in_any_order()) for t in value.traces)
+            value = Value(value.code, tuple(traces))
         return chain.finish(value) if value else ()
 
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
+        match call:
+            case Call(name=name, arguments=[nodes.For() as loop, *_]) if name in IGNORING_ORDER:
+                self._unordered.add(loop.collection)
         value = self._shortcut(call, scope, chain, guarded)
         return chain.finish(value) if value else super().call(call, scope, guarded)
 
@@ -78,6 +86,16 @@ class RewritingFlow(Flow):
             result = code.call("try", found.code, *fallback) if default and may_lack else found.code
             chain.write(Value(result, ()))
         return found.traces
+
+    def loop(self, node: nodes.For | nodes.ForDirective, scope: Scope, guarded: bool) -> Traces:
+        if isinstance(node, nodes.For) and node.key and not node.grouping:
+            self._unordered.add(node.collection)
+        if isinstance(node, nodes.For) and node.collection in self._unordered:
+            chain = Chain(self.draft, node.collection, scope, guarded)
+            value = self._list(node.collection, scope, chain, guarded)
+            if value and loop_over_map(node, scope, value, self.draft.editor(scope.file), chain):
+                self._traces[node.collection] = ()
+        return super().loop(node, scope, guarded)
 
     def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
         traces = self.operand(node, scope, guarded).traces
@@ -209,16 +227,20 @@ class RewritingFlow(Flow):
                 self.draft.refuse(trace.source, finding)
 
     def _shortcut(self, call: Call, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
-        """`one(x)` and its like need no list where x is known to hold one element."""
-        match call:
+        """A call that only counts an old list, or picks from it, needs no such list."""
+        match None if call.expands else call:
             case Call(name="one", arguments=[listed]):
-                pass
+                take = chain.only
             case Call(name="element", arguments=[listed, at]) if literal_integer(at) == 0:
-                pass
+                take = chain.only
+            case Call(name="length", arguments=[listed]):
+                take = chain.length
+            case Call(name="flatten", arguments=[nodes.For(collection=listed) as loop]):
+                take = partial(_flattened, chain, loop, scope)
             case _:
                 return None
         value = self._list(listed, scope, chain, guarded)
-        return None if value is None or call.expands else chain.only(value)
+        return take(value) if value else None
 
     def _list(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
         """A view of a list that is about to be indexed, which `tolist` then adds nothing to."""
@@ -247,3 +269,21 @@ class RewritingFlow(Flow):
             return None, end, []
         head = self.draft.editor(scope.file).quote(node, len(reference.head))
         return Value(head, traces), end, reference.rest
+
+
+def _flattened(chain: Chain, loop: nodes.For, scope: Scope, listed: Value) -> Value | None:
+    """`flatten([for each in x.links : each.hosts])` is `x.links.hosts`, for a list of one."""
+    match loop:
+        case nodes.For(
+            key=None,
+            condition=None,
+            value=nodes.Traversal(base=nodes.Variable() as base, steps=[nodes.GetAttr() as step]),
+        ) if base.name == loop.value_name and (only := chain.only(listed)):
+            found = chain.attribute(only, step.name)
+        case _:
+            return None
+    if not found.viewed or not isinstance(found.viewed[0].view, NullWhenEmpty):
+        return None
+    if scope.owner and scope.owner.keyword == "output":  # A plan would show a tuple become a list.
+        return Value(code.call("flatten", chain.settle(found, loop).code), ())
+    return found

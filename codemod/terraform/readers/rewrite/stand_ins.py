@@ -179,6 +179,8 @@ def place_of(read: Code) -> Steps | None:
             step = ()
         case Code(Form.INDEX, _, [inner, Code(Form.LITERAL, str() | int() as key)]):
             step = (key,)
+        case Code(Form.NAMED, _, [Code(Form.FOR, _, [inner, _])]):  # A filter.
+            step = ()
         case Code(Form.CALL, "try", options) | Code(Form.NAMED, _, options):
             return next((each for each in map(place_of, options) if each is not None), None)
         case _:
