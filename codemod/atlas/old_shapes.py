@@ -13,7 +13,7 @@ def old_shape(subject: str, reads: Mapping[str, Read], inside: str = "") -> Reco
     """The view of a type, or of each element of its list `inside`. Other names are unchanged."""
     parent = (inside,) if inside else ()
     names = [path[-1] for path in fields_of(subject, TESTED_RELEASE[1]) if path[:-1] == parent]
-    return Record(reads, names, Leaving.RESTORE if inside else Leaving.WARN)
+    return Record(reads, names, Leaving.RESTORE if inside else Leaving.WHOLE)
 
 
 def reads_of(verbs: Sequence[Verb]) -> dict[str, Read]:

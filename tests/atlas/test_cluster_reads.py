@@ -119,3 +119,86 @@ def test_a_spec_id_becomes_a_zone_id_however_it_travels(migrate, child, lines):
     assert "replication_spec_id" not in result.changed["main.tf"]
     assert ".zone_id" in "".join(result.changed.values())
     assert "removed-argument" not in result.names()
+
+
+def peering(*lines):
+    return adding('resource "mongodbatlas_network_peering" "app" {\n}\n', *lines)
+
+
+@pytest.mark.parametrize(
+    "lifecycle, ignored",
+    [
+        ([], "[container_id]"),
+        (["lifecycle {", "ignore_changes = [vpc_id]", "}"], "vpc_id,container_id,]"),
+        (["lifecycle {", "ignore_changes = all", "}"], "all"),
+    ],
+)
+def test_a_peering_keeps_its_container(migrate, lifecycle, ignored):
+    root = call("./db") + peering("container_id = module.child.value", *lifecycle)
+    result = migrate({"main.tf": root, "db/main.tf": spread() + output(f"{MAIN}.container_id")})
+    assert ignored + "}" in squeezed(result.changed.get("main.tf", root))
+    assert result.findings == []
+
+
+def test_the_peering_of_one_region_follows_its_container(migrate):
+    text = migrate(CLUSTER + peering(f"container_id = {MAIN}.container_id")).changed["main.tf"]
+    assert "ignore_changes" not in text
+
+
+@pytest.mark.parametrize("type, has_filter", [("clusters", True), ("advanced_clusters", False)])
+def test_flex_clusters_are_listed_only_where_they_were(migrate, type, has_filter):
+    listing = f'data "mongodbatlas_{type}" "all" {{\n  project_id = "p"\n}}\n'
+    read = output(f"data.mongodbatlas_{type}.all.results[*].connection_strings[0].standard")
+    changed, _ = migrate(listing + read)
+    assert ('!= "FLEX"' in changed["main.tf"]) is has_filter
+    assert migrate(changed).changed == {}
+
+
+REGIONS = "X.replication_specs[0].region_configs"
+LINKS = "X.connection_strings.private_endpoint"
+
+
+@pytest.mark.parametrize(
+    "cluster, old, new",
+    [
+        (
+            CLUSTER,
+            "flatten([for s in X.connection_strings : s.private_endpoint])",
+            f"coalesce({LINKS}, [])",
+        ),
+        (
+            CLUSTER,
+            "flatten(X.connection_strings[*].private_endpoint)",
+            f"flatten([coalesce({LINKS}, [])])",
+        ),
+        (CLUSTER, "length(X.tags)", "length(coalesce(X.tags, {}))"),
+        (
+            CLUSTER,
+            "{ for t in X.tags : lower(t.key) => t.value }",
+            "{ for key, value in coalesce(X.tags, {}) : lower(key) => value }",
+        ),
+        (
+            CLUSTER,
+            "one(one(X.replication_specs).regions_config).region_name",
+            f"{REGIONS}[0].region_name",
+        ),
+        (spread(), "length(one(X.replication_specs).regions_config)", f"length({REGIONS})"),
+        (
+            spread(),
+            "{ for r in one(X.replication_specs).regions_config : r.region_name => r.priority }",
+            f"{{ for r in {REGIONS} : r.region_name => r.priority }}",
+        ),
+        (
+            spread(),
+            "[for r in one(X.replication_specs).regions_config : r.priority]",
+            "[for r in local.main_regions_config : r.priority]",
+        ),
+        (CLUSTER, "tolist(X.tags)[0].key", "tolist(toset([for key, value in coalesce(X.tags, {})"),
+    ],
+)
+def test_an_old_shape_is_rebuilt_only_if_its_order_or_all_of_it_is_needed(
+    migrate, cluster, old, new
+):
+    changed, findings = migrate(cluster + f"locals {{\n  read = {old.replace('X', MAIN)}\n}}\n")
+    assert squeezed("read = " + new.replace("X", NEW)) in squeezed(changed["main.tf"])
+    assert findings == [] and migrate(changed).changed == {}

@@ -8,6 +8,7 @@ from tf_migrate import Options, rewrite
 
 from ..samples import CLUSTER, SHARDED, VERSIONS, call, output
 
+PLAIN = ("plain-outputs",)
 ON_2 = VERSIONS.replace("~> 1.41", "~> 2.0")
 SHARED = "data.mongodbatlas_advanced_cluster.shared"
 EVENTS = "mongodbatlas_advanced_cluster.events"
@@ -50,7 +51,7 @@ def names(result):
         ("X.connection_strings[0].standard", "X.connection_strings.standard"),
         ("one(X.connection_strings).standard", "X.connection_strings.standard"),
         ("X.srv_address", "X.connection_strings.standard_srv"),
-        ('lookup(X, "id", "")', 'try(X.cluster_id, "")'),
+        ('lookup(X, "id", "")', "= X.cluster_id"),
         ("[for s in X.connection_strings : s.private]", "in X.connection_strings[*] :"),
         ("[for tag in X.tags : tag.key]", "coalesce(X.tags, {})"),
         ("X.replication_specs[0].num_shards", "if shard.zone_name =="),
@@ -162,9 +163,9 @@ def test_reads_in_the_preview_syntax_keep_their_objects(migrate):
 
 
 def child(tree, cluster, value, caller, **options):
-    """A module that was migrated where its caller could not be seen."""
+    """A module that got the new outputs where its caller could not be seen."""
     tree.write({"db/main.tf": VERSIONS + cluster + output(value)})
-    run("db", **options)
+    run("db", select=PLAIN, **options)
     tree.write({"main.tf": VERSIONS + call("./db") + caller})
 
 
@@ -229,8 +230,8 @@ def test_a_data_source_that_is_read_as_2_gives_it_holds_nothing_back(migrate):
 
 
 def test_target_1_finishes_the_callers_of_a_retyped_data_source(tree):
-    source, reader = data("mongodbatlas_cluster"), output("module.child.value.srv_address")
-    child(tree, source, "data.mongodbatlas_cluster.shared", reader, target=1)
+    caller = VERSIONS + call("./db") + output("module.child.value.srv_address")
+    tree.write({"db/main.tf": VERSIONS + data() + output(SHARED), "main.tf": caller})
     run(target=1)
     assert "module.child.value.connection_strings[0].standard_srv" in tree.read("main.tf")
 
@@ -274,8 +275,8 @@ def test_a_whole_data_source_that_is_encoded_keeps_its_old_shape_once(tree):
     assert tree.read("main.tf").count(f"merge({SHARED}, ") == 1
 
 
-@pytest.mark.parametrize("versions, findings", [(VERSIONS, ["whole-value-leaves"]), (ON_2, [])])
-def test_an_output_of_a_whole_data_source_changes_with_the_provider(migrate, versions, findings):
+@pytest.mark.parametrize("versions, findings", [(VERSIONS, ["incomplete-rebuild"]), (ON_2, [])])
+def test_an_output_of_a_whole_data_source_is_rebuilt_only_for_1_x_code(migrate, versions, findings):
     assert migrate(versions + data() + output(SHARED)).names() == findings
 
 
@@ -311,3 +312,36 @@ def test_mending_a_read_says_nothing_of_a_whole_output_that_stays_as_it_is(migra
     stale = f"locals {{\n  uri = {EVENTS}.connection_strings[0].standard\n}}\n"
     changed, findings = migrate(ON_2 + MIGRATED + output(EVENTS) + stale)
     assert (list(changed), findings) == (["main.tf"], [])
+
+
+STATE = """\
+data "terraform_remote_state" "db" {
+  backend = "local"
+  config  = { path = "../db/terraform.tfstate" }
+}
+"""
+STATE_READ = "data.terraform_remote_state.db.outputs.value.connection_strings[0].standard"
+
+
+@pytest.mark.parametrize("versions", ["", VERSIONS])
+@pytest.mark.parametrize(
+    "cluster, name", [(CLUSTER, "mongodbatlas_cluster.main"), (SHARDED, EVENTS)]
+)
+def test_a_reader_of_a_state_is_right_as_it_is_after_a_run_on_its_source(
+    tree, versions, cluster, name
+):
+    reader = STATE + output(f'try({STATE_READ}, "")')
+    tree.write({"db/main.tf": VERSIONS + cluster + output(name), "app/main.tf": versions + reader})
+    run("db")
+    source = tree.read("db/main.tf")
+    assert names(run()) == []
+    assert tree.read("db/main.tf") == source and tree.read("app/main.tf").endswith(reader)
+
+
+@pytest.mark.parametrize("versions", ["", VERSIONS])
+def test_a_stale_reader_of_a_state_follows_an_output_that_has_the_new_shape(tree, versions):
+    source = ON_2 + MIGRATED + output(EVENTS)
+    tree.write({"db/main.tf": source, "app/main.tf": versions + STATE + output(STATE_READ)})
+    assert names(run()) == ["apply-order"]
+    assert tree.read("db/main.tf") == source
+    assert STATE_READ.replace("[0]", "") in tree.read("app/main.tf")

@@ -76,7 +76,7 @@ def test_lists_maps_and_nulls_are_rebuilt_element_by_element(settled):
     element = f"{{ srv_address = cluster.{SRV} }}"
     assert has(text, f"concat([for cluster in {NEW_A} : {element}], var.others)")
     assert has(text, f"merge({{ for key, cluster in {NEW_B} : key => {element} }}, var.others)")
-    assert has(text, f"one({NEW_A}) == null ? null : {{ srv_address = one({NEW_A}).{SRV} }}")
+    assert has(text, f"one([for cluster in {NEW_A} : {element}])")
 
 
 def test_only_the_nested_attributes_that_are_read_are_rebuilt(settled):

@@ -4,6 +4,7 @@ from .samples import NEW_A, SRV, A, call, cluster, has, output
 
 TEMPLATE = output(f'templatefile("${{path.module}}/app.tftpl", {{ db = {A}, port = 1 }})')
 PRODUCER = {"db/main.tf": cluster("a") + output(A, "cluster")}
+PLAIN = {"select": ("plain-outputs",)}
 STATE = """\
 data "terraform_remote_state" "db" {
   backend = "local"
@@ -26,7 +27,7 @@ def test_a_template_that_reads_only_what_stays_is_given_the_cluster(migrate):
 
 
 def test_a_template_is_served_when_the_cluster_was_migrated_by_an_earlier_run(migrate, tree):
-    tree.write(migrate(PRODUCER).changed)
+    tree.write(migrate(PRODUCER, **PLAIN).changed)
     root = call("db", "./db") + TEMPLATE.replace(A, "module.db.cluster")
     changed, _ = migrate({"main.tf": root, "app.tftpl": "${db.srv_address}"})
     assert has(changed["main.tf"], f"srv_address = module.db.cluster.{SRV}")
@@ -52,7 +53,7 @@ def test_a_template_that_reads_what_is_gone_is_refused_at_the_call(migrate):
 def test_what_cannot_be_followed_gets_all_that_can_be_rebuilt(migrate, reader):
     result = migrate(cluster("a") + reader)
     assert has(result.changed["main.tf"], f"srv_address = {NEW_A}.{SRV}")
-    assert has(result.changed["main.tf"], f"name = {NEW_A}.name")
+    assert has(result.changed["main.tf"], f"merge({NEW_A}, {{")
     assert set(result.names()) - {"module-not-installed"} == {"incomplete-rebuild"}
     assert migrate(result.changed).changed == {}
 
@@ -63,24 +64,26 @@ def test_a_cluster_that_is_needed_whole_twice_is_rebuilt_once(migrate):
     assert has(text, "jsonencode(local.a_in_old_shape)") and text.count(" srv_address ") == 1
 
 
-def test_a_published_module_warns_of_an_output_although_its_example_calls_it(migrate):
+def test_a_published_module_keeps_an_output_although_its_example_calls_it(migrate):
     files = {
         "main.tf": cluster("a") + output(A),
         "examples/basic/main.tf": call("db", "../.."),
     }
-    assert migrate(files).findings == [("whole-value-leaves", "main.tf", 9)]
+    assert migrate(files).findings == [("incomplete-rebuild", "main.tf", 9)]
 
 
 def test_a_reader_of_remote_state_is_edited_and_told_the_order(migrate):
     read = "data.terraform_remote_state.db.outputs.cluster"
-    changed, findings = migrate(PRODUCER | {"app/main.tf": STATE + output(f"{read}.srv_address")})
+    changed, findings = migrate(
+        PRODUCER | {"app/main.tf": STATE + output(f"{read}.srv_address")}, **PLAIN
+    )
     assert has(changed["app/main.tf"], f"value = {read}.{SRV}")
     assert ("apply-order", "app/main.tf", 1) in findings
 
 
 def test_a_reader_of_what_stays_needs_no_order(migrate):
     reader = STATE + output("data.terraform_remote_state.db.outputs.cluster.name")
-    result = migrate(PRODUCER | {"app/main.tf": reader})
+    result = migrate(PRODUCER | {"app/main.tf": reader}, **PLAIN)
     assert list(result.changed) == ["db/main.tf"] and "apply-order" not in result.names()
 
 
@@ -101,7 +104,7 @@ inputs = {{ {inputs} }}
 
 def test_a_dependency_is_read_in_the_new_shape_and_so_is_its_mock(migrate):
     files = units('{ srv_address = "mock" }', "url = dependency.db.outputs.cluster.srv_address")
-    changed, findings = migrate(files)
+    changed, findings = migrate(files, **PLAIN)
     text = changed["app/terragrunt.hcl"]
     assert has(text, 'cluster = { connection_strings = { standard_srv = "mock" } }')
     assert has(text, f"url = dependency.db.outputs.cluster.{SRV}")
@@ -109,19 +112,23 @@ def test_a_dependency_is_read_in_the_new_shape_and_so_is_its_mock(migrate):
 
 
 def test_a_dependency_is_followed_through_inputs_into_the_module(migrate):
-    changed, _ = migrate(units('{ srv_address = "mock" }', "db = dependency.db.outputs.cluster"))
+    changed, _ = migrate(
+        units('{ srv_address = "mock" }', "db = dependency.db.outputs.cluster"), **PLAIN
+    )
     assert has(changed["app/main.tf"], f"value = var.db.{SRV}")
 
 
 def test_a_typed_input_that_nothing_reads_still_gets_what_its_type_names(migrate):
     files = units("null", "db = dependency.db.outputs.cluster")
     files["app/main.tf"] = 'variable "db" {\n  type = object({ srv_address = string })\n}\n'
-    text = migrate(files).changed["app/terragrunt.hcl"]
+    text = migrate(files, **PLAIN).changed["app/terragrunt.hcl"]
     assert has(text, f"db = {{ srv_address = dependency.db.outputs.cluster.{SRV} }}")
 
 
 def test_an_output_keeps_its_shape_for_a_mock_that_cannot_change(migrate):
-    changed, _ = migrate(units("local.mock", "url = dependency.db.outputs.cluster.srv_address"))
+    changed, _ = migrate(
+        units("local.mock", "url = dependency.db.outputs.cluster.srv_address"), **PLAIN
+    )
     assert list(changed) == ["db/main.tf"]
     assert has(changed["db/main.tf"], f"srv_address = {NEW_A}.{SRV}")
 
@@ -134,12 +141,12 @@ override_module {
 }
 """
     root = call("db", "./db") + output("module.db.cluster.srv_address")
-    changed, _ = migrate(PRODUCER | {"main.tf": root, "main.tftest.hcl": override})
+    changed, _ = migrate(PRODUCER | {"main.tf": root, "main.tftest.hcl": override}, **PLAIN)
     assert has(changed["main.tftest.hcl"], '{ connection_strings = { standard_srv = "mock" } }')
 
 
 def test_a_test_reads_the_outputs_of_an_earlier_run(migrate):
     test = 'run "first" {}\nrun "second" {\n  assert {\n    condition = CHECK\n  }\n}\n'
     test = test.replace("CHECK", 'run.first.cluster.srv_address != ""')
-    changed, _ = migrate(PRODUCER | {"db/main.tftest.hcl": test})
+    changed, _ = migrate(PRODUCER | {"db/main.tftest.hcl": test}, **PLAIN)
     assert has(changed["db/main.tftest.hcl"], f"run.first.cluster.{SRV}")

@@ -157,8 +157,8 @@ class _Line:
         match node:
             case nodes.Tuple(items=[nodes.Call() as only]):
                 return only if self._hugged(only) else None
-            case nodes.Call(arguments=[*_, nodes.Object(items=[_, *_]) as inner]):
-                is_fit = True
+            case nodes.Call(arguments=[*_, nodes.Object(items=[_, *_])]):
+                inner, is_fit = node.children()[-1], True
             case nodes.Call(arguments=[_, *_]) | nodes.Conditional():
                 inner = max(node.children(), key=_length)
                 is_only_one = len(node.children()) == 1 or node.end - inner.end < 12

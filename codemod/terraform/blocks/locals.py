@@ -249,7 +249,8 @@ def _is_in_heredoc(node: Node, offset: int) -> bool:
 
 def _is_reached(top: Block, start: int, end: int) -> bool:
     """Whether Terraform evaluates this span of a block in every plan, and minds its errors."""
-    if top.name != "locals" and (top.body.attribute("count") or top.body.attribute("for_each")):
+    loop = top.body.attribute("count") or top.body.attribute("for_each")
+    if top.name != "locals" and loop and not loop.start <= start < loop.end:
         return False
     if any(lifecycle.body.attribute("enabled") for lifecycle in top.body.blocks("lifecycle")):
         return False

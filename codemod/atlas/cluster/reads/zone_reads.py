@@ -125,8 +125,8 @@ class CountedZones(Zones):
 
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         if position is not None and position < len(self._written):
-            count, before = self._written[position], self._unmarked.operands[:position]
-            return self._zone(value, _total(before), count)
+            start = _total(self._unmarked.operands[:position])
+            return self._zone(value, start, self._written[position])
         before = code.call("slice", self._unmarked, code.number(0), key)
         start = code.call("sum", code.call("concat", code.tuple_of(code.number(0)), before))
         return self._zone(value, key if position == 0 else start, self._counts.index(key))
