@@ -15,7 +15,7 @@ from ..workspace.find.scope import GivenPaths
 REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "engine")
 # Warnings and notes of earlier releases that are gone, or are errors now. A stored `ignore` may
 # still hold their names, which hide nothing.
-_RETIRED_NAMES: tuple[str, ...] = ()
+_RETIRED_NAMES: tuple[str, ...] = ("whole-value-leaves",)
 
 
 class Settings:
@@ -78,6 +78,10 @@ class Settings:
         # One more exclusion must not expose what the file protects.
         exclude = (*saved.get("exclude", ()), *self._flags.get("exclude", ()))
         fields: dict[str, Any] = {**saved, "ignore": ignore, **self._flags, "exclude": exclude}
+        if fields.get("select"):
+            from ..atlas import catalogue
+
+            fields["select"] = catalogue.with_defaults(fields["select"])
         return Options(**fields)
 
 

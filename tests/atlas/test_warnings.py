@@ -20,8 +20,7 @@ SPEC = ' { instance_size = "M30" }\nelectable_specs {'
         (adding(CLUSTER, IGNORING % "num_shards"), "ignore-changes-meaning", 7),
         (CLUSTER.replace("M10", "M5").replace("AWS", "TENANT"), "retired-tier", 6),
         (CLUSTER.replace('"ledger"', "var.secret") + SECRET, "sensitive-move", 1),
-        (CLUSTER + output(f"{MAIN}.id"), "value-changes", 9),
-        (CLUSTER + output(MAIN), "whole-value-leaves", 9),
+        (CLUSTER + output(MAIN), "incomplete-rebuild", 9),
     ],
 )
 def test_it_is_converted_with_a_warning_on_the_line(migrate, text, name, line):

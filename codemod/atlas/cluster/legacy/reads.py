@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
-from ....terraform.blocks.members import Member, find_blocks
+from ....terraform.blocks.members import Member, find_blocks, find_term
 from ....terraform.readers.flow.views import (
     EVERYTHING,
     KEPT,
@@ -18,6 +18,7 @@ from ....terraform.readers.flow.views import (
     Read,
     Reading,
     Record,
+    Unreadable,
     View,
     each,
     gone,
@@ -25,6 +26,7 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
+from ....terraform.values.terms import is_on
 from ...context import Context
 from ...mocks import is_mocked
 from ..advanced.reads import zone_id
@@ -124,6 +126,7 @@ class LegacyReads(NamedTuple):
     may_be_tenant: bool = True
     has_scaling: bool = False
     has_secrets: bool = False
+    sets_continuous_backup: bool = False
 
     @property
     def syntax(self) -> Syntax:
@@ -139,8 +142,7 @@ class LegacyReads(NamedTuple):
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
             **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
             "id": self._id,
-            # It meant continuous backup, which Atlas has retired, and now means cloud backup.
-            "backup_enabled": lambda _: Reading(code.FALSE),
+            "backup_enabled": self._continuous_backup,
             "bi_connector": self._bi_connector,
             "container_id": self._container_id,
             "mongo_uri": self._mongo_uri,
@@ -186,6 +188,12 @@ class LegacyReads(NamedTuple):
             return Reading(cluster.attr("id" if self.syntax.keeps_old_attributes else "cluster_id"))
         provider = {"provider_name": first_region(cluster).attr("provider_name")}
         return Reading(cluster.attr("cluster_id"), EncodedId(cluster, provider, self.has_secrets))
+
+    def _continuous_backup(self, cluster: Code) -> Reading:
+        """Atlas has retired it. The new attribute of the same name means cloud backup."""
+        if self.sets_continuous_backup:
+            raise Unreadable("backup_enabled meant continuous backup: read cloud_backup instead")
+        return Reading(code.FALSE)
 
     def _bi_connector(self, cluster: Code) -> Reading:
         read = partial(self._inside, cluster, "bi_connector_config")
@@ -256,6 +264,7 @@ def legacy_view(members: Sequence[Member], context: Context) -> Record:
         may_be_tenant=legacy_cloud(members).is_shared is not False,
         has_scaling=any(member.name.startswith("auto_scaling") for member in members),
         has_secrets=has_secrets_in_id(members),
+        sets_continuous_backup=is_on(find_term(members, "backup_enabled")) is not False,
     )
     return shared_view(reads)
 
