@@ -31,6 +31,7 @@ class Context:
     modules: Sequence[Declarations]
     options: Options
     evaluator: Evaluator = field(default_factory=Evaluator)
+    outer: "Context | None" = None  # Also has the modules that only read the state of these.
     _results: dict[object, Any] = field(default_factory=dict)
 
     def once(self, compute: Callable[["Context"], T]) -> T:

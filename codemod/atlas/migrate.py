@@ -104,7 +104,7 @@ class _Migration:
             if not module.source.is_bystander:
                 by_number.setdefault(module.source.provider_group, []).append(module)
         for modules in by_number.values():
-            context = Context(modules, whole.options, evaluator=whole.evaluator)
+            context = Context(modules, whole.options, whole.evaluator, outer=whole)
             rules = {conversion: rule for rule, conversion in find_conversions(context)}
             yield _ProviderGroup(context, rules, list(filter(self._is_chosen, rules)))
 

@@ -11,6 +11,7 @@ from ..hcl.syntax.reparse import reparse
 from ..result import Result
 from ..terraform.config.module import Module, Outcome, SourceFile
 from ..terraform.config.rewritten import rewritten
+from ..terraform.readers.flow.views import says_kept
 from .file_changes import file_changes
 from .findings import INTERNAL_ERROR
 
@@ -64,7 +65,7 @@ def _lost_comments(file: SourceFile, after: Document) -> Iterator[Fault]:
     kept = Counter(comment.text for comment in after.comments)
     for comment in file.document.comments:
         kept[comment.text] -= 1
-        if kept[comment.text] < 0:
+        if kept[comment.text] < 0 and not says_kept(comment):  # That one goes with its code.
             yield file.locate(comment), "the rewrite loses this comment"
 
 

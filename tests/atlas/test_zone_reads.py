@@ -11,7 +11,8 @@ variable "zones" {
   type = list(object({ name = optional(string), shards = optional(number, 1) }))
 }
 variable "first" {
-  type = number
+  type     = number
+  nullable = false
 }
 """
 

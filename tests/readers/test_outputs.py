@@ -37,7 +37,7 @@ def test_an_id_that_two_hold_is_built_once(migrate):
         ("X", "[for cluster in NEW : merge(cluster, {"),
         ("try(X[0], null)", "try(merge(NEW[0], {"),
         ("try(X[0], {})", "try(merge(NEW[0], {"),
-        ("one(X)", "one([for cluster in NEW : merge(cluster, {"),
+        ("one(X)", "one(local.a_in_old_shape)"),
     ],
 )
 def test_a_whole_cluster_is_rebuilt_where_it_surely_exists(migrate, value, start):

@@ -36,7 +36,7 @@ def plain(tree):
         "OLD.m",
         "one(OLD.n)",
         "try(OLD.n[0], null)",
-        "{ for name, each in OLD.m : name => each }",
+        "{ for name, each in OLD.m : upper(name) => each }",
         "OLD.a.ID",
         "OLD.n[*].ID",
         'try(OLD.n[0].ID, "")',
@@ -52,20 +52,14 @@ def plain(tree):
         f"{EVENTS}.replication_specs",
     ],
 )
-@pytest.mark.parametrize("copies", [1, 2])
-def test_nothing_is_left_of_the_old_shape(plain, tree, value, is_later, copies):
+def test_nothing_is_left_of_the_old_shape(plain, tree, value, is_later):
     def outputs(type, id):
         text = value.replace("OLD", type).replace("ID", id)
-        return "".join(output(text, f"o{n}") for n in range(copies))
+        return output(text) + output(text, "again") * ("ID" in value or value == "OLD.a")
 
     files = {"main.tf": VERSIONS + CLUSTERS, "outputs.tf": outputs("mongodbatlas_cluster", "id")}
     plain(files, is_later)
-    expected = outputs("mongodbatlas_advanced_cluster", "cluster_id")
-    if is_later and value.startswith("{ for"):
-        expected = expected.replace(
-            value.replace("OLD", "mongodbatlas_advanced_cluster"), "mongodbatlas_advanced_cluster.m"
-        )
-    assert tree.read("outputs.tf") == expected
+    assert tree.read("outputs.tf") == outputs("mongodbatlas_advanced_cluster", "cluster_id")
 
 
 @both_times

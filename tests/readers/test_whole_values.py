@@ -141,7 +141,7 @@ override_module {
 }
 """
     root = call("db", "./db") + output("module.db.cluster.srv_address")
-    changed, _ = migrate(PRODUCER | {"main.tf": root, "main.tftest.hcl": override}, **PLAIN)
+    changed, _ = migrate(PRODUCER | {"main.tf": root, "main.tftest.hcl": override})
     assert has(changed["main.tftest.hcl"], '{ connection_strings = { standard_srv = "mock" } }')
 
 

@@ -69,7 +69,7 @@ def _keeps_constraint(context: Context) -> bool:
 
 def _looks_old(draft: Draft, declaration: Declaration, context: Context) -> bool:
     """A plain output reads like 1.x code, and so does `x.pinned_fcv[0]` without its index."""
-    reads, escapes, _ = find_reads(context.modules, [declaration])
+    reads, escapes, _ = find_reads((context.outer or context).modules, [declaration])
     continued = {read.before for read in reads}
     is_output_plainly = any(escape.node in draft.output_parts for escape in escapes)
     return is_output_plainly or any(

@@ -184,6 +184,10 @@ class ReadEvidence:
         return {Dialect.PREVIEW, Dialect.CURRENT}
 
 
+def read_evidence(context: Context) -> ReadEvidence:
+    return (context.outer or context).once(ReadEvidence)
+
+
 def _is_optional_legacy(usage: AttributeUsage) -> bool:
     """`try(x.srv_address, "")` may be written for either type of cluster."""
     return usage.first.is_guarded and usage.dialects == {Dialect.LEGACY}

@@ -17,7 +17,7 @@ from ..advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
 from ..legacy.reads import LegacyReads, shared_view
 from ..schema import ADVANCED, LEGACY
 from .dialects import Dialect
-from .evidence import ReadEvidence, former_names
+from .evidence import former_names, read_evidence
 from .shared_reads import UNCHANGED, list_of_clusters
 
 
@@ -30,7 +30,7 @@ class StaleReads(Conversion):
         self.summary = f"the readers of {declaration.address} suit provider 2.x"
         if context.syntax.in_blocks:
             self.summary = f"the readers of {declaration.address} suit its new type"
-        evidence = context.once(ReadEvidence)
+        evidence = read_evidence(context)
         self.verdicts = evidence.verdicts(declaration)
         self.doubts = [verdict.doubt for verdict in self.verdicts if verdict.doubt]
         self._zone_ids = [
@@ -80,7 +80,7 @@ class _ViewByRead(Record):
             for usage, dialect, _ in conversion.verdicts
         }
         new = {each.usage.module for each in conversion.verdicts if each.usage.is_new}
-        escapes = context.once(ReadEvidence).escapes(declaration)
+        escapes = read_evidence(context).escapes(declaration)
         if declaration.keyword == "resource":  # Its own module has been migrated with it.
             wholes = (each for each in escapes if not each.read and each.into is not Into.OUTPUT)
             new |= {each.scope.module for each in wholes} & {declaration.module}
@@ -136,7 +136,7 @@ class RetiredReferences(Conversion):
 
 
 def stale_reads(declaration: Declaration, context: Context) -> Conversion | None:
-    if not context.once(ReadEvidence).is_in_target_syntax(declaration):
+    if not read_evidence(context).is_in_target_syntax(declaration):
         return None
     conversion = StaleReads(declaration, context)
     is_needed = conversion.is_stale or conversion.doubts or has_old_mocks(conversion, context)
@@ -152,7 +152,7 @@ def leftovers(context: Context) -> Iterator[Conversion]:
 
 def _retired_references(context: Context) -> Iterator[Conversion]:
     mentions = _mentions(context)
-    evidence = context.once(ReadEvidence) if mentions else None
+    evidence = read_evidence(context) if mentions else None
     for module in context.modules:
         for successor in module.all("resource", "data"):
             if not (evidence and evidence.is_in_target_syntax(successor)):

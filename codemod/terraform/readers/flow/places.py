@@ -21,7 +21,10 @@ _NOT_EXPRESSIONS = {
     ("module", "providers"),
 }
 _HISTORY = {("moved", "from"), ("moved", "to"), ("removed", "from")}
-_ADDRESSES = {("import", "to"), ("override_resource", "target"), ("override_data", "target")}
+_ADDRESSES = {
+    ("import", "to"),
+    *((f"override_{keyword}", "target") for keyword in ("data", "module", "resource")),
+}
 
 
 class Role(Enum):

@@ -9,7 +9,7 @@ from ....findings import Kind, Severity
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
-from ....hcl.syntax.nodes import Node
+from ....hcl.syntax.nodes import Comment, Node
 from ...config.declarations import Declarations
 
 
@@ -49,7 +49,7 @@ class NoSuchAttribute(Unreadable):
 class Leaving(Enum):
     """What to do about a value that goes where its readers cannot be followed."""
 
-    WHOLE = auto()  # A resource: rebuild it at the last place where it is still by itself.
+    WHOLE = auto()  # A resource: rebuild it at the last reference to it alone.
     RESTORE = auto()  # Rebuild the old shape where the value is read.
     PASS = auto()  # Its shape is the old one, but for details.
     TRACE = auto()  # A plain value that has changed, followed through any expression.
@@ -114,6 +114,10 @@ class View:
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         """The value in its old shape, with just these attributes if they are given."""
         return self.carried(value).code
+
+
+def says_kept(comment: Comment) -> bool:
+    return comment.text.rstrip().endswith(KEPT)
 
 
 def restore(reading: Reading, names: Collection[str] | None = None) -> Code:

@@ -5,16 +5,17 @@ rebuilt for it is taken out again: `merge(x, { url = x.links.url })` becomes `x`
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from ....hcl.edit import code
-from ....hcl.edit.code import Code
+from ....hcl.edit.code import Code, Precedence
 from ....hcl.edit.edits import Editor
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Comment, Expression, Node
 from ...config.declarations import Declaration, Declarations
 from ...config.scope import Scope, local_value, references, resolve
-from ..flow.traces import NULL, Trace, Traces, Wildcard, inside
-from ..flow.views import KEPT, Reading
+from ..flow.traces import NULL, OTHER, Trace, Traces, Wildcard, inside
+from ..flow.views import Reading, says_kept
 from .draft import Conversion, Draft
 
 # The value in its new shape and its view, if this is the code of a rebuild.
@@ -42,7 +43,7 @@ class PlainOutput(Conversion):
         if all(draft.sites.open(node, ()) is None for node in self.unbuilt):
             for file, _, block in self.declaration.definitions:
                 inner = file.document.comments_between(block.start, block.end)
-                for comment in filter(_says_kept, inner):
+                for comment in filter(says_kept, inner):
                     draft.editor(file).discard(comment)
         _remove_locals(draft, self.declaration)
 
@@ -57,7 +58,9 @@ class PlainOutput(Conversion):
             self.parts.update([node] if is_part else [])
             found = self._plain(node, scope) if isinstance(node, Expression) else None
             if found and (is_part or all(trace.is_plain_value for trace in found[1])):
-                self.unbuilt[node] = found
+                # No step follows a part, so a splat there needs no parentheses.
+                plain = replace(found[0], precedence=Precedence.TERM) if is_part else found[0]
+                self.unbuilt[node] = plain, found[1]
             elif (name := _local_named(node, scope)) and (value := local_value(scope.module, name)):
                 pending.append((*value, is_part))
             else:
@@ -68,12 +71,13 @@ class PlainOutput(Conversion):
         quote = Editor(scope.file.document).quote
         if name := _local_named(node, scope):
             value = local_value(scope.module, name)
-            is_rebuild = value and any(map(_says_kept, _comments_above(scope.module, name)))
+            is_rebuild = value and any(map(says_kept, _comments_above(scope.module, name)))
             return self._plain(*value) if value and is_rebuild else None
         if not isinstance(node, nodes.Call | nodes.Tuple | nodes.For | nodes.Traversal):
             return self._plain_unless_null(node, scope)
         if reading := self._unbuild(quote(node)):
-            return reading.code, (Trace(reading.view, self.declaration),) if reading.view else ()
+            trace = Trace(reading.view or OTHER, self.declaration)
+            return reading.code, (trace._replace(is_settled=trace.is_plain_value),)
         is_loop = isinstance(node, nodes.For) and not node.condition and not node.grouping
         return (
             self._plain_elements(node, scope) if isinstance(node, nodes.For) and is_loop else None
@@ -131,10 +135,6 @@ def _local_named(node: Node, scope: Scope) -> str | None:
     return reference.names[0] if reference and is_local else None
 
 
-def _says_kept(comment: Comment) -> bool:
-    return comment.text.rstrip().endswith(KEPT)
-
-
 def _comments_above(module: Declarations, name: str) -> Iterator[Comment]:
     for file, item in module.locals.get(name, ()):
         line_start = file.document.text.rfind("\n", 0, item.start)
@@ -152,7 +152,7 @@ def _remove_locals(draft: Draft, output: Declaration) -> None:
             continue
         editor = draft.edit(output, file, holder.location)
         for item in going:
-            for comment in filter(_says_kept, editor.comments_of(body, item).above):
+            for comment in filter(says_kept, editor.comments_of(body, item).above):
                 editor.discard(comment)
             editor.remove_item(body, item)
         if len(going) == len(body.items):
@@ -169,7 +169,7 @@ def _only_in_rebuilds(draft: Draft, module: Declarations) -> set[str]:
     gone = [node for node in draft.unbuilt if draft.sites.open(node, ()) is None]
     removed = {part for node in gone for part in node.walk()}
     # A local that a person has commented on is theirs to delete.
-    users = {n: users[n] for n in users if all(map(_says_kept, _comments_above(module, n)))}
+    users = {n: users[n] for n in users if all(map(says_kept, _comments_above(module, n)))}
     unused: set[str] = set()
     while more := {name for name, found in users.items() if found <= removed} - unused:
         unused |= more

@@ -81,7 +81,11 @@ class Readers:
         flow, conversions = self._flow, self._draft.conversions
         traces = flow.output(output)
         kept = () if output in conversions else traces
-        flow.keep_parts(tuple(trace for trace in kept if trace.is_part))
+        # A plain output holds a part in its new shape only where it hands it on as it is.
+        plain = self._draft.output_parts if output in conversions else ()
+        flow.keep_parts(
+            tuple(t for t in traces if t.is_part and t.site and t.site.node not in plain)
+        )
         if not has_unseen_readers(output.module):
             return
         old = (t for t in kept if t.source and conversions[t.source].is_old_in(output.module))

@@ -13,7 +13,7 @@ from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
 from ..flow.functions import COMPARING, IGNORING_ORDER
 from ..flow.mixing import Operand, of_unlike_types
-from ..flow.traces import NULL, Site, Trace, Traces, changing, derived, is_set, selected, unique
+from ..flow.traces import Site, Trace, Traces, changing, derived, is_set, selected, unique
 from ..flow.variable_types import converted, names_of
 from ..flow.views import EVERYTHING, Names, NullWhenEmpty, Unreadable
 from .chains import Chain
@@ -191,11 +191,10 @@ class RewritingFlow(Flow):
         return value
 
     def _enter(self, traces: Traces, node: Expression, scope: Scope) -> Traces:
-        """A whole resource is rebuilt, if at all, at the last place where it is still by itself."""
+        """A whole resource is rebuilt, if at all, at the last reference to it alone."""
         held = [trace for trace in traces if trace.is_reshaped]
-        # `try(x[0], null)` is rebuilt inside the call, where no test for null is needed.
-        adds_null = not isinstance(node, nodes.Traversal) and any(t.view is NULL for t in traces)
-        is_last = all(not t.site or (t.is_whole and not adds_null) for t in held)
+        is_reference = isinstance(node, nodes.Traversal | nodes.Variable)
+        is_last = all(not t.site or (t.is_whole and is_reference) for t in held)
         view = common_view(traces) if is_last else None
         if view is None:
             return traces
