@@ -77,6 +77,7 @@ output "cluster" {
 }
 
 output "strings" {
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
   value = [merge(mongodbatlas_advanced_cluster.this[0].connection_strings, {
     private_endpoint = coalesce(mongodbatlas_advanced_cluster.this[0].connection_strings.private_endpoint, [])
   })]

@@ -24,10 +24,8 @@ data "mongodbatlas_advanced_cluster" "other" {
 
 output "shared" {
   value = {
-    size = (
-      data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs.instance_size
-    )
-    uri = data.mongodbatlas_advanced_cluster.shared.connection_strings.standard_srv
+    size = data.mongodbatlas_advanced_cluster.shared.replication_specs[0].region_configs[0].electable_specs.instance_size
+    uri  = data.mongodbatlas_advanced_cluster.shared.connection_strings.standard_srv
     shards = length([
       for shard in data.mongodbatlas_advanced_cluster.shared.replication_specs : shard
       if shard.zone_name == data.mongodbatlas_advanced_cluster.shared.replication_specs[0].zone_name
@@ -35,8 +33,16 @@ output "shared" {
   }
 }
 
+locals {
+  # The old data source did not list Flex clusters.
+  all_clusters = [
+    for cluster in data.mongodbatlas_advanced_clusters.all.results : cluster
+    if try(cluster.replication_specs[0].region_configs[0].provider_name, null) != "FLEX"
+  ]
+}
+
 output "hosts" {
-  value = data.mongodbatlas_advanced_clusters.all.results[*].connection_strings.standard_srv
+  value = local.all_clusters[*].connection_strings.standard_srv
 }
 
 output "other" {

@@ -1,4 +1,3 @@
-# main.tf:69: value-changes: shards are grouped by zone_name, so specs that shared one now count as one
 # main.tf:36: shards-by-position: changing this count later moves the shards of the zones that follow
 # main.tf:31: zone-order: if Atlas has these zones in another order, the plan swaps their shards
 # main.tf:31: shifted-zones: these zones may differ in their blocks, and take each other's positions
@@ -74,11 +73,17 @@ resource "mongodbatlas_advanced_cluster" "atlas" {
   }
 }
 
+locals {
+  # The number of shards in each of the replication_specs that provider 1.x had.
+  atlas_shard_counts = [for shard in var.zones : coalesce(shard.shards, 1)]
+}
+
 output "shards" {
-  value = { for zone in [for zone in distinct(mongodbatlas_advanced_cluster.atlas.replication_specs[*].zone_name) : {
-    num_shards = length([
-      for shard in mongodbatlas_advanced_cluster.atlas.replication_specs : shard if shard.zone_name == zone
-    ])
-    zone_name = zone
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
+  value = { for zone in [for zone in range(length(local.atlas_shard_counts)) : {
+    num_shards = local.atlas_shard_counts[zone]
+    zone_name = mongodbatlas_advanced_cluster.atlas.replication_specs[
+      sum(concat([0], slice(local.atlas_shard_counts, 0, zone)))
+    ].zone_name
   }] : zone.zone_name => zone.num_shards }
 }

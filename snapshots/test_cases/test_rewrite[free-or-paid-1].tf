@@ -92,8 +92,5 @@ locals {
 }
 
 output "scales" {
-  value = [
-    try(local.chosen.replication_specs[0].region_configs[0].auto_scaling[0].compute_enabled, false),
-    local.chosen.connection_strings[0].standard_srv,
-  ]
+  value = [try(local.chosen.replication_specs[0].region_configs[0].auto_scaling[0].compute_enabled, false), local.chosen.connection_strings[0].standard_srv]
 }

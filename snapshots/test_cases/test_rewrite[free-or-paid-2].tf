@@ -70,8 +70,5 @@ locals {
 }
 
 output "scales" {
-  value = [
-    try(local.chosen.replication_specs[0].region_configs[0].auto_scaling.compute_enabled, false),
-    local.chosen.connection_strings.standard_srv,
-  ]
+  value = [try(local.chosen.replication_specs[0].region_configs[0].auto_scaling.compute_enabled, false), local.chosen.connection_strings.standard_srv]
 }

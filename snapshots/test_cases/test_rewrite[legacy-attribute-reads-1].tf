@@ -82,10 +82,7 @@ data "mongodbatlas_advanced_cluster" "theirs" {
 }
 
 output "hosts" {
-  value = [
-    split("/?", mongodbatlas_advanced_cluster.single.connection_strings[0].standard)[0],
-    split("/?", data.mongodbatlas_advanced_cluster.theirs.connection_strings[0].standard)[0],
-  ]
+  value = [split("/?", mongodbatlas_advanced_cluster.single.connection_strings[0].standard)[0], split("/?", data.mongodbatlas_advanced_cluster.theirs.connection_strings[0].standard)[0]]
 }
 
 output "single_container" {
@@ -97,7 +94,6 @@ output "spread_container" {
 }
 
 locals {
-  # The region with the highest priority.
   theirs_primary_region = try(data.mongodbatlas_advanced_cluster.theirs.replication_specs[0].region_configs[0], null)
 }
 

@@ -1,4 +1,3 @@
-# main.tf:64: value-changes: this is one entry for each shard, even where num_shards is above 1
 # main.tf:28: first-plan: the state still groups these shards, so the plan shows them being added
 
 # ==> main.tf
@@ -65,8 +64,15 @@ resource "mongodbatlas_advanced_cluster" "sandbox" {
   }
 }
 
+locals {
+  # The number of shards in each of the replication_specs that provider 1.x had.
+  uneven_shard_counts = [for spec in var.shards : spec.copies]
+}
+
 output "second_size" {
-  value = mongodbatlas_advanced_cluster.uneven.replication_specs[1].region_configs[0].electable_specs[0].instance_size
+  value = mongodbatlas_advanced_cluster.uneven.replication_specs[
+    sum(concat([0], slice(local.uneven_shard_counts, 0, 1)))
+  ].region_configs[0].electable_specs[0].instance_size
 }
 
 output "sandbox_scales" {

@@ -1,5 +1,3 @@
-# main.tf:64: value-changes: this is one entry for each shard, even where num_shards is above 1
-
 # ==> main.tf
 terraform {
   required_providers {
@@ -59,8 +57,15 @@ resource "mongodbatlas_advanced_cluster" "sandbox" {
   }]
 }
 
+locals {
+  # The number of shards in each of the replication_specs that provider 1.x had.
+  uneven_shard_counts = [for spec in var.shards : spec.copies]
+}
+
 output "second_size" {
-  value = mongodbatlas_advanced_cluster.uneven.replication_specs[1].region_configs[0].electable_specs.instance_size
+  value = mongodbatlas_advanced_cluster.uneven.replication_specs[
+    sum(concat([0], slice(local.uneven_shard_counts, 0, 1)))
+  ].region_configs[0].electable_specs.instance_size
 }
 
 output "sandbox_scales" {

@@ -61,7 +61,7 @@ locals {
 }
 
 locals {
-  # The id that provider 1.x gave this cluster, so that what holds it does not change.
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
   cluster_old_id = join("-", [for key, value in {
     cluster_id    = local.blue.cluster_id
     cluster_name  = local.blue.name
@@ -76,9 +76,7 @@ resource "terraform_data" "dns" {
 }
 
 output "hosts" {
-  value = {
-    for name, cluster in mongodbatlas_advanced_cluster.fleet : name => cluster.connection_strings[0].standard_srv
-  }
+  value = { for name, cluster in mongodbatlas_advanced_cluster.fleet : name => cluster.connection_strings[0].standard_srv }
 }
 
 output "script" {

@@ -51,7 +51,7 @@ locals {
 }
 
 locals {
-  # The id that provider 1.x gave this cluster, so that what holds it does not change.
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
   cluster_old_id = join("-", [for key, value in {
     cluster_id    = local.blue.cluster_id
     cluster_name  = local.blue.name

@@ -52,14 +52,12 @@ moved {
 }
 
 output "tag_keys" {
-  value = sort(
-    toset([
-      for key, value in coalesce(mongodbatlas_advanced_cluster.billing.tags, {}) : { key = key, value = value }
-    ])[*].key
-  )
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
+  value = sort(toset([for key, value in coalesce(mongodbatlas_advanced_cluster.billing.tags, {}) : { key = key, value = value }])[*].key)
 }
 
 output "labels" {
+  # Kept as it was before the provider upgrade, so that what reads it does not change.
   value = toset([
     for key, value in coalesce(mongodbatlas_advanced_cluster.billing.labels, {}) : { key = key, value = value }
   ])

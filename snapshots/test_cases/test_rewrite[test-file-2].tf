@@ -44,9 +44,7 @@ mock_provider "mongodbatlas" {
 
 run "size" {
   assert {
-    condition = (
-      mongodbatlas_advanced_cluster.unit.replication_specs[0].region_configs[0].electable_specs.instance_size == "M10"
-    )
+    condition     = mongodbatlas_advanced_cluster.unit.replication_specs[0].region_configs[0].electable_specs.instance_size == "M10"
     error_message = "Too large."
   }
 }
