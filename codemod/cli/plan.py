@@ -86,7 +86,8 @@ def run(arguments: Namespace) -> int:
     planning.run()
     result = planning.result
     result.findings = list(dict.fromkeys([*found.findings, *result.findings]))
-    rows = [row for plan in planning.plans for row in _rows(plan)]
+    rows = [_row(root, "failed", Severity.ERROR) for root in found.unreadable]
+    rows += [row for plan in planning.plans for row in _rows(plan)]
     framing = Framing(
         title="tf-migrate plan",
         written=True,

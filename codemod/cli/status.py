@@ -44,8 +44,8 @@ def run(arguments: Namespace) -> int:
     seen = given_overview(arguments, paths, Settings(exclude=tuple(arguments.exclude)))
     errors = [each for each in seen.rewrite.findings if each.severity is Severity.ERROR]
     finished = [
-        HANDOVER_DONE.at(block.location, f"this `{block.block.name}` block can go")
-        for block, _, reason_to_keep in seen.handovers
+        HANDOVER_DONE.at(block.location, f"{what} can go")
+        for block, what, reason_to_keep in seen.handovers
         if not reason_to_keep
     ]
     findings = list(dict.fromkeys([*seen.problems, *errors, *finished]))

@@ -50,7 +50,7 @@ def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Ite
         except HclSyntaxError as error:
             message = f"line {error.line} of the rewritten file does not parse: {error.cause}"
             yield Location(file.path), message
-        yield from _lost_comments(file, documents[file])
+        yield from _lost_comments(file, documents[file], outcome.spent_comments)
     for module, retired in outcome.retired.items():
         types = {name.split(".")[-2] for name in retired}
         for file in module.files:
@@ -61,11 +61,12 @@ def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Ite
         yield from check(modules, rewritten(modules, documents), outcome)
 
 
-def _lost_comments(file: SourceFile, after: Document) -> Iterator[Fault]:
+def _lost_comments(file: SourceFile, after: Document, spent: set[str]) -> Iterator[Fault]:
     kept = Counter(comment.text for comment in after.comments)
     for comment in file.document.comments:
         kept[comment.text] -= 1
-        if kept[comment.text] < 0 and not says_kept(comment):  # That one goes with its code.
+        may_go = says_kept(comment) or comment.text in spent  # These go with their code.
+        if kept[comment.text] < 0 and not may_go:
             yield file.locate(comment), "the rewrite loses this comment"
 
 

@@ -9,6 +9,7 @@ from ..engine import Settings, run
 from ..engine.states import GivenState
 from ..findings import Finding, Location
 from ..needle import NEEDLE
+from ..result import EntryKind
 from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from .findings import NO_ROOTS
@@ -18,6 +19,7 @@ from .root import Root, as_configured
 @dataclass
 class Roots:
     roots: list[Root] = field(default_factory=list)
+    unreadable: list[Root] = field(default_factory=list)  # Their code could not be loaded.
     groups: list[list[Declarations]] = field(default_factory=list)  # All the code that was loaded.
     findings: list[Finding] = field(default_factory=list)
 
@@ -36,8 +38,14 @@ def find_roots(
                 by_folder[root.folder] = root
         return Outcome()
 
-    loaded = run(collect, paths, settings, states=states, in_process=True)
+    loaded = run(collect, paths, settings, states=states, in_process=True, every_root=True)
     found.findings = [each for each in loaded.findings if each.kind.fatal]
+    loaded_folders = {module.source.folder for group in found.groups for module in group}
+    found.unreadable = [
+        Root(entry.folder, entry.kind is EntryKind.UNIT, group=entry.runs)
+        for entry in dict.fromkeys(loaded.entries)
+        if entry.has_state and entry.is_given and entry.folder not in loaded_folders
+    ]
     shares = len(by_folder) > 1 and os.path.isabs(os.environ.get("TF_DATA_DIR", ""))
     for root in sorted(by_folder.values(), key=lambda root: (len(root.upstream), root.folder)):
         root = replace(root, shares_data_folder=shares)
@@ -65,7 +73,7 @@ def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
         folders.setdefault(source.provider_group, set()).add(source.folder)
     together: dict[frozenset[int], frozenset[Path]] = {}  # Many roots share one.
 
-    for module in (each for each in code if each.source.is_scanned):
+    for module in (each for each in code if each.source.entry and each.source.entry.is_given):
         source = module.source
         upstream = _reachable(source.folder, direct)
         is_reader = source.folder not in with_atlas

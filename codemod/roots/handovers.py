@@ -6,28 +6,34 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..atlas.catalogue import successors
 from ..atlas.cluster.schema import ADVANCED, LEGACY
+from ..atlas.rules.project_key_assignments import ASSIGNMENT, reminder_above
 from ..findings import Location
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.addresses import Address, address_of, state_addresses
 from ..terraform.config.declarations import Declarations, Definition
+from ..workspace.link.entries import Runners
 from .applied import is_imported
 from .status import Stage, Standing
 
 _MOST_NAMED = 3
+# What the rewrite adds to a name that the new type already has.
+_NEW_NAME = r"(_migrated(_\d+)?)?"
 
 
 class Handover(NamedTuple):
-    definition: Definition
-    subject: str  # The address that it names, as written.
+    definition: Definition  # A resource stands for the comment above it that asks for its import.
+    what: str  # Such as "the `moved` block of some_type.name".
     reason_to_keep: str  # Empty if it can go.
 
 
 class _Block(NamedTuple):
     definition: Definition
-    address: Address  # The `from` of a `moved` or `removed` block, and the `to` of an `import`.
-    heir: tuple[Path, str, str]  # The folder, type and old name of the resource that takes over.
+    address: Address  # The `from` of a `moved` or `removed` block, and otherwise the new address.
+    heir: Address  # Of the resource that takes over.
     entries: Sequence[EntryPoint]  # All in the checkout that run it.
+    is_in_library: bool
 
 
 def find_handovers(
@@ -39,59 +45,85 @@ def find_handovers(
         by_folder.setdefault(each.root.folder, []).append(each)
     by_heir: dict[tuple[Path, str, str], list[_Block]] = {}
     for block in (block for group in groups for block in _blocks(group)):
-        by_heir.setdefault(block.heir, []).append(block)
+        heir = block.heir
+        by_heir.setdefault((heir.module.source.folder, heir.type, heir.name), []).append(block)
     found: dict[Location, Handover] = {}
     for blocks in by_heir.values():
         names = {each.definition.block.name for each in blocks}
-        if "removed" not in names:  # A person's own import.
+        if "removed" not in names and blocks[0].heir.type != ASSIGNMENT:  # A person's own import.
             blocks = [each for each in blocks if each.definition.block.name != "import"]
         reason = _summary([why for each in blocks for why in _reasons(each, by_folder)])
         for definition, address, *_ in blocks:
+            name = definition.block.name
+            what = "the comment above" if name == "resource" else f"the `{name}` block of"
             # A linked or generated file is in several modules, and any of them may keep it.
             if reason or definition.location not in found:
-                subject = f"{address.type}.{address.name}"
-                found[definition.location] = Handover(definition, subject, reason)
+                what += f" {address.type}.{address.name}"
+                found[definition.location] = Handover(definition, what, reason)
     return list(found.values())
 
 
 def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
-    new_types = {LEGACY: ADVANCED}
-    imported = {*new_types.values()}
-    for module in (each for each in group if not each.source.is_remote):
-        for definition, role, address in state_addresses(module):
-            name, folder = definition.block.name, address.module.source.folder
-            if name == "import" and address.type in imported:
-                heir = folder, address.type, re.sub(r"_migrated(_\d+)?$", "", address.name)
-            elif role == "from" and _hands_over(definition, module, new_types.get(address.type)):
-                heir = folder, new_types[address.type], address.name
-            else:
-                continue
-            entries = [each for each in module.source.run_by if each.kind is not EntryKind.EXAMPLE]
-            if module.has_unseen_callers:
-                entries.append(EntryPoint(module.source.folder, EntryKind.LIBRARY, frozenset()))
-            yield _Block(definition, address, heir, list(dict.fromkeys(entries)))
+    new_types = {LEGACY: ADVANCED, **successors()}
+    runners = Runners(module.source for module in group)
+    # A module also has unseen callers while a root outside the run is among them.
+    libraries = {
+        each
+        for module in group
+        if module.has_unseen_callers and all(entry.is_given for entry in module.source.run_by)
+        for each in module.source.code()
+    }
+    for module in group:
+        source = module.source
+        if source.is_remote or not any(entry.is_given for entry in source.run_by):
+            continue
+        for definition, address, heir in _candidates(module, new_types):
+            sharing = {source, *runners.modules_with(definition.location.path)}
+            entries = dict.fromkeys(entry for each in sharing for entry in each.run_by)
+            in_order = sorted(entries, key=lambda entry: entry.folder)
+            yield _Block(definition, address, heir, in_order, not libraries.isdisjoint(sharing))
 
 
-def _hands_over(definition: Definition, module: Declarations, new_type: str | None) -> bool:
-    """A move that keeps the type is a person's own, and so is a `removed` block with no heir."""
-    body = definition.block.body
-    found = body.attribute("to") or body.attribute("from")
-    address = found and address_of(found.value, module)
-    if not new_type or not address:
-        return False
-    if definition.block.name == "moved":
-        return address.type == new_type
-    names = (each.name for each in address.module.all("resource") if each.type == new_type)
-    return any(re.fullmatch(rf"{re.escape(address.name)}(_migrated(_\d+)?)?", n) for n in names)
+def _candidates(
+    module: Declarations, new_types: Mapping[str, str]
+) -> Iterator[tuple[Definition, Address, Address]]:
+    for definition, role, address in state_addresses(module):
+        if definition.block.name == "import":
+            is_heir = address.type == ASSIGNMENT or address.type in new_types.values()
+            heir = address if is_heir else None
+        elif role == "from" and address.type in new_types:
+            heir = _heir(definition, address, module, new_types[address.type])
+        else:
+            continue
+        if heir:
+            yield definition, address, heir
+    for each in module.all("resource"):
+        if each.type == ASSIGNMENT and reminder_above(each.definitions[0]):
+            address = Address(module, "resource", each.type, each.name, ())
+            yield each.definitions[0], address, address
+
+
+def _heir(block: Definition, old: Address, module: Declarations, new_type: str) -> Address | None:
+    """None for a person's own block: a move that keeps the type, or a removal for good."""
+    if to := block.block.body.attribute("to"):
+        new = address_of(to.value, module)
+        return new if new and new.type == new_type else None
+    pattern = re.escape(old.name) + _NEW_NAME
+    alike = (each for each in old.module.all("resource") if each.type == new_type)
+    names = [each.name for each in alike if re.fullmatch(pattern, each.name)]
+    return old._replace(type=new_type, name=max(names)) if names else None
 
 
 def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Iterator[str]:
-    if not block.entries:
+    roots = [entry for entry in block.entries if entry.has_state]
+    if block.is_in_library or any(entry.kind is EntryKind.LIBRARY for entry in block.entries):
+        yield "its module may have callers in other repositories"
+    elif not roots:
         yield "no root that runs it was found"
-    for entry in block.entries:
+    for entry in roots:
         name = Path(os.path.relpath(entry.folder)).as_posix()
-        if entry.kind is EntryKind.LIBRARY:
-            yield "its module may have callers in other repositories"
+        if not entry.is_readable:
+            yield f"{name} runs it, and does not parse"
         elif entry.folder not in standings:
             yield f"{name} runs it, and is excluded or outside the PATHs"
         for each in standings.get(entry.folder, ()):

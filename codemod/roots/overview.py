@@ -14,7 +14,7 @@ from ..terraform.dumps.state import State
 from .find import find_roots
 from .handovers import Handover, find_handovers
 from .processes import Progress
-from .root import Root
+from .root import DEFAULT_WORKSPACE, Root
 from .states import Pulled, pull
 from .status import PendingRewrite, Stage, Standing, standing, with_readers_following
 
@@ -43,7 +43,10 @@ def overview(
     result = rewrite(paths, settings, states=[*given, *states])
     pending = PendingRewrite(result)
     listed = Counter(root.folder for root in found.roots)
-    standings = []
+    standings = [
+        Standing(root, Stage.BLOCKED, None, (), pending.obstacles(root) or found.findings)
+        for root in found.unreadable
+    ]
     for root, each in known:
         one = standing(root, each, pending, settings.in_folder(root.folder).target)
         if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
@@ -74,6 +77,9 @@ def _lacks_a_state(root: Root, listed: int) -> bool:
     """Only a pull sees every workspace. Files are counted against what the code shows."""
     given = _given(root)
     distinct = sum(state not in given[:index] for index, state in enumerate(given))
+    entry = root.code[0].source.entry
+    has_default = (root.folder / "terraform.tfstate").exists()
+    workspaces = len({*(entry.workspaces if entry else ()), *[DEFAULT_WORKSPACE][:has_default]})
     if not given or root.is_configured or root.is_unit:
-        return bool(given) and distinct < listed
-    return distinct < len(given) or not has_every_state(root.code[0])
+        return bool(given) and distinct < max(listed, workspaces)
+    return distinct < max(len(given), workspaces) or not has_every_state(root.code[0])

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..engine import Settings
 from ..result import EntryKind, EntryPoint
@@ -19,6 +20,8 @@ def state_commands(
     """
     root = Root(entry.folder, entry.kind is EntryKind.UNIT)
     roots = list(as_configured(root, Settings().roots(entry.folder)))
+    if not roots[0].is_configured and len(entry.workspaces) > 1:
+        roots = [replace(root, named_workspace=name) for name in entry.workspaces]
     if any(each.has_own_data_folder for each in roots):
         # Its settings may be secrets, so they are not printed for an `init`.
         yield "# This plan fails, but it initialises the backends for the commands below."

@@ -27,7 +27,7 @@ class Stage(StrEnum):
 class Standing(NamedTuple):
     root: Root
     stage: Stage
-    clusters: int  # In its states, or else as it declares them.
+    clusters: int | None  # In its states, or else as it declares them.
     states: Sequence[State]
     obstacles: Sequence[Finding] = ()
     remark: str = ""  # Why a root that is rewritten does not count as applied.

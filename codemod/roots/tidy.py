@@ -1,12 +1,15 @@
 """Removes what the migration no longer needs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..atlas.rules.project_key_assignments import reminder_above
 from ..engine import Settings, run
-from ..findings import Severity
+from ..findings import Location, Severity
 from ..hcl.edit.edits import Editor
 from ..result import Change, Result
+from ..terraform.config.declarations import Definition
 from ..terraform.config.module import Module, Outcome, SourceFile
 from .findings import HANDOVER_KEPT
 from .overview import Overview
@@ -19,40 +22,44 @@ TIDY = "tidy"
 def tidy(paths: Sequence[Path], settings: Settings, seen: Overview, *, write: bool) -> Result:
     """Only a block that still reads as it did when the states were pulled is removed."""
     finished = {
-        (
-            each.definition.location,
-            each.definition.file.document.source(each.definition.block),
-        ): each
-        for each in seen.handovers
-        if not each.reason_to_keep
+        _identity(each.definition): each for each in seen.handovers if not each.reason_to_keep
     }
 
-    def without_finished(file: SourceFile, outcome: Outcome) -> None:
+    def remove_finished(file: SourceFile, outcome: Outcome) -> None:
         editor, body = Editor(file.document), file.document.body
-        for block in body.blocks("moved", "removed", "import"):
-            location = file.locate_span(block.start, block.body.start + 1)
-            if found := finished.get((location, file.document.source(block))):
-                editor.remove_item(body, block)
-                message = f"the `{block.name}` block of {found.subject} is no longer needed"
-                outcome.changes.append(Change(TIDY, location, message))
-        if editor.removed:
-            outcome.texts[file] = editor.result()
+        blocks = (Definition(file, body, block) for block in body.blocks())
+        found = [(each, finished[key]) for each in blocks if (key := _identity(each)) in finished]
+        reminders = [reminder_above(each) for each, _ in found if each.block.name == "resource"]
+        for each, handover in found:
+            if each.block.name != "resource":
+                editor.remove_item(body, each.block)
+            outcome.changes.append(Change(TIDY, each.location, f"{handover.what} is not needed"))
+        text = editor.result()
+        for comment in filter(None, reminders):
+            outcome.spent_comments.add(comment.text)
+            text = re.sub(rf"(?m)^[ \t]*{re.escape(comment.text)}\r?\n", "", text, count=1)
+        if found:
+            outcome.texts[file] = text
 
     def step(modules: list[Module]) -> Outcome:
         outcome = Outcome()
         for file in (file for module in modules for file in module.files):
-            without_finished(file, outcome)
+            remove_finished(file, outcome)
         return outcome
 
     result = run(step, paths, settings, write=write, in_process=True) if finished else Result()
     kept = (
-        HANDOVER_KEPT.at(block.location, f"this `{block.block.name}` block stays: {reason}")
-        for block, _, reason in seen.handovers
+        HANDOVER_KEPT.at(block.location, f"{what} stays: {reason}")
+        for block, what, reason in seen.handovers
         if reason
     )
     problems = [each for each in result.findings if each.severity is Severity.ERROR]
     result.findings = list(dict.fromkeys([*seen.problems, *problems, *kept]))
     return result
+
+
+def _identity(definition: Definition) -> tuple[Location, str]:
+    return definition.location, definition.file.document.source(definition.block)
 
 
 def spent_plans(standings: Sequence[Standing]) -> Iterator[Path]:

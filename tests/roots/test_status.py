@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ..integrations.project import CLUSTER, needs
-from .samples import BACKEND, OLD, apply, messages, states, statuses
+from .samples import BACKEND, OLD, apply, messages, reading, states, statuses
 
 ROOT = BACKEND + 'module "db" {\n  source = "../db"\n}\n'
 UNCONVERTIBLE = CLUSTER.replace('  provider_region_name        = "EU_WEST_1"\n', "")
@@ -48,6 +48,23 @@ def test_a_blocked_root_says_by_what(two_roots, tree, cli):
     assert stages(cli("status", "--format=json")) == ["blocked", "on-1.x", "on-1.x"]
 
 
+def test_a_root_that_does_not_parse_stays_in_the_table(two_roots, tree, cli):
+    tree.write({"other/main.tf": BACKEND + CLUSTER + "oops {"})
+    run = cli("status")
+    assert (
+        run.status == 2 and "other  ?         blocked  by syntax-error at other/main.tf" in run.out
+    )
+
+
+def test_a_reader_is_as_far_as_the_root_that_it_reads(two_roots, tree, cli):
+    tree.write({"app/main.tf": BACKEND + reading("prod")})
+    assert "app   0         on 1.x  reads prod" in cli("status").out
+    cli("rewrite")
+    for state, stage in [("old", "rewritten"), ("new", "applied")]:
+        run = cli("status", "--format=json", f"--state=prod={state}.json")
+        assert statuses(run)[-1] == ("app", "default", stage)
+
+
 def test_only_a_state_shows_that_a_rewrite_is_applied(two_roots, cli):
     cli("rewrite")
     assert stages(cli("status", "--format=json")) == ["rewritten", "rewritten"]
@@ -61,7 +78,7 @@ def test_a_moved_block_can_go_once_every_root_that_runs_it_has_applied(two_roots
         run = cli("status", "--state=test=new.json", *prod)
         assert "block (prod: " in run.out and "can go" not in run.out
     run = cli("status", "--state=prod=new.json", "--state=test=new.json")
-    assert "note[handover-done]: this `moved` block can go" in run.out
+    assert "note[handover-done]: the `moved` block of mongodbatlas_cluster.orders can go" in run.out
     assert "The migration is applied in every root" in run.out
 
 

@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Slot
 from ...hcl.edit.comments import Comments, remark
+from ...hcl.syntax.nodes import Comment
 from ...terraform.blocks.ignore_changes import EVERYTHING, ignored_paths
 from ...terraform.blocks.members import Field, Member, Nested, find_blocks, find_term
 from ...terraform.blocks.write_blocks import write_blocks
 from ...terraform.config.addresses import address_of
-from ...terraform.config.declarations import Declaration
+from ...terraform.config.declarations import Declaration, Definition
 from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ...terraform.readers.rewrite.verb_conversion import Setting, Verb, VerbConversion
 from ...terraform.values.known import Known
@@ -127,7 +128,7 @@ class _PendingImport(Conversion):
         super().__init__(replace(assignment))
         self._project, self._context = project, context
         self.summary = f"{assignment.address} is imported"
-        self.is_reminded = _has_reminder(assignment)
+        self.is_reminded = bool(reminder_above(assignment.definitions[0]))
 
     def edit(self, draft: Draft) -> None:
         declaration = self.declaration
@@ -161,15 +162,15 @@ def _pending_imports(context: Context) -> Iterator[Conversion]:
             found = assignment.argument("project_id")
             address = found and address_of(found[1], module)
             project = address.declaration if address and address.type == _PROJECT else None
-            if project and (has_states or _has_reminder(assignment)):
+            if project and (has_states or reminder_above(assignment.definitions[0])):
                 yield _PendingImport(assignment, project, context)
 
 
-def _has_reminder(assignment: Declaration) -> bool:
-    first = assignment.definitions[0]
+def reminder_above(first: Definition) -> Comment | None:
     text, end = first.file.document.text, first.block.start
     line_above = text.rfind("\n", 0, max(text.rfind("\n", 0, end), 0)) + 1
-    return _REMINDER in text[line_above:end]
+    comments = first.file.document.comments_between(line_above, end)
+    return next((each for each in comments if _REMINDER in each.text), None)
 
 
 def _stored_id(key: Known, is_only_key: bool, project: "Instance") -> str | None:

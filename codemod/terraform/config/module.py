@@ -179,3 +179,4 @@ class Outcome:
     retired: dict[Module, set[str]] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)  # The new address of each of those.
     provider_major: int | None = None  # What the new code needs, if constraints are to say so.
+    spent_comments: set[str] = field(default_factory=set)  # Ours, and the only ones that may go.
