@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ..findings import Kind
 from ..needle import NEEDLE
+from ..workspace.files import data_folder
 from .command_line import CommandLine
 from .failures import Failure, diagnose, failure
 from .findings import (
@@ -70,17 +71,17 @@ class Driver:
         self.root = root
         self._line = CommandLine(root, program)
         self._processes = processes
-        self._scratch: Path | None = None  # The data folder, while it is a temporary one.
+        self._other_data_folder = ""  # While commands use one that is not the root's.
         self._without_var_files: set[str] = set()  # The commands that are known to refuse them.
         self._has_run_command = root.is_unit  # Terragrunt before 0.73 has no `run`.
 
-    def init(self, *flags: str) -> None:
+    def init(self) -> None:
         root = self.root
         refuse_stray_state(root)
-        arguments = ["-input=false", "-no-color", *_MOVE_NO_STATE, *flags]
+        arguments = ["-input=false", "-no-color", *_MOVE_NO_STATE]
         if root.has_own_data_folder:
             arguments += ["-reconfigure", *(f"-backend-config={c}" for c in root.backend_config)]
-            if not self._scratch:
+            if not self._other_data_folder:
                 private_folder(root)
         # A backend refuses a workspace that it lacks. With no backend, `init` would create it.
         workspace = None if root.code[0].has_backend else ""
@@ -96,18 +97,23 @@ class Driver:
                     self._run(INIT_FAILED, "init", arguments, workspace=workspace)
 
     def install_modules(self) -> None:
-        self._run(INIT_FAILED, "get", ["-no-color"])
+        """Into the user's own data folder, where a rewrite looks for them."""
+        with self._data_in(data_folder()):
+            self._run(INIT_FAILED, "get", ["-no-color"])
 
     @contextmanager
     def scratch_data_folder(self) -> Iterator[Path]:
         """`init` stores the settings of the backend there, and they go with it."""
-        outer = self._scratch
-        with TemporaryDirectory(prefix="tf-migrate-") as folder:
-            self._scratch = Path(folder)
-            try:
-                yield self._scratch
-            finally:
-                self._scratch = outer
+        with TemporaryDirectory(prefix="tf-migrate-") as folder, self._data_in(folder):
+            yield Path(folder)
+
+    @contextmanager
+    def _data_in(self, folder: str) -> Iterator[None]:
+        self._other_data_folder = folder
+        try:
+            yield
+        finally:
+            self._other_data_folder = ""
 
     def workspaces(self) -> list[str]:
         """All that the backend has. Any other command would create a misspelt one."""
@@ -167,8 +173,8 @@ class Driver:
         """
         root = self.root
         variables = {} if workspace is None else {"TF_WORKSPACE": workspace}
-        if self._scratch:
-            variables["TF_DATA_DIR"] = str(self._scratch)
+        if self._other_data_folder:
+            variables["TF_DATA_DIR"] = self._other_data_folder
         # Terragrunt runs in its cache, where a relative path would lead nowhere.
         files = [f"-var-file={root.folder / name}" for name in root.var_files]
         files = [] if command in self._without_var_files else files

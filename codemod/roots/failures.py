@@ -65,7 +65,7 @@ def diagnose(root: Root, kind: Kind, command: str, printed: bytes) -> Failure:
 def _errors(text: str) -> Iterator[_Diagnostic]:
     parts = _DIAGNOSTIC.split(_REPETITION.split(text)[0])
     for level, summary, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        if level == "Error":
+        if level == "Error" and "problems during initiali" not in summary:  # It only leads in.
             first_paragraph = re.split(r"(?<!:)\n\n", _QUOTED_SOURCE.sub("", body).strip())[0]
             detail = " ".join(first_paragraph.split())
             yield _Diagnostic(summary.strip(), detail, _PLACE.search(body))

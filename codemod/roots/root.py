@@ -12,6 +12,7 @@ from ..errors import UsageError
 from ..options import RootSettings
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.module import Backend
+from ..workspace import files
 
 DEFAULT_WORKSPACE = "default"
 CLUSTER_TYPES = (LEGACY, ADVANCED)
@@ -75,13 +76,13 @@ class Root:
         """What TF_DATA_DIR must be, from the root's folder."""
         if self.has_own_data_folder:
             return f"{PRIVATE_FOLDER}/data" + (f"-{self.number}" if self.number else "")
-        return os.environ.get("TF_DATA_DIR") or ".terraform"
+        return files.data_folder()
 
     @property
     def workspace(self) -> str:
         if named := self.named_workspace or os.environ.get("TF_WORKSPACE"):
             return named
-        selected = self.folder / (os.environ.get("TF_DATA_DIR") or ".terraform") / "environment"
+        selected = self.folder / files.data_folder() / "environment"
         if self.backend_config or self.shares_data_folder or not selected.is_file():
             return DEFAULT_WORKSPACE
         return selected.read_text(errors="replace").strip() or DEFAULT_WORKSPACE
@@ -93,8 +94,8 @@ class Root:
             return self.plan_name
         details = [] if self.workspace == DEFAULT_WORKSPACE else [self.workspace]
         if self.number:
-            files = [name for name in self.backend_config if "=" not in name] or self.var_files
-            details.append(files[0] if files else f"entry {self.number}")
+            names = [name for name in self.backend_config if "=" not in name] or self.var_files
+            details.append(names[0] if names else f"entry {self.number}")
         return ", ".join(details)
 
     @property

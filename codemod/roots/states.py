@@ -1,6 +1,8 @@
 """Reads each root's states through Terraform. A state is only ever held in memory."""
 
 import json
+import os
+import re
 import shlex
 import shutil
 from collections.abc import Collection, Sequence
@@ -14,6 +16,7 @@ from ..findings import Finding
 from ..needle import NEEDLE
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.state import State, read_state
+from ..workspace.files import text_or_none
 from .command_line import CommandLine
 from .driver import Driver
 from .failures import Failure, failure
@@ -26,6 +29,8 @@ from .root import Root, unlisted_workspaces
 
 # A root as it was found gives one of these for each of its workspaces that has a state.
 Pulled = list[tuple[Root, State]]
+# The provider's local name and its source, in `required_providers`.
+_REQUIREMENT = rf'([\w-]+)\s*=\s*\{{[^{{}}]*"([^"]*/{NEEDLE})"'
 
 
 def pull_states(
@@ -72,7 +77,8 @@ def _pull_root(driver: Driver) -> Pulled:
     root = driver.root
     driver.generate_stack()
     calls = (call for module in root.code for call in module.source.remote_calls)
-    if not root.is_unit and any(not call.installed for call in calls):
+    is_missing = any(not call.installed for call in calls)
+    if is_missing and not root.is_unit and not root.shares_data_folder:
         with suppress(Failure):  # The rewrite names what is still missing.
             driver.install_modules()
     # Terragrunt's cache may still point at the backend of an earlier configuration.
@@ -86,14 +92,14 @@ def _pull_root(driver: Driver) -> Pulled:
     except Failure as error:
         if f"{NEEDLE}: no available releases match" not in error.output:
             raise
-    return _pull_without_modules(driver)
+    return _pull_past_constraints(driver)
 
 
-def _pull_without_modules(driver: Driver) -> Pulled:
+def _pull_past_constraints(driver: Driver) -> Pulled:
     """For a root on 1.x that already calls a module's release for 2.x, so that `init` must fail.
 
-    A state can be read without the modules. So in a data folder that nothing else will use, each
-    is made to stand for an empty folder, which has no constraint.
+    Reading a state runs no module. So they are installed once more, in a data folder that nothing
+    else will use, and there each loses its constraint.
     """
     root = driver.root
     with driver.scratch_data_folder() as data:
@@ -102,15 +108,13 @@ def _pull_without_modules(driver: Driver) -> Pulled:
             shutil.copy(backend, data)
         with suppress(Failure):
             driver.init()
-        if (manifest := data / "modules/modules.json").is_file():
-            (data / "empty").mkdir()
-            (data / "empty/main.tf").touch()
-            entries = json.loads(manifest.read_bytes())["Modules"]
-            for entry in entries:
-                if entry["Key"] and not entry["Source"].startswith("."):
-                    entry["Dir"] = str(data / "empty")
-            manifest.write_text(json.dumps({"Modules": entries}))
-        driver.init("-get=false")
+        for folder, _, names in os.walk(data / "modules"):  # It follows no link out of there.
+            texts = (text_or_none(Path(folder, name)) for name in names if name.endswith(".tf"))
+            if found := re.search(_REQUIREMENT, "".join(filter(None, texts))):
+                requirement = {found[1]: {"source": found[2]}}
+                override = json.dumps({"terraform": {"required_providers": requirement}})
+                Path(folder, "zz_override.tf.json").write_text(override)
+        driver.init()
         return _pull_workspaces(driver)
 
 

@@ -42,6 +42,11 @@ def is_tool_folder(name: str) -> bool:
     return name in _TOOL_FOLDERS or name.startswith(".terragrunt-")
 
 
+def data_folder() -> str:
+    """Where `init` installs things, from the folder that it runs in."""
+    return os.environ.get("TF_DATA_DIR") or ".terraform"
+
+
 def variable_files(folder: Path) -> list[Path]:
     names = glob("*.tfvars*", root_dir=folder) + glob("*/*.tfvars*", root_dir=folder)
     return [folder / name for name in sorted(names) if name.endswith((".tfvars", ".tfvars.json"))]

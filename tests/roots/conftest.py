@@ -17,7 +17,8 @@ def mirror(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("TF_CLI_CONFIG_FILE", str(home / "tfrc"))
     monkeypatch.setenv("CHECKPOINT_DISABLE", "1")
-    monkeypatch.setenv("TG_TF_PATH", "terraform")
+    for name in ("TG_TF_PATH", "TERRAGRUNT_TFPATH"):
+        monkeypatch.setenv(name, "terraform")
     return home / "mirror"
 
 

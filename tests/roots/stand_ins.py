@@ -52,14 +52,14 @@ class StandIn:
 
 
 class Aws(StandIn):
-    """A bucket with none of the settings that Terragrunt wants, or no bucket. No lock table."""
+    """No bucket, or one with none of the settings that Terragrunt wants."""
 
     def __init__(self, state):
         super().__init__()
         self.state = state
 
     def answer(self, action, path):
-        if action == "GetItem":
+        if action in ("GetItem", "PutItem", "DeleteItem"):
             return 200, "{}"
         if action == "DescribeTable":
             return 400, json.dumps({"__type": "ResourceNotFoundException"})

@@ -24,7 +24,6 @@ STATE = json.dumps({"version": 4, "serial": 1, "lineage": "a", "resources": [RES
 def terragrunt(request, monkeypatch):
     if request.param:
         monkeypatch.setenv("PATH", request.param + os.pathsep + os.environ["PATH"])
-    monkeypatch.setenv("TERRAGRUNT_TFPATH", "terraform")
 
 
 def reach_only(stand_in, monkeypatch):
@@ -71,7 +70,9 @@ def test_terragrunt_creates_no_bucket_and_updates_none(
         reach_only(aws, monkeypatch)
         tree.write({"main.tf": OLD, "terragrunt.hcl": unit_on_s3(aws.url)})
         run = cli("status", "--pull-state", "--format=json")
-    assert aws.requests and aws.writes == []
+        assert aws.requests and aws.writes == []
+        assert cli("plan").status == (1 if state else 2)
+    assert {action for action, _ in aws.writes} <= {"PutItem", "DeleteItem"}  # Terraform's lock.
     assert statuses(run) == [(".", "default", stage)]
 
 

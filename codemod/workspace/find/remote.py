@@ -23,9 +23,17 @@ _HELPER = re.compile(r"terraform-(local|null|random|external|template|tls|time)-
 _GIT_REMOTE = re.compile(r"^\s*url\s*=.*?([^/:\s]+?)(?:\.git)?/?\s*$", re.MULTILINE)
 
 
-def find_installed(root: str, with_callees: WithCallees) -> None:
-    """Tells each module that a root reaches what was installed for its remote calls."""
-    entries = dict(_manifest(root))
+def find_installed(root: str, with_callees: WithCallees, copy: str | None = None) -> None:
+    """Tells each module that a root reaches what was installed for its remote calls.
+
+    `copy` is where Terragrunt ran `init` on a copy of the root.
+    """
+    entries = dict(_manifest(copy or root))
+    for key in sorted(entries, key=len) if copy else ():
+        entry, above = entries[key], entries.get(key.rpartition(".")[0])
+        if is_local(entry.source):
+            original = os.path.join((above and above.folder) or root, entry.source)
+            entries[key] = entry._replace(folder=os.path.realpath(original))
     relevant: set[str] = set()
     for key in sorted(entries, key=len, reverse=True):  # A call after those below it.
         entry, (parent, _, name) = entries[key], key.rpartition(".")
@@ -40,7 +48,7 @@ def find_installed(root: str, with_callees: WithCallees) -> None:
 
 
 def _manifest(root: str) -> Iterator[tuple[str, Installed]]:
-    text = files.text_or_none(os.path.join(root, ".terraform", "modules", "modules.json"))
+    text = files.text_or_none(os.path.join(root, files.data_folder(), "modules", "modules.json"))
     try:
         for entry in json.loads((text or "").removeprefix("\ufeff"))["Modules"]:
             if entry["Key"]:
@@ -58,6 +66,12 @@ def is_current(installed: Installed, source: str, constraint: str | None) -> boo
     wanted, version = parse_range(constraint or ""), parse_range(installed.version)
     is_admitted = wanted is None or (version is not None and version.within(wanted))
     return is_admitted and remote_source(installed.source) == remote_source(source)
+
+
+def working_copies(unit_folder: str, source: str) -> list[str]:
+    """The folders of a unit's cache in which Terragrunt may have run its module."""
+    below = source.partition("?")[0].replace("://", "").partition("//")[2]
+    return glob(os.path.join(escape(unit_folder), ".terragrunt-cache/*/*", escape(below), ""))
 
 
 def cached_module(unit_folder: str, source: str) -> str | None:

@@ -15,7 +15,7 @@ from ...terragrunt.stitched import STAND_IN, StitchedText
 from ...terragrunt.units import Generated, Unit, find_units, is_remote
 from .. import files
 from .folders import Folder, TextFile, UnitFolder, users_of_needles
-from .remote import WithCallees, cached_module
+from .remote import WithCallees, cached_module, find_installed, working_copies
 from .scope import GivenPaths
 from .sources import names_needle, note_sources
 
@@ -136,6 +136,9 @@ class _Surveyor:
             message = f"the module that {_name(unit)} runs was not found"
             folder.findings.append(UNRESOLVED.at(unit.source[1].location, message))
         folder.runs = found if modules else None
+        if found and any(module.remote_sources for module in modules):
+            for copy in working_copies(unit.folder, source or ""):
+                find_installed(found, self._with_callees, copy)
 
     @staticmethod
     def _is_used_in(cached: list[Folder], folder: UnitFolder) -> bool:

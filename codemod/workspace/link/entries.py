@@ -124,5 +124,6 @@ def _workspaces(folder: Folder) -> tuple[str, ...]:
     if not isinstance(folder, UnitFolder):
         local = os.path.join(folder.path, _LOCAL_WORKSPACES)
         names += sorted(os.listdir(local)) if os.access(local, os.R_OK | os.X_OK) else []
-        names += (files.text_or_none(Path(folder.path, ".terraform", "environment")) or "").split()
+        selected = files.text_or_none(Path(folder.path, files.data_folder(), "environment"))
+        names += (selected or "").split()
     return tuple(dict.fromkeys(names))
