@@ -17,10 +17,10 @@ class StandIn:
 
         class Handler(BaseHTTPRequestHandler):
             def answer(self):
-                self.rfile.read(int(self.headers.get("Content-Length") or 0))
+                sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
                 action = self.headers.get("X-Amz-Target", "").rpartition(".")[2]
                 stand_in.requests.append((action or self.command, self.path))
-                status, body = stand_in.answer(action or self.command, self.path)
+                status, body = stand_in.answer(action or self.command, self.path, sent)
                 self.send_response(status)
                 self.send_header("Content-Length", str(len(body)))
                 self.send_header("TFP-API-Version", "2.6")
@@ -57,10 +57,14 @@ class Aws(StandIn):
     def __init__(self, state):
         super().__init__()
         self.state = state
+        self.lock = {}
 
-    def answer(self, action, path):
-        if action in ("GetItem", "PutItem", "DeleteItem"):
+    def answer(self, action, path, sent):
+        if action in ("PutItem", "DeleteItem"):
+            self.lock = {"Item": json.loads(sent).get("Item")}
             return 200, "{}"
+        if action == "GetItem":
+            return 200, "{}" if b"-md5" in sent else json.dumps(self.lock)
         if action == "DescribeTable":
             return 400, json.dumps({"__type": "ResourceNotFoundException"})
         if action not in ("GET", "HEAD"):
@@ -84,7 +88,7 @@ class Aws(StandIn):
 class HcpTerraform(StandIn):
     """An organization that has no workspace."""
 
-    def answer(self, action, path):
+    def answer(self, action, path, sent):
         if path.endswith("/ping"):
             return 204, ""
         if path.endswith("/entitlement-set"):
