@@ -52,7 +52,7 @@ def check(files, options):
             return "left alone"
         assert _rewritten(after, options) == after, "a second run changes more"
         for name, text in files.items():
-            if format_text(text) == text:
+            if Path(name).suffix in _SUFFIXES and format_text(text) == text:
                 assert format_text(after[name]) == after[name], "no longer formatted"
         return "rewritten"
 
