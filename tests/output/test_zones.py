@@ -112,6 +112,22 @@ def test_a_short_test_gets_a_name_when_it_is_everywhere(written):
     assert text.count('"TENANT"') == 1 and text.count("local.cluster_is_dedicated") == 6
 
 
+@pytest.mark.parametrize(
+    "repetition, settings, definition, read",
+    [
+        ("for_each = var.all", "each.value", "{ for key, value in var.all : key =>", "[each.key]"),
+        ("count = var.on ? 1 : 0", "var.all", "var.on ?", ""),
+    ],
+)
+def test_a_guard_of_several_lines_is_written_once(written, repetition, settings, definition, read):
+    iops = f'provider_disk_iops = lookup({settings}.storage, "operations_per_second", 0)'
+    readers = region('"EU_WEST_3"').replace("priority", "read_only_nodes = 1\npriority")
+    cluster = adding(WITHOUT_REGION, repetition, iops, zone(readers))
+    text = written(cluster, 'variable "all" {}\nvariable "on" {}\n').replace("= ( ", "= ")
+    assert text.startswith(f"locals {{ cluster_disk_iops = {definition}")
+    assert text.count(f"disk_iops = local.cluster_disk_iops{read} ") == 2
+
+
 def test_a_new_object_with_one_member_takes_one_line(tree):
     tree.write({"main.tf": adding(CLUSTER, "auto_scaling_disk_gb_enabled = true")})
     assert "auto_scaling = { disk_gb_enabled = true }\n" in rewrite(".").files[0].after

@@ -84,6 +84,7 @@ class Naming(NamedTuple):
     least_uses: int
     is_safe: bool = False  # Whoever asks knows that it may be evaluated anywhere.
     guard: "Code | None" = None  # The local is null unless this holds.
+    instances: "Code | None" = None  # A `for_each`: the local is a map with the same keys.
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@
 A local is always evaluated, and knows no loop, `each`, `count` or `self`. So a value stays where it
 is if it needs one of those, or if it can fail and something there keeps it from being evaluated.
 Where that is only `count = test ? 1 : 0`, or OpenTofu's `enabled = test`, the local can be
-`test ? value : null`.
+`test ? value : null`. Under `for_each`, a long value that is repeated can be a map, which is read
+as `local.name[each.key]`.
 
 A value that stays in an output has its comment there.
 """
@@ -28,9 +29,11 @@ from ..config.declarations import Declarations
 from ..config.module import SourceFile
 from ..values.simplify import choice
 from ..values.traits import cannot_fail, free_references
+from .instances import EACH, for_instances, instances_of
 from .members import Origin
 
 LONG_TEST = 45  # One that is longer gets a name, so that it is not spelled out again.
+_SEVERAL_LINES = 90  # A longer value is wrapped wherever it stands.
 _ANONYMOUS = ("this", "main", "default", "_")
 _HOSTS = ("resource", "data", "module", "output", "locals")
 
@@ -59,15 +62,18 @@ def as_local(
     if not scope or not scope.owner or not _is_host(scope.file):
         return None
     is_safe = not (scope.owner.may_be_absent or scope.bindings) or cannot_fail(value)
-    # With a guard, a value that is merely repeated would get no shorter.
-    guard = None if is_safe or scope.bindings or only_if_repeated else origin.switch
+    # A guard or a map around a repeated value pays only if that is long.
+    may_wrap = not scope.bindings and (not only_if_repeated or len(value.text) > _SEVERAL_LINES)
+    guard = origin.switch if may_wrap and not is_safe else None
+    owner, instances = scope.owner, None
     if not _is_independent(value, scope.module) or not (is_safe or guard):
-        return None
-    owner = scope.owner
+        instances = instances_of(owner) if may_wrap and only_if_repeated else None
+        if not instances or not _is_independent(for_instances(value, instances), scope.module):
+            return None
     prefix = owner.type.rpartition("_")[2] if owner.name in _ANONYMOUS else owner.name
     if guard and len(guard.text) > LONG_TEST:
         guard = _request(guard, Naming(f"{prefix}_is_enabled", "", 1, True))
-    naming = Naming(f"{prefix}_{what}", why, 2 if only_if_repeated else 1, True, guard)
+    naming = Naming(f"{prefix}_{what}", why, 2 if only_if_repeated else 1, True, guard, instances)
     return _request(value, naming)
 
 
@@ -105,6 +111,8 @@ class _Locals:
             naming, value = _naming(local.value), self._referring(_inner(local.value))
             if naming.guard:
                 value = choice(self._referring(naming.guard), value, code.NULL)
+            if naming.instances:
+                value = for_instances(value, naming.instances)
             assignment = join(local.name, " = ", value.assignable())
             entry = lines(*([f"# {naming.why}"] if naming.why else []), assignment)
             item = _at(local.top.body, local.offset) if local.top.name == "locals" else None
@@ -128,7 +136,7 @@ class _Locals:
             is_value = (start, end) == (item.value.start, item.value.end)
             is_output = is_value and written.bare.form is Form.NAMED
         for value, is_always in requests:
-            if _is_independent(value, self._module):
+            if _naming(value).instances or _is_independent(value, self._module):
                 first = _Local(value, editor, top, start, is_output=is_output)
                 local = self._found.setdefault(_key(value), first)
                 local.uses += 1
@@ -152,7 +160,10 @@ class _Locals:
         def reference(node: Code) -> Code | None:
             is_request = node.bare.form is Form.NAMED and not _has_own_comments(node)
             local = self._found.get(_key(node.bare)) if is_request else None
-            return code.variable("local").attr(local.name) if local and local.name else None
+            if not local or not local.name:
+                return None
+            whole = code.variable("local").attr(local.name)
+            return whole.index(EACH.attr("key")) if _naming(local.value).instances else whole
 
         return written.rewritten(reference)
 
@@ -211,7 +222,7 @@ def _inner(request: Code) -> Code:
 def _key(request: Code) -> object:
     """Equal requests share a local, unless that would lose a comment."""
     naming = _naming(request)
-    return naming.name, naming.guard, _inner(request), *request.comments
+    return naming.name, naming.guard, naming.instances, _inner(request), *request.comments
 
 
 def _has_own_comments(node: Code) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....findings import Finding
 from ....hcl.edit import code
-from ....hcl.edit.code import Code
+from ....hcl.edit.code import Code, Form
 from ....hcl.edit.comments import Comments
 from ....terraform.blocks.members import (
     Field,
@@ -17,6 +17,7 @@ from ....terraform.blocks.members import (
     find_field,
     find_term,
 )
+from ....terraform.blocks.write_blocks import is_plain
 from ....terraform.values.terms import (
     Term,
     Test,
@@ -116,6 +117,16 @@ class Regions:
         if present is False:
             return _left_out(region, name)
         size, *disk = self._hardware(self._cloud.once_dedicated())
+        # The test for a shared tier is needless here, but a guard that has a name can be shared.
+        named = {f.name: f for f in self._hardware(self._cloud) if f.term.code.form is Form.NAMED}
+        disk = [
+            (
+                each
+                if is_plain(each.term.code)
+                else replace(each, term=named.get(each.name, each).term)
+            )
+            for each in disk
+        ]
         has_nodes = is_positive(count)
         # Atlas does not resize analytics nodes while there are none.
         if name == "analytics_nodes" and isinstance(has_nodes, Code) and self._in_blocks:
