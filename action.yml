@@ -6,11 +6,16 @@ branding:
 
 inputs:
   command:
-    description: "`check` finds what is left to rewrite. `plan` plans and verifies every root."
+    description: >-
+      `check` finds what is left to rewrite. `compare` shows, offline, that a change leaves every
+      cluster the same. `plan` plans and verifies every root.
     default: check
   paths:
     description: Folders or files to check, one on each line.
     default: .
+  base:
+    description: For `compare`, the commit with the old version.
+    default: ${{ github.event.pull_request.base.sha }}
   arguments:
     description: More flags for the command, separated by spaces, such as `--target 1`.
     default: ""
@@ -42,6 +47,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
@@ -62,11 +68,25 @@ runs:
               >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
             "$program" rewrite --check --format github "${given[@]}"
             ;;
+          compare)
+            if [[ -z $INPUT_BASE ]]; then
+              echo "::error::Outside a pull request, \"compare\" needs the input \"base\"."
+              exit 2
+            fi
+            # A checkout is shallow by default, and lacks the base.
+            if ! git cat-file -e --end-of-options "$INPUT_BASE^{commit}" 2>/dev/null; then
+              git fetch --quiet --no-tags --depth=1 --end-of-options origin "$INPUT_BASE"
+              INPUT_BASE=FETCH_HEAD
+            fi
+            "$program" compare --base="$INPUT_BASE" --format markdown "${given[@]}" \
+              >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+            "$program" compare --base="$INPUT_BASE" --format github "${given[@]}"
+            ;;
           plan)
             exec "$program" plan --format github --summary "$GITHUB_STEP_SUMMARY" "${given[@]}"
             ;;
           *)
-            echo "::error::The input \"command\" must be check or plan."
+            echo "::error::The input \"command\" must be check, compare or plan."
             exit 2
             ;;
         esac

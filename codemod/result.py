@@ -1,8 +1,9 @@
 """The outcome of a command, in memory. Every report and every write starts from it."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from .findings import Finding, Location, has_errors
 
@@ -43,6 +44,20 @@ class ClusterRow:
     before: ClusterOutline | None
     after: ClusterOutline | None
     to_check: tuple[str, ...] = ()
+    environment: str = ""
+
+
+class Sameness(StrEnum):
+    SAME = "same"
+    DIFFERENT = "different"
+    PARTLY_COMPARED = "partly-compared"
+
+
+class Comparison(NamedTuple):
+    """What evaluating both versions showed for one environment."""
+
+    environment: str
+    sameness: Sameness
 
 
 class EntryKind(Enum):
@@ -74,6 +89,7 @@ class Result:
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     clusters: list[ClusterRow] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
     entries: list[EntryPoint] = field(default_factory=list)
 
     @property

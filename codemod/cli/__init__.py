@@ -11,6 +11,7 @@ from ..errors import UsageError, describe_crash
 
 COMMANDS = {
     "rewrite": "migrate Terraform files to advanced clusters and provider 2.x",
+    "compare": "check, offline, that two versions ask Atlas for the same",
     "plan": "init, plan and verify every root that uses Atlas; never applies",
     "status": "say where each root stands in the migration",
     "tidy": "remove the blocks and saved plans that the migration no longer needs",

@@ -31,12 +31,16 @@ def render(result: Result, framing: Framing) -> str:
         "clusters": [
             {
                 "address": cluster.address,
+                "environment": cluster.environment or None,
                 **_located(cluster.location),
                 "before": cluster.before and asdict(cluster.before),
                 "after": cluster.after and asdict(cluster.after),
                 "to_check": cluster.to_check,
             }
             for cluster in result.clusters
+        ],
+        "environments": [
+            {"name": each.environment, "status": each.sameness} for each in result.comparisons
         ],
         "next": framing.commands,
     }

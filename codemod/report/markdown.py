@@ -82,7 +82,8 @@ def _clusters(result: Result) -> Iterator[str]:
     lead = "\n### Clusters\n\n"
     if all(cluster.before and cluster.after for cluster in result.clusters):
         lead += "A value that differs is shown as before → after. The others stay as they are.\n\n"
-    lead += _heading(["Cluster", *map(str.capitalize, _OUTLINE), "Still to check"])
+    first = ["Environment"] if any(cluster.environment for cluster in result.clusters) else []
+    lead += _heading([*first, "Cluster", *map(str.capitalize, _OUTLINE), "Still to check"])
     for cluster in result.clusters:
         where = place(
             Location(cluster.location.path, cluster.location.line),
@@ -90,7 +91,9 @@ def _clusters(result: Result) -> Iterator[str]:
         )
         values = [_before_and_after(cluster, name) for name in _OUTLINE]
         to_check = prose("; ".join(cluster.to_check)) or "–"
-        yield lead + table_row([f"{code(cluster.address)}<br>{code(where)}", *values, to_check])
+        names = [code(cluster.environment)] if first else []
+        names.append(f"{code(cluster.address)}<br>{code(where)}")
+        yield lead + table_row([*names, *values, to_check])
         lead = ""
 
 

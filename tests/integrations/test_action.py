@@ -91,7 +91,34 @@ def test_on_windows_the_command_is_among_the_scripts(check):
 def test_an_unknown_command_fails_the_step(check):
     done, summary = check(command="apply")
     assert (done.returncode, summary) == (2, "")
-    assert "must be check or plan" in done.stdout
+    assert "must be check, compare or plan" in done.stdout
+
+
+def test_compare_checks_a_change_against_its_base(check, repository):
+    assert shell("tf-migrate rewrite", repository).returncode == 0
+    done, summary = check(command="compare", base="HEAD")
+    assert (done.returncode, done.stdout) == (0, "Same clusters in 1 environment.\n")
+    assert "| EU_WEST_1 | 3 electable | M10 |" in summary
+
+    main = repository / "infra/main.tf"
+    main.write_text(read(main).replace("M10", "M20"))
+    done, summary = check(command="compare", base="HEAD")
+    assert done.returncode == 1 and "::error file=infra/main.tf" in done.stdout
+    assert "**M10 → M20**" in summary
+
+
+def test_compare_fetches_a_base_that_the_checkout_lacks(check, repository, tmp_path):
+    upstream = tmp_path / "upstream"
+    commit = "git -c user.name=a -c user.email=a@example.com commit -qam larger"
+    steps = f"git clone -q . {upstream} && git remote add origin {upstream} && cd {upstream}"
+    steps += f" && sed -i s/M10/M20/ infra/main.tf && {commit} && git rev-parse HEAD"
+    done, _ = check(command="compare", base=shell(steps, repository).stdout.strip())
+    assert done.returncode == 1 and 'was "M20"' in done.stdout
+
+
+def test_compare_without_a_base_says_so(check):
+    done, _ = check(command="compare", base="")
+    assert done.returncode == 2 and 'needs the input "base"' in done.stdout
 
 
 @needs("terraform")

@@ -1,0 +1,73 @@
+"""Where an instance is in the state, and where `moved`, `removed` and `import` take it."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..hcl.syntax.nodes import Expression, GetAttr, Index, Traversal, Variable
+
+Key = str | int | None
+
+
+class Step(NamedTuple):
+    name: str  # "module.db" or "some_type.name"
+    key: Key = None
+
+    @property
+    def type(self) -> str:
+        return self.name.rpartition(".")[0]
+
+
+Address = tuple[Step, ...]
+
+
+def spelled(address: Address) -> str:
+    keys = ("" if key is None else f"[{json.dumps(key, ensure_ascii=False)}]" for _, key in address)
+    return ".".join(step.name + key for step, key in zip(address, keys, strict=True))
+
+
+def without_keys(address: Address) -> Address:
+    return tuple(Step(step.name) for step in address)
+
+
+def parse(node: Expression, key_of: Callable[[Expression], Key]) -> Address:
+    if not (isinstance(node, Traversal) and isinstance(node.base, Variable)):
+        return ()
+    steps: list[Step] = []
+    words = [] if node.base.name == "resource" else [node.base.name]
+    for step in node.steps:
+        if isinstance(step, GetAttr):
+            words.append(step.name)
+        elif isinstance(step, Index) and steps:
+            steps[-1] = steps[-1]._replace(key=key_of(step.key))
+        if len(words) == 2 + (words[:1] == ["data"]):
+            steps.append(Step(".".join(words)))
+            words = []
+    return tuple(steps)
+
+
+class Moves:
+    def __init__(self) -> None:
+        self._by_source: dict[Address, list[tuple[Key, Address]]] = {}
+
+    def add(self, source: Address, target: Address) -> None:
+        found = self._by_source.setdefault((*source[:-1], Step(source[-1].name)), [])
+        found.append((source[-1].key, target))
+
+    def chain(self, address: Address) -> Iterator[Address]:
+        """The address itself, and each to which it is then moved."""
+        seen = set()
+        following: Address | None = address
+        while following and following not in seen:
+            seen.add(following)
+            yield following
+            following = next(self._targets(following), None)
+
+    def _targets(self, address: Address) -> Iterator[Address]:
+        for position in reversed(range(len(address))):
+            name, key = address[position]
+            for moved_key, target in self._by_source.get((*address[:position], Step(name)), ()):
+                if moved_key is None and target[-1].key is None:  # It takes every instance along.
+                    yield *target[:-1], Step(target[-1].name, key), *address[position + 1 :]
+                elif moved_key == key:
+                    yield *target, *address[position + 1 :]

@@ -1,0 +1,191 @@
+"""The arguments and blocks of a declaration, with its overrides merged and `dynamic` expanded."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from ..findings import Location
+from ..hcl.syntax import nodes
+from ..hcl.syntax.nodes import Attribute, Block, Expression, Item, Node
+from ..terraform.config.declarations import Definition
+from ..terraform.config.literals import literal_string
+from ..terraform.config.module import SourceFile
+from ..terraform.dumps.values import ValuePath
+from ..terraform.values.exact.errors import EvaluationError
+from ..terraform.values.exact.value import Value, object_of, tuple_of
+
+META_ARGUMENTS = ("count", "for_each", "provider", "providers", "depends_on", "lifecycle")
+_KEYWORD_VALUED = {"provisioner": ("when", "on_failure")}
+
+Bound = Mapping[str, Value]
+
+
+class Place(NamedTuple):
+    file: SourceFile
+    node: Node
+
+    @property
+    def location(self) -> Location:
+        start = self.file.locate(self.node)
+        return Location(start.path, start.line, start.column)
+
+    @property
+    def text(self) -> str:
+        return self.file.document.source(self.node)
+
+
+class Scope(Protocol):
+    def evaluate(self, file: SourceFile, node: Expression, bound: Bound) -> Value: ...
+
+    def elements(self, collection: Value) -> Value:
+        """A sample in place of a collection that is not known."""
+
+
+class Invalid(EvaluationError):
+    """Terraform or the provider would refuse what stands at this place."""
+
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+Items = dict[str, list[Place]]  # By name. Each place is that of an attribute or a block.
+
+
+def items_of(definitions: Sequence[Definition]) -> Items:
+    """An override replaces an argument, or all the blocks of a type. Only `lifecycle` merges."""
+    merged: Items = {}
+    for definition in definitions:
+        own = by_name(definition.file, definition.block.body.items)
+        if "lifecycle" in own:
+            own["lifecycle"] = merged.get("lifecycle", []) + own["lifecycle"]
+        merged |= own
+    return merged
+
+
+def by_name(file: SourceFile, items: Iterable[Item]) -> Items:
+    found: Items = {}
+    for item in items:
+        is_dynamic = isinstance(item, Block) and item.name == "dynamic" and item.labels
+        name = item.labels[0].value if isinstance(item, Block) and is_dynamic else item.name
+        found.setdefault(name, []).append(Place(file, item))
+    return found
+
+
+def lifecycle_of(items: Items) -> Items:
+    merged: Items = {}
+    for file, block in items.get("lifecycle", ()):
+        merged |= by_name(file, block.body.items) if isinstance(block, Block) else {}
+    return merged
+
+
+def expression_of(items: Items, name: str) -> tuple[SourceFile, Expression] | None:
+    for file, node in items.get(name, ())[-1:]:
+        return (file, node.value) if isinstance(node, Attribute) else None
+    return None
+
+
+class Arguments:
+    """One evaluated body. A `dynamic` block over an unknown collection is a symbol."""
+
+    def __init__(self, place: Place, items: Items, scope: Scope, bound: Bound) -> None:
+        self.place, self.items = place, items
+        self.values: dict[str, Value | list[Arguments]] = {}
+        self.secret_blocks: set[str] = set()  # How many there are of these is sensitive.
+        for name, places in items.items():
+            file, node = places[0]
+            if isinstance(node, Attribute):
+                self.values[name] = scope.evaluate(file, node.value, bound)
+            else:
+                self.values[name] = self._blocks(name, places, scope, bound)
+
+    def is_block(self, name: str) -> bool:
+        return isinstance(self.items[name][0].node, Block)
+
+    def as_value(self, name: str) -> Value:
+        found = self.values[name]
+        if isinstance(found, Value):
+            return found
+        blocks = (object_of({key: each.as_value(key) for key in each.values}) for each in found)
+        return tuple_of(blocks).marked(name in self.secret_blocks)
+
+    def place_of(self, path: ValuePath) -> Place:
+        """The nearest to where the value at this path is written."""
+        name = str(path[0]) if path else ""
+        if name not in self.values:
+            return self.place
+        found, (file, node) = self.values[name], self.items[name][0]
+        if isinstance(node, Attribute):
+            return Place(file, _inside(node, path[1:]))
+        if isinstance(found, list) and path[1:] and path[1] in range(len(found)):
+            return found[int(path[1])].place_of(path[2:])
+        return Place(file, node)
+
+    def is_secret(self, path: ValuePath) -> bool:
+        if not path or path[0] not in self.values:
+            return False
+        value = self.as_value(str(path[0]))
+        for step in path[1:]:
+            inner = dict(enumerate(value.items)) if isinstance(step, int) else value.members
+            if value.sensitive or step not in inner:
+                return value.sensitive or (value.is_sequence and value.has_sensitive)
+            value = inner[step]  # type: ignore[index]
+        return value.has_sensitive
+
+    def _blocks(
+        self, name: str, places: list[Place], scope: Scope, bound: Bound
+    ) -> "Value | list[Arguments]":
+        found = []
+        for place in places:
+            file, block = place
+            if not isinstance(block, Block):
+                raise Invalid(f"{name} is both an argument and a block", place)
+            if block.name != "dynamic":
+                items = by_name(file, block.body.items)
+                for keyword in _KEYWORD_VALUED.get(name, ()):
+                    items.pop(keyword, None)
+                found.append(Arguments(place, items, scope, bound))
+                continue
+            source, contents = block.body.attribute("for_each"), block.body.blocks("content")
+            if not (source and contents):
+                raise Invalid("a dynamic block needs for_each and content", place)
+            collection = scope.elements(scope.evaluate(file, source.value, bound))
+            if not collection.is_known:
+                return collection
+            if not (collection.is_sequence or collection.is_mapping):
+                raise Invalid(f"for_each is {collection.description}", Place(file, source))
+            if collection.sensitive:
+                self.secret_blocks.add(name)
+            iterator, items = _iterator(block), by_name(file, contents[0].body.items)
+            for key, value in collection.pairs():
+                element = object_of({"key": key, "value": value}).marked(collection.sensitive)
+                found.append(Arguments(place, items, scope, {**bound, iterator: element}))
+        return found
+
+
+def without(items: Items, is_left_out: Callable[[str], bool]) -> Items:
+    return {name: places for name, places in items.items() if not is_left_out(name)}
+
+
+def _iterator(dynamic: Block) -> str:
+    named = dynamic.body.attribute("iterator")
+    if named is None:
+        return dynamic.labels[0].value
+    node = named.value
+    return node.name if isinstance(node, nodes.Variable) else literal_string(node) or ""
+
+
+def _inside(attribute: Attribute, path: ValuePath) -> Node:
+    """Follows a path through the lists and objects that an expression writes out."""
+    found: Node = attribute
+    node: Node = attribute.value
+    for step in path:
+        if isinstance(step, int):
+            if isinstance(node, nodes.Tuple) and step < len(node.items):
+                found = node = node.items[step]
+            continue
+        items = (each for each in node.walk() if isinstance(each, nodes.ObjectItem))
+        item = next((each for each in items if literal_string(each.key) == step), None)
+        if item is None:
+            break
+        found, node = item, item.value
+    return found

@@ -1,0 +1,34 @@
+"""One way in which the two sides differ, or could not be compared."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..terraform.config.declarations import Declaration
+from .arguments import Place
+
+
+class Aspect(Enum):
+    CLUSTER = auto()  # What it asks of Atlas, and whether its code evaluates.
+    PROTECTION = auto()
+    HANDOVER = auto()
+    READER = auto()  # An argument of another resource.
+    OUTPUT = auto()
+
+
+class Difference(NamedTuple):
+    aspect: Aspect
+    subject: str  # The address, and the path within it.
+    old: str  # Both follow the subject: "was 3", "is 5". Either may be empty.
+    new: str
+    old_place: Place | None
+    new_place: Place | None
+    about: Declaration  # The cluster or the reader, on the old side if it is there.
+    is_sure: bool = True  # Otherwise it only could not be shown that they are the same.
+
+
+class Checked(NamedTuple):
+    """One cluster or reader, in one trial."""
+
+    name: str
+    differences: Sequence[Difference]

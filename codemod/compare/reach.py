@@ -1,0 +1,147 @@
+"""Which declarations may read a cluster. It goes by names in the text, and may find too many."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ..terraform.config.declarations import Declaration, Declarations
+from .arguments import Items, Place, items_of
+from .forms import CLUSTER_TYPES, DATA_TYPES
+
+_REFERENCE = r"\b(?=((?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+))"
+_EVERY_ARGUMENT = "for_each"  # What this reads, any argument may read through `each`.
+
+_Name = tuple[Declarations, str]
+
+
+def is_cluster(declaration: Declaration) -> bool:
+    """A resource or a data source."""
+    return declaration.type in {"resource": CLUSTER_TYPES, "data": DATA_TYPES}.get(
+        declaration.keyword, ()
+    )
+
+
+def reference_to(declaration: Declaration) -> str:
+    if declaration.keyword in ("resource", "data", "ephemeral"):
+        return declaration.address
+    return f"{declaration.keyword}.{declaration.name}"
+
+
+def with_callers(modules: Iterable[Declarations]) -> set[Declarations]:
+    found = list(dict.fromkeys(modules))
+    seen = set(found)
+    for module in found:  # Grows as it goes.
+        callers = {call.module for call in module.callers} - seen
+        seen |= callers
+        found += callers
+    return seen
+
+
+class Reach:
+    def __init__(self, modules: Sequence[Declarations]) -> None:
+        self._clusters = {
+            (module, each.address): each
+            for module in modules
+            for each in filter(is_cluster, module.all("resource", "data"))
+        }
+        self._sources: dict[_Name, list[_Name]] = {name: [] for name in self._clusters}
+        self._mentions: dict[Declarations, dict[str, list[str]]] = {}
+        self._places: dict[_Name, list[Place]] = {}
+        self._given_inputs: dict[Declarations, list[Declarations]] = {}
+        for module in modules:
+            for inputs in module.inputs:
+                self._given_inputs.setdefault(inputs.module, []).append(module)
+        pending = list(self._sources)
+        for name in pending:  # Grows as it goes.
+            for reader in self._readers(*name):
+                pending += [] if reader in self._sources else [reader]
+                self._sources.setdefault(reader, []).append(name)
+        self.modules = with_callers(module for module, _ in self._sources)
+
+    @cached_property
+    def mentions_endpoints(self) -> bool:
+        texts = (file.document.text for each in self.modules for file in each.source.files)
+        return any("private_endpoint" in text or "aws_private_link" in text for text in texts)
+
+    def readers(self, module: Declarations) -> Iterator[Declaration]:
+        """Those whose arguments leave the code that is evaluated."""
+        for each in module.all("resource", "data", "ephemeral", "output", "module"):
+            is_followed = is_cluster(each) or (
+                each.keyword == "module" and each.name in module.called
+            )
+            if not is_followed and (module, _as_reader(each)) in self._sources:
+                yield each
+
+    def arguments(self, reader: Declaration) -> list[str]:
+        items = items_of(reader.definitions)
+        found = [name for name in items if self._reads(reader.module, items, name)]
+        if _EVERY_ARGUMENT in found:
+            found += [name for name in items if "each." in "".join(p.text for p in items[name])]
+        return list(dict.fromkeys(found))
+
+    def clusters_read_by(self, reader: Declaration) -> list[Declaration]:
+        return [self._clusters[name] for name in self._behind(reader) if name in self._clusters]
+
+    def places_behind(self, reader: Declaration) -> list[Place]:
+        """Its own, and those of the locals, calls and outputs through which it reads."""
+        return [place for name in self._behind(reader) for place in self._places.get(name, ())]
+
+    def _behind(self, reader: Declaration) -> list[_Name]:
+        names = [(reader.module, _as_reader(reader))]
+        seen = set(names)
+        for name in names:  # Grows as it goes.
+            sources = [each for each in self._sources.get(name, ()) if each not in seen]
+            seen.update(sources)
+            names += sources
+        return names
+
+    def _reads(self, module: Declarations, items: Items, name: str) -> bool:
+        texts = (place.text for place in items[name])
+        return any((module, each) in self._sources for text in texts for each in _references(text))
+
+    def _readers(self, module: Declarations, name: str) -> Iterator[_Name]:
+        if module not in self._mentions:
+            mentions = self._mentions[module] = {}
+            for reader, place in _places_in(module):
+                self._places.setdefault((module, reader), []).append(place)
+                for each in _references(place.text):
+                    mentions.setdefault(each, []).append(reader)
+        yield from ((module, reader) for reader in self._mentions[module].get(name, ()))
+        kind, _, rest = name.partition(" ")
+        if kind == "output":
+            yield from ((call.module, reference_to(call)) for call in module.callers)
+            yield from ((each.module, reference_to(each)) for each in module.state_readers)
+        elif kind == "argument":
+            call, _, argument = rest.partition(" ")
+            callee = module.called[call]
+            every = [each.name for each in callee.all("variable")]
+            for variable in every if argument == _EVERY_ARGUMENT else [argument]:
+                yield callee, f"var.{variable}"
+        elif kind == "inputs":
+            for runs in self._given_inputs.get(module, ()):
+                yield from ((runs, f"var.{each.name}") for each in runs.all("variable"))
+
+
+def _as_reader(declaration: Declaration) -> str:
+    """With a space, so that no reference has this name: what reads a resource gets a symbol."""
+    if is_cluster(declaration):
+        return declaration.address
+    return f"{declaration.keyword} {reference_to(declaration)}"
+
+
+def _references(text: str) -> set[str]:
+    return {"".join(each.split()) for each in set(re.findall(_REFERENCE, text))}
+
+
+def _places_in(module: Declarations) -> Iterator[tuple[str, Place]]:
+    for name, definitions in module.locals.items():
+        yield f"local.{name}", Place(*definitions[-1])
+    for each in module.all():
+        if each.keyword == "module" and each.name in module.called:
+            for name, places in items_of(each.definitions).items():
+                yield f"argument {each.name} {name}", places[0]
+        elif each.keyword != "variable":
+            yield from ((_as_reader(each), Place(d.file, d.block.body)) for d in each.definitions)
+    for file in module.source.files if module.source.is_terragrunt else ():
+        if inputs := file.document.body.attribute("inputs"):
+            yield "inputs ", Place(file, inputs)

@@ -1,0 +1,118 @@
+"""The arguments of a cluster as the provider receives them: in its schema's types, or refused."""
+
+from typing import Any
+
+from ..atlas.provider_schema import FieldFacts
+from ..terraform.values.exact.convert import convert
+from ..terraform.values.exact.errors import EvaluationError
+from ..terraform.values.exact.types import STRING
+from ..terraform.values.exact.value import Value
+from . import samples
+from .arguments import Arguments, Invalid, Place
+from .assumptions import Assumptions
+from .forms import Form, Path, is_old_name, schema_of, type_of
+from .requests import PROVIDERS_ZONE, Plain
+
+_ANY_VALUE = FieldFacts("value", True, False, False, False)
+_SET_DEFAULTS = {"zone_name": PROVIDERS_ZONE}
+_OPTIONAL_BEFORE_1_12 = ("instance_size",)
+
+
+class Receiver:
+    """What is null is left out. A value that stays unknown is a `Value`."""
+
+    def __init__(self, type: str, form: Form, assumptions: Assumptions) -> None:
+        self._schema, self._form, self._assumptions = schema_of(type, form), form, assumptions
+
+    def body(self, arguments: Arguments, path: Path = ()) -> Plain:
+        """Raises Invalid. Blocks that the provider takes for one are merged in `arguments` too."""
+        found: Plain = {}
+        for name, given in arguments.values.items():
+            place, facts = arguments.items[name][0], self._schema[path].get(name)
+            if not (facts.settable if facts else not is_old_name(name)):
+                raise Invalid(f"the resource has no argument {name} here", place)
+            if facts and arguments.is_block(name) and not self._takes_block(name, facts):
+                raise Invalid(f"{name} has to be an argument, and is a block", place)
+            if facts and isinstance(given, list) and (*path, name) in self._schema:
+                found[name] = self._blocks(given, (*path, name), facts)
+            else:
+                value = arguments.as_value(name)
+                found[name] = self._value(value, (*path, name), facts or _ANY_VALUE, place)
+        return self._complete(found, path, arguments.place)
+
+    def _takes_block(self, name: str, facts: FieldFacts) -> bool:
+        return facts.as_block or (self._form.has_blocks and name == "bi_connector")
+
+    def _blocks(self, blocks: list[Arguments], path: Path, facts: FieldFacts) -> list[Plain]:
+        received = [(block, self.body(block, path)) for block in blocks]
+        if facts.shape == "set":
+            received = list({_set_key(plain): (block, plain) for block, plain in received}.values())
+            blocks[:] = [block for block, _ in received]
+        elif len(blocks) > 1 and path[-1] not in ("replication_specs", "region_configs"):
+            raise Invalid(f"there can be only one {path[-1]}", blocks[1].place)
+        return [plain for _, plain in received]
+
+    def _value(self, value: Value, path: Path, facts: FieldFacts, place: Place) -> Any:
+        name = path[-1]
+        if facts.shape == "value":
+            return self._primitive(value, name, place)
+        if name in samples.BY_ARGUMENT:
+            value = self._assumptions.settled(value, samples.BY_ARGUMENT[name])
+        elif facts.shape == "list":
+            value = self._assumptions.settled(value, samples.ELEMENTS)
+        if value.is_null or not value.is_known:
+            return None if value.is_null else value
+        if not (value.is_mapping if facts.shape in ("map", "object") else value.is_sequence):
+            raise Invalid(f"{name} cannot be {value.description}", place)
+        if facts.shape == "map":
+            return {key: self._primitive(v, "value", place) for key, v in value.members.items()}
+        if facts.shape == "object":
+            return self._object(value, path, place)
+        if path not in self._schema:
+            return sorted({self._primitive(each, "value", place) for each in value.items}, key=str)
+        return [self._object(each, path, place) for each in value.items]
+
+    def _object(self, value: Value, path: Path, place: Place) -> Any:
+        """Terraform drops a key that the schema does not have, and says nothing."""
+        value = self._assumptions.filled(value) if not value.is_known else value
+        if not value.is_known:
+            return value
+        if not value.is_mapping:
+            raise Invalid(f"{path[-1]} cannot hold {value.description}", place)
+        found = {
+            name: self._value(member, (*path, name), facts, place)
+            for name, member in value.members.items()
+            if (facts := self._schema[path].get(name)) and facts.settable
+        }
+        return self._complete(found, path, place)
+
+    def _primitive(self, value: Value, name: str, place: Place) -> Any:
+        type = type_of(name) if name in samples.BY_ARGUMENT or is_old_name(name) else value.type
+        wanted = samples.BY_ARGUMENT.get(name) or samples.BY_KIND.get(type.kind, samples.TEXT)
+        value = self._assumptions.settled(value, wanted)
+        if not value.is_known:
+            return value
+        if value.data == "" and type == STRING and self._form.has_blocks:
+            return None  # The plugin SDK cannot tell it from null.
+        try:
+            return convert(value, type).plain()
+        except EvaluationError:
+            raise Invalid(f"{name} needs a {type.kind}", place) from None
+
+    def _complete(self, found: Plain, path: Path, place: Place) -> Plain:
+        found = {name: value for name, value in found.items() if value is not None and value != []}
+        for name, facts in self._schema[path].items():
+            is_excused = name in _OPTIONAL_BEFORE_1_12 or path[-1:] == ("tags",)
+            if facts.required and name not in found and not is_excused:
+                raise Invalid(f"{name} is required", place)
+        return found
+
+
+def _set_key(value: Any) -> object:
+    """Equal for two blocks that the plugin SDK takes for one, once it has filled in defaults."""
+    if isinstance(value, list):
+        return frozenset(map(_set_key, value))
+    if not isinstance(value, dict):
+        return value
+    members = value.items()
+    return frozenset((k, _set_key(v)) for k, v in members if v != _SET_DEFAULTS.get(k, 0))
