@@ -171,6 +171,18 @@ LINKS = "X.connection_strings.private_endpoint"
             "flatten(X.connection_strings[*].private_endpoint)",
             f"flatten([coalesce({LINKS}, [])])",
         ),
+        (CLUSTER, "sort(X.tags[*].key)", "sort(keys(coalesce(X.tags, {})))"),
+        (CLUSTER, "X.tags[*].key", "toset([for key, value in"),
+        (
+            spread(),
+            "sum(flatten([for z in X.replication_specs : z.regions_config[*].priority]))",
+            "sum(flatten([for z in [X.replication_specs[0]] : z.region_configs[*].priority]))",
+        ),
+        (
+            spread(),
+            "toset(X.replication_specs[*].regions_config[*].priority)",
+            "toset([local.main_regions_config[*].priority])",
+        ),
         (CLUSTER, "length(X.tags)", "length(coalesce(X.tags, {}))"),
         (
             CLUSTER,

@@ -96,3 +96,10 @@ def test_lookup_gives_its_default_only_where_it_did(migrate, holder, after):
     local = f"locals {{\n  db = {holder.replace('X', A)}\n}}\n"
     read = output('try(lookup(local.db, "srv_address", "unset"), "none")')
     assert after in migrate(cluster("a", "count = var.n") + local + read).changed["main.tf"]
+
+
+def test_a_value_that_is_rebuilt_inside_a_heredoc_stays_on_its_line(migrate):
+    loop = f"  %{{ for each in {A} ~}}\n    id: ${{each.id}}\n  %{{ endfor ~}}\n"
+    text = migrate(cluster("a", "count = 2") + output(f"<<-EOT\n{loop}  EOT")).changed["main.tf"]
+    lines = text.partition("<<-EOT\n")[2].splitlines()
+    assert lines[1].startswith("    id: ${join(") and lines[2] == "  %{ endfor ~}"

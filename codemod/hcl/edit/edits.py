@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..syntax.document import Document
@@ -14,12 +15,13 @@ from ..syntax.nodes import (
     Item,
     Label,
     Node,
+    Template,
     Traversal,
     Variable,
 )
-from .code import Code, Precedence, join, lines, separated
+from .code import Code, Form, Precedence, join, lines, separated
 from .comments import Comments, arrange, in_place_of
-from .quote import Quoted, Quoter, precedence_of
+from .quote import Quoted, Quoter, overlapping, precedence_of
 from .splice import Splice, apply_splices
 from .wrap import apply_and_wrap
 
@@ -204,6 +206,8 @@ class Editor:
     def _fitted(self, code: Code, edit: _Edit) -> Code:
         if edit.within and code.pieces and self._is_one_line(edit.within):
             return join("\n", code, "\n")
+        if code.is_multiline and _is_in_template(self.document.body, edit.start, edit.end):
+            return _on_one_line(code)  # More lines would be taken for the text around them.
         return code
 
     def _whole_lines(self, edit: _Edit) -> tuple[int, int] | None:
@@ -228,3 +232,17 @@ class Editor:
         if after_blank and closes and end not in kept:
             start = max(previous, removals[-1][1] if removals else 0)
         removals.append((start, end))
+
+
+def _is_in_template(node: Node, start: int, end: int) -> bool:
+    if isinstance(node, Template):
+        return node.start < start and end < node.end
+    return any(_is_in_template(child, start, end) for child in overlapping(node, start, start + 1))
+
+
+def _on_one_line(code: Code) -> Code:
+    """Without the line breaks that `object_of` has put in."""
+    is_tall = code.form is Form.OBJECT and code.pieces[0] == "{\n" and not code.comments
+    flat = {"{\n": "{ ", "\n": ", ", "\n}": " }"} if is_tall else {}
+    pieces = (_on_one_line(p) if isinstance(p, Code) else flat.get(str(p), p) for p in code.pieces)
+    return replace(code, pieces=tuple(pieces))

@@ -100,8 +100,14 @@ def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -
         message = "this is one entry for each zone: if the cluster had no num_shards, undo the edit"
         specs = Zones(zone, Caveat(VALUE_CHANGES, message))
     may_lack_specs = is_data and context.once(is_mocked)
+    secrets = has_secrets_in_id(context.preview(declaration))
     return cluster_view(
-        specs, context.syntax, in_blocks, is_data=is_data, may_lack_specs=may_lack_specs
+        specs,
+        context.syntax,
+        in_blocks,
+        is_data=is_data,
+        may_lack_specs=may_lack_specs,
+        secrets=secrets,
     )
 
 

@@ -90,8 +90,8 @@ class _Regions(Listed):
     def in_any_order(self) -> View:
         return _Regions(self._region, self._is_single, needs_order=False)
 
-    def counted(self, value: Code) -> Code:
-        return value
+    def length(self, value: Code) -> Code:
+        return code.call("length", value)
 
     def only(self, value: Code) -> Reading | None:
         return Reading(value.index(0), self.element) if self._is_single else None

@@ -6,7 +6,9 @@ from functools import partial
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.loops import LoopVariables
-from ....terraform.blocks.members import Member, find_term
+from ....hcl.syntax.nodes import Attribute, Expression
+from ....terraform.blocks.members import Member, Origin, find_field
+from ....terraform.config.scope import Scope, local_value, references
 from ....terraform.readers.flow.views import (
     EVERYTHING,
     KEPT,
@@ -26,6 +28,7 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
+from ...context import PROVIDER
 from ..schema import OPTIONS_GONE_IN_2
 from ..syntax import Syntax
 from .findings import VALUE_CHANGES
@@ -57,8 +60,32 @@ class EncodedId(Traced):
 
 
 def has_secrets_in_id(members: Sequence[Member]) -> bool:
-    terms = (find_term(members, name) for name in ("project_id", "name", "provider_name"))
-    return any(term.known.sensitive for term in terms if term)
+    fields = (find_field(members, name) for name in ("project_id", "name", "provider_name"))
+    return any(
+        field.term.known.sensitive or _may_hide_secret(field.origin) for field in fields if field
+    )
+
+
+def _may_hide_secret(argument: Origin) -> bool:
+    """Whether it comes from a caller that was not scanned, another module or another provider."""
+    if not isinstance(argument.item, Attribute) or not argument.scope:
+        return False
+    pending, seen = [(argument.item.value, argument.scope)], set[Expression]()
+    while pending:
+        node, scope = pending.pop()
+        module = scope.module
+        for _, reference in () if node in seen else references(node, scope):
+            kind, name = reference.kind, reference.names[0] if reference.names else ""
+            is_foreign = kind in ("resource", "data") and not name.startswith(PROVIDER)
+            if is_foreign or kind == "module" or (kind == "var" and module.has_unseen_callers):
+                return True
+            if kind == "local":
+                pending += filter(None, [local_value(module, name)])
+            for call in module.callers if kind == "var" else ():
+                if given := call.argument(name):
+                    pending.append((given[1], Scope(call.module, given[0], call)))
+        seen.add(node)
+    return False
 
 
 class _ConnectionStrings(Record):

@@ -67,8 +67,8 @@ class Zones(Elements):
         reading = self._named(value, _names(value).index(key))
         return Reading(noted(reading.code, self._doubt), reading.view)
 
-    def counted(self, value: Code) -> Code | None:
-        return noted(_names(value), self._doubt)
+    def length(self, value: Code) -> Code:
+        return noted(code.call("length", _names(value)), self._doubt)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         zone = LoopVariables("zone")
@@ -105,8 +105,8 @@ class OneZone(Zones):
     def only(self, value: Code) -> Reading:
         return self.item(value, code.number(0), 0)
 
-    def counted(self, value: Code) -> None:
-        """`[specs[0]]` is short already, and still depends on the cluster."""
+    def length(self, value: Code) -> Code:
+        return code.number(1)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         return code.tuple_of(read(self.only(value)))
@@ -127,15 +127,15 @@ class CountedZones(Zones):
         if position is not None and position < len(self._written):
             start = _total(self._unmarked.operands[:position])
             return self._zone(value, start, self._written[position])
-        before = code.call("slice", self._unmarked, code.number(0), key)
-        start = code.call("sum", code.call("concat", code.tuple_of(code.number(0)), before))
-        return self._zone(value, key if position == 0 else start, self._counts.index(key))
+        return self._zone(value, self._start(key, position), self._counts.index(key))
 
-    def counted(self, value: Code) -> Code | None:
+    def length(self, value: Code) -> Code:
         match self._unmarked:
+            case Code(Form.TUPLE):
+                return code.number(len(self._written))
             case Code(Form.NAMED, _, [Code(Form.FOR, _, [zones, _])]):
-                return noted(zones, self._home)
-        return None if self._written else noted(self._unmarked, self._home)
+                return noted(code.call("length", zones), self._home)
+        return noted(code.call("length", self._unmarked), self._home)
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         if self._written:
@@ -146,6 +146,14 @@ class CountedZones(Zones):
         return noted(
             zone.to_list(positions_of, read(self.item(value, zone.value, None))), self._home
         )
+
+    def _start(self, key: Code, position: int | None) -> Code:
+        if position in (0, 1):
+            return self._unmarked.index(0) if position else key
+        before = code.call("slice", self._unmarked, code.number(0), key)
+        if position is None:  # `sum` fails on an empty list.
+            before = code.call("concat", code.tuple_of(code.number(0)), before)
+        return code.call("sum", before)
 
     def _zone(self, specs: Code, start: Code, count: Code) -> Reading:
         def local(value: Code) -> Code:

@@ -95,8 +95,8 @@ class View:
         """The element of a list that is known to hold just one."""
         return None
 
-    def counted(self, value: Code) -> Code | None:
-        """A collection that has as many elements as the old one, and is shorter to write."""
+    def length(self, value: Code) -> Code | None:
+        """The number of old elements, if that can be had without rebuilding them."""
         return None
 
     def in_any_order(self) -> "View":
@@ -285,13 +285,29 @@ class Pairs(View):
     def item(self, value: Code, key: Code, position: int | None) -> Reading:
         return Reading(code.call("tolist", self.carried(value).code).index(key))
 
-    def counted(self, value: Code) -> Code:
-        return code.call("coalesce", value, code.object_of({}))
+    def length(self, value: Code) -> Code:
+        return code.call("length", self.entries(value))
+
+    def in_any_order(self) -> View:
+        return _UnorderedPairs()
 
     def carried(self, value: Code) -> Reading:
         entry = LoopVariables("value", "key")
         pair = code.object_of({"key": entry.key, "value": entry.value})
-        return Reading(code.call("toset", entry.to_list(self.counted(value), pair)))
+        return Reading(code.call("toset", entry.to_list(self.entries(value), pair)))
+
+    def entries(self, value: Code) -> Code:
+        return code.call("coalesce", value, code.object_of({}))
+
+
+class _UnorderedPairs(Pairs):
+    def mapped(self, value: Code, read: Mapper) -> Code:
+        """`tags[*].key` becomes `keys(tags)`."""
+        listed = super().mapped(value, read)
+        for name in ("key", "value"):
+            if listed == self.carried(value).code.splat(name):
+                return code.call(f"{name}s", self.entries(value))
+        return listed
 
 
 class Traced(View):

@@ -30,10 +30,21 @@ from .read_edit import ReadEdit, Value, stepped
 
 
 class Chain(ReadEdit):
-    """`guarded` says that `try` or `can` catches its errors."""
+    """`guarded` says that `try` or `can` catches its errors.
 
-    def __init__(self, draft: Draft, node: Expression, scope: Scope, guarded: bool = False) -> None:
+    `free_levels` is for how many levels of lists in its result the order makes no difference.
+    """
+
+    def __init__(
+        self,
+        draft: Draft,
+        node: Expression,
+        scope: Scope,
+        guarded: bool = False,
+        free_levels: int = 0,
+    ) -> None:
         super().__init__(draft, node, scope)
+        self._free_levels = free_levels
         self._is_guarded = guarded
         self._may_fail = False  # Whether the steps so far may find nothing.
 
@@ -54,8 +65,14 @@ class Chain(ReadEdit):
                 element = self._step(value, index, editor.quote_span(index.start, start), False)
                 value = self.follow(element, for_each, step.end)
             else:
+                value = value if steps else self._in_any_order(value)
+                self._free_levels -= (used := self._free_levels if steps else 1)
                 value = self._splat(value, step, spelled, for_each, goes_on=bool(steps))
+                self._free_levels += used
         return value
+
+    def finish(self, value: Value) -> Traces:
+        return super().finish(self._in_any_order(value))
 
     def attribute(self, value: Value, name: str) -> Value:
         def read(trace: Trace) -> Reading:
@@ -77,14 +94,19 @@ class Chain(ReadEdit):
         return reading and Value(reading.code, stepped(value.traces[0], reading.view))
 
     def length(self, value: Value) -> Value | None:
-        """The length of an old list, if that can be had without rebuilding the list."""
         if len(value.traces) != 1 or not value.viewed:
             return None
-        if (counted := value.traces[0].view.counted(value.code)) is None:
+        if (length := value.traces[0].view.length(value.code)) is None:
             return None
         self._sources += value.traces
         self._sites.need(value.traces, {})
-        return Value(self._failing_alike(value.code, Reading(code.call("length", counted))), ())
+        return Value(self._failing_alike(value.code, Reading(length)), ())
+
+    def _in_any_order(self, value: Value) -> Value:
+        if self._free_levels <= 0:
+            return value
+        traces = (t if t.path else t._replace(view=t.view.in_any_order()) for t in value.traces)
+        return Value(value.code, tuple(traces))
 
     def _step(self, value: Value, step: GetAttr | Index, spelled: Code, is_last: bool) -> Value:
         key = step_key(step)

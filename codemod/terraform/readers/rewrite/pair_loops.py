@@ -36,5 +36,5 @@ def loop_over_map(loop: For, scope: Scope, pairs: Value, editor: Editor, edit: R
     start += len(head) - len(head.lstrip())
     clause = code.join(f"for {names['key']}, {names['value']} in ")
     editor.replace_span(start, loop.collection.start, clause)
-    edit.write(Value(view.counted(pairs.code), pairs.traces))
+    edit.write(Value(view.entries(pairs.code), pairs.traces))
     return True

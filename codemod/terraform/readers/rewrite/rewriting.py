@@ -1,6 +1,6 @@
 """The flow of converted resources, which rewrites each read where it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ....hcl.edit import code
@@ -30,7 +30,7 @@ class RewritingFlow(Flow):
         super().__init__(declaration.type for declaration in draft.conversions)
         self.draft = draft
         self._entered: dict[Node, Traces] = {}
-        self._unordered: set[Node] = set()  # Collections of loops whose order does not matter.
+        self._free_levels: dict[Node, int] = {}  # See `Chain`.
         self._mocks = MockedOutputs(draft, modules)
         self._mocked: dict[tuple[Declaration, Traces], Traces] = {}
 
@@ -50,18 +50,14 @@ class RewritingFlow(Flow):
     def traversal(
         self, node: nodes.Traversal | nodes.Variable, scope: Scope, guarded: bool
     ) -> Traces:
-        chain = Chain(self.draft, node, scope, guarded)
+        chain = Chain(self.draft, node, scope, guarded, self._free_levels.get(node, 0))
         value = self.read(node, scope, chain, guarded)
-        if value and node in self._unordered:
-            traces = (t if t.path else t._replace(view=t.view.in_any_order()) for t in value.traces)
-            value = Value(value.code, tuple(traces))
         return chain.finish(value) if value else ()
 
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
-        match call:
-            case Call(name=name, arguments=[nodes.For() as loop, *_]) if name in IGNORING_ORDER:
-                self._unordered.add(loop.collection)
+        if call.name in IGNORING_ORDER and call.arguments:
+            self._free_levels.update(_order_free(call.arguments[0]))
         value = self._shortcut(call, scope, chain, guarded)
         return chain.finish(value) if value else super().call(call, scope, guarded)
 
@@ -89,8 +85,8 @@ class RewritingFlow(Flow):
 
     def loop(self, node: nodes.For | nodes.ForDirective, scope: Scope, guarded: bool) -> Traces:
         if isinstance(node, nodes.For) and node.key and not node.grouping:
-            self._unordered.add(node.collection)
-        if isinstance(node, nodes.For) and node.collection in self._unordered:
+            self._free_levels.update(_order_free(node.collection))
+        if isinstance(node, nodes.For) and node.collection in self._free_levels:
             chain = Chain(self.draft, node.collection, scope, guarded)
             value = self._list(node.collection, scope, chain, guarded)
             if value and loop_over_map(node, scope, value, self.draft.editor(scope.file), chain):
@@ -286,3 +282,14 @@ def _flattened(chain: Chain, loop: nodes.For, scope: Scope, listed: Value) -> Va
     if scope.owner and scope.owner.keyword == "output":  # A plan would show a tuple become a list.
         return Value(code.call("flatten", chain.settle(found, loop).code), ())
     return found
+
+
+def _order_free(node: Expression, levels: int = 1) -> Iterator[tuple[Node, int]]:
+    """If the order of a list does not matter, neither does that of the lists it is made from."""
+    yield node, levels
+    match node:
+        case Call(name="flatten", arguments=[inner]):
+            yield from _order_free(inner, levels + 1)
+        case nodes.For(key=None):
+            yield from _order_free(node.collection)
+            yield from _order_free(node.value, levels - 1) if levels > 1 else ()
