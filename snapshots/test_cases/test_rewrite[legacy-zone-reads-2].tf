@@ -59,15 +59,8 @@ output "regions" {
 }
 
 output "readers" {
-  # Kept as it was before the provider upgrade, so that what reads it does not change.
   value = sum(flatten([
-    for zone in [mongodbatlas_advanced_cluster.ledger.replication_specs[0]] : toset([for region in zone.region_configs : {
-      analytics_nodes = try(region.analytics_specs.node_count, 0)
-      electable_nodes = try(region.electable_specs.node_count, 0)
-      priority        = region.priority
-      read_only_nodes = try(region.read_only_specs.node_count, 0)
-      region_name     = region.region_name
-    }])[*].read_only_nodes
+    for zone in [mongodbatlas_advanced_cluster.ledger.replication_specs[0]] : [for region in zone.region_configs : try(region.read_only_specs.node_count, 0)]
   ]))
 }
 

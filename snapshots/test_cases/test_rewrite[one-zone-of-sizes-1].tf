@@ -70,9 +70,7 @@ locals {
 }
 
 output "second_size" {
-  value = mongodbatlas_advanced_cluster.uneven.replication_specs[
-    sum(concat([0], slice(local.uneven_shard_counts, 0, 1)))
-  ].region_configs[0].electable_specs[0].instance_size
+  value = mongodbatlas_advanced_cluster.uneven.replication_specs[local.uneven_shard_counts[0]].region_configs[0].electable_specs[0].instance_size
 }
 
 output "sandbox_scales" {

@@ -52,8 +52,7 @@ moved {
 }
 
 output "tag_keys" {
-  # Kept as it was before the provider upgrade, so that what reads it does not change.
-  value = sort(toset([for key, value in coalesce(mongodbatlas_advanced_cluster.billing.tags, {}) : { key = key, value = value }])[*].key)
+  value = sort(keys(coalesce(mongodbatlas_advanced_cluster.billing.tags, {})))
 }
 
 output "labels" {

@@ -72,5 +72,5 @@ output "west" {
 }
 
 output "sizes" {
-  value = [length([mongodbatlas_advanced_cluster.world.replication_specs[0], mongodbatlas_advanced_cluster.world.replication_specs[3]]), mongodbatlas_advanced_cluster.world.disk_size_gb]
+  value = [2, mongodbatlas_advanced_cluster.world.disk_size_gb]
 }

@@ -70,3 +70,10 @@ def test_the_authors_expression_keeps_its_shape_where_it_is_moved():
     editor, (item,) = Editor(document), document.body.items
     editor.replace(item, code.lines("b {", f"a = {moved}", f"c = max({moved}, 1)", "}"))
     assert editor.result() == f"b {{\n  a = {moved}\n  c = max(\n    {moved},\n    1\n  )\n}}\n"
+
+
+def test_new_lines_are_realigned_after_a_break_beside_unformatted_ones():
+    document = parse("z {\n  odd=1\n  a = 1\n}\n")
+    editor, value = Editor(document), document.body.items[0].body.items[1].value
+    editor.replace(value, code.lines("{", f"long_name = {LONG} ? {LONG} : 0", "b = 1", "}"))
+    assert "\n    b = 1\n" in editor.result() and "\n  odd=1\n" in editor.result()

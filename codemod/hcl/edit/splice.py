@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
@@ -13,14 +13,16 @@ from ..syntax.errors import located
 from ..syntax.lexer import tokenize
 from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, Token
 from .layout import INDENT, Line, lay_out
-from .spliced_text import Splice, SplicedText
+from .spliced_text import Splice, SplicedText, Words
 
 __all__ = ["Splice", "apply_splices"]
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 
 
-def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
+def apply_splices(
+    document: Document, splices: Iterable[Splice], kept_lines: Container[Words] | None = None
+) -> str:
     """The edited text. New text needs its line breaks, but no indentation or alignment.
 
     New lines are laid out as `terraform fmt` would, but with the indent of the code around them.
@@ -29,7 +31,7 @@ def apply_splices(document: Document, splices: Iterable[Splice]) -> str:
     Raises `ValueError` if splices overlap, and `HclSyntaxError` if they leave a bracket or quote
     unpaired within the top-level items they touch.
     """
-    draft = SplicedText(document.text, splices)
+    draft = SplicedText(document.text, splices, kept_lines)
     pieces: list[str] = []
     position = 0
     with located(draft.text):

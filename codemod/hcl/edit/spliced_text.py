@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 _INDENTATION = re.compile(r"\ufeff?[ \t]*")
+
+Words = tuple[str, ...]
 
 
 class Splice(NamedTuple):
@@ -18,8 +20,12 @@ class Splice(NamedTuple):
 
 
 class SplicedText:
-    def __init__(self, old_text: str, splices: Iterable[Splice]) -> None:
-        self.old_text = old_text
+    """If earlier edits made `old_text`, `kept_lines` has the words of each line that they kept."""
+
+    def __init__(
+        self, old_text: str, splices: Iterable[Splice], kept_lines: Container[Words] | None = None
+    ) -> None:
+        self.old_text, self._kept_lines = old_text, kept_lines
         if old_text.startswith("\ufeff"):
             splices = (Splice(start or 1, end or 1, text) for start, end, text in splices)
         self.splices = sorted(splices, key=lambda splice: (splice.start, splice.end))
@@ -65,11 +71,13 @@ class SplicedText:
         if start not in self._new_lines:
             indentation = _INDENTATION.match(self.text, start)
             assert indentation
-            first = indentation.end()
+            first, end = indentation.end(), self.text.find("\n", start)
+            words = tuple(self.text[start : end if end >= 0 else None].split())
             self._new_lines[start] = (
                 self.is_new_gap(start, first + 1)
                 or self._was_mid_line(start)
-                or self._breaks_old_line(self.text.find("\n", start))
+                or self._breaks_old_line(end)
+                or (self._kept_lines is not None and words not in self._kept_lines)
             )
         return self._new_lines[start]
 

@@ -9,7 +9,7 @@ What the author wrote keeps its shape at any length, and so do references and st
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ..syntax import nodes
 from ..syntax.document import Document
@@ -18,7 +18,7 @@ from ..syntax.nodes import Expression, Node
 from ..syntax.reparse import reparse
 from .quote import overlapping
 from .splice import Splice, apply_splices
-from .spliced_text import SplicedText
+from .spliced_text import SplicedText, Words
 
 MAX_WIDTH = 120
 _MAX_PASSES = 12
@@ -30,10 +30,16 @@ def apply_and_wrap(document: Document, splices: Sequence[Splice]) -> str:
     text = apply_splices(document, splices)
     if not any(_long_lines(text, set())):
         return text
-    kept = _authors_lines(SplicedText(document.text, splices), text)
+    draft = SplicedText(document.text, splices)
+    starts = accumulate((len(line) + 1 for line in draft.text.split("\n")), initial=0)
+    lines = list(zip(starts, text.split("\n"), strict=False))  # Layout changes only spaces.
+    kept = {
+        tuple(line.split()) for at, line in lines if line[MAX_WIDTH:] and not _is_new(draft, at)
+    }
     if not any(_long_lines(text, kept)):
         return text
     written = {_spelling(document, n) for n in document.body.walk() if isinstance(n, _BREAKABLE)}
+    old_lines = {tuple(line.split()) for at, line in lines if not draft.is_on_new_line(at)}
     for _ in range(_MAX_PASSES):
         if not (long := list(_long_lines(text, kept))):
             break
@@ -47,11 +53,11 @@ def apply_and_wrap(document: Document, splices: Sequence[Splice]) -> str:
                 breaks += _Line(document, start, end, written).breaks()
         if not breaks:
             break
-        text = apply_splices(document, breaks)
+        text = apply_splices(document, breaks, old_lines)
     return text
 
 
-def _long_lines(text: str, kept: set[tuple[str, ...]]) -> Iterator[tuple[int, int]]:
+def _long_lines(text: str, kept: set[Words]) -> Iterator[tuple[int, int]]:
     start = 0
     for line in text.split("\n"):
         if len(line.rstrip()) > MAX_WIDTH and tuple(line.split()) not in kept:
@@ -59,17 +65,13 @@ def _long_lines(text: str, kept: set[tuple[str, ...]]) -> Iterator[tuple[int, in
         start += len(line) + 1
 
 
-def _authors_lines(draft: SplicedText, text: str) -> set[tuple[str, ...]]:
-    """The words of each long line in `text`, unless one edit wrote all of it or all its value."""
-    kept, start = set(), 0
-    for pasted, line in zip(draft.text.split("\n"), text.split("\n"), strict=False):
-        if len(line) > MAX_WIDTH:
-            starts = (re.match(pattern, pasted) for pattern in (r"\s*", r"[^=]*=\s*"))
-            ends = (draft.end_of_new(start + each.end()) - start for each in starts if each)
-            if not any(re.match(r"[\s,]*($|#|//|/\*)", pasted[end:]) for end in ends):
-                kept.add(tuple(line.split()))
-        start += len(pasted) + 1
-    return kept
+def _is_new(draft: SplicedText, start: int) -> bool:
+    """Whether one edit wrote all of the line at an offset, or all of its value."""
+    end = draft.text.find("\n", start)
+    line = draft.text[start : end if end >= 0 else None]
+    heads = (re.match(pattern, line) for pattern in (r"\s*", r"[^=]*=\s*"))
+    ends = (draft.end_of_new(start + head.end()) - start for head in heads if head)
+    return any(re.match(r"[\s,]*($|#|//|/\*)", line[end:]) for end in ends)
 
 
 def _spelling(document: Document, node: Node) -> str:
