@@ -13,7 +13,7 @@ from tf_migrate.terraform.dumps.schema import Category, read_schemas
 PREFIXES = {Category.RESOURCE: "", Category.DATA: "data.", Category.PROVIDER: "provider."}
 
 
-def letters(field):
+def letters(field, is_deprecated):
     """The code that provider_schema.py reads."""
     shape = field.collections[0][0] if field.collections else "o" if field.members else "v"
     flags = {
@@ -21,14 +21,16 @@ def letters(field):
         "B": field.settable and field.as_block,
         "R": field.required and not field.is_typed_only,
         "S": field.sensitive,
+        "D": is_deprecated,
     }
     return shape + "".join(letter for letter, is_set in flags.items() if is_set)
 
 
-def flattened(field, prefix=""):
+def flattened(field, prefix="", is_inside_deprecated=False):
     for name, member in field.members.items():
-        yield prefix + name, letters(member)
-        yield from flattened(member, f"{prefix}{name}.")
+        is_deprecated = is_inside_deprecated or {field.deprecation, member.deprecation} != {None}
+        yield prefix + name, letters(member, is_deprecated)
+        yield from flattened(member, f"{prefix}{name}.", is_deprecated)
 
 
 def table(dumps):

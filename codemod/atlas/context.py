@@ -20,6 +20,7 @@ from ..terraform.dumps.providers import is_from_opentofu
 from ..terraform.values.evaluate import Evaluator
 from .cluster.live import Live, States
 from .cluster.syntax import SYNTAX, Syntax
+from .pipelines import FindPipelines
 
 T = TypeVar("T")
 PROVIDER = "mongodbatlas"
@@ -32,6 +33,7 @@ class Context:
     options: Options
     evaluator: Evaluator = field(default_factory=Evaluator)
     outer: "Context | None" = None  # Also has the modules that only read the state of these.
+    find_pipelines: FindPipelines = lambda folder: ()
     _results: dict[object, Any] = field(default_factory=dict)
 
     def once(self, compute: Callable[["Context"], T]) -> T:

@@ -20,15 +20,22 @@ from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
 from .mocks import update_tests
 from .on_save import refuse_risks, with_one_hint
+from .pipelines import FindPipelines
 from .remote_modules import NEEDS_RELEASE, check_remote_calls
 from .rule import Rule
 from .rules.provider_version import ConstraintEdits, outdated_constraints, unreadable_constraints
-from .terraform_version import check_terraform_version
+from .terraform_version import advise_authors, check_terraform_version
 
 
-def migrate(modules: list[Module], options: Options, *, on_save: bool = False) -> Outcome:
+def migrate(
+    modules: list[Module],
+    options: Options,
+    *,
+    on_save: bool = False,
+    find_pipelines: FindPipelines = lambda folder: (),
+) -> Outcome:
     """`on_save` leaves alone whatever a person should look at before it changes."""
-    context = Context(declare(modules), options)
+    context = Context(declare(modules), options, find_pipelines=find_pipelines)
     suppressions = Suppressions(file for module in modules for file in module.files)
     outcome = _Migration(context, suppressions, on_save).run()
     # The comment that leaves a cluster alone must not hide that this holds back the others.
@@ -104,7 +111,7 @@ class _Migration:
             if not module.source.is_bystander:
                 by_number.setdefault(module.source.provider_group, []).append(module)
         for modules in by_number.values():
-            context = Context(modules, whole.options, whole.evaluator, outer=whole)
+            context = Context(modules, whole.options, whole.evaluator, whole, whole.find_pipelines)
             rules = {conversion: rule for rule, conversion in find_conversions(context)}
             yield _ProviderGroup(context, rules, list(filter(self._is_chosen, rules)))
 
@@ -182,6 +189,7 @@ class _Migration:
                 new_address = f"{prefix}{conversion.new_type}.{conversion.new_name}"
                 outcome.renamed[declaration.address] = new_address
         group.findings += check_terraform_version(context, converted)
+        group.findings += advise_authors(context, converted)
         if context.edits_versions and (converted or not is_stuck):
             for edit in ConstraintEdits(context, draft, migrated).make():
                 if isinstance(edit, Change):

@@ -2,7 +2,8 @@
 
 provider_schema.json has a row for each type, of entries such as `timeouts=oB,oA,oA`: a path, then a
 code for each release, or one for all. A code is a shape's first letter, then A and B if it can be
-set as an attribute and as a block, R if it is required, and S if it is sensitive.
+set as an attribute and as a block, R if it is required, S if it is sensitive, and D if it or what
+holds it is deprecated.
 """
 
 import json
@@ -25,6 +26,7 @@ class FieldFacts(NamedTuple):
     as_block: bool
     required: bool
     sensitive: bool
+    deprecated: bool
 
     @property
     def settable(self) -> bool:
@@ -46,7 +48,7 @@ def fields_of(subject: str, release: str) -> Fields:
         codes = joined.split(",")
         code = codes[RELEASES.index(release) % len(codes)]
         if code != ABSENT:
-            flags = (letter in code for letter in "ABRS")
+            flags = (letter in code for letter in "ABRSD")
             fields[tuple(path.split("."))] = FieldFacts(_SHAPES[code[0]], *flags)
     return fields
 

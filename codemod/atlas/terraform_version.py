@@ -1,7 +1,8 @@
-"""Checks that required_version admits a Terraform that can hand resources to their new types."""
+"""Checks that nothing holds Terraform too old to hand resources to their new types."""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.addresses import state_addresses
@@ -11,6 +12,7 @@ from ..terraform.config.versions import Range, Version, parse_range, required_ve
 from ..terraform.readers.rewrite.draft import Conversion
 from .cluster.schema import ADVANCED, LEGACY
 from .context import PROVIDER, Context
+from .pipelines import settings_for
 
 TERRAFORM_VERSION = Kind(
     "terraform-version",
@@ -22,9 +24,16 @@ TERRAFORM_VERSION = Kind(
 TERRAFORM_PINNED = Kind(
     "terraform-pinned",
     Severity.WARNING,
-    "Terragrunt or a version manager selects a Terraform that cannot hand a resource to its new"
-    " type.",
+    "Terragrunt, a version manager or a pipeline selects a Terraform that cannot hand a resource to"
+    " its new type.",
     "Raise it before the first plan: 1.8 or later for `moved`, 1.7 for `removed` and `import`.",
+)
+CALLERS_NEED_TERRAFORM = Kind(
+    "callers-need-terraform",
+    Severity.NOTE,
+    "A published module now hands a resource to a new type, which older Terraform cannot do.",
+    "Raise required_version, and say so in the release notes. Otherwise a caller learns it from a"
+    " plan that fails.",
 )
 
 _MOVES, _FORGETS = (1, 8, 0), (1, 7, 0)
@@ -37,23 +46,46 @@ _PIN_FILES = {
 def check_terraform_version(context: Context, new: Iterable[Conversion]) -> Iterator[Finding]:
     """Also after the rewrite, for as long as the blocks that need a newer Terraform are there."""
     needs = [need for module in context.modules for need in _of_blocks(module)]
-    for conversion in filter(is_handed_over, new):
-        is_moved = conversion.declaration.type == LEGACY and context.syntax.moves_between_types
-        needs.append(_MOVES if is_moved else _FORGETS)
+    needs += (_needed_by(each, context) for each in new if is_handed_over(each))
     for module in context.modules if needs else ():
         for constraint in required_versions(module):
             if not constraint.admits.overlaps(Range(max(needs))):
                 message = '"{}" rules out Terraform {}.{}'.format(constraint.text, *max(needs))
                 yield TERRAFORM_VERSION.at(constraint.file.locate(constraint.node), message)
         if module.source.entry and not context.uses_opentofu:
-            for where, text in _pins(module.source):
+            for where, text in _pins(module.source, context):
                 if (admits := parse_range(text)) and not admits.overlaps(Range(max(needs))):
                     message = '"{}" rules out Terraform {}.{}'.format(text, *max(needs))
                     yield TERRAFORM_PINNED.at(where, message)
 
 
-def _pins(root: Module) -> Iterator[tuple[Location, str]]:
-    """Terragrunt's, and the nearest of a version manager's within the checkout."""
+def advise_authors(context: Context, new: Iterable[Conversion]) -> Iterator[Finding]:
+    """Where a published module admits a Terraform that is too old, and also one that is not."""
+    handovers: dict[Module, list[Conversion]] = {}
+    for each in filter(is_handed_over, new):
+        handovers.setdefault(each.declaration.module.source, []).append(each)
+    for module in (m for m in context.modules if m.source.is_published and not m.has_backend):
+        if own := [each for part in module.source.code() for each in handovers.get(part, ())]:
+            needed = max(_needed_by(each, context) for each in own)
+            stated = list(required_versions(module))
+            admits = reduce(Range.common, (each.admits for each in stated), Range())
+            if admits.lowest < needed < admits.limit:
+                places = [each.file.locate(each.node) for each in stated]
+                message = 'this module now needs Terraform {0}.{1}: require ">= {0}.{1}"'
+                where = places[0] if places else own[0].declaration.location
+                yield CALLERS_NEED_TERRAFORM.at(where, message.format(*needed))
+
+
+def _needed_by(handover: Conversion, context: Context) -> Version:
+    is_moved = handover.declaration.type == LEGACY and context.syntax.moves_between_types
+    return _MOVES if is_moved else _FORGETS
+
+
+def _pins(root: Module, context: Context) -> Iterator[tuple[Location, str]]:
+    """Those of pipelines and of Terragrunt, and the nearest of a version manager."""
+    for setting in settings_for(root.folder, context.find_pipelines):
+        if setting.version:
+            yield setting.location, setting.version
     if root.terraform_constraint:
         yield root.terraform_constraint
     for folder in (root.folder, *root.folder.parents):

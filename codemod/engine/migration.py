@@ -13,6 +13,8 @@ from ..options import Options
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
+from ..workspace.find.pipelines import Pipelines
+from ..workspace.find.terramate import TerramateSources
 from .batch import has_json
 from .checks import Fault
 from .findings import SETTINGS_CONFLICT
@@ -25,6 +27,9 @@ def rewrite(
 ) -> Result:
     """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first."""
 
+    pipelines = Pipelines(paths)
+    terramate = TerramateSources(paths)
+
     def step(modules: list[Module]) -> Outcome:
         from ..atlas.migrate import migrate
 
@@ -36,7 +41,7 @@ def rewrite(
                     f"its settings differ from those of {os.path.relpath(deciding[0], folder)}"
                 )
                 return Outcome(findings=[SETTINGS_CONFLICT.at(Location(folder), message)])
-        outcome = migrate(modules, options, on_save=on_save)
+        outcome = migrate(modules, options, on_save=on_save, find_pipelines=pipelines.of)
         if has_json(modules):
             from ..atlas.json_blocks import finish_json
 
@@ -45,6 +50,7 @@ def rewrite(
             outcome = _sparing_bystanders(modules, outcome, options, on_save)
         if not on_save:
             outcome.findings += _exits(modules, outcome)
+            outcome.findings = terramate.traced(outcome.findings, modules)
         return outcome
 
     def check(before: list[Module], after: list[Module], outcome: Outcome) -> Iterable[Fault]:
@@ -52,7 +58,12 @@ def rewrite(
 
         return misreads(before, after, outcome, settings.in_folder(_deciding(before)[0]))
 
-    return run(step, paths, settings, check=check, **choices)
+    result = run(step, paths, settings, check=check, **choices)
+    if result.findings:
+        from ..atlas.deprecated import one_note_for_each_cause
+
+        result.findings = one_note_for_each_cause(result.findings)
+    return result
 
 
 def rewrite_on_save(

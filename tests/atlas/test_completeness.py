@@ -122,7 +122,8 @@ def test_each_change_is_rewritten_or_reported(release, target):
 def test_what_the_target_accepts_is_not_reported(target):
     constraint = f'provider "mongodbatlas" {{ version = "~> {TESTED_RELEASE[target]}" }}\n'
     for subject in (each for each in rows() if not each.rstrip("s").endswith("_cluster")):
-        if fields := fields_of(subject, TESTED_RELEASE[target]):
+        is_retired = target == 2 and ("serverless" in subject or "shared_tier" in subject)
+        if not is_retired and (fields := fields_of(subject, TESTED_RELEASE[target])):
             renamed = {verb.path for verb in VERBS if verb.type == subject and verb.gives}
             settable = [p for p, facts in fields.items() if facts.settable and p not in renamed]
             text = constraint + block(subject, fields, *settable)

@@ -131,3 +131,12 @@ def test_a_cluster_that_the_plan_would_delete_is_an_error(tree, run, name, store
 def test_a_cluster_with_no_likely_heir_may_go(run):
     files = {"main.tf": ROOT + cluster(name='"other"'), "s": holding("mongodbatlas_cluster.old")}
     assert run(files, "--state=s") == []
+
+
+def test_the_iterator_of_a_dynamic_block_that_is_gone_is_an_error(migrate):
+    text = cluster(more="tags = { for name, text in var.tags : name => tags.value }")
+    assert migrate(text) == ({}, [("invalid-input", "main.tf", 12)])
+
+
+def test_a_name_that_another_cluster_had_already_is_an_error(migrate):
+    assert migrate({"a.tf": cluster(), "b.tf": cluster()}) == ({}, [("invalid-input", "b.tf", 1)])

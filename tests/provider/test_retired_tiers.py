@@ -51,6 +51,7 @@ def test_a_shared_tier_that_the_state_shows_as_flex_is_written_so(deployed):
     workspace = deployed("shared-tier")
     with workspace.atlas() as project:
         events.convert_shared_tier(project)
+    workspace.init(provider=1)
     # The old cluster resource cannot read a Flex cluster, so only the advanced one is refreshed.
     workspace.run("apply", "-refresh-only", "-auto-approve", f"-target={BLOG}")
     findings = workspace.rewrite(2, "--state=terraform.tfstate")

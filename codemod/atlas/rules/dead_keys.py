@@ -12,7 +12,8 @@ from ...findings import Finding, Kind, Location, Severity
 from ...hcl.syntax import nodes
 from ...terraform.config.declarations import Declaration
 from ...terraform.config.literals import literal_string
-from ...terraform.config.scope import Scope, field_name, through_locals
+from ...terraform.config.refusal import INVALID_INPUT
+from ...terraform.config.scope import Reference, Scope, field_name, references, through_locals
 from ...terraform.readers.rewrite.draft import Draft
 from ...terraform.values.known import Known
 from ..cluster.conversion import ClusterConversion
@@ -52,6 +53,22 @@ def _left_arguments(context: Context, draft: Draft) -> Iterator[Finding]:
                 yield from _Search(context, is_converted).in_cluster(cluster)
 
 
+def _left_iterators(value: nodes.Expression, scope: Scope) -> Iterator[Finding]:
+    """`region.value`, where the `dynamic` block that bound it has become a `for` expression."""
+    for node, reference in references(value, scope):
+        is_iterator = reference.kind == "resource" and reference.names[1] in ("key", "value")
+        if is_iterator and not _is_declared(reference, scope):
+            name = ".".join(reference.names)
+            message = f"{name} belonged to a dynamic block: use the variable of the loop"
+            yield INVALID_INPUT.at(scope.file.locate(node), message)
+
+
+def _is_declared(resource: Reference, scope: Scope) -> bool:
+    header = f'resource "{resource.names[0]}"'
+    is_in_other_file = any(header in text for text in scope.module.source.unparsed)
+    return is_in_other_file or resource.declaration(scope) is not None
+
+
 class _Search:
     def __init__(self, context: Context, is_converted: bool) -> None:
         self._evaluator, self._is_converted = context.evaluator, is_converted
@@ -60,6 +77,9 @@ class _Search:
         self._searched: set[tuple[nodes.Expression, Names]] = set()
 
     def in_cluster(self, cluster: Declaration) -> Iterator[Finding]:
+        for second in [each for each in cluster.definitions if not each.file.is_override][1:]:
+            message = f"{cluster.address} is declared twice: rename the one that was converted"
+            yield INVALID_INPUT.at(second.location, message)
         for block in cluster.definitions:
             scope = Scope(cluster.module, block.file, cluster)
             for item in block.block.body.items:
@@ -69,6 +89,7 @@ class _Search:
                     yield REMOVED_ARGUMENT.at(where, f"{name} is gone: {advice}")
                 elif isinstance(item, nodes.Attribute):
                     yield from self._in_value(item.value, scope, (name,))
+                    yield from _left_iterators(item.value, scope)
                 elif name in SHARED_BLOCKS:
                     yield REMOVED_ARGUMENT.at(
                         where, f"{name} is written as `{name} = {{ ... }}` now"

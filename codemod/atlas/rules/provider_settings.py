@@ -14,6 +14,7 @@ from ...terraform.config.scope import Scope, field_name
 from ...terraform.config.versions import provider_blocks
 from ...terraform.values.known import Known
 from ..context import PROVIDER, Context
+from ..pipelines import settings_for
 from ..rule import Rule
 
 SETTING_IGNORED = Kind(
@@ -30,6 +31,11 @@ _IN_ENVIRONMENT = {
     "base_url": "MONGODB_ATLAS_BASE_URL",
     "is_mongodbgov_cloud": "MONGODB_ATLAS_BASE_URL=https://cloud.mongodbgov.com",
     "realm_base_url": "MONGODB_REALM_BASE_URL",
+}
+_IN_BLOCK = {
+    "MONGODB_ATLAS_BASE_URL": "base_url",
+    "MCLI_OPS_MANAGER_URL": "base_url",
+    "MONGODB_REALM_BASE_URL": "realm_base_url",
 }
 _OF_AWS = (
     "aws_access_key_id",
@@ -75,6 +81,8 @@ def _in_provider(
         else:
             continue
         yield SETTING_IGNORED.at(places[name], f"{name} is ignored when {advice}")
+    if has_keys and not has_role:
+        yield from _in_pipelines(module, given, context)
     if len(keys) == 1 and not has_role:
         message = f"{keys[0]} needs the other key in this block, as the environment's is ignored"
         yield SETTING_IGNORED.at(places[keys[0]], message)
@@ -86,6 +94,14 @@ def _in_provider(
             "with assume_role here, the environment's SECRET_NAME and AWS settings are ignored"
         )
         yield SETTING_IGNORED.at(blocks[0].location, message)
+
+
+def _in_pipelines(module: Declarations, given: list[str], context: Context) -> Iterator[Finding]:
+    for root in module.source.run_by:
+        for setting in settings_for(root.folder, context.find_pipelines):
+            if (name := _IN_BLOCK.get(setting.variable or "")) and name not in given:
+                message = f"{setting.variable} is ignored when the provider block has the keys"
+                yield SETTING_IGNORED.at(setting.location, f"{message}: set {name} there")
 
 
 def _set_values(known: Known) -> frozenset[object]:

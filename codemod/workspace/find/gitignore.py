@@ -1,7 +1,7 @@
 """Asks git what it ignores. Outside a repository, or without git, nothing is ignored."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 
@@ -9,6 +9,12 @@ def repository_of(folder: str) -> str | None:
     """The nearest folder, from this one upwards, that holds a `.git`."""
     path = Path(folder)
     return next((str(each) for each in (path, *path.parents) if (each / ".git").exists()), None)
+
+
+def top_of(folder: Path, given: Iterable[Path]) -> Path:
+    """The top of the checkout that holds a folder. Without git, a given path stands for it."""
+    holding = (each for each in map(Path.resolve, given) if folder.is_relative_to(each))
+    return Path(repository_of(str(folder)) or next(holding, folder))
 
 
 def ignored_below(folder: str) -> set[str]:

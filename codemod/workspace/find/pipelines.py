@@ -1,0 +1,37 @@
+"""The files that tell a CI service, Atlantis or Spacelift how to run Terraform."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import files
+from .gitignore import top_of
+
+_PATTERNS = (
+    ".github/workflows/*.y*ml",
+    ".github/actions/*/action.y*ml",
+    ".gitlab-ci.yml",
+    ".gitlab/ci/*.y*ml",
+    ".circleci/config.yml",
+    ".spacelift/config.yml",
+    "atlantis.y*ml",
+    "azure-pipelines*.y*ml",
+    "bitbucket-pipelines.yml",
+    "buildspec*.y*ml",
+    "cloudbuild*.y*ml",
+)
+
+
+class Pipelines:
+    """Each checkout is searched once."""
+
+    def __init__(self, given: Sequence[Path]) -> None:
+        self._given = given
+        self._found: dict[Path, tuple[tuple[Path, str], ...]] = {}
+
+    def of(self, folder: Path) -> tuple[tuple[Path, str], ...]:
+        """The path and text of each, in the checkout that holds a folder."""
+        top = top_of(folder, self._given)
+        if top not in self._found:
+            paths = sorted(path for pattern in _PATTERNS for path in top.glob(pattern))
+            self._found[top] = tuple((path, files.rough_text(str(path))) for path in paths)
+        return self._found[top]
