@@ -8,14 +8,16 @@ Only a root module may hold them, so a resource in a child module gets one in ea
     }
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Kind, Severity
 from ..hcl.edit import code
 from ..hcl.edit.code import Code, Form, join, lines
+from ..hcl.edit.loops import LoopVariables
 from ..hcl.syntax.nodes import GetAttr, Traversal, Variable
-from ..terraform.config.declarations import Declaration, Definition
+from ..result import EntryKind
+from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.values.terms import Term
 from .cluster.handover import imports_from_configuration
@@ -45,9 +47,7 @@ class Heir(NamedTuple):
     conversion: Conversion  # Gives the new address. Its declaration gives the place and `count`.
     predecessors: Callable[[Route], list["Instance"]]  # What holds its objects in a root's states.
     stored_id: Callable[["Instance"], str | None]  # The id to import, from a predecessor.
-    # The id in the module's own terms. None if only a state has it, or if the resource is not new:
-    # an import that was deleted after its apply must not come back.
-    id_pieces: Sequence[str | Term] | None = None
+    id_pieces: Sequence[str | Term] | None = None  # The id in the module's own terms.
 
     @property
     def address(self) -> str:
@@ -83,16 +83,18 @@ class Imports:
     def _has_unseen_roots(self) -> bool:
         module = self._declaration.module
         is_run_here = self._context.options.assume_root and not module.callers
-        return module.has_unseen_callers and not is_run_here
+        return module.has_unseen_callers and not (is_run_here or _is_example(module))
 
     def _prepare(self, route: Route) -> str | None:
         root, stored = route.top, self._heir.predecessors(route)
         knows_all = bool(root.source.states) and has_every_state(root)
         if not stored and (knows_all or self._is_imported_already(route)):
             return None
+        if _is_example(root):
+            return None
         if root.source.is_called:
             return "it is in a module that others call, where no import may stand"
-        blocks = self._from_states(route, stored) if knows_all else None
+        blocks = self._from_states(route) if knows_all else None
         if blocks is None and self._is_imported_already(route):
             blocks = []
         if blocks is None and self._heir.id_pieces and not self._has_unseen_roots:
@@ -111,30 +113,36 @@ class Imports:
         if knows_all:
             return "the state does not show its id: import it by hand"
         if root.source.states:
-            return "its id differs between workspaces"
+            return "the states of its other workspaces or variable files were not given"
         if root.has_unseen_callers and not self._context.options.assume_root:
             return "no root module that runs it was seen: if this is one, pass --assume-root"
         return "no state was given to take its id from"
 
-    def _from_states(self, route: Route, stored: Sequence["Instance"]) -> list[Code] | None:
-        """None unless each state holds the same objects, with ids that can be read."""
-        heir = self._heir
-        imported = route.instances(heir.conversion.new_type, heir.conversion.new_name)
+    def _from_states(self, route: Route) -> list[Code] | None:
+        """None if an id cannot be read, or differs between states that no code can tell apart."""
+        heir, states = self._heir, route.top.source.states
         written = dict(self._existing_imports(route))
         if any(written.values()):
             return []
-        settled = {*written, *map(self._target, imported)}
-        wanted = [(self._target(each), heir.stored_id(each)) for each in stored]
-        distinct = dict(wanted)
-        is_alike = len(wanted) == len(distinct) * len(route.top.source.states)
-        if not is_alike or len(set(wanted)) > len(distinct):
-            return [] if len(imported) >= len(stored) else None
+        ids: dict[str, dict[int, str | None]] = {}  # By target, and by the number of the state.
+        needed = set()
+        for number, each in enumerate(route._replace(state=state) for state in states):
+            imported = each.instances(heir.conversion.new_type, heir.conversion.new_name)
+            settled = {*written, *map(self._target, imported)}
+            for stored in heir.predecessors(each):
+                ids.setdefault(self._target(stored), {})[number] = heir.stored_id(stored)
+                needed |= {self._target(stored)} - settled
+        workspaces = [state.workspace for state in states if state.workspace]
+        has_names = len(set(workspaces)) == len(states) and not route.top.source.units
         blocks = []
-        for target, identity in distinct.items():
-            if target not in settled:
-                if identity is None:
-                    return None
-                blocks.append(_import_block(target, code.string(identity)))
+        for target, by_state in ((key, value) for key, value in ids.items() if key in needed):
+            known = {number: code.string(text) for number, text in by_state.items() if text}
+            if len(known) == len(states) and len(set(known.values())) == 1:
+                blocks.append(_import_block(target, known[0]))
+            elif len(known) == len(by_state) and has_names:
+                blocks.append(_by_workspace(target, {workspaces[n]: known[n] for n in known}))
+            else:
+                return None
         return blocks
 
     def _from_code(self, route: Route, pieces: Sequence[str | Term]) -> list[Code] | None:
@@ -179,8 +187,23 @@ def in_module_of(instance: "Instance", address: str) -> str:
     return f"{instance.module_address}.{address}" if instance.module_address else address
 
 
+def _is_example(module: Declarations) -> bool:
+    """It has no state, and an import would keep anyone from trying it."""
+    return bool(module.source.entry and module.source.entry.kind is EntryKind.EXAMPLE)
+
+
 def _import_block(target: str, identity: Code) -> Code:
     return lines("import {", f"to = {target}", join("id = ", identity), "}")
+
+
+def _by_workspace(target: str, ids: Mapping[str, Code]) -> Code:
+    """A workspace that is not listed imports nothing."""
+    entry = LoopVariables("id", "workspace")
+    is_selected = code.binary(entry.key, "==", code.variable("terraform").attr("workspace"))
+    selected = entry.to_map(code.object_of(ids), entry.key, entry.value, is_selected)
+    return lines(
+        "import {", join("for_each = ", selected), f"to = {target}", "id = each.value", "}"
+    )
 
 
 def _in_caller(value: Code, call: Declaration, draft: Draft) -> Code | None:

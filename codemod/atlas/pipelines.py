@@ -38,7 +38,7 @@ def settings_for(root: Path, find: FindPipelines) -> Iterator[Setting]:
 
 @lru_cache(maxsize=1)
 def _settings(pipelines: PipelineFiles) -> list[Setting]:
-    found = []
+    found: list[Setting] = []
     for path, text in pipelines:
         projects = _projects(text) if path.stem == "atlantis" else {}
         everywhere = _plain(re.findall(_FOLDER, text))

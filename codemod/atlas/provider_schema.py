@@ -26,7 +26,7 @@ class FieldFacts(NamedTuple):
     as_block: bool
     required: bool
     sensitive: bool
-    deprecated: bool
+    deprecated: bool = False
 
     @property
     def settable(self) -> bool:

@@ -100,17 +100,18 @@ class Reimport(VerbConversion):
     def edit(self, draft: Draft) -> None:
         declaration, first = self.declaration, self.declaration.definitions[0]
         self.edit_body(draft)
-        pieces = None
         if self.is_renamed:
             self.summary = f"{self._old} is now {self._new}"
             for fault in Removals(self._context, draft).in_declaration(declaration):
                 raise Refusal(fault)
             editor = draft.editor(first.file)
             editor.insert_after(first.parent, first.block, forget_block(declaration), spaced=True)
-            *_, (_, _, members) = draft.layers(declaration)
-            pieces = self._renamed.id_pieces(members)
         else:
             self.summary = f"{self._new} is imported"
+        *_, (_, _, members) = draft.layers(declaration)
+        # Unless a person asks for it, an import that was deleted after its apply stays away.
+        is_wanted = self.is_renamed or self._context.options.assume_root
+        pieces = self._renamed.id_pieces(members) if is_wanted else None
         heir = Heir(self, self._predecessors, self._renamed.stored_id, pieces)
         imports = Imports(heir, draft, self._context)
         imports.write()

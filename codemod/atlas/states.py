@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..terraform.config.declarations import Declaration, Declarations
 
 if TYPE_CHECKING:
-    from ..terraform.dumps.state import Instance
+    from ..terraform.dumps.state import Instance, State
 
 
 class Route(NamedTuple):
@@ -14,6 +14,7 @@ class Route(NamedTuple):
 
     top: Declarations
     calls: tuple[Declaration, ...]
+    state: "State | None" = None  # The one to look in, if not all of the top's.
 
     @property
     def prefix(self) -> str:
@@ -22,7 +23,8 @@ class Route(NamedTuple):
 
     def instances(self, type: str, name: str) -> list["Instance"]:
         wanted = ("managed", type, name, tuple(call.name for call in self.calls))
-        stored = (each for state in self.top.source.states for each in state.instances)
+        states = [self.state] if self.state else self.top.source.states
+        stored = (each for state in states for each in state.instances)
         return [
             each for each in stored if (each.mode, each.type, each.name, each.module_path) == wanted
         ]

@@ -132,5 +132,7 @@ def _pull_workspaces(driver: Driver) -> Pulled:
         except DumpError as error:
             raise failure(root, STATE_NOT_PULLED, str(error)) from None
         if state.instances:
-            pulled.append((replace(root, named_workspace=workspace), state))
+            pulled.append(
+                (replace(root, named_workspace=workspace), replace(state, workspace=workspace))
+            )
     return pulled

@@ -16,7 +16,8 @@ def deprecated():
     for subject in rows():
         fields = fields_of(subject, TESTED_RELEASE[2])
         paths = [path for path, facts in fields.items() if facts.deprecated]
-        for path in paths[:1] if len(paths) == len(fields) else paths:
+        required = [path for path in paths if fields[path].required]
+        for path in required[:1] if len(paths) == len(fields) else paths:
             if path[:-1] not in paths:
                 yield subject, path
 

@@ -55,6 +55,7 @@ def test_the_author_of_a_published_module_is_told_what_callers_need(run, version
 
 GENERATED = "// TERRAMATE: GENERATED AUTOMATICALLY DO NOT EDIT\n\n"
 GENERATOR = 'generate_hcl "_versions.tf" {\ncontent {\n%s}\n}\n'
+GLOBALS = 'globals {\naws = "~> 1.41"\natlas = "~> 1.41"\n}'
 BY_GLOBAL = GENERATOR % VERSIONS.replace('"~> 1.41"', "global.atlas")
 
 
@@ -63,7 +64,7 @@ BY_GLOBAL = GENERATOR % VERSIONS.replace('"~> 1.41"', "global.atlas")
     [
         ({"all.tm.hcl": GENERATOR % VERSIONS}, ("all.tm.hcl", 7)),
         (
-            {"all.tm.hcl": BY_GLOBAL, "db/pins.tm": 'globals {\naws = "~> 1.41"\natlas = "~> 1.41"\n}'},
+            {"all.tm.hcl": BY_GLOBAL, "db/pins.tm": GLOBALS},
             ("db/pins.tm", 3),
         ),
         (

@@ -1,8 +1,13 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from tf_migrate import Options, rewrite
+from tf_migrate.engine import migration
+from tf_migrate.engine.settings import Settings
+from tf_migrate.terraform.dumps.state import read_state
 
 from ..samples import CLUSTER, VERSIONS, call, output
 
@@ -12,7 +17,6 @@ resource "mongodbatlas_teams" "dba" {
   for_each  = toset(["it's"])
   org_id    = "o1"
   name      = each.key
-  usernames = []
 }
 """
 ENTRY = """\
@@ -268,7 +272,7 @@ def test_an_assignment_is_imported_only_if_the_project_had_its_key(tree, run, st
 
 def test_a_published_module_gets_no_import_though_it_has_a_provider_block(tree, run):
     files = {"main.tf": ROOT + ENTRY, "examples/basic/main.tf": call("../..")}
-    assert names(run(files)) == ["import-needed"]
+    assert names(run(files)) == ["import-needed", "callers-need-terraform"]
     assert "import {" not in tree.read("main.tf")
 
 
@@ -355,3 +359,24 @@ def test_each_root_imports_by_the_values_that_it_passes_down(tree, run):
 def test_an_id_that_the_root_cannot_spell_needs_a_state(run, module, arguments):
     files = {"office/main.tf": module, "main.tf": ROOT + calling("./office", arguments)}
     assert names(run(files)) == ["import-needed"]
+
+
+@pytest.mark.parametrize("resource", [ENTRY, LINK])
+def test_a_later_run_writes_the_import_once_the_folder_is_taken_for_a_root(tree, run, resource):
+    assert names(run({"main.tf": VERSIONS + resource})) == ["import-needed"]
+    assert names(run({}, "--assume-root")) == ["state-rm-needed"]
+    assert run({}, "--assume-root") == [] and tree.read("main.tf").count("import {") == 1
+
+
+def test_an_example_needs_no_import(tree, run):
+    files = {"main.tf": VERSIONS, "examples/basic/main.tf": ROOT + call("../..") + TEAM + ENTRY}
+    assert run(files) == [] and "import {" not in tree.read("examples/basic/main.tf")
+
+
+def test_each_workspace_that_was_pulled_imports_its_own_id(tree):
+    tree.write({"main.tf": ROOT + TEAM.replace('"o1"', "local.orgs[terraform.workspace]")})
+    pulled = {"dev": state(), "prod": state().replace("t1", "t2")}
+    states = [(None, replace(read_state(text.encode()), workspace=n)) for n, text in pulled.items()]
+    (file,) = migration.rewrite([Path(".")], Settings(), states=states).files
+    assert 'in { dev = "o1-t1", prod = "o1-t2" }' in file.after
+    assert "if workspace == terraform.workspace" in file.after

@@ -74,4 +74,5 @@ def has_every_state(module: Declarations) -> bool:
     var_files = sum(not name.endswith(_LOADED_BY_ITSELF) for name in names)
     texts = [*(file.document.text for file in source.files), *source.unparsed]
     has_workspaces = any("terraform.workspace" in text for text in texts)
+    has_workspaces &= not any(state.workspace for state in source.states)
     return len(source.states) >= max(var_files, len(source.units), 2 if has_workspaces else 1)

@@ -123,12 +123,15 @@ class _Search:
             yield from self._in_value(part, scope, at)
 
     def _in_known(self, known: Known, at: Names, where: Location) -> Iterator[Finding]:
-        for each in (known, known.each()) if at in self._parents else ():
-            for name in each.members:
-                member = each.member(name)
-                if member.open or member.seen != {None}:
-                    yield from self._of_key((*at, name), where)
-                    yield from self._in_known(member, (*at, name), where)
+        if at not in self._parents:
+            return
+        if self._fields[at].shape == "list" and not known.members.names:
+            known = known.each()
+        for name in known.members:
+            member = known.member(name)
+            if member.open or member.seen != {None}:
+                yield from self._of_key((*at, name), where)
+                yield from self._in_known(member, (*at, name), where)
 
     def _of_key(self, path: Names, where: Location) -> Iterator[Finding]:
         is_mended = self._is_converted and path[-1] in _MENDED_BY_CONVERSION

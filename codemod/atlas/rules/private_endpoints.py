@@ -37,7 +37,7 @@ _ENDPOINT = RenamedType(
 _LINK = RenamedType(
     _OLD_LINK,
     "mongodbatlas_privatelink_endpoint_service",
-    "{project_id}--{private_link_id}--{interface_endpoint_id}--AWS",
+    "{project_id}--{private_link_id}--{interface_endpoint_id|endpoint_service_id}--AWS",
     _link_verbs(_OLD_LINK),
 )
 _LAKE = RenamedType(

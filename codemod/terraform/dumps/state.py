@@ -30,6 +30,7 @@ class Instance:
 @dataclass(frozen=True)
 class State:
     instances: list[Instance]
+    workspace: str | None = None  # Known if it was pulled, together with those of all the others.
 
 
 def read_state(data: bytes) -> State:

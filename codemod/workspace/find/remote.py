@@ -3,14 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from glob import escape, glob
 from pathlib import Path
 
 from .. import files
 from .folders import Folder, Installed, users_of_needles
-from .sources import is_local, remote_source
+from .sources import RemoteSource, is_local, names_needle, remote_source
 
 # The module in a folder, and then all that it calls locally.
 WithCallees = Callable[[str], list[Folder]]
@@ -100,10 +100,30 @@ def find_checkouts(folders: list[Folder]) -> None:
         for top in (path, *path.parents) if folder.is_scanned and folder.key == folder.path else ():
             below = path.relative_to(top).as_posix().strip(".")
             checkouts |= {(name, below): folder.path for name in names(top)}
+    scanned = set(checkouts.values())
     for folder in folders:
-        for source in folder.remote_sources:
+        for source in list(folder.remote_sources):
             if remote := remote_source(source):
-                folder.remote_sources[source] = checkouts.get((remote.repository, remote.folder))
+                checkout = checkouts.get((remote.repository, remote.folder))
+                folder.remote_sources[source] = checkout
+                if own := _own_module(folder, remote, checkout, scanned):
+                    del folder.remote_sources[source]
+                    folder.sources[source] = own
+
+
+def _own_module(
+    example: Folder, remote: RemoteSource, checkout: str | None, scanned: Collection[str]
+) -> str | None:
+    """The module that an example is there to show, if it calls that by its published name."""
+    path = Path(example.path)
+    shown = (each.parent for each in (path, *path.parents) if each.name == "examples")
+    if not (top := next(shown, None)) or (module := str(top / remote.folder)) not in scanned:
+        return None
+    if checkout or any(name.startswith("terraform-") for name in _repository_names(top)):
+        return module if checkout == module else None
+    # Nothing gives the name under which it is published, so the provider in the name has to do.
+    is_for_provider = names_needle(remote.repository, example.needles)
+    return module if is_for_provider and module not in example.sources.values() else None
 
 
 def _repository_names(folder: Path) -> set[str]:

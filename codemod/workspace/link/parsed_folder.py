@@ -85,7 +85,7 @@ class ParsedFolder:
                 exits.append(OUTSIDE_PATHS.at(Location(Path(text.path)), message))
         for file in self.module.files:
             for block, source, location in _module_blocks(file) if not file.is_test else ():
-                if not is_local(source) and block.labels:
+                if not is_local(source) and source not in self._sources and block.labels:
                     remote = RemoteCall(block.labels[0].value, source, location, False)
                     self._add_remote(remote, block, file, modules)
         self.module.exits = [] if self.folder.is_outside or self.module.is_bystander else exits
