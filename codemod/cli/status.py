@@ -115,7 +115,8 @@ def _commands(seen: Overview, arguments: Namespace) -> tuple[str, ...]:
     given = flags.root_flags(arguments)
     commands = []
     if Stage.ON_1 in stages:
-        commands.append(tf_migrate("rewrite", arguments.paths, *given, "--pull-state"))
+        states = flags.state_flags(arguments) or ["--pull-state"]
+        commands.append(tf_migrate("rewrite", arguments.paths, *given, *states))
     elif any(each.stage is Stage.REWRITTEN and not each.states for each in standings):
         commands.append(tf_migrate("status", arguments.paths, *given, "--pull-state"))
     if stages & {Stage.ON_1, Stage.REWRITTEN}:

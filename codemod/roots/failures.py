@@ -11,7 +11,10 @@ from .root import Root
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _MARGIN = re.compile(r"^[│╷╵] ?", re.MULTILINE)
-_LOG_LEVEL = re.compile(r"^[A-Z]{4}\[\d+\] ", re.MULTILINE)
+# What releases of Terragrunt put before a line, which would hide the source that it quotes.
+_LOG_PREFIX = re.compile(
+    r"^(?:[A-Z]{4}\[\d+\] |[\d:.]{12} [A-Z]+ {1,2}(?:(?:terraform|tofu): )?)", re.MULTILINE
+)
 _DIAGNOSTIC = re.compile(r"^(Error|Warning): (.*)$", re.MULTILINE)
 _PLACE = re.compile(r"^ +on (.+) line (\d+)[,:]", re.MULTILINE)
 # The place, the source lines and the values that Terraform shows, which may hold a secret.
@@ -41,7 +44,8 @@ def failure(root: Root, kind: Kind, cause: str, output: str = "") -> Failure:
 
 def diagnose(root: Root, kind: Kind, command: str, printed: bytes) -> Failure:
     """`kind` is for a cause that has no finding of its own."""
-    text = _MARGIN.sub("", _COLOUR.sub("", printed.decode(errors="replace")).replace("\r", ""))
+    text = _COLOUR.sub("", printed.decode(errors="replace")).replace("\r", "")
+    text = _MARGIN.sub("", _LOG_PREFIX.sub("", text))
     output = " ".join(text.split())
     text = without_backend_values(text, root)
     if "Error acquiring the state lock" in output:
@@ -75,7 +79,7 @@ def _other_cause(text: str) -> str:
     """Terragrunt ends with a list of its own errors."""
     if listed := re.search(r"^\* (.+)", text, re.MULTILINE):
         return listed[1].strip()
-    lines = _QUOTED_SOURCE.sub("", _LOG_LEVEL.sub("", text))
+    lines = _QUOTED_SOURCE.sub("", text)
     return " ".join(lines.split()) or "it said nothing"
 
 

@@ -99,6 +99,14 @@ def test_terragrunts_own_error_is_quoted_without_the_source_line(tree, cli):
     assert "NOT_SET" in messages(run, "init-failed")[0] and "hunter2" not in run.out
 
 
+def test_the_log_prefix_of_an_older_terragrunt_hides_no_source_line(tree, cli, wrap):
+    lines = ["Error: Bad call", "  on a.hcl line 1:", '   1: password = "hunter2"', "It failed."]
+    wrap(f"sys.exit({''.join(f'10:24:56.032 ERROR  {line}{chr(10)}' for line in lines)!r})")
+    tree.write({"main.tf": OLD})
+    (message,) = messages(cli("plan", "--format=json"), "init-failed")
+    assert message == "`terraform init` failed: Bad call. It failed. (at a.hcl:1)"
+
+
 def test_a_root_where_no_plan_can_be_saved_stops_no_other(tree, cli):
     tree.write({"a/main.tf": USES_ATLAS, "a/.tf-migrate": "", "b/main.tf": USES_ATLAS})
     run = cli("plan", "--format=json")

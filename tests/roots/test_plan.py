@@ -61,6 +61,7 @@ def test_a_change_fails_the_run_until_it_is_accepted(tree, sh, cli):
 def test_each_workspace_is_planned_with_its_files_and_none_is_selected(tree, sh, cli):
     settings = '[[roots]]\npath = "."\nworkspaces = ["eu", "us", "ue"]\n'
     tree.write({"main.tf": SIZED, "eu.tfvars": 'size = "M30"', "us.tfvars": 'size = "M40"'})
+    tree.write({"ue.tfvars": ""})
     tree.write({".tf-migrate.toml": settings + 'var-files = ["{workspace}.tfvars"]\n'})
     sh(WORKSPACES)
     before = states(tree)
