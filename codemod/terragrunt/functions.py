@@ -1,164 +1,104 @@
-"""The functions that need no context. Any that is not listed gives an unknown value."""
+"""The functions that Terragrunt adds to Terraform's. Any other of its own gives a symbol."""
 
-import json
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
-from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING
 
-from .resolved import UNKNOWN, Missing, NotResolved, Resolved, from_plain, merged
+from ..hcl.syntax.errors import HclSyntaxError
+from ..terraform.values.exact.errors import EvaluationError, Inexact
+from ..terraform.values.exact.functions.encodings import jsonencode
+from ..terraform.values.exact.functions.table import Anything, Function
+from ..terraform.values.exact.value import Value, string_of
+from .repository import UNIT_FILE
+from .resolved import arguments_of, frame_of
 
-Function = Callable[..., Resolved]
-
-
-def on_plain(function: Callable[..., Any]) -> Function:
-    """For a function that needs all of its arguments."""
-    return lambda *arguments: from_plain(function(*(each.plain() for each in arguments)))
-
-
-def on_strings(function: Callable[..., Any]) -> Function:
-    return lambda *arguments: from_plain(function(*map(_string, arguments)))
+if TYPE_CHECKING:
+    from .configuration import TerragruntFile
 
 
-def to_json(value: Resolved) -> str:
-    def number(exact: Decimal) -> int | float:
-        return int(exact) if exact == int(exact) else float(exact)
-
-    return json.dumps(
-        value.plain(), default=number, sort_keys=True, separators=(",", ":"), ensure_ascii=False
-    )
+def functions_of(file: "TerragruntFile") -> dict[str, Function]:
+    own = _Functions(file)
+    return {name: Function(getattr(own, name)) for name in vars(_Functions) if name[0] != "_"}
 
 
-def from_json(text: str) -> Resolved:
-    return from_plain(json.loads(text.removeprefix("\ufeff"), parse_float=Decimal))
+class _Functions:
+    """Each public method is the function of that name."""
 
+    def __init__(self, file: "TerragruntFile") -> None:
+        self._file, self._folder, self._repository = file, file.folder, file.reading.repository
 
-def _string(value: Resolved) -> str:
-    if value.string is None:
-        raise NotResolved
-    return value.string
+    def abspath(self, path: str) -> str:
+        return os.path.normpath(os.path.join(os.path.dirname(self._file.path), path))
 
-
-def _list(value: Resolved) -> list[Resolved]:
-    if not isinstance(value.data, list):
-        raise NotResolved
-    return value.data
-
-
-def _keys(value: Resolved) -> list[str]:
-    if not isinstance(value.data, Mapping) or value.is_partial:
-        raise NotResolved
-    return sorted(value.data)
-
-
-def _lookup(table: Resolved, key: Resolved, *default: Resolved) -> Resolved:
-    name = _string(key)
-    if name in table.members or name in _keys(table):
-        return table.members[name]
-    if not default:
-        raise Missing
-    return default[0]
-
-
-def _flatten(value: Resolved) -> Iterator[Resolved]:
-    for item in _list(value):
-        yield from _flatten(item) if isinstance(item.data, list) or not item.is_known else [item]
-
-
-def _format(text: Resolved, *arguments: Resolved) -> Resolved:
-    rest = list(arguments)
-
-    def filled(verb: re.Match[str]) -> str:
-        if verb[1] not in ("%", "s", "d", "v"):
-            raise NotResolved
-        return "%" if verb[1] == "%" else _string(rest.pop(0))
-
-    return Resolved(re.sub("%(.)", filled, _string(text)))
-
-
-def _matches(pattern: str, text: str) -> list[Any]:
-    compiled = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", _without_classes(pattern)))
-    found = compiled.finditer(text)
-    return [each.groupdict() or each.groups() or each[0] for each in found]
-
-
-def _without_classes(pattern: str) -> str:
-    if "[:" in pattern:  # Python would read `[[:alpha:]]` as something else.
-        raise NotResolved
-    return pattern
-
-
-def _regex(pattern: str, text: str) -> Any:
-    for found in _matches(pattern, text):
+    def find_in_parent_folders(self, name: str = "", fallback: str | None = None) -> str:
+        found = self._repository.find_above(self._folder, name or UNIT_FILE) or fallback
+        if found is None:
+            raise EvaluationError("no folder above has this file")
         return found
-    raise Missing
 
+    def get_original_terragrunt_dir(self) -> str:
+        return self._file.reading.folder
 
-def _replace(text: str, old: str, new: str) -> str:
-    if len(old) < 2 or not old[0] == old[-1] == "/":
-        return text.replace(old, new)
-    template = re.sub(r"\$\{?(\w+)\}?", r"\\g<\1>", new.replace("\\", "\\\\"))
-    return re.sub(_without_classes(old[1:-1]), template, text)
+    def get_parent_terragrunt_dir(self, name: str | None = None) -> str:
+        file = self._file
+        if file.included_by or not file.body.blocks("include"):
+            return os.path.dirname(file.path)
+        chosen = [each for each in file.includes if len(file.includes) == 1 or each.name == name]
+        if len(chosen) != 1 or chosen[0].configuration is None:
+            raise Inexact
+        return os.path.dirname(chosen[0].configuration.path)
 
+    def get_path_from_repo_root(self) -> str:
+        return os.path.relpath(self._folder, self.get_repo_root())
 
-def _substr(text: str, offset: str, length: str) -> str:
-    return text[int(offset) :][: int(length) if int(length) >= 0 else None]
+    def get_path_to_repo_root(self) -> str:
+        return os.path.relpath(self.get_repo_root(), self._folder)
 
+    def get_repo_root(self) -> str:
+        if top := self._repository.top(self._folder):
+            return top
+        raise Inexact
 
-def _yaml(text: Resolved) -> Resolved:
-    from .yaml import read_yaml
+    def get_terraform_commands_that_need_vars(self) -> list[str]:
+        return ["apply", "console", "destroy", "import", "plan", "push", "refresh"]
 
-    return read_yaml(text) if text.string is not None else UNKNOWN
+    def get_terraform_commands_that_need_input(self) -> list[str]:
+        return ["apply", "import", "init", "plan", "refresh"]
 
+    def get_terraform_commands_that_need_locking(self) -> list[str]:
+        return ["apply", "destroy", "import", "plan", "refresh", "taint", "untaint"]
 
-FUNCTIONS: dict[str, Function] = {
-    "basename": on_strings(lambda path: os.path.basename(path.rstrip("/")) or "/"),
-    "coalesce": lambda *values: next((v for v in values if v.data not in (None, "")), UNKNOWN),
-    "compact": on_plain(lambda items: [item for item in items if item not in (None, "")]),
-    "concat": lambda *lists: Resolved([item for each in lists for item in _list(each)]),
-    "contains": on_plain(lambda items, item: item in items),
-    "dirname": on_strings(lambda path: os.path.normpath(os.path.dirname(path))),
-    "distinct": on_plain(lambda items: [v for n, v in enumerate(items) if v not in items[:n]]),
-    "element": lambda items, index: _list(items)[int(index.plain()) % len(_list(items))],
-    "endswith": on_strings(str.endswith),
-    "flatten": lambda value: Resolved(list(_flatten(value))),
-    "format": _format,
-    "index": on_plain(list.index),
-    "join": lambda glue, items: Resolved(_string(glue).join(map(_string, _list(items)))),
-    "jsondecode": on_strings(from_json),
-    "jsonencode": lambda value: Resolved(to_json(value)),
-    "keys": lambda table: from_plain(_keys(table)),
-    "length": lambda value: from_plain(len(value.data) if not value.is_partial else UNKNOWN),
-    "lookup": _lookup,
-    "lower": on_strings(str.lower),
-    "max": on_plain(lambda *numbers: max(map(Decimal, numbers))),
-    "merge": merged,
-    "min": on_plain(lambda *numbers: min(map(Decimal, numbers))),
-    "regex": on_strings(_regex),
-    "regexall": on_strings(_matches),
-    "replace": on_strings(_replace),
-    "reverse": lambda items: Resolved(_list(items)[::-1]),
-    "slice": lambda items, start, end: Resolved(_list(items)[int(start.data) : int(end.data)]),
-    "sort": lambda items: from_plain(sorted(map(_string, _list(items)))),
-    "split": on_strings(lambda glue, text: text.split(glue)),
-    "startswith": on_strings(str.startswith),
-    "strcontains": on_strings(lambda text, part: part in text),
-    "substr": on_strings(_substr),
-    "tobool": on_strings({"true": True, "false": False}.__getitem__),
-    "tolist": lambda items: Resolved(_list(items)),
-    "tomap": lambda table: table,
-    "tonumber": on_strings(Decimal),
-    "toset": lambda items: Resolved(from_plain(sorted(set(items.plain()))).data, is_set=True),
-    "tostring": on_strings(str),
-    "trim": on_strings(str.strip),
-    "trimprefix": on_strings(str.removeprefix),
-    "trimspace": on_strings(str.strip),
-    "trimsuffix": on_strings(str.removesuffix),
-    "upper": on_strings(str.upper),
-    "values": lambda table: Resolved([table.get(name) for name in _keys(table)]),
-    "yamldecode": _yaml,
-    "zipmap": lambda keys, values: Resolved(
-        dict(zip(map(_string, _list(keys)), _list(values), strict=True))
-    ),
-}
+    def get_terraform_commands_that_need_parallelism(self) -> list[str]:
+        return ["apply", "plan", "destroy"]
+
+    def get_terragrunt_dir(self) -> str:
+        return self._folder
+
+    def mark_as_read(self, path: str) -> str:
+        return path
+
+    def path_relative_from_include(self, name: str | None = None) -> str:
+        return os.path.relpath(self.get_parent_terragrunt_dir(name), self._folder)
+
+    def path_relative_to_include(self, name: str | None = None) -> str:
+        return os.path.relpath(self._folder, self.get_parent_terragrunt_dir(name))
+
+    def read_terragrunt_config(self, path: str, default: Anything | None = None) -> Value:
+        target = self._file.from_unit(path)
+        if os.path.isdir(self._repository.original(target)):
+            target = os.path.join(target, UNIT_FILE)
+        if not self._repository.exists(target):
+            if default is None:
+                raise EvaluationError("there is no such file")
+            return default
+        if target.endswith(".json") or not (found := self._file.reading.open(target)):
+            raise Inexact
+        return found.as_value()
+
+    def read_tfvars_file(self, path: str) -> Value:
+        file = self._repository.read(self._file.from_unit(path))
+        if path.endswith(".json"):
+            return string_of(file.text)
+        document = self._repository.document(file.text)
+        if isinstance(document, HclSyntaxError):
+            raise Inexact
+        return jsonencode(arguments_of(frame_of(file), document.body))

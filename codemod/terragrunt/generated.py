@@ -10,7 +10,9 @@ in for it, so that a rewrite holds for any value, and is the same for every unit
 
 import re
 
-from .resolved import Insertion, Passage, Resolved, Snippet
+from ..terraform.values.exact.passages import Insertion, Passage, Snippet
+from ..terraform.values.exact.value import Value
+from .resolved import pattern_of
 from .stitched import STAND_IN, StitchedText
 
 _NEEDS_VALUE = re.compile(
@@ -19,7 +21,7 @@ _NEEDS_VALUE = re.compile(
 _STRINGS = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
-def generated_text(contents: Resolved, home: Passage, *, fill_all: bool = False) -> StitchedText:
+def generated_text(contents: Value, home: Passage, *, fill_all: bool = False) -> StitchedText:
     """`fill_all` is for a text that makes sense only with every value in its place."""
     writer = _Writer(fill_all)
     writer.write(contents)
@@ -33,7 +35,7 @@ class _Writer:
         self._fill_all = fill_all
         self._line = ""
 
-    def write(self, value: Resolved) -> None:
+    def write(self, value: Value) -> None:
         for part in value.parts or [Snippet(value.string or "", value.literal)]:
             if isinstance(part, Snippet):
                 self._add(part)
@@ -46,7 +48,7 @@ class _Writer:
         value = insertion.value
         if value.string is None and not value.parts:
             return False
-        return self._fill_all or "\n" in value.pattern or bool(_NEEDS_VALUE.search(self._line))
+        return self._fill_all or "\n" in pattern_of(value) or bool(_NEEDS_VALUE.search(self._line))
 
     def _stand_in(self, insertion: Insertion) -> None:
         spelling = f"{STAND_IN}{len(self.stand_ins) + 1}"

@@ -10,8 +10,11 @@ from ..hcl.edit import code
 from ..hcl.syntax.errors import HclSyntaxError
 from ..hcl.syntax.nodes import Expression, Variable
 from ..hcl.syntax.parser import parse_expression
-from .functions import to_json
-from .resolved import UNKNOWN, NotResolved, Passage, Resolved, Snippet
+from ..terraform.values.exact.errors import Inexact, LimitExceeded
+from ..terraform.values.exact.functions.encodings import jsonencode
+from ..terraform.values.exact.passages import Passage, Snippet
+from ..terraform.values.exact.value import Value
+from .resolved import member
 from .stitched import StitchedText
 
 _UNKNOWN = Snippet("unknown")
@@ -19,18 +22,17 @@ _MAX_VALUES = 20_000  # Locals that each name the one before twice stand for any
 
 
 def inputs_text(
-    inputs: Resolved, types: Mapping[str, Expression | None], home: Passage
+    inputs: Value, types: Mapping[str, Expression | None], home: Passage
 ) -> StitchedText:
     """`types` has the type constraint, if any, of each variable of the module."""
     snippets: list[Snippet] = []
     for name, constraint in types.items():
-        value = inputs.members.get(name, UNKNOWN if inputs.is_partial else None)
-        if value is not None and value.data is not None:  # A null is not passed at all.
+        if not (value := member(inputs, name)).is_null:  # A null is not passed at all.
             snippets += [Snippet(f"{name} = "), *_as_received(value, constraint), Snippet("\n")]
     return StitchedText(snippets, home)
 
 
-def _as_received(value: Resolved, constraint: Expression | None) -> list[Snippet]:
+def _as_received(value: Value, constraint: Expression | None) -> list[Snippet]:
     snippets = []
     for snippet in _written(value):
         snippets.append(snippet)
@@ -41,32 +43,32 @@ def _as_received(value: Resolved, constraint: Expression | None) -> list[Snippet
         if isinstance(value.data, str) and constraint and not is_primitive:
             parse_expression(value.data)
             return [Snippet(f"({value.data}\n)")]
-        is_collection = isinstance(value.data, list | Mapping)
+        is_collection = value.is_sequence or value.is_mapping
         if (constraint is None and not isinstance(value.data, str)) or (
             is_primitive and is_collection
         ):
-            return [Snippet(code.string(to_json(value)).text, value.literal)]
-    except (HclSyntaxError, NotResolved):
+            return [Snippet(code.string(jsonencode(value).data).text, value.literal)]
+    except (HclSyntaxError, Inexact, LimitExceeded):
         return [_UNKNOWN]
     return snippets
 
 
-def _written(value: Resolved) -> Iterator[Snippet]:
+def _written(value: Value) -> Iterator[Snippet]:
     if value.literal:
         yield Snippet(value.literal.text, value.literal)
-    elif not value.is_known or value.is_partial:
+    elif not value.is_known:
         yield _UNKNOWN
-    elif isinstance(value.data, list):
+    elif value.is_sequence:
         yield Snippet("[")
         for item in value.data:
             yield from _written(item)
             yield Snippet(", ")
         yield Snippet("]")
-    elif isinstance(value.data, Mapping):
+    elif value.is_mapping:
         yield Snippet("{\n")
-        for name, member in value.data.items():
+        for name, each in value.data.items():
             yield Snippet(f"{code.key(name).text} = ")
-            yield from _written(member)
+            yield from _written(each)
             yield Snippet("\n")
         yield Snippet("}")
     elif isinstance(value.data, str):

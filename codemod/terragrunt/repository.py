@@ -1,19 +1,29 @@
 """The files that Terragrunt would see, each read and parsed once."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 
 from ..hcl.syntax.document import Document
 from ..hcl.syntax.errors import HclSyntaxError
 from ..hcl.syntax.parser import parse
-from .resolved import HostFile
+from ..terraform.values.exact.errors import Inexact
+from ..terraform.values.exact.files import Files
+from ..terraform.values.exact.passages import HostFile
+
+UNIT_FILE = "terragrunt.hcl"
 
 
-class Repository:
-    def __init__(self, read: Callable[[str], str | None], tops: Sequence[str]) -> None:
-        """`tops` are the folders that stand for the top of a checkout that has no .git."""
+class Repository(Files):
+    def __init__(
+        self, read: Callable[[str], str | None], tops: Sequence[str], checkouts: Collection[str]
+    ) -> None:
+        """`tops` stand for the top of a checkout that has no .git.
+
+        Functions such as `file` read only inside `checkouts`.
+        """
+        super().__init__(*checkouts)
         self._read, self._tops = read, tops
         self._copies: dict[str, str] = {}
         self._files: dict[str, HostFile | None] = {}
@@ -41,6 +51,18 @@ class Repository:
             text = self._read(path)
             self._files[path] = None if text is None else HostFile(os.path.realpath(path), text)
         return self._files[path]
+
+    def read(self, path: str) -> HostFile:
+        if (file := self.file(path)) is None:
+            raise Inexact  # A hook may write it, or each user.
+        self.once(self._inside, file.path)
+        return file
+
+    def is_file(self, path: str) -> bool:
+        return super().is_file(self.original(path))
+
+    def listing(self, folder: str, depth: int | None) -> list[str]:
+        return super().listing(self.original(folder), depth)
 
     def document(self, text: str) -> Document | HclSyntaxError:
         if text not in self._documents:

@@ -10,8 +10,8 @@ from pathlib import Path
 from ..findings import Finding, Location
 from ..hcl.edit import code
 from ..terraform.config.module import Replacement
+from ..terraform.values.exact.passages import Passage, Snippet
 from .findings import COMPUTED_TEXT
-from .resolved import Passage, Snippet
 
 # What stands for a `${...}` of Terragrunt's: a name that Terraform knows nothing about.
 STAND_IN = "terragrunt_value_"

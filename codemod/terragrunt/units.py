@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from .configuration import UNIT_FILE, Gap, TerragruntFile, UnitReading
-from .expressions import Resolver
-from .repository import Repository
-from .resolved import UNKNOWN, WILDCARD, Passage, Resolved, merged
+from ..terraform.values.exact.passages import Passage
+from ..terraform.values.exact.value import Value, object_of, string_of
+from .configuration import Gap, TerragruntFile, UnitReading
+from .repository import UNIT_FILE, Repository
+from .resolved import UNKNOWN, WILDCARD, arguments_of, frame_of, member, merged, pattern_of
 
 STACK_FILE = "terragrunt.stack.hcl"
 _VALUES_FILE = "terragrunt.values.hcl"
@@ -23,7 +24,7 @@ class Generated(NamedTuple):
     """A file that a `generate` block writes."""
 
     name: str
-    contents: Resolved
+    contents: Value
     overwrites: bool
     passage: Passage
 
@@ -33,7 +34,7 @@ class Unit:
         self,
         repository: Repository,
         folder: str,
-        values: Resolved | None = None,
+        values: Value | None = None,
         stack: str | None = None,
     ) -> None:
         self.folder, self.stack = folder, stack
@@ -41,7 +42,7 @@ class Unit:
         self._reading = UnitReading(repository, folder, values or _values(repository, folder))
         self.configuration = self._reading.open(os.path.join(folder, UNIT_FILE))
         # For a unit that a stack fetches from elsewhere, and has not generated yet.
-        self.remote: tuple[Resolved, Passage] | None = None
+        self.remote: tuple[Value, Passage] | None = None
 
     @property
     def layers(self) -> list[TerragruntFile]:
@@ -57,14 +58,14 @@ class Unit:
         return self._reading.gaps
 
     @cached_property
-    def source(self) -> tuple[Resolved, Passage] | None:
+    def source(self) -> tuple[Value, Passage] | None:
         """None if it runs the files in its own folder."""
         for layer in reversed(self.layers):
             for block in layer.body.blocks("terraform"):
                 if attribute := block.body.attribute("source"):
-                    value = layer.resolver.value(attribute.value)
+                    value = layer.value(attribute.value)
                     if value.data not in (None, ""):
-                        return value, layer.resolver.passage(attribute)
+                        return value, Passage(layer.file, attribute.start, attribute.end)
         return self.remote
 
     @cached_property
@@ -82,21 +83,21 @@ class Unit:
         return os.path.realpath(path) if os.path.isdir(path) else None
 
     @cached_property
-    def inputs(self) -> Resolved:
+    def inputs(self) -> Value:
         """With what `extra_arguments` set through `-var` and TF_VAR_, which wins."""
         given = {k: v for settings in self._extra_arguments() for k, v in _variables(settings)}
         inputs = self._setting("inputs")
-        return merged(inputs, Resolved(given)) if given else inputs
+        return merged(inputs, object_of(given)) if given else inputs
 
     @property
     def terraform_constraint(self) -> tuple[Passage, str] | None:
         for layer in reversed(self.layers):
             if attribute := layer.body.attribute("terraform_version_constraint"):
-                return layer.header(attribute), layer.resolver.value(attribute.value).string or ""
+                return layer.header(attribute), layer.value(attribute.value).string or ""
         return None
 
     @cached_property
-    def remote_state(self) -> Resolved:
+    def remote_state(self) -> Value:
         return self._setting("remote_state")
 
     @cached_property
@@ -114,7 +115,7 @@ class Unit:
     @property
     def upstream(self) -> list[str]:
         """The folders of the units that it runs after."""
-        lists = (layer.own("dependencies").get("paths").items for layer in self.layers)
+        lists = (member(layer.own("dependencies"), "paths").items for layer in self.layers)
         ordered = (_unit_folder(path, self.folder) for paths in lists for path in paths)
         return sorted({p for p in (*self.dependencies.values(), *ordered) if WILDCARD not in p})
 
@@ -129,22 +130,22 @@ class Unit:
                 found[label] = settings, layer.header(item)
         return [
             Generated(
-                os.path.normpath(settings.get("path").pattern.replace(WILDCARD, "unknown")),
-                settings.get("contents"),
-                settings.get("if_exists").string != "skip",
+                os.path.normpath(pattern_of(member(settings, "path")).replace(WILDCARD, "unknown")),
+                member(settings, "contents"),
+                member(settings, "if_exists").string != "skip",
                 passage,
             )
             for settings, passage in found.values()
-            if settings.get("disable").data is not True
+            if member(settings, "disable").data is not True
         ]
 
     def variable_files(self) -> Iterator[str | None]:
         """Those that `extra_arguments` pass, and None for each whose path is unknown."""
         for settings in self._extra_arguments():
-            lists = [settings.get(f"{kind}_var_files") for kind in ("required", "optional")]
-            paths = [path.pattern for each in lists for path in each.items]
+            lists = [member(settings, f"{kind}_var_files") for kind in ("required", "optional")]
+            paths = [pattern_of(path) for each in lists for path in each.items]
             paths += [WILDCARD for each in lists if not each.is_known]
-            words = " ".join(word.pattern for word in settings.get("arguments").items)
+            words = " ".join(pattern_of(word) for word in member(settings, "arguments").items)
             paths += [rest[1:].split(" -")[0] for rest in words.split("-var-file")[1:]]
             for path in paths:
                 if WILDCARD in path:
@@ -152,24 +153,24 @@ class Unit:
                 elif self._reading.repository.exists(path := os.path.join(self.folder, path)):
                     yield self._reading.repository.original(path)
 
-    def _extra_arguments(self) -> Iterator[Resolved]:
+    def _extra_arguments(self) -> Iterator[Value]:
         for layer in self.layers:
             for settings in layer.body.blocks("terraform"):
                 blocks = settings.body.blocks("extra_arguments")
-                yield from (layer.resolver.arguments(block.body) for block in blocks)
+                yield from (layer.arguments(block.body) for block in blocks)
 
-    def _setting(self, name: str) -> Resolved:
+    def _setting(self, name: str) -> Value:
         return self.configuration.setting(name) if self.configuration else UNKNOWN
 
 
-def _variables(extra_arguments: Resolved) -> Iterator[tuple[str, Resolved]]:
-    for name, value in extra_arguments.get("env_vars").members.items():
+def _variables(extra_arguments: Value) -> Iterator[tuple[str, Value]]:
+    for name, value in member(extra_arguments, "env_vars").members.items():
         if name.startswith("TF_VAR_"):
             yield name.removeprefix("TF_VAR_"), value
-    words = [word.pattern for word in extra_arguments.get("arguments").items]
+    words = [pattern_of(word) for word in member(extra_arguments, "arguments").items]
     for before, word in pairwise(["", *words]):
         if found := _VAR_FLAG.match(f"-var={word}" if before == "-var" else word):
-            yield found[1], UNKNOWN if WILDCARD in found[2] else Resolved(found[2])
+            yield found[1], UNKNOWN if WILDCARD in found[2] else string_of(found[2])
 
 
 def is_remote(source: str) -> bool:
@@ -207,9 +208,7 @@ class _Stacks:
         self.taken: set[str] = set()
         self.gaps: list[Gap] = []
 
-    def units(
-        self, folder: str, values: Resolved | None, top: str, depth: int = 0
-    ) -> Iterator[Unit]:
+    def units(self, folder: str, values: Value | None, top: str, depth: int = 0) -> Iterator[Unit]:
         repository = self._repository
         reading = UnitReading(
             repository, folder, values or _values(repository, folder), gaps=self.gaps
@@ -218,13 +217,13 @@ class _Stacks:
         if stack is None or depth > _MAX_NESTING:
             return
         for block in stack.body.blocks("unit", "stack"):
-            settings = stack.resolver.arguments(block.body)
-            is_beside = settings.get("no_dot_terragrunt_stack").data is True
-            path = settings.get("path").pattern.replace(WILDCARD, "unknown")
+            settings = stack.arguments(block.body)
+            is_beside = member(settings, "no_dot_terragrunt_stack").data is True
+            path = pattern_of(member(settings, "path")).replace(WILDCARD, "unknown")
             target = os.path.normpath(
                 os.path.join(folder, "" if is_beside else _STACK_FOLDER, path)
             )
-            source = settings.get("source")
+            source = member(settings, "source")
             self.taken.add(target)
             if original := self._original(source.string, folder):
                 self.taken.add(original)
@@ -245,24 +244,24 @@ class _Stacks:
         return next((os.path.realpath(path) for path in paths if os.path.isdir(path)), None)
 
 
-def _values(repository: Repository, folder: str) -> Resolved:
+def _values(repository: Repository, folder: str) -> Value:
     path = os.path.join(folder, _VALUES_FILE)
     file = repository.file(path) if repository.exists(path) else None
     document = repository.document(file.text) if file else None
     if file is None or document is None or isinstance(document, Exception):
         return UNKNOWN
-    return Resolver(file, {}, {}).arguments(document.body)
+    return arguments_of(frame_of(file), document.body)
 
 
-def _dependencies(blocks: Resolved, folder: str) -> dict[str, str]:
+def _dependencies(blocks: Value, folder: str) -> dict[str, str]:
     return {
-        name: _unit_folder(settings.get("config_path"), folder)
+        name: _unit_folder(member(settings, "config_path"), folder)
         for name, settings in blocks.members.items()
     }
 
 
-def _unit_folder(path: Resolved, folder: str) -> str:
+def _unit_folder(path: Value, folder: str) -> str:
     if path.string is None:
-        return WILDCARD + path.pattern.rpartition(WILDCARD)[2].rpartition("..")[2].rstrip("/")
+        return WILDCARD + pattern_of(path).rpartition(WILDCARD)[2].rpartition("..")[2].rstrip("/")
     found = os.path.realpath(os.path.join(folder, path.string))
     return os.path.dirname(found) if found.endswith(".hcl") else found

@@ -2,7 +2,6 @@
 
 import os
 import stat
-from glob import glob
 from pathlib import Path
 
 from ..findings import Finding, Location
@@ -45,11 +44,6 @@ def is_tool_folder(name: str) -> bool:
 def data_folder() -> str:
     """Where `init` installs things, from the folder that it runs in."""
     return os.environ.get("TF_DATA_DIR") or ".terraform"
-
-
-def variable_files(folder: Path) -> list[Path]:
-    names = glob("*.tfvars*", root_dir=folder) + glob("*/*.tfvars*", root_dir=folder)
-    return [folder / name for name in sorted(names) if name.endswith((".tfvars", ".tfvars.json"))]
 
 
 def looks_published(folder: Path) -> bool:

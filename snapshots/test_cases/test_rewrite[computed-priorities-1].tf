@@ -33,7 +33,7 @@ resource "mongodbatlas_advanced_cluster" "ranked" {
   cluster_type = "SHARDED"
 
   dynamic "replication_specs" {
-    for_each = range(var.shards)
+    for_each = range(coalesce(var.shards, 1))
     content {
       region_configs {
         provider_name = var.cloud

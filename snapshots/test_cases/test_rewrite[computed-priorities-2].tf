@@ -30,7 +30,7 @@ resource "mongodbatlas_advanced_cluster" "ranked" {
   name         = "ranked"
   cluster_type = "SHARDED"
 
-  replication_specs = [for shard in range(var.shards) : {
+  replication_specs = [for shard in range(coalesce(var.shards, 1)) : {
     region_configs = [
       # The filter keeps the provider from checking the order before it is known.
       for region in [

@@ -43,7 +43,7 @@ resource "mongodbatlas_advanced_cluster" "switch" {
   mongo_db_major_version = var.production ? var.release : null
 
   dynamic "replication_specs" {
-    for_each = range(var.production ? var.shards : 1)
+    for_each = range(var.production ? coalesce(var.shards, 1) : 1)
     content {
       region_configs {
         provider_name = "AWS"

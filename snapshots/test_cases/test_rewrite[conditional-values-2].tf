@@ -39,9 +39,9 @@ resource "mongodbatlas_advanced_cluster" "switch" {
   project_id             = "6710aa55bb66cc77dd88ee99"
   name                   = "switch"
   cluster_type           = var.production ? "SHARDED" : "REPLICASET"
-  mongo_db_major_version = var.production ? format("%.1f", var.release) : null
+  mongo_db_major_version = var.production ? (var.release != null ? format("%.1f", var.release) : null) : null
 
-  replication_specs = [for shard in range(var.production ? var.shards : 1) : {
+  replication_specs = [for shard in range(var.production ? coalesce(var.shards, 1) : 1) : {
     region_configs = [{
       provider_name = "AWS"
       region_name   = "US_EAST_1"
@@ -54,7 +54,7 @@ resource "mongodbatlas_advanced_cluster" "switch" {
       auto_scaling = {
         compute_enabled            = var.production
         compute_scale_down_enabled = var.shrink
-        compute_min_instance_size  = var.production && var.shrink ? "M30" : null
+        compute_min_instance_size  = var.production && coalesce(var.shrink, false) ? "M30" : null
         compute_max_instance_size  = var.production ? "M50" : null
       }
     }]

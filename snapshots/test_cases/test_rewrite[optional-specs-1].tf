@@ -51,7 +51,7 @@ locals {
     }],
     # Without any of these, the cluster has one region.
     [{
-      num_shards      = var.shards
+      num_shards      = coalesce(var.shards, 1)
       zone_name       = "Zone 1"
       region_name     = "WESTERN_EUROPE"
       priority        = 7
@@ -63,7 +63,7 @@ locals {
 resource "mongodbatlas_advanced_cluster" "pool" {
   project_id   = "6710aa55bb66cc77dd88ee99"
   name         = "pool"
-  cluster_type = coalesce(var.kind, var.shards > 1 ? "SHARDED" : "REPLICASET")
+  cluster_type = coalesce(var.kind, coalesce(var.shards, 1) > 1 ? "SHARDED" : "REPLICASET")
   disk_size_gb = var.terabytes * 1000
   bi_connector_config {
     enabled         = try(var.connector.enabled, null)

@@ -48,7 +48,7 @@ def test_a_removed_option_goes_without_touching_the_specs(migrate):
 @pytest.mark.parametrize(
     "specs, count",
     [
-        ("[merge({ num_shards = 3 }, { region_configs = [] })]", "coalesce(spec.num_shards, 1)"),
+        ("[merge({ num_shards = 3 }, { region_configs = [] })]", "range(spec.num_shards)"),
         ("[{ num_shards = 3, region_configs = local.regions }]", "range(spec.num_shards)"),
         ("[merge(var.any, { num_shards = 3 })]", "range(try(coalesce(spec.num_shards, 1), 1))"),
     ],

@@ -35,7 +35,7 @@ def test_lists_of_one_are_compact(migrate):
 
 def test_counts_that_vary_are_written_even_when_zero(migrate):
     counts = "read_only_nodes = var.readers", "analytics_nodes = var.analysts"
-    text, findings = migrate(with_region(*counts), readers="null", analysts=1)
+    text, findings = migrate(with_region(*counts) + 'provider "x" {}\n', readers="null", analysts=1)
     assert re.search(r'read_only_specs = \{ instance_size = "M10" node_count = coalesce', text)
     assert 'analytics_specs = { instance_size = var.analysts > 0 ? "M10" : null node_count' in text
     assert "zero-keeps-nodes" not in findings

@@ -40,7 +40,7 @@ def test_text_converts_to_bool_as_in_terraform(spelling, truth):
     assert known(spelling).truth is truth
 
 
-@pytest.mark.parametrize("expression", ["1e400", '!"1"', "1" * 50, "5 / 2"])
+@pytest.mark.parametrize("expression", ["1e400", "1" * 50, "1 / 0", "timestamp()"])
 def test_what_is_not_worked_out_is_not_a_constant(expression):
     assert known(expression).open
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tf_migrate.terragrunt.functions import to_json
+from tf_migrate.terraform.values.exact.functions.encodings import jsonencode
 from tf_migrate.terragrunt.repository import Repository
 from tf_migrate.terragrunt.units import find_units
 from tf_migrate.workspace.files import TERRAGRUNT_FILES, text_or_none
@@ -183,12 +183,12 @@ def live_tree(strategy):
 
 def units_of(tree):
     paths = sorted(str(path) for name in TERRAGRUNT_FILES for path in tree.root.rglob(name))
-    units, _ = find_units(Repository(text_or_none, [str(tree.root)]), paths)
+    units, _ = find_units(Repository(text_or_none, [str(tree.root)], [str(tree.root)]), paths)
     return {os.path.relpath(unit.folder, tree.root): unit for unit in units}
 
 
 def plain(value):
-    return json.loads(to_json(value))
+    return json.loads(jsonencode(value).data)
 
 
 def terragrunt(folder, *arguments):
@@ -197,18 +197,12 @@ def terragrunt(folder, *arguments):
     return done.stdout
 
 
-def unindented(text):
-    return [line.lstrip() for line in text.split("\n")]
-
-
 def assert_agrees(unit):
     rendered = json.loads(terragrunt(unit.folder, "render", "--format", "json"))
     assert plain(unit.inputs) == rendered["inputs"]
     assert unit.source[0].string == rendered["terraform"]["source"]
     texts = {each["path"]: each["contents"] for each in (rendered.get("generate") or {}).values()}
-    assert {each.name for each in unit.generated} == set(texts)
-    for each in unit.generated:  # HCL keeps the indent of a line that follows `~}`.
-        assert unindented(each.contents.string) == unindented(texts[each.name])
+    assert {each.name: each.contents.string for each in unit.generated} == texts
     return rendered
 
 
@@ -240,7 +234,7 @@ def test_terragrunt_renders_the_same_unit(tree, strategy):
     subprocess.run(["git", "init", "-q"], check=True)
     unit = units_of(tree)["live/prod/db"]
     rendered = assert_agrees(unit)
-    assert plain(unit.remote_state.get("config")) == rendered["remote_state"]["config"]
+    assert plain(unit.remote_state.members["config"]) == rendered["remote_state"]["config"]
     paths = {name: each["config_path"] for name, each in (rendered.get("dependency") or {}).items()}
     if strategy != "no_merge":
         assert unit.dependencies == {name: os.path.normpath(path) for name, path in paths.items()}
@@ -274,8 +268,7 @@ def test_terragrunt_generates_the_same_stack(tree):
         'try(get_env("SIZE"), "M10")',
         'yamldecode(sops_decrypt_file("secrets.yaml"))',
         'merge({ size = "M10" }, jsondecode(run_cmd("touch", "ran"))).size',
-        'yamldecode("a: &x 1\\nb: *x").b',
-        'yamldecode("a: on").a',
+        'file("../outside.txt")',
         "dependency.db.outputs.size",
         "feature.large.value",
         "local.loop",
@@ -285,8 +278,9 @@ def test_terragrunt_generates_the_same_stack(tree):
 def test_what_only_a_run_can_tell_is_unknown(tree, expression):
     text = f"locals {{\n  loop = local.loop\n}}\ninputs = {{\n  a = {expression}\n  b = 1\n}}\n"
     tree.write({"terragrunt.hcl": text})
+    (tree.root.parent / "outside.txt").write_text("M10")
     inputs = units_of(tree)["."].inputs
-    assert (inputs.get("a").is_known, inputs.get("b").string) == (False, "1")
+    assert (inputs.members["a"].is_known, inputs.members["b"].string) == (False, "1")
     assert list(tree.contents()) == ["terragrunt.hcl"]
 
 

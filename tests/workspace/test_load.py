@@ -62,7 +62,8 @@ def test_evidence_is_read_and_unreadable_evidence_is_unknown(load):
     evidence = {"a.tfvars": "a = 1", "env/b.tfvars.json": '{"b": 2}', "env/deep/c.tfvars": "c = 3"}
     evidence |= {"d.tfvars": b"\xff", "e.tfvars": "size = {{ size }}"}
     view = load({"main.tf": CLUSTER, ".terraform.lock.hcl": "lock", **evidence})
-    assert [file.path.name for file in view.modules["."].tfvars] == ["a.tfvars", "b.tfvars.json"]
+    names = [file.path.name for file in view.modules["."].tfvars]
+    assert names == ["a.tfvars", "b.tfvars.json", "c.tfvars"]
     assert [path.name for path in view.modules["."].unknown_tfvars] == ["d.tfvars", "e.tfvars"]
     assert view.modules["."].lock_file == "lock"
     assert view.findings == []

@@ -81,7 +81,7 @@ class Module:
     sources: dict[str, "Module"] = field(default_factory=dict)
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
     lock_file: str | None = None
-    # The values that it is given as a root: each tfvars file here or one folder down, and the
+    # The values that it is given as a root: each variable file in, below or beside it, and the
     # inputs of each Terragrunt unit that runs it, written as a tfvars file.
     tfvars: list[SourceFile] = field(default_factory=list)
     unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
@@ -117,6 +117,7 @@ class Module:
     runs: "Module | None" = None
     terraform_constraint: tuple[Location, str] | None = None  # That Terragrunt sets for a unit.
     stack: Path | None = None  # The folder of the stack file that generates this unit.
+    top: Path | None = None  # Of its checkout. Functions such as `file` read nothing outside it.
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
     find_backend: Callable[[], Backend] = Backend
 

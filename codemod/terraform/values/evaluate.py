@@ -1,42 +1,58 @@
-"""Works out what is known about an expression, through locals, variables and callers."""
+"""Gathers the evidence on an expression, through locals, variables and callers.
 
-import operator
-from collections.abc import Callable
+Two things are joined. The evaluator gives the exact values in the environments that are seen. The
+rules here add what holds in any other: types, the branches not taken, and what stays unknown.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration
 from ..config.literals import as_number, literal_string, step_key, unwrapped
 from ..config.scope import Reference, Scope, local_value, references, resolve
-from .functions import result_of
-from .known import Contents, Known, calculated, computed_from, constant, either, holding
+from .functions import CHOOSING, result_of
+from .inputs import Inputs, locals_first
+from .known import Contents, Known, computed_from, constant, either, holding, unified
 from .variables import Variables
 
-_LATE = Known(late=True)
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-}
+if TYPE_CHECKING:
+    from .examples import Examples
+    from .validations import Suggestions
+
+_OPAQUE = Known(late=True, nullable=True, opaque=True)
 
 
 class Evaluator:
     def __init__(self) -> None:
         self._values: dict[Expression | Declaration, Known] = {}
-        self._variables = Variables(self.known)
+        self._inputs = Inputs(self._suggestions)
+        self._variables = Variables(self.known, self._inputs)
         self._queued: set[Expression] = set()
+
+    @cached_property
+    def _examples(self) -> "Examples":
+        from .examples import Examples  # Code that computes nothing never loads the evaluator.
+
+        return Examples(self._inputs, self.known)
+
+    def _suggestions(self, variable: Declaration) -> "Suggestions":
+        from .validations import suggestions
+
+        return suggestions(variable, self._examples.finder)
 
     def known(self, node: Expression, scope: Scope) -> Known:
         if node not in self._values:
-            self._values[node] = _LATE  # Stands while a cycle is followed.
+            self._values[node] = _OPAQUE  # Stands while a cycle is followed.
             self._values[node] = self._evaluate(unwrapped(node), scope)
         return self._values[node]
 
     def variable(self, variable: Declaration) -> Known:
         if variable not in self._values:
-            self._values[variable] = _LATE
+            self._values[variable] = _OPAQUE
             self._values[variable] = self._variables.value_of(variable)
         return self._values[variable]
 
@@ -48,27 +64,25 @@ class Evaluator:
                 return constant(node.value)
             case nodes.Number() if (number := as_number(node.text)) is not None:
                 return constant(number)
-            case nodes.Unary(operator="-"):
-                return calculated(operator.neg, [self.known(node.operand, scope)])
             case nodes.Variable() | nodes.Traversal():
                 return self._traversal(node, scope)
-            case nodes.Conditional():
-                return self._conditional(node, scope)
-            case nodes.Operation():
-                return self._operation(node, scope)
             case nodes.Tuple():
                 return _collection("tuple", [self.known(item, scope) for item in node.items])
             case nodes.Object():
                 return self._object(node, scope)
+            case nodes.Conditional():
+                return self._examples.added(self._conditional(node, scope), node, scope)
             case nodes.For():
-                return self._for(node, scope)
+                return self._examples.refined(self._for(node, scope), node, scope)
             case nodes.Call():
-                return result_of(node, [self.known(each, scope) for each in node.arguments])
-        return self._opaque(node, scope)
-
-    def _opaque(self, node: Expression, scope: Scope) -> Known:
-        outside = (found for found, reference in references(node, scope) if not reference.binding)
-        return computed_from(self.known(found, scope) for found in outside)
+                if outline := result_of(node, [self.known(each, scope) for each in node.arguments]):
+                    join = self._examples.added if node.name in CHOOSING else self._examples.refined
+                    return join(outline, node, scope)
+        outside = (
+            found for found, reference in references(node, scope) if _is_free(reference, scope)
+        )
+        parts = computed_from(self.known(found, scope) for found in outside)
+        return self._examples.computed(parts, node, scope)
 
     def _conditional(self, node: nodes.Conditional, scope: Scope) -> Known:
         test = self.known(node.condition, scope)
@@ -84,18 +98,9 @@ class Evaluator:
             compared = source(guarded) == source(check.operands[0]) and excluded.is_constant
             if sign in branches and compared:
                 branches[sign] = branches[sign].without(next(iter(excluded.seen)))
-        result = either(branches.values())
+        result = unified(list(branches.values()))
         late, sensitive = result.late or test.late, result.sensitive or test.sensitive
         return replace(result, late=late, sensitive=sensitive)
-
-    def _operation(self, node: nodes.Operation, scope: Scope) -> Known:
-        operands = [self.known(operand, scope) for operand in node.operands]
-        total = operands[0]
-        for sign, operand in zip(node.operators, operands[1:], strict=True):
-            if sign not in _ARITHMETIC:
-                return computed_from(operands)
-            total = calculated(_ARITHMETIC[sign], [total, operand])
-        return total
 
     def _object(self, node: nodes.Object, scope: Scope) -> Known:
         values = [self.known(item.value, scope) for item in node.items]
@@ -120,24 +125,35 @@ class Evaluator:
             members=holding(
                 Known(kind="tuple", members=holding(element)) if node.grouping else element
             ),
-            all_shown=source.is_complete,
+            all_shown=source.is_complete and node.condition is None and not node.grouping,
             late=source.late and source.open,
             sensitive=source.sensitive,
         )
 
     def _traversal(self, node: nodes.Variable | nodes.Traversal, scope: Scope) -> Known:
         if reference := resolve(node, scope):
+            if reference.kind == "path":
+                return self._examples.computed(Known(), node, scope)
             value, steps = self._referenced(reference, scope), reference.rest
         elif isinstance(node, nodes.Traversal) and not isinstance(node.base, nodes.Variable):
             value, steps = self.known(node.base, scope), node.steps
         else:
-            return _LATE
+            return _OPAQUE
+        value, keys = self._stepped(value, steps, scope), list(map(step_key, steps))
+        if all(isinstance(key, str) for key in keys):
+            return value
+        is_choice = any(
+            k is None and isinstance(s, nodes.Index) for k, s in zip(keys, steps, strict=True)
+        )
+        return (self._examples.added if is_choice else self._examples.refined)(value, node, scope)
+
+    def _stepped(self, value: Known, steps: Sequence[nodes.Step], scope: Scope) -> Known:
         for position, step in enumerate(steps):
             if isinstance(step, nodes.Splat):
-                single = value.kind == "object" and position == len(steps) - 1
-                return replace(
-                    computed_from([value]), members=holding(value) if single else Contents()
-                )
+                is_single = value.kind in ("object", "string", "number", "bool")
+                each = value.without(None) if is_single else value.each()
+                element = self._stepped(each, steps[position + 1 :], scope)
+                return replace(computed_from([value]), members=holding(element))
             key = step_key(step)
             value = value.member(key) if isinstance(key, str) else value.each()
             if key is None and isinstance(step, nodes.Index):
@@ -149,7 +165,9 @@ class Evaluator:
             collection = self.known(binding.collection, binding.scope)
             return _loop_variable(collection, reference.names[0])
         if reference.kind == "local" and (found := local_value(scope.module, reference.names[0])):
-            return self._local(*found)
+            for each in locals_first(*found, self._queued):
+                self.known(*each)
+            return self.known(*found)
         if reference.kind == "var" and (variable := reference.declaration(scope)):
             return self.variable(variable)
         if reference.kind == "module" and (call := reference.declaration(scope)):
@@ -158,38 +176,27 @@ class Evaluator:
         if reference.kind == "each" and for_each:
             collection = self.known(for_each[1], Scope(scope.module, for_each[0]))
             return replace(_loop_variable(collection, reference.names[0]), late=True)
-        return _LATE
+        return Known(late=True, kind="number") if reference.kind == "count" else _OPAQUE
 
     def _outputs(self, call: Declaration) -> Known:
         """Evidence only: the called module may have other callers, and may change."""
         if not (callee := call.module.called.get(call.name)):
-            return _LATE
+            return _OPAQUE
 
         def output(name: str) -> Known:
             declared = callee.find("output", name)
             found = declared and declared.argument("value")
-            value = self.known(found[1], Scope(callee, found[0], declared)) if found else _LATE
-            return either([value, Known(late=True, nullable=True)])
+            value = self.known(found[1], Scope(callee, found[0], declared)) if found else _OPAQUE
+            return either([value, Known(late=True, all_shown=True)])
 
         names = (each.name for each in callee.all("output"))
         outputs = Known(late=True, members=Contents(names, output))
         return Known(late=True, members=holding(outputs)) if call.is_repeated else outputs
 
-    def _local(self, value: Expression, scope: Scope) -> Known:
-        """The locals that it names come first, since a long chain would overflow the stack."""
-        pending = [(value, scope, False)]
-        while pending:
-            node, within, is_ready = pending.pop()
-            if is_ready:
-                self.known(node, within)
-            elif node not in self._queued:
-                self._queued.add(node)
-                pending.append((node, within, True))
-                for _, reference in references(node, within):
-                    if reference.kind == "local":
-                        found = local_value(within.module, reference.names[0])
-                        pending += [(*found, False)] if found else []
-        return self.known(value, scope)
+
+def _is_free(reference: Reference, scope: Scope) -> bool:
+    """Whether no loop inside the expression binds it."""
+    return not reference.binding or reference.binding in scope.bindings.values()
 
 
 def _collection(kind: str, elements: list[Known]) -> Known:
@@ -206,6 +213,7 @@ def _loop_variable(collection: Known, role: str) -> Known:
         return collection.each()
     if role == "key" and collection.kind == "object" and collection.members:
         names = frozenset(collection.members)
-        return Known(names, open=collection.length != len(names), kind="string")
+        is_open = collection.length != len(names)
+        return Known(names, open=is_open, kind="string", all_shown=collection.is_complete)
     keys = collection.keys | collection.members.names if role == "key" else frozenset()
     return replace(computed_from([collection]), seen=keys)

@@ -1,4 +1,8 @@
-"""What is known about the results of Terraform's functions."""
+"""What some functions hand on from arguments that are known only by their type.
+
+A function needs no entry here: `exact/functions` gives its values, and where its arguments are not
+seen its result counts as opaque. An entry only spares guards.
+"""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -6,42 +10,40 @@ from math import ceil
 
 from ...hcl.syntax.nodes import Call
 from ..config.literals import literal_string
-from .known import Contents, Known, calculated, computed_from, constant, converted, either, holding
+from .known import Contents, Known, computed_from, constant, converted, either, holding, unified
 
 _CONVERSIONS = {"tolist": "list", "toset": "set", "tomap": "map", "distinct": "list"}
+# Their result is one of their arguments or elements, and tomorrow it may be another.
+CHOOSING = ("try", "coalesce", "coalescelist", "lookup", "element")
 _COMBINED_KINDS = {"concat": "tuple", "merge": "mapping", "setunion": "set"}
 
 
-def result_of(call: Call, arguments: list[Known]) -> Known:
+def result_of(call: Call, arguments: list[Known]) -> Known | None:
     unknown = computed_from(arguments)
     if call.expands and call.name in ("concat", "merge"):
         parts = either([*arguments[:-1], arguments[-1].each()])
         return replace(unknown, members=either([parts, Known()]).members)
     if call.expands or not arguments:
-        return unknown
+        return None
     first = arguments[0]
     match call.name:
         case "tonumber" | "tostring" | "tobool":
             return converted(first, call.name.removeprefix("to"))
         case "sensitive" | "nonsensitive":
             return replace(first, sensitive=call.name == "sensitive")
-        case "upper":
-            seen = frozenset(text.upper() for text in first.strings)
-            return replace(unknown, seen=seen, open=first.open or not seen, kind="string")
-        case "max" | "min" if len(arguments) > 1:
-            return calculated(max if call.name == "max" else min, arguments)
-        case "floor" | "ceil" if len(arguments) == 1:
-            return calculated(int, arguments)
         case "try":
             return _with_fallback(arguments)
         case "coalesce":
-            return either(arguments).without(None).without("")
+            return unified(arguments).without(None).without("")
         case "coalescelist":
             return replace(either(arguments), open=True)
         case "lookup" if len(arguments) > 1:
             name = literal_string(call.arguments[1])
             found = first.each() if name is None else first.member(name)
-            return _with_fallback([replace(found, late=unknown.late or found.late), *arguments[2:]])
+            found, default = replace(found, late=unknown.late or found.late), arguments[2:]
+            if first.kind == "map" and (kind := first.each().kind) in ("string", "number", "bool"):
+                default = [converted(each, kind) for each in default]
+            return _with_fallback([found, *default])
         case "element":
             return replace(first.each(), late=unknown.late)
         case "one":
@@ -65,25 +67,23 @@ def result_of(call: Call, arguments: list[Known]) -> Known:
                 kind="number",
                 all_shown=first.all_shown,
             )
-        case "range" if len(arguments) < 3:
-            count = first if len(arguments) == 1 else calculated(_distance, arguments)
-            return indexes(count)
+        case "range" if len(arguments) == 1:
+            return indexes(first)
+        case "keys":
+            names = replace(unknown, seen=first.keys | first.members.names, kind="string")
+            return replace(unknown, kind="list", lengths=first.lengths, members=holding(names))
         case "concat" | "merge" | "setunion":
             return _combined(call.name, arguments, unknown)
         case "flatten":
             return _flattened(first, unknown)
-    return unknown
+    return None
 
 
 def indexes(count: Known) -> Known:
     """`range(count)`"""
     lengths = frozenset(abs(ceil(number)) for number in count.numbers)
-    result = computed_from([count], "range")
+    result = replace(computed_from([count], "range"), members=holding(Known(kind="number")))
     return replace(result, lengths=lengths, open=count.open, all_shown=count.all_shown)
-
-
-def _distance(start: int, limit: int) -> int:
-    return limit - start
 
 
 def _with_fallback(options: list[Known]) -> Known:
@@ -92,14 +92,14 @@ def _with_fallback(options: list[Known]) -> Known:
     return either([*(replace(o, nullable=False) if o.kind is None else o for o in tried), fallback])
 
 
-def _flattened(nested: Known, unknown: Known) -> Known:
+def _flattened(nested: Known, unknown: Known) -> Known | None:
     longest, all_shown = 1, True
     while nested.kind in ("list", "set", "tuple", "range") and nested.element:
         longest *= max(nested.lengths, default=1)
         all_shown &= nested.is_complete
         nested = nested.each()
     if nested.kind != "object":  # Anything else might hold more lists.
-        return unknown
+        return None
     lengths, members = frozenset([longest]), holding(nested)
     return replace(unknown, kind="tuple", lengths=lengths, members=members, all_shown=all_shown)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, product
 
 from ..config.literals import as_bool, as_number
 
@@ -99,6 +98,9 @@ class Known:
     sensitive: bool = False
     keys: frozenset[str] = frozenset()  # Seen in a map, whose type keeps no names.
     all_shown: bool = False  # Whoever sets it was scanned, so today it takes only what is seen.
+    # Computed by something that cannot be worked out, such as a data source, so it may be spelled
+    # in any way. What a person types at an unseen input is only `open`.
+    opaque: bool = False
 
     @property
     def is_constant(self) -> bool:
@@ -172,18 +174,22 @@ class Known:
         elif self.kind == "object" or not (self.open or self.element):
             found = None
         else:
-            found = self.element or Known(nullable=True)
+            found = self.element or self._undescribed(nullable=True)
         return found and self._handing_down(found)
 
     def member(self, name: str) -> "Known":
-        return self.find(name) or self._handing_down(Known(nullable=True))
+        return self.find(name) or self._handing_down(self._undescribed(nullable=True))
 
     def each(self) -> "Known":
-        return self._handing_down(self.element or Known())
+        return self._handing_down(self.element or self._undescribed(nullable=self.opaque))
 
     def without(self, value: Scalar) -> "Known":
         nullable = self.nullable and value is not None
         return replace(self, seen=self.seen - {value}, nullable=nullable)
+
+    def _undescribed(self, nullable: bool) -> "Known":
+        """A part of which nothing is seen. If all of the whole is seen, it is simply absent."""
+        return Known(nullable=nullable, opaque=self.opaque, all_shown=self.is_complete)
 
     def _handing_down(self, part: "Known") -> "Known":
         late, sensitive = part.late or (self.late and self.open), part.sensitive or self.sensitive
@@ -221,21 +227,16 @@ def converted(value: Known, kind: str) -> Known:
 def computed_from(parts: Iterable[Known], kind: str | None = None) -> Known:
     parts = list(parts)
     late, sensitive = any(p.late for p in parts), any(p.sensitive for p in parts)
-    return Known(kind=kind, late=late, sensitive=sensitive)
+    return Known(kind=kind, late=late, sensitive=sensitive, opaque=any(p.opaque for p in parts))
 
 
-def calculated(function: Callable[..., int], arguments: Sequence[Known]) -> Known:
-    """The result of arithmetic, with what it comes to for the largest whole numbers seen."""
-    choices = [[int(n) for n in reversed(each.numbers) if n == int(n)] for each in arguments]
-    results = [function(*numbers) for numbers in islice(product(*choices), 100)]
-    seen = frozenset(Decimal(result) for result in results if abs(result) < 10**30)
-    is_exact = bool(seen) and all(each.integer is not None for each in arguments)
-    all_shown = 0 < len(results) < 100 and all(
-        each.is_complete and len(whole) == len(each.seen - {None})
-        for each, whole in zip(arguments, choices, strict=True)
+def unified(options: Sequence[Known]) -> Known:
+    """One of these, where Terraform converts them to one type: beside text, 0 becomes "0"."""
+    is_text = any(option.kind == "string" for option in options)
+    return either(
+        converted(option, "string") if is_text and option.kind in ("number", "bool") else option
+        for option in options
     )
-    result = computed_from(arguments, "number")
-    return replace(result, seen=seen, open=not is_exact, all_shown=all_shown)
 
 
 def either(options: Iterable[Known]) -> Known:
@@ -258,4 +259,5 @@ def either(options: Iterable[Known]) -> Known:
         late=any(option.late for option in options),
         sensitive=any(option.sensitive for option in options),
         all_shown=all(option.is_complete for option in options),
+        opaque=any(option.opaque for option in options),
     )

@@ -1,14 +1,15 @@
 """What is known about an input variable: its type, with the values that it is given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration, Declarations
-from ..config.literals import literal_string
+from ..config.literals import literal_string, unwrapped
 from ..config.scope import Scope
+from .inputs import Inputs
 from .known import Contents, Known, constant, converted, either, holding
 
 # A search is ten times faster if it starts with a literal, and not with \b.
@@ -16,33 +17,31 @@ _NULL_TEST = re.compile(r"var(?<!\wvar)\.([\w-]+)\s*[!=]=\s*null")
 
 
 class Variables:
-    def __init__(self, evaluate: Callable[[Expression, Scope], Known]) -> None:
-        self._evaluate = evaluate
+    def __init__(self, evaluate: Callable[[Expression, Scope], Known], inputs: Inputs) -> None:
+        self._evaluate, self._inputs = evaluate, inputs
         self._tested_for_null: dict[Declarations, set[str]] = {}
-        self._in_tfvars: dict[Declarations, dict[str, list[tuple[Expression, Scope]]]] = {}
+        self._operands: dict[Declarations, set[str]] = {}
 
     def value_of(self, variable: Declaration) -> Known:
-        def setting(name: str) -> Known | None:
-            found = variable.argument(name)
-            return self._evaluate(found[1], Scope(variable.module, found[0])) if found else None
-
-        module, default, given = variable.module, setting("default"), self._given(variable)
-        # A root takes values from the command line and the environment, unless files hold them.
-        has_source = bool(given or (default and module.callers))
-        all_shown = has_source and not module.has_unseen_callers
-        examples = [*given, *([default] if default else [])]
+        module, all_shown = variable.module, self._inputs.are_all_seen(variable)
+        written = [source.written for source in self._inputs.sources(variable) if source.written]
+        if default := variable.argument("default"):
+            written.append((default[1], Scope(module, default[0])))
+        examples = [self._evaluate(*each) for each in written]
+        for path, values in self._inputs.suggestions(variable).items():
+            examples += [_holding_at(path, constant(value.data)) for value in values]
         constraint = variable.argument("type")
         value = _untyped(either(examples), all_shown) if examples else Known()
         if constraint:
             value = self._typed(constraint[1], Scope(module, constraint[0]), value)
         if self._is_tested_for_null(variable) or not (default or value.all_shown):
             value = replace(value, nullable=True)
-        if (nullable := setting("nullable")) and nullable.truth is False:
+        if module.has_unseen_callers and not value.nullable:
+            value = replace(value, nullable=variable.name not in self._never_null(module))
+        if self._inputs.flag(variable, "nullable") is False:
             value = value.without(None)
-        sensitive = setting("sensitive")
-        return replace(
-            value, late=True, sensitive=value.sensitive or bool(sensitive and sensitive.truth)
-        )
+        sensitive = value.sensitive or bool(self._inputs.flag(variable, "sensitive"))
+        return replace(value, late=True, sensitive=sensitive)
 
     def _typed(self, constraint: Expression, scope: Scope, given: Known) -> Known:
         """What a type makes of the values given. An object drops what its type does not name."""
@@ -50,7 +49,7 @@ class Variables:
             case nodes.Variable(name="string" | "number" | "bool"):
                 return converted(given, constraint.name)
             case nodes.Call(name="list" | "set" | "map", arguments=[inner]):
-                element = given.each() if given.element else Known(all_shown=given.all_shown)
+                element = given.each()
                 contents = holding(self._typed(inner, scope, element))
                 keys = given.keys | given.members.names
                 return replace(given, kind=constraint.name, members=contents, keys=keys)
@@ -67,7 +66,11 @@ class Variables:
 
     def _attribute(self, constraint: Expression, scope: Scope, whole: Known, name: str) -> Known:
         found = whole.members.find(name)
-        given = replace(found, nullable=False) if found else Known(all_shown=whole.all_shown)
+        given = (
+            replace(found, nullable=False)
+            if found
+            else Known(all_shown=whole.all_shown, opaque=whole.opaque)
+        )
         match constraint:
             case nodes.Call(name="optional", arguments=[inner, *default]):
                 fallback = self._evaluate(default[0], scope) if default else constant(None)
@@ -75,22 +78,12 @@ class Variables:
                 return self._typed(inner, scope, value)
         return self._typed(constraint, scope, replace(given, nullable=not given.all_shown))
 
-    def _given(self, variable: Declaration) -> list[Known]:
-        """The values that scanned callers, tfvars files and Terragrunt inputs give."""
-        module = variable.module
-        if module not in self._in_tfvars:
-            by_name = self._in_tfvars[module] = {}
-            for file in module.source.tfvars:
-                for each in file.document.body.attributes():
-                    by_name.setdefault(each.name, []).append((each.value, Scope(module, file)))
-        written = [
-            (found[1], Scope(call.module, found[0], call))
-            for call in (*module.callers, *module.remote_callers)
-            if (found := call.argument(variable.name))
-        ]
-        written += self._in_tfvars[module].get(variable.name, [])
-        unreadable = [Known()] if module.source.unknown_tfvars else []
-        return [*(self._evaluate(*each) for each in written), *unreadable]
+    def _never_null(self, module: Declarations) -> set[str]:
+        """The variables for which null already makes the module fail."""
+        if module not in self._operands:
+            found = (name for node in _always_evaluated(module) for name in _operands(node))
+            self._operands[module] = set(found)
+        return self._operands[module]
 
     def _is_tested_for_null(self, variable: Declaration) -> bool:
         module = variable.module
@@ -98,6 +91,39 @@ class Variables:
             texts = [*(file.document.text for file in module.source.files), *module.source.unparsed]
             self._tested_for_null[module] = {n for text in texts for n in _NULL_TEST.findall(text)}
         return variable.name in self._tested_for_null[module]
+
+
+def _always_evaluated(module: Declarations) -> Iterator[Expression]:
+    yield from (definitions[-1][1].value for definitions in module.locals.values())
+    for each in module.all("resource", "data", "module"):
+        if count := each.argument("count"):
+            yield count[1]
+        elif not each.is_repeated and len(each.definitions) == 1:
+            body = each.definitions[0].block.body
+            if not any(block.body.attribute("enabled") for block in body.blocks("lifecycle")):
+                yield from (attribute.value for attribute in body.attributes())
+
+
+def _operands(node: Expression, is_operand: bool = False) -> Iterator[str]:
+    """The variables that an expression surely calculates with, or takes as a condition."""
+    match unwrapped(node):
+        case nodes.Traversal(base=nodes.Variable(name="var"), steps=[nodes.GetAttr(name=name)]):
+            yield from [name] if is_operand else []
+        case nodes.Conditional(condition=inner) | nodes.Unary(operand=inner):
+            yield from _operands(inner, True)
+        case nodes.Operation(operators=[sign, *_], operands=operands):
+            for operand in operands if sign not in ("==", "!=", "&&", "||") else ():
+                yield from _operands(operand, True)
+
+
+def _holding_at(path: tuple[str | None, ...], part: Known) -> Known:
+    """An example that shows one part of a value. None in the path is any element."""
+    if not path:
+        return part
+    inner = _holding_at(path[1:], part)
+    if (name := path[0]) is None:
+        return Known(open=False, members=holding(inner))
+    return Known(open=False, kind="object", members=Contents([name], lambda _: inner))
 
 
 def _untyped(example: Known, all_shown: bool) -> Known:

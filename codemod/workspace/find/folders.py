@@ -50,6 +50,7 @@ class Folder:
     needles: tuple[str, ...]
     why_frozen: Callable[[str], Reason | None]  # For any other file that it leads to.
     variable_files: list[Path] = field(default_factory=list)
+    top: Path | None = None  # Of its checkout.
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
     sources: dict[str, str] = field(default_factory=dict)
     # Likewise each remote `source`, with its checkout if that is among the given paths.

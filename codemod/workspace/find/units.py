@@ -11,15 +11,18 @@ from ...terraform.config.frozen import Frozen, Reason, WrittenIn
 from ...terragrunt.findings import UNRESOLVED
 from ...terragrunt.generated import generated_text
 from ...terragrunt.repository import Repository
+from ...terragrunt.resolved import pattern_of
 from ...terragrunt.stitched import STAND_IN, StitchedText
 from ...terragrunt.units import Generated, Unit, find_units, is_remote
 from .. import files
+from .checkout import tops
 from .folders import Folder, TextFile, UnitFolder, users_of_needles
 from .remote import WithCallees, cached_module, find_installed, working_copies
 from .scope import GivenPaths
 from .sources import names_needle, note_sources
+from .variable_files import VARIABLE_SUFFIXES
 
-_GENERATED_SUFFIXES = (*files.SUFFIXES, ".tfvars", ".tfvars.json")
+_GENERATED_SUFFIXES = (*files.SUFFIXES, *VARIABLE_SUFFIXES)
 # Only through these names can a text read a resource without naming its provider.
 _INDIRECT_READ = re.compile(r"\b(module|local|var|data|terraform_data)\.")
 _LAST_FOLDER = re.compile(r'/([\w.-]+)/?["?]')
@@ -32,7 +35,7 @@ def survey_units(
     read: Callable[[str], str | None],
     with_callees: WithCallees,
 ) -> tuple[list[UnitFolder], list[Finding]]:
-    repository = Repository(read, scope.trees)
+    repository = Repository(read, scope.trees, tops(scope))
     units, stack_gaps = find_units(repository, paths)
     surveyor = _Surveyor(repository, scope, needles, with_callees)
     findings = [
@@ -51,7 +54,7 @@ def suspect_lost_units(folders: list[Folder]) -> None:
         unit = folder.unit
         if folder.runs or folder.is_cached or not (unit.source or unit.gaps):
             continue
-        source = unit.source[0].pattern if unit.source else ""
+        source = pattern_of(unit.source[0]) if unit.source else ""
         text = unit.configuration.file.text if unit.configuration else ""
         named = {os.path.basename(source), *_LAST_FOLDER.findall(text)}
         is_like_user = not folder.remote_sources and not names.isdisjoint(named)
@@ -124,7 +127,7 @@ class _Surveyor:
 
     def _find_module(self, folder: UnitFolder) -> None:
         unit, found = folder.unit, folder.unit.module_folder
-        source = unit.source and unit.source[0].pattern
+        source = unit.source and pattern_of(unit.source[0])
         if source and is_remote(source):
             folder.remote_sources[source] = None
             found = cached_module(unit.folder, source)
@@ -149,7 +152,7 @@ class _Surveyor:
 
     def _generate(self, folder: UnitFolder, generated: Generated) -> None:
         name, contents, overwrites, home = generated
-        mentions_needle = any(needle in contents.pattern for needle in self._needles)
+        mentions_needle = any(needle in pattern_of(contents) for needle in self._needles)
         if name.endswith(".json"):
             origin, text = StitchedText([], home), contents.string
             frozen: Frozen | None = Reason.GENERATED_JSON

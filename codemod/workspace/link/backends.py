@@ -3,14 +3,25 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from ...findings import Finding
 from ...hcl.syntax.nodes import Block, Body
 from ...terraform.config.module import Backend
-from ...terragrunt.expressions import Resolver
-from ...terragrunt.resolved import WILDCARD, HostFile, LazyMembers, Resolved, from_plain, merged
+from ...terraform.values.exact.evaluate import Frame
+from ...terraform.values.exact.passages import HostFile
+from ...terraform.values.exact.value import LazyMembers, Value, from_plain, object_of
+from ...terragrunt.resolved import (
+    WILDCARD,
+    arguments_of,
+    frame_of,
+    member,
+    merged,
+    partly_known,
+    pattern_of,
+    value_of,
+)
 from ..find.folders import STATE_READERS, Folder, TextFile, UnitFolder
 from .parsing import parse_file
 
@@ -70,15 +81,15 @@ class Backends:
     def kept(self) -> list[StateAddress]:
         folder = self._folder
         if isinstance(folder, UnitFolder) and (state := folder.unit.remote_state).data is not None:
-            return self._addresses(state.get("backend").pattern, state.get("config"))
+            return self._addresses(pattern_of(member(state, "backend")), member(state, "config"))
         found = []
-        for resolver, settings in self._blocks(_BACKEND, "terraform"):
+        for frame, settings in self._blocks(_BACKEND, "terraform"):
             for block in settings.body.blocks("backend", "cloud"):
                 backend = block.labels[0].value if block.labels else "remote"
-                nested = {each.name: resolver.arguments(each.body) for each in block.body.blocks()}
-                config = merged(resolver.arguments(block.body), Resolved(nested))
+                nested = {each.name: arguments_of(frame, each.body) for each in block.body.blocks()}
+                config = merged(arguments_of(frame, block.body), object_of(nested))
                 found += self._addresses(backend, config)
-        return found or self._addresses("local", Resolved({}))
+        return found or self._addresses("local", object_of({}))
 
     def own(self) -> Backend:
         backend, store, key = self.kept()[0]
@@ -89,59 +100,58 @@ class Backends:
 
     def read(self) -> Iterator[tuple[tuple[str, ...], StateAddress]]:
         """By the keyword and labels of each data source."""
-        for resolver, block in self._blocks(re.compile("|".join(STATE_READERS)), "data"):
+        for frame, block in self._blocks(re.compile("|".join(STATE_READERS)), "data"):
             key = (block.name, *(label.value for label in block.labels))
-            settings = resolver.arguments(block.body)
+            settings = arguments_of(frame, block.body)
             if key[1:2] == ("tfe_outputs",):
                 owner = _setting(settings, "organization")
                 yield key, StateAddress("remote", (owner,), _setting(settings, "workspace"))
             elif key[1:2] == ("terraform_remote_state",):
-                backend = settings.get("backend").pattern
-                yield key, self._addresses(backend, settings.get("config"))[0]
+                backend = pattern_of(member(settings, "backend"))
+                yield key, self._addresses(backend, member(settings, "config"))[0]
 
-    def _addresses(self, backend: str, config: Resolved) -> list[StateAddress]:
+    def _addresses(self, backend: str, config: Value) -> list[StateAddress]:
         """The usual one first, and then that of a workspace if it can be named directly."""
         if backend == "local":
-            path = config.get("path")
-            name = "terraform.tfstate" if path.data is None else path.pattern
+            path = member(config, "path")
+            name = "terraform.tfstate" if path.data is None else pattern_of(path)
             base = "" if name.startswith(WILDCARD) else self._folder.path
             key = os.path.normpath(os.path.join(base, _WORKSPACE_FILE.sub("", name)))
             return [StateAddress(backend, (), key)]
         if backend in ("remote", "cloud"):
-            workspaces = config.get("workspaces")
+            workspaces = member(config, "workspaces")
             name = _setting(workspaces, "name")
-            if workspaces.get("prefix").string:
-                name = workspaces.get("prefix").pattern + WILDCARD
+            if member(workspaces, "prefix").string:
+                name = pattern_of(member(workspaces, "prefix")) + WILDCARD
             return [StateAddress("remote", (_setting(config, "organization"),), name)]
         *store, key = [_setting(config, name) for name in _IDENTITY.get(backend, ("",))]
         found = [StateAddress(backend, tuple(store), key)]
         if backend == "s3":
-            prefix = config.get("workspace_key_prefix").string or "env:"
+            prefix = member(config, "workspace_key_prefix").string or "env:"
             found.append(found[0]._replace(key=f"{prefix}/{WILDCARD}/{key}"))
         return found
 
-    def _blocks(self, pattern: re.Pattern[str], name: str) -> Iterator[tuple[Resolver, Block]]:
+    def _blocks(self, pattern: re.Pattern[str], name: str) -> Iterator[tuple[Frame, Block]]:
         for file in self._folder.files:
             if pattern.search(file.text):
-                resolver = Resolver(HostFile(file.path, file.text), self._names, {})
+                names = {"local": lambda: self._locals, "path": self._paths}
+                frame = frame_of(HostFile(file.path, file.text), names)
                 body = _body(file)
                 checked = (inner for check in body.blocks("check") for inner in check.body.blocks())
                 found = (block for block in (*body.blocks(), *checked) if block.name == name)
-                yield from ((resolver, block) for block in found)
+                yield from ((frame, block) for block in found)
 
     @cached_property
-    def _names(self) -> LazyMembers:
-        def local_values() -> Resolved:
-            recipes = {
-                attribute.name: partial(resolver.value, attribute.value)
-                for resolver, block in self._blocks(re.compile("locals"), "locals")
-                for attribute in block.body.attributes()
-            }
-            return Resolved(LazyMembers(recipes), is_partial=True)
+    def _locals(self) -> Value:
+        written = {
+            attribute.name: (frame, attribute.value)
+            for frame, block in self._blocks(re.compile("locals"), "locals")
+            for attribute in block.body.attributes()
+        }
+        return partly_known(LazyMembers(written, lambda name: value_of(*written[name])))
 
-        here = self._folder.path
-        paths = from_plain({"module": here, "root": here, "cwd": here})
-        return LazyMembers({"local": local_values, "path": lambda: paths})
+    def _paths(self) -> Value:
+        return from_plain(dict.fromkeys(("module", "root", "cwd"), self._folder.path))
 
 
 def _body(file: TextFile) -> Body:
@@ -150,6 +160,6 @@ def _body(file: TextFile) -> Body:
     return Body(0, 0, []) if isinstance(parsed, Finding) else parsed.document.body
 
 
-def _setting(config: Resolved, name: str) -> str:
-    value = config.get(name)
-    return WILDCARD if value.data is None else value.pattern.strip("/")
+def _setting(config: Value, name: str) -> str:
+    value = member(config, name)
+    return WILDCARD if value.data is None else pattern_of(value).strip("/")

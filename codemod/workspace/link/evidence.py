@@ -13,23 +13,29 @@ def read_evidence(module: Module, folder: Folder) -> None:
     here = Path(folder.path)
     module.lock_file = module.lock_file or files.text_or_none(here / files.LOCK_FILE)
     module.is_published |= files.looks_published(here)
+    module.top = folder.top
     read_tfvars(module, folder.variable_files, folder)
 
 
-def read_tfvars(module: Module, paths: Iterable[Path], folder: Folder) -> None:
+def read_tfvars(module: Module, paths: Iterable[Path], folder: Folder) -> list[SourceFile]:
+    """Adds those that the module lacks, and returns all that parse."""
+    found = []
     for path in paths:
-        if all(file.path != path for file in module.tfvars):
+        if not (parsed := [file for file in module.tfvars if file.path == path]):
             text = files.text_or_none(path)
-            frozen = folder.why_frozen(str(path))
-            add_tfvars(module, TextFile(str(path), str(path), text or "", frozen), text is not None)
+            file = TextFile(str(path), str(path), text or "", folder.why_frozen(str(path)))
+            parsed = add_tfvars(module, file, text is not None)
+        found += parsed
+    return found
 
 
-def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> None:
+def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> list[SourceFile]:
     """One that does not parse may be a template that a script fills in."""
     if is_read and isinstance(parsed := parse_file(file), SourceFile):
         module.tfvars.append(parsed)
-    else:
-        module.unknown_tfvars.append(Path(file.path))
+        return [parsed]
+    module.unknown_tfvars.append(Path(file.path))
+    return []
 
 
 def fingerprint(folder: Folder) -> list[object]:
@@ -37,7 +43,11 @@ def fingerprint(folder: Folder) -> list[object]:
     paths = [Path(folder.path, files.LOCK_FILE), *folder.variable_files]
     found: list[object] = [folder.files, folder.interruption, folder.installed]
     found += [folder.is_lock_ignored, *map(files.text_or_none, paths)]
+    texts = [file.text for file in folder.files]
     if isinstance(folder, UnitFolder):
         dict(folder.unit.inputs.members)  # Opens the files that they read.
         found += [configuration.file for configuration in folder.unit.configurations]
+        texts += [configuration.file.text for configuration in folder.unit.configurations]
+    if any(call in text for text in texts for call in ("file(", "fileset(", "fileexists(")):
+        found.append(object())  # Which files those read is not known yet, so it counts as changed.
     return found

@@ -1,14 +1,16 @@
 """Picks out the folders that are worth parsing, and joins them into batches."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...findings import Finding
 from .. import files
+from ..find.checkout import tops
 from ..find.folders import Folder, UnitFolder, is_wanted, join, reads_state
 from ..find.gitignore import ignored_below, repository_of
 from ..find.scope import GivenPaths
+from ..find.variable_files import VariableFiles, declared_variables
 from ..find.walk import Walker
 from .other_roots import find_other_roots
 
@@ -37,7 +39,8 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
         link_states(folders)
 
     wanted = [folder for batch in _joined(folders) if is_wanted(batch) for folder in batch]
-    _read_settings(wanted, scope)
+    finder = VariableFiles()
+    _read_settings(wanted, scope, finder)
     excluded = [f for f in folders if isinstance(f, UnitFolder) and not f.is_scanned]
     others = find_other_roots(wanted, excluded, walker, scope) if wanted else []
     folders = sorted({each.key: each for each in (*others, *folders)}.values(), key=lambda f: f.key)
@@ -50,7 +53,7 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
             named = (f for f in batch if f.is_named and not isinstance(f, UnitFolder))
             batches.extend([folder] for folder in named if folder.is_scanned)
     loaded = [folder for batch in batches for folder in batch]
-    _read_settings(set(loaded).difference(wanted), scope)
+    _read_settings(set(loaded).difference(wanted), scope, finder)
     _find_ignored_locks(loaded)
     return batches, walker.findings
 
@@ -59,10 +62,17 @@ def _joined(folders: list[Folder]) -> list[list[Folder]]:
     return join(folders, lambda folder: [*folder.sources.values(), *folder.neighbours()])
 
 
-def _read_settings(folders: Iterable[Folder], scope: GivenPaths) -> None:
+def _read_settings(folders: Collection[Folder], scope: GivenPaths, finder: VariableFiles) -> None:
+    checkouts = sorted(map(Path, tops(scope))) if folders else []
+    called = {path for folder in folders for path in folder.sources.values()}
+    called.update(each.runs for each in folders if isinstance(each, UnitFolder) and each.runs)
     for folder in folders:
         here = folder.unit.original if isinstance(folder, UnitFolder) else folder.path
-        folder.variable_files = files.variable_files(Path(here))
+        folder.top = next((top for top in checkouts if Path(here).is_relative_to(top)), Path(here))
+        folder.variable_files = finder.below(here)
+        if not isinstance(folder, UnitFolder) and here not in called:
+            declared = {name for file in folder.files for name in declared_variables(file.text)}
+            folder.variable_files += finder.beside(here, str(folder.top), declared)
         folder.variable_files += scope.var_files_at(Path(folder.path))
         folder.root_settings = scope.roots_at(Path(folder.path))
 

@@ -8,14 +8,16 @@ from pathlib import Path
 from ...findings import Finding
 from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, RemoteCall, SourceFile
+from ...terraform.values.exact.passages import Passage
 from ...terragrunt.findings import UNKNOWN_INPUTS, UNRESOLVED
 from ...terragrunt.inputs import inputs_text
-from ...terragrunt.resolved import WILDCARD, Passage
+from ...terragrunt.resolved import WILDCARD, pattern_of
 from .. import files
 from ..find.folders import Folder, TextFile, UnitFolder
 from ..find.remote import is_for_other_provider
 from ..find.sources import names_needle
 from ..find.units import why_frozen
+from ..find.variable_files import VARIABLE_SUFFIXES, is_loaded_by_itself
 from ..findings import OUTSIDE_PATHS
 from .evidence import add_tfvars, read_tfvars
 from .parsed_folder import ParsedFolder
@@ -24,14 +26,13 @@ from .parsing import parse_file
 _DECLARES = re.compile(
     r"^\s*(resource|data|ephemeral|variable|output|module)\s+\"?\w", re.MULTILINE
 )
-_VARIABLE_FILES = (".tfvars", ".tfvars.json")
 
 # Keeps the files that one program reads.
 Choose = Callable[[list[TextFile]], list[TextFile]]
 
 
 def added_files(unit: UnitFolder) -> list[TextFile]:
-    return [file for file in unit.files if not file.path.endswith(_VARIABLE_FILES)]
+    return [file for file in unit.files if not file.path.endswith(VARIABLE_SUFFIXES)]
 
 
 def variants(
@@ -96,20 +97,20 @@ def connect_unit(
     else:
         root.lock_file = root.lock_file or lock_file
     if runs:
-        findings += give_values(folder, runs.module)
+        findings += give_values(folder, runs.module, module)
     leaves = folder.is_scanned and runs and runs.folder.is_outside and runs.folder.is_relevant
     if unit.source and leaves:
         message = f"the module in {unit.source[0].string} was read, but cannot be changed"
         module.exits.append(OUTSIDE_PATHS.at(unit.source[1].location, message))
 
-    source = unit.source[0].pattern if unit.source else ""
+    source = pattern_of(unit.source[0]) if unit.source else ""
     if unit.source and source in folder.remote_sources and (runs or not folder.is_cached):
         written = unit.source[1].text.partition("=")[2].strip() if WILDCARD in source else source
         call = RemoteCall("", written, unit.source[1].location, False, module.runs)
         if checkout := others.get(folder.remote_sources[source] or ""):
             call.checkout = checkout.module
             checkout.module.is_published = True
-            findings += give_values(folder, checkout.module)
+            findings += give_values(folder, checkout.module, module)
         words = f"{source} {unit.configuration.file.text if unit.configuration else ''}"
         call.names_provider = bool(runs or checkout) or names_needle(words, folder.needles)
         if call.names_provider or not is_for_other_provider(source):
@@ -118,15 +119,18 @@ def connect_unit(
     return findings if folder.is_scanned else []
 
 
-def give_values(folder: UnitFolder, module: Module) -> list[Finding]:
+def give_values(folder: UnitFolder, module: Module, own: Module) -> list[Finding]:
+    """`own` stands for the unit. It gets the files of its plan, with the one that wins last."""
     unit = folder.unit
     if unit.configuration is None:
         return []
     passed = list(unit.variable_files())
-    read_tfvars(module, [*folder.variable_files, *map(Path, filter(None, passed))], folder)
+    beside = read_tfvars(module, folder.variable_files, folder)
+    given = [file for file in beside if is_loaded_by_itself(file.path, Path(unit.original))]
     for file in folder.files:
-        if file.path.endswith(_VARIABLE_FILES):
-            add_tfvars(module, file)
+        if file.path.endswith(VARIABLE_SUFFIXES):
+            given += add_tfvars(module, file)
+    given += read_tfvars(module, map(Path, filter(None, passed)), folder)
 
     attribute = unit.configuration.body.attribute("inputs")
     home = Passage(unit.configuration.file, 0, 0)
@@ -141,12 +145,13 @@ def give_values(folder: UnitFolder, module: Module) -> list[Finding]:
     text = inputs_text(unit.inputs, types, home)
     folder.input_files |= {*(host.path for host in text.files), *filter(None, passed)}
     path = os.path.join(folder.path, files.TERRAGRUNT_FILES[0])
-    add_tfvars(module, TextFile(path, path, text.text, why_frozen(text, folder), origin=text))
+    inputs = TextFile(path, path, text.text, why_frozen(text, folder), origin=text)
+    own.tfvars = [*add_tfvars(module, inputs), *given]
     if None in passed:
         module.unknown_tfvars.append(Path(path))
+        own.unknown_tfvars = [Path(path)]
     has_needle = any(n in file.document.text for file in module.files for n in folder.needles)
-    is_open = unit.inputs.is_partial or not unit.inputs.is_known
-    if is_open and has_needle and types and not unit.gaps:
+    if not unit.inputs.is_known and has_needle and types and not unit.gaps:
         return [UNKNOWN_INPUTS.at(home.location, "not all of these inputs could be worked out")]
     return []
 

@@ -2,33 +2,31 @@
 
 import os
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ....hcl.syntax.limits import MAX_FILE_SIZE
-from .errors import EvaluationError, Inexact, LimitExceeded, MissingFile, check_count
+from .errors import EvaluationError, Inexact, LimitExceeded, MissingFile, NoValue, check_count
 from .passages import HostFile
 
 T = TypeVar("T")
 
 
 class Files:
-    """Paths are absolute. Those outside `top` raise Inexact, as machines differ there."""
+    """Paths are absolute. Those outside `tops` raise Inexact, as machines differ there."""
 
-    def __init__(self, top: str | os.PathLike[str] | None = None) -> None:
-        self._top = None if top is None else os.path.join(os.path.realpath(top), "")
+    def __init__(self, *tops: str | os.PathLike[str] | None, may_have_more: bool = False) -> None:
+        """`may_have_more` says that files may be added before Terraform runs."""
+        self._may_have_more = may_have_more
+        self._folders = tuple(os.path.join(os.path.realpath(top), "") for top in tops if top)
         self._remembered: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
         """Remembers a result, or a failure, for the rest of the run."""
         key = work, *arguments
         if key not in self._remembered:
-            try:
-                self._remembered[key] = work(*arguments)
-            except (EvaluationError, Inexact, LimitExceeded) as error:
-                self._remembered[key] = error
-        found: T = self._remembered[key]
-        if isinstance(found, EvaluationError | Inexact | LimitExceeded):
-            raise type(found)(*found.args)
+            self._remembered[key] = _outcome(work, *arguments)
+        found: T = _replayed(self._remembered[key])
         return found
 
     def read(self, path: str) -> HostFile:
@@ -42,15 +40,41 @@ class Files:
 
     def listing(self, folder: str, depth: int | None) -> list[str]:
         """The files up to so many levels down, by their path from the folder."""
+        if self._may_have_more:
+            raise Inexact
         return self.once(_listing, self.once(self._inside, folder), depth)
 
     def _inside(self, path: str) -> str:
-        if self._top is None or "\0" in path:
+        if "\0" in path:
             raise Inexact
         path = os.path.realpath(path)
-        if not os.path.join(path, "").startswith(self._top):
+        if not os.path.join(path, "").startswith(self._folders) or (
+            self._may_have_more and not os.path.exists(path)
+        ):
             raise Inexact
         return path
+
+
+def decoded(decode: Callable[..., T], *arguments: Hashable) -> T:
+    """Decoding depends only on the text, so all the roots and units of a run share the result."""
+    found: T = _replayed(_recent_outcome(decode, *arguments))
+    return found
+
+
+def _outcome(work: Callable[..., object], *arguments: Hashable) -> object:
+    try:
+        return work(*arguments)
+    except (NoValue, Inexact) as error:
+        return error.with_traceback(None)
+
+
+_recent_outcome = lru_cache(maxsize=256)(_outcome)
+
+
+def _replayed(outcome: Any) -> Any:
+    if isinstance(outcome, NoValue | Inexact):
+        raise type(outcome)(*outcome.args)
+    return outcome
 
 
 def _read(path: str) -> HostFile:

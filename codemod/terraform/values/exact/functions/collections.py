@@ -24,7 +24,7 @@ from ..value import (
     tuple_of,
     unknown,
 )
-from .table import Anything, function, structural
+from .table import Anything, SetValue, function, structural
 
 _MAX_RANGE = 1024  # Terraform's own limit.
 
@@ -213,17 +213,17 @@ def sort(texts: list[str]) -> list[str]:
 
 
 @function
-def setintersection(first: Value, *others: Value) -> Value:
+def setintersection(first: Value, *others: Value) -> SetValue:
     return _combined(set.intersection, first, *others)
 
 
 @function
-def setsubtract(first: Value, second: Value) -> Value:
+def setsubtract(first: Value, second: Value) -> SetValue:
     return _combined(set.difference, first, second)
 
 
 @function
-def setunion(first: Value, *others: Value) -> Value:
+def setunion(first: Value, *others: Value) -> SetValue:
     return _combined(set.union, first, *others)
 
 

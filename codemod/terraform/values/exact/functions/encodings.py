@@ -6,7 +6,7 @@ from typing import Any
 
 from ..convert import list_of
 from ..errors import EvaluationError, Inexact
-from ..evaluate import Context
+from ..files import decoded
 from ..numbers import parse_number
 from ..operators import required
 from ..passages import Snippet
@@ -36,23 +36,23 @@ def jsonencode(value: Anything) -> Value:
 
 
 @function
-def jsondecode(context: Context, text: str) -> Value:
-    return context.files.once(_from_json, text)
+def jsondecode(text: str) -> Value:
+    return decoded(_from_json, text)
 
 
 @function
-def yamldecode(context: Context, source: Value) -> Value:
+def yamldecode(source: Value) -> Value:
     from ..yaml import from_yaml
 
     whole = source.parts[0] if len(source.parts) == 1 else None
     is_in_place = isinstance(whole, Snippet) and whole.quoting == "none"
     passage = whole.passage if whole and is_in_place else None
-    return context.files.once(from_yaml, required(source, STRING).data, passage)
+    return decoded(from_yaml, required(source, STRING).data, passage)
 
 
 @function
-def csvdecode(context: Context, text: str) -> Value:
-    return context.files.once(_from_csv, text)
+def csvdecode(text: str) -> Value:
+    return decoded(_from_csv, text)
 
 
 @function

@@ -3,7 +3,9 @@
 import os
 import posixpath
 import re
+from functools import partial
 
+from ..access import attribute
 from ..convert import set_of
 from ..errors import EvaluationError, Inexact
 from ..evaluate import Context, Frame
@@ -11,7 +13,7 @@ from ..passages import HostFile, Origin, Passage, Snippet
 from ..templates import parse_template
 from ..types import STRING
 from ..value import Value, string_of
-from .table import function, structural
+from .table import Anything, SetValue, function
 
 
 @function
@@ -26,7 +28,7 @@ def fileexists(context: Context, path: str) -> bool:
 
 
 @function
-def fileset(context: Context, folder: str, pattern: str) -> Value:
+def fileset(context: Context, folder: str, pattern: str) -> SetValue:
     steps = posixpath.normpath(pattern).split("/")
     fixed = next(
         (n for n, step in enumerate(steps) if re.search(r"[*?[{\\]", step)), len(steps) - 1
@@ -38,19 +40,18 @@ def fileset(context: Context, folder: str, pattern: str) -> Value:
     return set_of((string_of(prefix + name) for name in names if matches(name)), STRING)
 
 
-@structural
-def templatefile(context: Context, path: str, names: Value) -> Value:
-    if not names.is_mapping:
+@function
+def templatefile(context: Context, path: str, names: Anything) -> Value:
+    if names.is_known and not names.is_mapping:
         raise EvaluationError("the variables of a template must be a map")
-
-    def named(name: str) -> Value:
-        if name not in names.members:
-            raise EvaluationError(f"the template is given no `{name}`")
-        return names.members[name]
 
     found = context.files.read(_absolute(context, path))
     template = context.files.once(parse_template, found.text)
-    return Frame(found, named, context).evaluate(template).marked(names.has_sensitive)
+    return (
+        Frame(found, partial(attribute, names), context)
+        .evaluate(template)
+        .marked(names.has_sensitive)
+    )
 
 
 def _absolute(context: Context, path: str) -> str:

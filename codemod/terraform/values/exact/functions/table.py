@@ -17,12 +17,14 @@ from ..errors import EvaluationError, Inexact, check_count, check_length
 from ..evaluate import Context
 from ..numbers import is_whole
 from ..operators import required
-from ..types import ANY, BOOL, NUMBER, STRING, UNDECIDED, list_type
+from ..types import ANY, BOOL, NUMBER, STRING, UNDECIDED, list_type, set_type
 from ..value import Value, from_plain, string_of, unknown
 
 Anything = Annotated[Value, "It may be null, unknown or sensitive, and the function sees to that."]
+SetValue = Annotated[Value, "As a result: a set, even where it is unknown."]
 F = TypeVar("F", bound=Callable[..., object])
 
+_TAKES_MORE = 0x04  # The flag of a function with `*arguments`, which spares importing `inspect`.
 _TYPES = {str: STRING, Decimal: NUMBER, int: NUMBER, bool: BOOL, list[str]: list_type(STRING)}
 
 
@@ -37,7 +39,7 @@ class Function(NamedTuple):
         annotations = dict(self.run.__annotations__)
         result = annotations.pop("return")
         leading = [context] if annotations.pop("context", None) else []
-        kinds = self._kinds(name, [*annotations.values()], len(leading), len(arguments))
+        kinds = self._kinds(name, [*annotations.values()], len(arguments))
         pairs = [
             (kind, value if kind == Anything else required(value, _TYPES.get(kind, ANY)))
             for kind, value in zip(kinds, arguments, strict=True)
@@ -48,14 +50,14 @@ class Function(NamedTuple):
                 raise Inexact
             found = _as_value(self.run(*leading, *(_as_python(*pair) for pair in pairs)), result)
         except Inexact:
-            type = _TYPES.get(result, UNDECIDED)
+            type = set_type(UNDECIDED) if result == SetValue else _TYPES.get(result, UNDECIDED)
             return unknown(name, *(v for _, v in pairs), type=type, may_be_null=type == UNDECIDED)
         marks = (v.sensitive if self.is_structural else v.has_sensitive for v in checked)
         return found.marked(any(marks))
 
-    def _kinds(self, name: str, declared: list[Any], skipped: int, count: int) -> list[Any]:
+    def _kinds(self, name: str, declared: list[Any], count: int) -> list[Any]:
         declared = [get_args(k)[0] if type(None) in get_args(k) else k for k in declared]
-        fixed = self.run.__code__.co_argcount - skipped
+        fixed = len(declared) - bool(self.run.__code__.co_flags & _TAKES_MORE)
         least = fixed - len(self.run.__defaults__ or ())
         if count < least or (count > fixed == len(declared)):
             raise EvaluationError(f"`{name}` does not take {count} arguments")

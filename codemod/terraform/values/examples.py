@@ -1,0 +1,148 @@
+"""Joins the exact values that an expression takes to the outline that rules give of it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Expression
+from ..config.scope import Scope
+from .cases import CaseFinder
+from .exact.errors import NoValue
+from .exact.value import Value, from_plain
+from .inputs import Inputs
+from .known import Contents, Known, either
+
+_MAX_PAIRINGS = 200
+_MAX_DIGITS = 20  # A longer number counts as opaque, so that no rule counts up to it.
+
+
+class _Reach(NamedTuple):
+    """How far some values speak for an expression."""
+
+    is_complete: bool
+    is_fixed: bool = False
+
+
+class Examples:
+    def __init__(self, inputs: Inputs, known: Callable[[Expression, Scope], Known]) -> None:
+        self.finder, self._known = CaseFinder(inputs), known
+
+    def added(self, outline: Known, node: Expression, scope: Scope) -> Known:
+        """For a choice: what it does not choose today stays in the evidence."""
+        cases = self.finder.cases(node, scope)
+        values = [value for value in cases.values if value.is_known]
+        if not values:
+            return outline
+        is_complete = cases.is_complete and len(values) == len(cases.values)
+        shown = _described(values, outline, _Reach(is_complete))
+        has_contents = outline.members.names or outline.members.has_elements
+        return replace(
+            outline,
+            seen=outline.seen | shown.seen,
+            lengths=outline.lengths | shown.lengths,
+            members=outline.members if has_contents else shown.members,
+            keys=outline.keys | shown.members.names,
+            all_shown=outline.all_shown or shown.all_shown,
+        )
+
+    def refined(self, outline: Known, node: Expression, scope: Scope) -> Known:
+        """The values alone, if they cover every environment."""
+        cases = self.finder.cases(node, scope)
+        if not (cases.is_complete and cases.all and all(v.is_known for v in cases.values)):
+            return self.added(outline, node, scope)
+        return _described(cases.values, outline, _Reach(True, cases.is_fixed))
+
+    def computed(self, parts: Known, node: Expression, scope: Scope) -> Known:
+        """For what has no outline. `parts` says whether anything in it is late or sensitive."""
+        cases, outline = self.finder.cases(node, scope), replace(parts, opaque=True)
+        found = _described(cases.values, outline, _Reach(cases.is_complete, cases.is_fixed))
+        if found.is_complete:
+            return found
+        values, is_complete = self._paired(node, scope)
+        if is_complete:
+            return _described(values, outline, _Reach(True))
+        return _described([*cases.values, *values], outline, _Reach(False))
+
+    def _paired(self, node: Expression, scope: Scope) -> tuple[list[Value], bool]:
+        """The results for every pairing of the operands' values, and whether those are all.
+
+        That covers an operand such as `local.sizes[terraform.workspace]`, which has no exact value.
+        """
+        operands, template = _with_placeholders(node)
+        knowns = [self._known(operand, scope) for operand in operands]
+        if not knowns or any(each.lengths for each in knowns):
+            return [], False
+        if prod(len(each.seen) for each in knowns) > _MAX_PAIRINGS:
+            return [], False
+        values = []
+        for row in product(*(sorted(each.seen, key=repr) for each in knowns)):
+            names = {str(position): from_plain(seen) for position, seen in enumerate(row)}
+            with suppress(NoValue):
+                values.append(self.finder.frame(scope, names).evaluate(template))
+        return values, bool(values) and all(each.is_complete for each in knowns)
+
+
+def _with_placeholders(node: Expression) -> tuple[list[Expression], Expression]:
+    """Its operands, and the expression with the names 0, 1 and so on in their place."""
+    operands: list[Expression] = []
+
+    def placeholder(operand: Expression) -> Expression:
+        operands.append(operand)
+        return nodes.Variable(operand.start, operand.end, str(len(operands) - 1))
+
+    match node:
+        case nodes.Call(expands=False) if node.name != "can":
+            node = replace(node, arguments=list(map(placeholder, node.arguments)))
+        case nodes.Operation():
+            node = replace(node, operands=list(map(placeholder, node.operands)))
+        case nodes.Unary():
+            node = replace(node, operand=placeholder(node.operand))
+        case nodes.Template():
+            parts = [
+                replace(p, value=placeholder(p.value)) if isinstance(p, nodes.Interpolation) else p
+                for p in node.parts
+            ]
+            node = replace(node, parts=parts)
+    return operands, node
+
+
+def _described(values: Sequence[Value], outline: Known, reach: _Reach) -> Known:
+    distinct = {(value, value.sensitive): value for value in values}.values()
+    return either(_one(value, outline, reach) for value in distinct) if values else outline
+
+
+def _one(value: Value, outline: Known, reach: _Reach) -> Known:
+    kind = "range" if outline.kind == "range" else None if value.is_null else value.kind
+    sensitive = outline.sensitive or value.sensitive
+    is_huge = isinstance(value.data, Decimal) and abs(value.data.adjusted()) > _MAX_DIGITS
+    if not value.is_known or is_huge:
+        nullable = value.may_be_null and (outline.nullable or outline.opaque)
+        kind = outline.kind or (None if kind == "any" else kind)
+        return replace(outline, kind=kind, nullable=nullable, sensitive=sensitive)
+    known = Known(
+        open=not reach.is_fixed,
+        kind=kind,
+        late=outline.late,
+        sensitive=sensitive,
+        all_shown=reach.is_complete,
+    )
+    if not (value.is_sequence or value.is_mapping):
+        return replace(known, seen=frozenset([value.data]))
+
+    def part(values: Sequence[Value], shape: Known) -> Known:
+        found = _described(values, shape, reach)
+        # Null may come in at an unseen input, and be handed on.
+        return found if reach.is_complete else replace(found, nullable=True)
+
+    inside = value.items or tuple(value.members.values())
+    contents = Contents(
+        value.members,
+        lambda name: part([value.members[name]], outline.member(name)),
+        (lambda: part(inside, outline.each())) if inside else None,
+    )
+    return replace(known, lengths=frozenset([len(inside)]), members=contents)

@@ -1,0 +1,140 @@
+"""Finds the variable files that a root may be given: below its folder, and beside it."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import files
+
+VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
+
+
+class _Listing(NamedTuple):
+    variable_files: list[str]
+    folders: list[str]
+    is_module: bool  # Or a Terragrunt unit. Either way, the files here and below are its own.
+
+
+class _Tree(NamedTuple):
+    """What a folder that is no module holds, down to the modules in it."""
+
+    modules: list[str]
+    # The variable files outside all modules. Those in a subfolder with modules are left to those.
+    loose: list[str]
+
+
+class VariableFiles:
+    def __init__(self) -> None:
+        self._listings: dict[str, _Listing] = {}
+        self._trees: dict[str, _Tree] = {}
+        self._by_module: dict[str, dict[str | None, list[str]]] = {}
+        self._names: dict[str, set[str]] = {}
+
+    def below(self, folder: str) -> list[Path]:
+        """At any depth, except in other modules."""
+        found, pending = [], [folder]
+        while pending:
+            listing = self._listing(path := pending.pop())
+            if path == folder or not listing.is_module:
+                found += listing.variable_files
+                pending += listing.folders
+        return sorted(map(Path, found))
+
+    def beside(self, folder: str, top: str, variables: Collection[str]) -> list[Path]:
+        """Those of no module, such as `../envs/prod.tfvars`, that mostly set these variables.
+
+        One whose path names a module, as `../envs/orders/prod.tfvars` does, is for that alone.
+        """
+        found = []
+        for above in map(str, Path(folder).parents) if variables else ():
+            if not Path(above).is_relative_to(top) or self._listing(above).is_module:
+                break
+            by_module = self._loose_by_module(above)
+            for path in (*by_module.get(None, ()), *by_module.get(os.path.basename(folder), ())):
+                names = self._names_set(path)
+                if 2 * len(names.intersection(variables)) > len(names):
+                    found.append(path)
+        return sorted(map(Path, found))
+
+    def _loose_by_module(self, folder: str) -> dict[str | None, list[str]]:
+        if folder not in self._by_module:
+            tree, found = self._tree(folder), self._by_module.setdefault(folder, {})
+            modules = set(tree.modules)
+            for path in tree.loose:
+                steps = os.path.relpath(path, folder).split(os.sep)
+                named = modules.intersection([*steps, *steps[-1].split(".")])
+                for module in named or [None]:
+                    found.setdefault(module, []).append(path)
+        return self._by_module[folder]
+
+    def _tree(self, folder: str) -> _Tree:
+        if folder not in self._trees:
+            listing = self._listing(folder)
+            tree = self._trees[folder] = _Tree([], [*listing.variable_files])
+            for path in listing.folders:
+                if self._listing(path).is_module:
+                    tree.modules.append(os.path.basename(path))
+                else:
+                    inner = self._tree(path)
+                    tree.modules.extend(inner.modules)
+                    tree.loose.extend([] if inner.modules else inner.loose)
+        return self._trees[folder]
+
+    def _listing(self, folder: str) -> _Listing:
+        if folder not in self._listings:
+            found, folders, is_module = [], [], False
+            with suppress(OSError), os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.is_dir(follow_symlinks=False):
+                        folders += [] if files.is_tool_folder(entry.name) else [entry.path]
+                    elif entry.name.endswith(VARIABLE_SUFFIXES):
+                        found.append(entry.path)
+                    elif entry.is_symlink() and os.path.isdir(entry):
+                        found += _directly_in(entry.path)
+                    else:
+                        is_module = is_module or _makes_a_module(entry.name)
+            self._listings[folder] = _Listing(found, folders, is_module)
+        return self._listings[folder]
+
+    def _names_set(self, path: str) -> set[str]:
+        if path not in self._names:
+            self._names[path] = set(_names_in(files.rough_text(path), path))
+        return self._names[path]
+
+
+def is_loaded_by_itself(path: Path, folder: Path) -> bool:
+    """Whether Terraform reads it without a `-var-file`, when it runs in the folder."""
+    name = path.name.removesuffix(".json")
+    return path.parent == folder and (name == "terraform.tfvars" or name.endswith(".auto.tfvars"))
+
+
+def declared_variables(text: str) -> list[str]:
+    return re.findall(r'(?m)^\s*variable\s+"?([\w-]+)', text) if "variable" in text else []
+
+
+def _makes_a_module(name: str) -> bool:
+    return name in files.TERRAGRUNT_FILES or files.has_suffix(name, files.CONFIGURATION_SUFFIXES)
+
+
+def _directly_in(link: str) -> list[str]:
+    """A link to a folder is followed one step, so that no circle can form."""
+    with suppress(OSError):
+        return [
+            os.path.join(link, name)
+            for name in os.listdir(link)
+            if name.endswith(VARIABLE_SUFFIXES)
+        ]
+    return []
+
+
+def _names_in(text: str, path: str) -> Iterator[str]:
+    if not path.endswith(".json"):
+        yield from re.findall(r"(?m)^([\w-]+)\s*=", text)
+        return
+    from json import loads
+
+    with suppress(ValueError, RecursionError):
+        yield from data if isinstance(data := loads(text), dict) else ()
