@@ -1,6 +1,7 @@
 """One Terragrunt file as a unit sees it, and its merge with the files that it includes."""
 
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,10 +12,14 @@ from ..terraform.values.exact.evaluate import Context
 from ..terraform.values.exact.passages import HostFile, Passage
 from ..terraform.values.exact.value import NULL, LazyMembers, Value, object_of, string_of, unknown
 from .functions import functions_of
-from .repository import Repository
+from .repository import STACK_FILE, UNIT_FILE, Repository
 from .resolved import UNKNOWN, arguments_of, frame_of, member, merged, partly_known, value_of
 
 _EXPOSED = ("locals", "inputs", "generate", "remote_state", "terraform", "dependencies")
+_AUTOINCLUDES = {
+    UNIT_FILE: "terragrunt.autoinclude.hcl",
+    STACK_FILE: "terragrunt.autoinclude.stack.hcl",
+}
 _LABELLED = ("dependency", "generate")
 
 
@@ -25,6 +30,14 @@ class Gap(NamedTuple):
     cause: str
 
 
+class Patch(NamedTuple):
+    """An `autoinclude` block, which a stack writes beside the unit or stack that it generates."""
+
+    file: HostFile
+    body: Body
+    names: Mapping[str, Callable[[], Value]]  # Those of the stack, which fills them in.
+
+
 @dataclass
 class UnitReading:
     """What all the files that one unit reads have in common."""
@@ -32,6 +45,7 @@ class UnitReading:
     repository: Repository
     folder: str
     values: Value
+    patch: Patch | None = None
     configurations: dict[tuple[str, str], "TerragruntFile"] = field(default_factory=dict)
     gaps: list[Gap] = field(default_factory=list)
 
@@ -52,7 +66,12 @@ class Include(NamedTuple):
 
 class TerragruntFile:
     def __init__(
-        self, reading: UnitReading, path: str, file: HostFile, included_by: "TerragruntFile | None"
+        self,
+        reading: UnitReading,
+        path: str,
+        file: HostFile,
+        included_by: "TerragruntFile | None",
+        patch: Patch | None = None,
     ) -> None:
         self.path, self.file = path, file  # They differ where a stack copies the file.
         self.reading, self.included_by = reading, included_by
@@ -68,6 +87,9 @@ class TerragruntFile:
             reading.repository, os.path.dirname(path), functions_of(self), keeps_origins=True
         )
         self._names = {"local": lambda: self.own("locals"), "values": lambda: reading.values}
+        if patch:
+            self.body = patch.body
+            self._names |= patch.names
         self._frame = frame_of(file, {**self._names, "include": self._exposed}, self._context)
         self._own: dict[str, Value] = {}
 
@@ -86,11 +108,22 @@ class TerragruntFile:
             found.append(Include(name, included, member(settings, "merge_strategy").string or ""))
         return found
 
+    @cached_property
+    def autoinclude(self) -> "TerragruntFile | None":
+        """What Terragrunt lays over the unit's or stack's own file, without being asked."""
+        folder, name = os.path.split(self.path)
+        if self.included_by or folder != self.reading.folder or name not in _AUTOINCLUDES:
+            return None
+        path = os.path.join(folder, _AUTOINCLUDES[name])
+        if patch := self.reading.patch:
+            return TerragruntFile(self.reading, path, patch.file, None, patch)
+        return self.reading.open(path) if self.reading.repository.exists(path) else None
+
     @property
     def layers(self) -> list["TerragruntFile"]:
         """The files that are merged, with the one that wins last."""
         chosen = (each.configuration for each in self.includes if each.strategy != "no_merge")
-        return [*filter(None, chosen), self]
+        return [*filter(None, chosen), self, *(self.autoinclude.layers if self.autoinclude else ())]
 
     def header(self, item: Attribute | Block) -> Passage:
         end = item.body.start + 1 if isinstance(item, Block) else item.start + len(item.name)
@@ -130,6 +163,9 @@ class TerragruntFile:
             elif name != "remote_state":
                 is_deep = include.strategy == "deep" and name in ("inputs", "dependency")
                 result = merged(below, result, deep=is_deep)
+        above = self.autoinclude.setting(name) if self.autoinclude else NULL
+        if not above.is_null:
+            result = above if name == "remote_state" else merged(result, above)
         return result
 
     def as_value(self) -> Value:

@@ -13,6 +13,7 @@ from ..terraform.values.exact.files import Files
 from ..terraform.values.exact.passages import HostFile
 
 UNIT_FILE = "terragrunt.hcl"
+STACK_FILE = "terragrunt.stack.hcl"
 
 
 class Repository(Files):

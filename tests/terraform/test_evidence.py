@@ -95,3 +95,98 @@ def test_a_long_chain_of_conditionals_needs_no_stack():
     steps = [f"l{n + 1} = var.on ? local.l{n} : {{ n = 2 }}" for n in range(5000)]
     text = "\n".join(["locals {", "l0 = { n = 1 }", *steps, "}"])
     assert known("local.l5000.n", text).seen == {1, 2}
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "4 / 2",
+        'tonumber(split("/", "prod/2")[1])',
+        'yamldecode("a: 2").a',
+        "merge([{ n = 1 }, { n = 2 }]...).n",
+        "one([for row in [{ on = true, n = 2 }, { on = false, n = 3 }] : row.n if row.on])",
+        "length(setproduct([1], [2, 3]))",
+    ],
+)
+def test_any_pure_route_gives_the_value(route):
+    assert known(route).integer == 2
+
+
+def test_a_decoded_file_is_complete_but_may_be_edited(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("db.yaml").write_text("- size: 0\n- size:\n")
+    sizes = known('yamldecode(file("${path.module}/db.yaml"))', top=tmp_path).each().member("size")
+    assert (sizes.seen, sizes.is_complete, sizes.open, sizes.opaque) == (
+        {0, None},
+        True,
+        True,
+        False,
+    )
+
+
+def test_values_of_different_environments_are_not_mixed():
+    text = ROOT + variable("number") + 'variable "w" {}'
+    files = ["v = 5\nw = 3", "v = 3\nw = 1"]
+    assert known("var.v - var.w", text, tfvars=files, has_unseen_callers=False).seen == {2}
+
+
+def test_a_function_reaches_the_branches_that_are_not_taken():
+    names = known('upper({ dev = "a", prod = "b-1" }[terraform.workspace])')
+    assert (names.seen, names.opaque) == ({"A", "B-1"}, False)
+
+
+@pytest.mark.parametrize(
+    "expression, text, is_opaque",
+    [
+        ("data.x.y.z", "", True),
+        ("true ? 1 : data.x.y.z", "", True),
+        ('lookup(data.x.y.z, "a", 1)', "", True),
+        ("[for each in data.x.y.z : each.n][0]", "", True),
+        ('split(".", var.v)[0]', variable("string"), True),
+        ('split(".", var.v)[0]', variable("string", '"7.0.1"'), False),
+        ("var.v.n", variable("object({ n = number })"), False),
+        ('lookup(var.v, "a", 1)', variable("map(number)"), False),
+        ("{ a = 1, b = data.x.y.z }.a", "", False),
+    ],
+)
+def test_what_is_computed_differs_from_what_is_typed(expression, text, is_opaque):
+    assert known(expression, text).opaque == is_opaque
+
+
+@pytest.mark.parametrize(
+    "expression", ['lookup(var.v, "a", 0)', "coalesce(var.v.a, 0)", "var.on ? var.v.a : 0"]
+)
+def test_a_zero_beside_text_becomes_text(expression):
+    assert known(expression, variable("map(string)")).seen == {"0"}
+
+
+def test_a_filter_may_leave_nothing():
+    text, files = ROOT + variable("bool"), ["v = false"]
+    kept = known("[for n in [1, 2] : n if var.v]", text, tfvars=files, has_unseen_callers=False)
+    assert 0 in kept.lengths
+    assert not known("[for n in [1, 2] : n if data.x.y.z]").is_complete
+
+
+@pytest.mark.parametrize(
+    "read, condition, seen",
+    [
+        ("var.v", 'contains(["6", "7.0"], var.v)', {"6", "7.0"}),
+        ("var.v", "contains(local.allowed, var.v)", {"8"}),
+        ("var.v", 'var.v == "" || var.v == "7"', {"", "7"}),
+        ("var.v", 'var.v != "" && !contains(["5"], var.v)', set()),
+        ("var.v", 'can(regex("^(6|7)$", var.v))', {"6", "7"}),
+        ("var.v", "var.v >= 0 && var.v <= 50", {0}),
+        ("var.v.a", 'contains(["7"], var.v.a)', {"7"}),
+        ("var.v[0].a", 'alltrue([for each in var.v : contains(["7"], each.a)])', {"7"}),
+    ],
+)
+def test_a_validation_suggests_values(read, condition, seen):
+    text = f'variable "v" {{\nvalidation {{\ncondition = {condition}\n}}\n}}\n'
+    assert known(read, text + 'locals { allowed = ["8"] }').seen == seen
+
+
+def test_an_unseen_caller_may_pass_null_unless_the_module_already_fails_on_it():
+    flag = variable("bool", "true")
+    assert known("var.v", flag).may_be_null
+    assert not known("var.v", flag + "locals { n = var.v ? 1 : 0 }").may_be_null
+    assert not known("var.v", flag + ROOT, has_unseen_callers=False).may_be_null

@@ -9,7 +9,7 @@ import pytest
 
 from tf_migrate.terraform.values.exact.functions.encodings import jsonencode
 from tf_migrate.terragrunt.repository import Repository
-from tf_migrate.terragrunt.units import find_units
+from tf_migrate.terragrunt.stacks import find_units
 from tf_migrate.workspace.files import TERRAGRUNT_FILES, text_or_none
 
 ROOT = """\
@@ -291,3 +291,114 @@ def test_an_included_terragrunt_hcl_is_no_unit(tree):
     assert {name: plain(unit.inputs) for name, unit in units_of(tree).items()} == {
         "db": {"size": "M10"}
     }
+
+
+def passing(name, commands, *lines):
+    return "\n".join([f'extra_arguments "{name}" {{', f"commands = {commands}", *lines, "}\n"])
+
+
+PLANS = '["plan", "apply"]'
+AS_M30 = 'arguments = ["-var", "size=M30"]'
+
+
+@pytest.mark.parametrize(
+    ("included", "own", "size"),
+    [
+        ("", passing("a", PLANS, AS_M30), "M30"),
+        ("", passing("a", "get_terraform_commands_that_need_vars()", AS_M30), "M30"),
+        ("", passing("a", '["import"]', AS_M30), "M10"),
+        ("", passing("a", '["apply"]', AS_M30), None),
+        ("", passing("a", 'split(",", get_env("COMMANDS"))', AS_M30), None),
+        (passing("a", PLANS, AS_M30), passing("b", PLANS), "M30"),
+        (passing("a", PLANS, AS_M30), passing("a", PLANS), "M10"),
+        (
+            passing("a", PLANS, AS_M30),
+            passing("b", PLANS, 'env_vars = { TF_VAR_size = "M20" }'),
+            "M30",
+        ),
+    ],
+)
+def test_extra_arguments_count_only_where_terragrunt_passes_them(tree, included, own, size):
+    unit = (
+        f'include {{ path = "../root.hcl" }}\nterraform {{\n{own}}}\ninputs = {{ size = "M10" }}\n'
+    )
+    tree.write({"root.hcl": f"terraform {{\n{included}}}\n", "db/terragrunt.hcl": unit})
+    assert units_of(tree)["db"].inputs.members["size"].string == size
+
+
+def test_a_variable_file_for_another_command_is_not_passed(tree):
+    blocks = passing("a", '["import"]', 'required_var_files = ["a.tfvars"]')
+    blocks += passing("b", PLANS, 'arguments = ["-var-file", "b c.tfvars"]')
+    tree.write({"terragrunt.hcl": f"terraform {{\n{blocks}}}\n", "a.tfvars": "", "b c.tfvars": ""})
+    assert list(units_of(tree)["."].variable_files()) == [str(tree.root / "b c.tfvars")]
+
+
+PATCHED = STACK | {"live/terragrunt.stack.hcl": """\
+locals {
+  shards = 6
+}
+
+unit "network" {
+  source = "../catalog/db"
+  path   = "network"
+  values = { name = "network" }
+}
+
+unit "db" {
+  source = "../catalog/db"
+  path   = "db"
+  values = { name = "db" }
+
+  autoinclude {
+    dependency "network" {
+      config_path  = unit.network.path
+      skip_outputs = true
+    }
+
+    inputs = { shards = local.shards, folder = basename(get_terragrunt_dir()) }
+  }
+}
+"""}
+del PATCHED["catalog/pair/terragrunt.stack.hcl"]
+
+
+def test_a_stack_lays_its_autoinclude_over_the_unit(tree):
+    tree.write(PATCHED)
+    unit = units_of(tree)["live/.terragrunt-stack/db"]
+    place = ".terragrunt-stack/db"
+    assert plain(unit.inputs) == {"name": "db", "shards": 6, "folder": "db", "place": place}
+    assert unit.upstream == [str(tree.root / "live/.terragrunt-stack/network")]
+
+
+@needs_terragrunt
+def test_terragrunt_applies_the_same_autoinclude(tree, monkeypatch):
+    monkeypatch.setenv("TG_EXPERIMENT", "stack-dependencies")
+    tree.write(PATCHED)
+    subprocess.run(["git", "init", "-q"], check=True)
+    unit = units_of(tree)["live/.terragrunt-stack/db"]
+    terragrunt("live", "stack", "generate")
+    assert_agrees(unit)
+
+
+def test_an_autoinclude_file_beside_a_unit_wins(tree):
+    above = 'terraform { source = "../new" }\ninputs = { size = "M30" }\n'
+    own = 'terraform { source = "../old" }\ninputs = { size = "M10", name = "db" }\n'
+    tree.write({"db/terragrunt.hcl": own, "db/terragrunt.autoinclude.hcl": above})
+    unit = units_of(tree)["db"]
+    assert (unit.source[0].string, plain(unit.inputs)) == ("../new", {"size": "M30", "name": "db"})
+
+
+def test_the_autoinclude_of_a_stack_replaces_and_adds_units(tree):
+    def unit(name, value):
+        return f"""unit "{name}" {{
+          source = "${{get_repo_root()}}/catalog/db"
+          path   = "{name}"
+          values = {{ name = "{value}" }}
+        }}
+        """
+
+    patch = f"autoinclude {{\n{unit('db', 'replaced')}{unit('more', 'added')}}}\n"
+    outer = f'stack "prod" {{\nsource = "../catalog/pair"\npath = "prod"\n{patch}}}\n'
+    tree.write(STACK | {"live/terragrunt.stack.hcl": outer})
+    names = [each.inputs.members["name"].string for each in units_of(tree).values()]
+    assert names == ["replaced", "added"]

@@ -69,7 +69,8 @@ def test_inputs_from_a_command_may_set_any_variable(tree):
 
 
 def test_variable_files_of_a_unit_are_evidence(tree):
-    arguments = 'extra_arguments "x" {\n    arguments = ["-var-file=../common.tfvars"]\n  }\n'
+    arguments = 'extra_arguments "x" {\ncommands = ["plan"]\n'
+    arguments += '    arguments = ["-var-file=../common.tfvars"]\n  }\n'
     files = {"dev/terragrunt.hcl": f'terraform {{\n  source = "../db"\n  {arguments}}}\n'}
     files |= {"common.tfvars": "shards = 2", "dev/terraform.tfvars": "shards = 3"}
     module = module_in(tree, load(tree, {"db/main.tf": DATABASE, **files}), "db")
@@ -127,6 +128,7 @@ def test_a_dependency_in_a_shared_file_reads_the_producer_of_each_unit(tree):
 )
 def test_a_variable_in_extra_arguments_wins_over_the_input(tree, setting, received):
     text = 'terraform {\n  source = "../db"\n  extra_arguments "vars" {\n'
+    text += 'commands = ["plan", "apply"]\n'
     text += f"    {setting}\n  }}\n}}\ninputs = {{ shards = 2 }}\n"
     loaded = load(tree, {"db/main.tf": DATABASE, "dev/terragrunt.hcl": text})
     (file,) = module_in(tree, loaded, "db").tfvars

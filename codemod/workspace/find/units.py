@@ -12,8 +12,9 @@ from ...terragrunt.findings import UNRESOLVED
 from ...terragrunt.generated import generated_text
 from ...terragrunt.repository import Repository
 from ...terragrunt.resolved import pattern_of
+from ...terragrunt.stacks import find_units
 from ...terragrunt.stitched import STAND_IN, StitchedText
-from ...terragrunt.units import Generated, Unit, find_units, is_remote
+from ...terragrunt.units import Generated, Unit, is_remote
 from .. import files
 from .checkout import tops
 from .folders import Folder, TextFile, UnitFolder, users_of_needles

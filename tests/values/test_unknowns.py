@@ -1,0 +1,138 @@
+"""Symbols, limits, and what the evaluator refuses to read."""
+
+import pytest
+
+from tf_migrate.hcl.syntax.parser import parse_expression
+from tf_migrate.terraform.values.exact.constraints import constrained
+from tf_migrate.terraform.values.exact.errors import EvaluationError, LimitExceeded
+from tf_migrate.terraform.values.exact.show import shown
+
+from .evaluating import evaluate, frame_of
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("upper(a.b[0])", "upper( (a.b[0]) )"),
+        ("a.b", 'a["b"]'),
+        ("[for x in a : x.n if x.on]", "[for y in a : y.n if y.on]"),
+        ("!c ? 1 : a", "c ? a : 1"),
+        ('"x${1}-${a}"', '"x1-${a}"'),
+        ("tostring(tostring(a))", "tostring(a)"),
+        ("c ? a : a", "a"),
+        ("try({}.absent, a)", "a"),
+        ("merge(a, { n = 1 }).n", "1"),
+        ("length([a, b])", "2"),
+        ("false && a", "false"),
+        ('"${a}-x" == null', "false"),
+        ("coalesce(1, a)", "1"),
+    ],
+)
+def test_the_same_operation_on_equal_symbols_is_equal(one, other):
+    assert evaluate(one) == evaluate(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("a.b", "a.c"),
+        ("a - 1", "1 - a"),
+        ("tostring(a)", "a"),
+        ("try(a.b, 1)", "try(a.b, 2)"),
+        ("try({ n = a.b }, 1)", "{ n = a.b }"),
+        ("merge({ n = 1 }, a).n", "1"),
+        ("length(toset([a, b]))", "2"),
+        ("[for x in a : [for y in a : x]]", "[for x in a : [for y in a : y]]"),
+        ("[1]", "tolist([1])"),
+        ("1", "true"),
+    ],
+)
+def test_what_may_differ_is_not_equal(one, other):
+    assert evaluate(one) != evaluate(other)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["timestamp()", "provider::x::y(1)", "can(a.b)", f'regex("(a+)+b", "{"a" * 60}")', "1e99999"],
+)
+def test_what_cannot_be_sure_is_unknown(text):
+    assert not evaluate(text).is_known
+
+
+def test_older_terraform_evaluates_both_sides():
+    assert evaluate("false && [][0]").data is False
+    with pytest.raises(EvaluationError):
+        evaluate("false && [][0]", short_circuits=False)
+
+
+def test_an_error_names_the_innermost_expression():
+    with pytest.raises(EvaluationError) as failure:
+        evaluate('[1, upper({ a = "x" }.b)]')
+    assert failure.value.passage.text == '{ a = "x" }.b'
+
+
+LAUGHS = "a0: &a0 [x, x]\\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "setproduct(range(1000), range(1000), range(1000))",
+        "[for a in range(1000) : [for b in range(1000) : [for c in [] : c] if false]]",
+        'indent(1000000000, "a\\nb")',
+        'format("%999999999s", "a")',
+        f'jsonencode(yamldecode("{LAUGHS}"))',
+        f'yamldecode("{"[" * 300}")',
+    ],
+    ids=lambda text: text[:12],
+)
+def test_the_absurd_is_refused_with_its_limit_even_under_try(text):
+    with pytest.raises(LimitExceeded, match="the limit of"):
+        evaluate(f"try({text}, 1)")
+
+
+def test_nothing_outside_the_checkout_is_read(tmp_path):
+    (tmp_path / "secret").write_text("x")
+    (inside := tmp_path / "checkout").mkdir()
+    (inside / "link").symlink_to(tmp_path / "secret")
+    for text in (
+        'file("../secret")',
+        'file("link")',
+        'fileexists("../secret")',
+        'fileset("..", "*")',
+    ):
+        assert not evaluate(f"try({text}, 1)", inside).is_known
+
+
+def test_a_missing_file_is_unknown_unless_the_code_allows_for_it(tmp_path):
+    assert not evaluate('file("local.yaml")', tmp_path).is_known
+    assert evaluate('try(file("local.yaml"), "none")', tmp_path).data == "none"
+
+
+def test_a_file_is_decoded_once(tmp_path):
+    (tmp_path / "a.yaml").write_text("a: [1]")
+    first, second = (evaluate('yamldecode(file("a.yaml"))', tmp_path) for _ in range(2))
+    assert first is second
+
+
+@pytest.mark.parametrize(
+    ("constraint", "given", "received"),
+    [
+        (
+            "object({ a = optional(number, 1), b = optional(string) })",
+            "{ c = 1 }",
+            "{ a = 1, b = null }",
+        ),
+        ("list(object({ a = optional(string, 7.0) }))", "[{ a = null }]", '[{ a = "7" }]'),
+        (
+            "object({ a = optional(object({ b = optional(bool, true) }), {}) })",
+            "{}",
+            "{ a = { b = true } }",
+        ),
+        ("map(string)", "{ a = 0, b = sensitive(1) }", '{ a = "0", b = (sensitive) }'),
+        ("set(number)", '["10", 9, 9]', "[9, 10]"),
+    ],
+)
+def test_a_constraint_fills_in_and_converts(constraint, given, received):
+    value = constrained(evaluate(given), parse_expression(constraint), frame_of(constraint))
+    assert shown(value) == received

@@ -1,0 +1,38 @@
+"""Which variable files count for a root."""
+
+import os
+
+from tf_migrate.workspace.find.variable_files import VariableFiles
+
+SIZE = 'size = "M10"\n'
+
+
+def found(tree, root):
+    finder, folder = VariableFiles(), str(tree.root / root)
+    paths = finder.below(folder) + finder.beside(folder, str(tree.root), {"size", "name"})
+    return [os.path.relpath(path, tree.root) for path in paths]
+
+
+def test_they_count_at_any_depth_but_not_inside_another_module(tree):
+    others = {"db/examples/a/main.tf": "", "db/examples/a/a.tfvars": SIZE}
+    others |= {"db/.terraform/modules/b.tfvars": SIZE}
+    tree.write({"db/main.tf": "", "db/envs/eu/prod/terraform.tfvars": SIZE, **others})
+    assert found(tree, "db") == ["db/envs/eu/prod/terraform.tfvars"]
+
+
+def test_those_beside_it_count_if_they_mostly_set_its_variables(tree):
+    beside = {"envs/prod.tfvars": SIZE, "dev.tfvars.json": '{"size": "M10"}'}
+    others = {
+        "envs/network.tfvars": 'name = "a"\ncidr = "b"\n',
+        "web/main.tf": "",
+        "web/a.tfvars": SIZE,
+    }
+    tree.write({"stacks/db/main.tf": "", **beside, **others})
+    assert found(tree, "stacks/db") == ["dev.tfvars.json", "envs/prod.tfvars"]
+
+
+def test_a_path_that_names_a_root_is_for_that_root_alone(tree):
+    roots = {"orders/main.tf": "", "billing/main.tf": ""}
+    tree.write({**roots, "envs/orders/prod.tfvars": SIZE, "envs/prod/billing.tfvars": SIZE})
+    assert found(tree, "orders") == ["envs/orders/prod.tfvars"]
+    assert found(tree, "billing") == ["envs/prod/billing.tfvars"]
