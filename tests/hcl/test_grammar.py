@@ -39,7 +39,8 @@ def test_every_builder_belongs_to_a_rule():
 
 
 def test_lark_is_imported_only_to_fill_the_cache(cache):
-    code = "import sys, tf_migrate.hcl.parser as p; p.parse('a = 1'); print('lark' in sys.modules)"
+    code = "import sys, tf_migrate.hcl.syntax.parser as p; p.parse('a = 1')"
+    code += "; print('lark' in sys.modules)"
     runs = [subprocess.check_output([sys.executable, "-c", code], env=os.environ) for _ in "12"]
     assert [output.strip() for output in runs] == [b"True", b"False"]
 

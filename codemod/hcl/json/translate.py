@@ -1,6 +1,7 @@
 """Reads a JSON file as the native text that means the same, and remembers where each part was."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -25,6 +26,28 @@ class BlockPlace(NamedTuple):
     objects: list[Container]  # A body may be spread over an array of objects.
 
 
+class SourceMap:
+    """Where the parts of the native text were in the JSON. Arrays, as a large file has many."""
+
+    def __init__(self) -> None:
+        self._native_starts, self._json_starts = array("I", [0]), array("I", [0])
+        self._native_ends, self._json_ends = array("I", [0]), array("I", [0])
+
+    def add_start(self, native: int, json: int) -> None:
+        self._native_starts.append(native)
+        self._json_starts.append(json)
+
+    def add_end(self, native: int, json: int) -> None:
+        self._native_ends.append(native)
+        self._json_ends.append(json)
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The keys and values of the JSON that a span of the native text stands for."""
+        first = self._json_starts[bisect_right(self._native_starts, start) - 1]
+        index = min(bisect_left(self._native_ends, end), len(self._native_ends) - 1)
+        return first, max(first, self._json_ends[index])
+
+
 class Translation:
     """Raises `HclSyntaxError`, with a place in the JSON."""
 
@@ -36,32 +59,26 @@ class Translation:
         self.comments: dict[str, Value] = {}  # And that behind native comments.
         self._parts: list[str] = []
         self._length = 0
-        # Pairs of offsets, in the native text and in the JSON.
-        self._starts, self._ends = [(0, 0)], [(0, 0)]
+        self.source_map = SourceMap()
         with located(text):
             self.objects = list(_objects(self.root))
             self._body(self.objects, schema, "")
             native = "".join(self._parts) + "\n"
+            self._parts.clear()
             try:
                 self.document = parse(native)
             except HclSyntaxError as error:
                 lines = [0, *accumulate(len(line) + 1 for line in native.split("\n"))]
                 offset = lines[error.line - 1] + error.column - 1
-                raise SyntaxFault(self.span(offset, offset)[0], error.cause) from None
-
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """The keys and values of the JSON that a span of the native text stands for."""
-        first = self._starts[bisect_right(self._starts, start, key=lambda pair: pair[0]) - 1][1]
-        index = min(bisect_left(self._ends, (end, 0)), len(self._ends) - 1)
-        return first, max(first, self._ends[index][1])
+                raise SyntaxFault(self.source_map.span(offset, offset)[0], error.cause) from None
 
     def _emit(self, text: str, start: int | None = None, end: int | None = None) -> None:
         if start is not None:
-            self._starts.append((self._length, start))
+            self.source_map.add_start(self._length, start)
         self._parts.append(text)
         self._length += len(text)
         if end is not None:
-            self._ends.append((self._length, end))
+            self.source_map.add_end(self._length, end)
 
     def _body(self, objects: list[Container], schema: BlockSchema, indent: str) -> None:
         """Each item starts with a line break, except a comment that opens a block."""

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from sys import intern
 
 from ..syntax.errors import SyntaxFault, located
 from ..syntax.limits import MAX_DEPTH, TOO_DEEP
@@ -22,7 +23,9 @@ class Scalar:
 
     @property
     def string(self) -> str | None:
-        return json.loads(self.text) if self.text.startswith('"') else None
+        if not self.text.startswith('"'):
+            return None
+        return json.loads(self.text) if "\\" in self.text else self.text[1:-1]
 
 
 @dataclass(eq=False, slots=True)
@@ -102,12 +105,12 @@ def _container(text: str, start: int, depth: int) -> Container:
             if not text.startswith(",", position):
                 raise SyntaxFault(position, f"expected `,` or `{closer}`")
             position = _skip(text, position + 1)
-        container.gaps.append(text[end:position])
+        container.gaps.append(intern(text[end:position]))
         key, colon = _key(text, position) if container.is_object else (None, "")
         value = _value(text, key.end + len(colon) if key else position, depth + 1)
         container.slots.append(JsonEntry(key, colon, value))
         end = value.end
-    container.gaps.append(text[end:position])
+    container.gaps.append(intern(text[end:position]))
     container.end = position + 1
     return container
 
@@ -117,7 +120,8 @@ def _key(text: str, start: int) -> tuple[Scalar, str]:
         raise SyntaxFault(start, "expected a key in double quotes")
     if not text.startswith(":", colon := _skip(text, match.end())):
         raise SyntaxFault(colon, "expected `:` after this key")
-    return Scalar(start, match.end(), match[0]), text[match.end() : _skip(text, colon + 1)]
+    key = Scalar(start, match.end(), intern(match[0]))
+    return key, intern(text[key.end : _skip(text, colon + 1)])
 
 
 def _skip(text: str, position: int) -> int:

@@ -25,19 +25,25 @@ _LIKENESSES: tuple[Callable[[Document, Block], object], ...] = (
 
 def write_back(text: str, schema: BlockSchema, native: str) -> str | None:
     """The JSON, edited to mean `native`. None if, read again, it does not."""
+    result, wanted = _edited(text, schema, native)
+    return result if _file_meaning(Translation(result, schema).document, schema) == wanted else None
+
+
+def _edited(text: str, schema: BlockSchema, native: str) -> tuple[str, str]:
+    """With what it should mean. The trees end here, before the result is read into new ones."""
     old, new = Translation(text, schema), parse(native)
     _Updater(old, new).body(old.objects, old.document.body, new.body, schema)
     result = text[: old.root.start] + old.root.text + text[old.root.end :]
-    again = Translation(result, schema).document
-    return result if _file_meaning(again, schema) == _file_meaning(new, schema) else None
+    del old
+    return result, _file_meaning(new, schema)
 
 
-def _file_meaning(document: Document, schema: BlockSchema) -> Data:
+def _file_meaning(document: Document, schema: BlockSchema) -> str:
     data = DataWriter(document).body(document.body, schema)
     for block in by_name(document.body).keys() & schema.blocks.keys():
         if isinstance(unordered := data[block], list):
             unordered.sort(key=lambda each: json.dumps(_meaning(each), sort_keys=True))
-    return _meaning(data)
+    return json.dumps(_meaning(data), sort_keys=True)
 
 
 def _meaning(data: Data) -> Data:

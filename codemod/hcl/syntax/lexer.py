@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator
+from sys import intern
 from typing import NamedTuple
 
 from .errors import SyntaxFault
@@ -75,6 +76,7 @@ def tokenize(
         source = match[kind]
         start, position = match.span(kind)
         if kind == "NAME":
+            source = intern(source)  # A file says the same few names over and over.
             if not source.isascii():
                 _check_name(source, start)
         elif kind == "mark":

@@ -46,11 +46,12 @@ def read_provider_blocks(file: SourceFile, blocks_of: json_syntax.BlocksOf) -> N
 class JsonOrigin:
     def __init__(self, path: Path, translation: Translation) -> None:
         self.text = translation.text
-        self._path, self._translation = path, translation
+        self._path, self._schema = path, translation.schema
+        self._native, self._source_map = translation.document.text, translation.source_map
         self._lines = Document(self.text, Body(0, 0, []), [])
 
     def locate(self, start: int, end: int) -> Location:
-        start, end = self._translation.span(start, end)
+        start, end = self._source_map.span(start, end)
         return Location(self._path, *self._lines.position(start), *self._lines.position(end))
 
     def spans(self) -> list[tuple[str, int, int]]:
@@ -59,8 +60,8 @@ class JsonOrigin:
     def write_back(self, text: str) -> list[Replacement] | Finding:
         from ...hcl.json.write_back import write_back
 
-        native = _with_blocks_in_order(self._translation.document.text, text)
-        after = write_back(self.text, self._translation.schema, native)
+        native = _with_blocks_in_order(self._native, text)
+        after = write_back(self.text, self._schema, native)
         if after is None:
             return JSON_FILE.at(Location(self._path), "the rewrite cannot be written as JSON")
         return [Replacement(self._path, self.text, 0, len(self.text), after)]
