@@ -86,6 +86,17 @@ def add_accept(parser: ArgumentParser) -> None:
     )
 
 
+def add_fix(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument("--fix", action="store_true", help=help)
+    parser.add_argument(
+        "--adopt",
+        action="append",
+        default=[],
+        metavar="ADDRESS",
+        help="with --fix, also copy what Atlas has into the code of this cluster; may be repeated",
+    )
+
+
 def add_names(parser: ArgumentParser, flag: str, metavar: str, help: str) -> None:
     parser.add_argument(
         flag,

@@ -40,9 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         " .tf-migrate.toml."
     )
     flags.add_root_paths(parser)
-    parser.add_argument(
-        "--fix", action="store_true", help="edit the code to match Atlas, until the plans settle"
-    )
+    flags.add_fix(parser, "repair what the migration caused, until the plans settle")
     flags.add_accept(parser)
     parser.add_argument(
         "--from",
@@ -69,6 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.adopt and not arguments.fix:
+        raise UsageError("--adopt edits the code, so it needs --fix")
     paths = [Path(path) for path in arguments.paths or ["."]]
     settings = Settings(exclude=tuple(arguments.exclude))
     given = _given_plans(arguments.given_plans)
@@ -77,6 +77,7 @@ def run(arguments: Namespace) -> int:
         paths=paths,
         settings=settings,
         accept=arguments.accept,
+        adopt=arguments.adopt,
         fix=arguments.fix,
         program=arguments.program,
         jobs=arguments.jobs,
@@ -140,6 +141,8 @@ def _rows(plan: RootPlan) -> list[RootRow]:
         if status.is_safe and not plan.is_rewritten:
             status = Status.OLD_TYPE
         verdict, severity = _VERDICTS[status]
+        if plan.checked.is_ordinary:
+            verdict = "migrated, with a change to a cluster"
         row = _row(plan.root, status, severity)
         row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=plan.command)
         row = row._replace(remark=f"# the plan in {plan.given.name}" if plan.given else "")
@@ -163,8 +166,14 @@ def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
     sentences = ["Interrupted."] if planning.is_interrupted else []
     if any(row.status == Status.DESTROYS for row in rows):
         sentences.append("DO NOT APPLY: A PLAN DESTROYS A CLUSTER AND ITS DATA.")
+    ordinary = sum(bool(plan.checked and plan.checked.is_ordinary) for plan in planning.plans)
     if not rows:
         sentences.append("Nothing was planned.")
+    elif ordinary and ordinary + safe == len(rows):
+        sentences.append(
+            f"The migration is done, and a cluster changes in {counted(ordinary, 'root')}."
+            " Read the change, and apply it if you mean to."
+        )
     elif not safe:
         sentences.append("No root is ready to apply.")
     elif safe < len(rows) or planning.result.has_errors:

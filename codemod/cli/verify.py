@@ -10,10 +10,10 @@ from ..errors import UsageError
 from ..findings import Location
 from ..report import Framing
 from ..result import Result
-from ..verify.findings import ACCEPTED, NOT_ACCEPTED
-from ..verify.run import PlannedRoot, verify_plans
-from ..verify.status import Status
-from .flags import add_accept, add_diff, add_format
+from ..verify.findings import ACCEPTED, NOT_ACCEPTED, NOT_ADOPTED
+from ..verify.run import CheckedPlan, PlannedRoot, verify_plans
+from ..verify.status import ORDINARY_CHANGE, Status
+from .flags import add_accept, add_diff, add_fix, add_format
 from .output import exit_status, show
 
 _STDIN = "-"
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PATH",
         help="the root module or Terragrunt unit that was planned (default: .)",
     )
-    parser.add_argument("--fix", action="store_true", help="edit the configuration to match Atlas")
+    add_fix(parser, "repair what the migration caused")
     add_accept(parser)
     add_diff(parser)
     add_format(parser)
@@ -39,24 +39,35 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if not os.path.isdir(arguments.path):
         raise UsageError(f"{arguments.path}: not a folder; PATH is the root module of the plan")
+    if arguments.adopt and not (arguments.fix or arguments.diff):
+        raise UsageError("--adopt edits the code, so it needs --fix or --diff")
     plan_path = Path("<stdin>" if arguments.plan == _STDIN else arguments.plan)
     root = PlannedRoot(Path(arguments.path), _read(arguments.plan), plan_path)
     fix = arguments.fix or arguments.diff
     verified = verify_plans(
-        [root], [root.folder], accept=arguments.accept, fix=fix, write=not arguments.diff
+        [root],
+        [root.folder],
+        accept=arguments.accept,
+        adopt=arguments.adopt,
+        fix=fix,
+        write=not arguments.diff,
     )
-    result, is_fixable = verified.result, verified.plans[0].is_fixable
+    result, checked = verified.result, verified.plans[0]
     for address in () if result.failed else verified.unused:
         message = f"The plan changes no output or other resource at {address}."
         result.findings.append(NOT_ACCEPTED.at(Location(plan_path), message))
+    for address in () if result.failed else verified.not_adopted:
+        message = f"The plan has no cluster at {address}."
+        result.findings.append(NOT_ADOPTED.at(Location(plan_path), message))
     framing = Framing(
         title="tf-migrate verify",
         written=not arguments.diff,
-        closing=(_closing(result, arguments),),
-        commands=_commands(result, arguments, is_fixable),
+        closing=(_closing(result, arguments, checked),),
+        commands=_commands(result, arguments, checked.is_fixable),
     )
     show(result, arguments.format, framing, diff=arguments.diff, text_to_stdout=True)
-    return exit_status(result)
+    # After an edit, even one for a warning, the plan is out of date.
+    return exit_status(result) or int(bool(result.files) and not arguments.diff)
 
 
 def _read(name: str) -> bytes:
@@ -66,17 +77,17 @@ def _read(name: str) -> bytes:
         raise UsageError(f"{name}: {error.strerror}") from None
 
 
-def _closing(result: Result, arguments: Namespace) -> str:
+def _closing(result: Result, arguments: Namespace, checked: CheckedPlan) -> str:
     status = Status.of(result.findings)
     if result.files and not arguments.diff and status is not Status.DESTROYS:
         return "Do not apply this plan: it was made before these edits."
     if status is Status.SAFE and any(finding.kind is ACCEPTED for finding in result.findings):
         return "Safe to apply: the plan changes no cluster, and nothing else but what was accepted."
-    return status.sentence
+    return ORDINARY_CHANGE if checked.is_ordinary and not result.failed else status.sentence
 
 
 def _commands(result: Result, arguments: Namespace, is_fixable: bool) -> tuple[str, ...]:
-    if result.failed or not result.has_errors:
+    if not is_fixable and (result.failed or not result.has_errors):
         return ()
     folder = [] if arguments.path == "." else [arguments.path]
     terraform = shlex.join(["terraform", *(f"-chdir={path}" for path in folder)])
@@ -90,5 +101,6 @@ def _commands(result: Result, arguments: Namespace, is_fixable: bool) -> tuple[s
 
     again = (f"{terraform} plan -out=tfplan", verify(_STDIN))
     if is_fixable and (arguments.diff or not arguments.fix):
-        return (verify(arguments.plan, "--fix"), *again)
+        adopted = (f"--adopt={address}" for address in arguments.adopt)
+        return (verify(arguments.plan, "--fix", *adopted), *again)
     return again if result.files else ()

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..findings import Kind
+from ..findings import Finding, Kind
 from ..needle import NEEDLE
 from ..workspace.files import data_folder
 from .command_line import CommandLine
@@ -57,6 +57,15 @@ _PLAN_IN_FULL = ("-refresh=true", "-refresh-only=false", "-detailed-exitcode=fal
 _APPLY_TAKES_VARIABLES = (1, 10)
 # Terraform's plugin cache is not safe for two runs of `init` at once.
 _ONE_INIT = threading.Lock()
+# What the provider says when the code asks for Flex, and Atlas has a dedicated cluster.
+_NOT_FLEX = "flex cluster update is not supported"
+
+
+class ErroredPlan(Exception):
+    """Planning failed, in a way that `--fix` may mend from what Terraform has saved."""
+
+    def __init__(self, finding: Finding, json: bytes) -> None:
+        self.finding, self.json = finding, json
 
 
 class MadePlan(NamedTuple):
@@ -139,9 +148,16 @@ class Driver:
         with TemporaryDirectory(prefix="unchecked-", dir=private_folder(self.root)) as folder:
             saved = Path(folder, "tfplan")
             arguments = ["-input=false", "-no-color", *_PLAN_IN_FULL, f"-out={saved}"]
-            self._run(PLAN_FAILED, "plan", arguments)
-            shown = self._run(PLAN_FAILED, "show", ["-json", "-no-color", str(saved)], read=True)
-            plan = MadePlan(saved.read_bytes(), _document(shown))
+            show = partial(
+                self._run, PLAN_FAILED, "show", ["-json", "-no-color", str(saved)], read=True
+            )
+            try:
+                self._run(PLAN_FAILED, "plan", arguments)
+            except Failure as error:
+                if _NOT_FLEX in error.output and saved.exists():
+                    raise ErroredPlan(error.finding, _document(show())) from None
+                raise
+            plan = MadePlan(saved.read_bytes(), _document(show()))
         release = re.search(rb'"terraform_version":\s*"(\d+)\.(\d+)', plan.json)
         if release and tuple(map(int, release.groups())) < _APPLY_TAKES_VARIABLES:
             self._without_var_files.add("apply")

@@ -10,11 +10,11 @@ from ..engine import Settings, rewrite
 from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..result import Change, FileChange, Result
-from ..verify.findings import NO_CLUSTER, NOT_ACCEPTED
+from ..verify.findings import NO_CLUSTER, NOT_ACCEPTED, NOT_ADOPTED
 from ..verify.run import CheckedPlan, PlannedRoot, Verification, verify_plans
 from ..verify.status import Status
 from ..workspace.files import LOCK_FILE
-from .driver import Driver
+from .driver import Driver, ErroredPlan
 from .failures import Failure, failure
 from .findings import PLAN_FAILED, PLAN_OUTDATED, WORKSPACE_NOT_PLANNED
 from .given_plans import GivenPlan, assign_plans, mismatch
@@ -62,6 +62,7 @@ class Choices:
     paths: Sequence[Path]
     settings: Settings
     accept: Collection[str]
+    adopt: Collection[str]
     fix: bool
     program: str | None
     jobs: int
@@ -126,6 +127,8 @@ class Planning:
             self._progress(f"{root.label}: plan{' again' if plan.is_initialised else ''}")
             plan.is_initialised = True
             plan.file, plan.data = driver.plan()
+        except ErroredPlan as error:
+            plan.failure, plan.data = error.finding, error.json
         except Failure as error:
             plan.failure = error.finding
         except OSError as error:
@@ -146,6 +149,7 @@ class Planning:
             choices.paths,
             settings=choices.settings,
             accept=choices.accept,
+            adopt=choices.adopt,
             fix=fix,
             write=True,
         )
@@ -153,7 +157,7 @@ class Planning:
         stale = []
         for plan, checked in zip(self.plans, verification.plans, strict=False):
             if plan.data is not None and checked.is_stale:
-                plan.data = plan.file = None
+                plan.data = plan.file = plan.failure = None
                 if plan.given:
                     cause = f"{plan.given.name} was made before these edits"
                     plan.failure = failure(plan.root, PLAN_OUTDATED, cause).finding
@@ -179,6 +183,8 @@ class Planning:
             everywhere = Location(self._choices.paths[0].resolve())
             for address in verification.unused:
                 yield NOT_ACCEPTED.at(everywhere, f"No plan changes {address}.")
+            for address in verification.not_adopted:
+                yield NOT_ADOPTED.at(everywhere, f"No plan has a cluster at {address}.")
 
     def _record(self, verification: Verification) -> None:
         """The edits add up over the rounds."""
@@ -208,7 +214,9 @@ class Planning:
 
 
 def _save(plan: RootPlan) -> None:
-    if plan.file and plan.checked and (plan.is_safe or plan.checked.status in _WORTH_KEEPING):
+    checked = plan.checked
+    is_worth_reading = checked and (checked.is_ordinary or checked.status in _WORTH_KEEPING)
+    if plan.file and (plan.is_safe or is_worth_reading):
         name = save_plan(plan.root, plan.file, is_safe=plan.is_safe)
         plan.command = plan.driver.typed("apply" if plan.is_safe else "show", name)
 

@@ -1,8 +1,12 @@
-"""What `verify` can find, loudest first. Any error makes it exit 1."""
+"""What `verify` can find, besides what files under kinds/ declare. Any error makes it exit 1."""
 
-from ..findings import Kind, Severity
+from ..findings import Finding, Kind, Severity
 
-_EDIT = "Make each edit and plan again. `--fix` makes those that it says it can."
+MAKE_THE_EDIT = "Make each edit and plan again. `--fix` makes those that it says it can."
+_CHOOSE = (
+    "If the change is meant, apply it apart from any migration. Otherwise make the edit and plan"
+    " again."
+)
 
 DESTROYS = Kind(
     "plan-destroys-cluster",
@@ -19,15 +23,22 @@ REPLACES = Kind(
 CREATES = Kind(
     "plan-creates-cluster",
     Severity.ERROR,
-    "The plan creates a cluster, which a migration never does.",
-    "Check that the plan was made against the right state, and that every existing cluster has "
-    "its `moved` or `import` block.",
+    "The plan creates a cluster.",
+    "Unless it is meant to be new, check that the plan was made against the right state, and that "
+    "every existing cluster has its `moved` or `import` block.",
 )
 FORGETS = Kind(
     "plan-forgets-cluster",
     Severity.ERROR,
     "The plan drops a cluster from the state, and nothing takes it over.",
     "Add an `import` block for it to the root module, with the id `PROJECT_ID-CLUSTER_NAME`.",
+)
+MANAGES_TWICE = Kind(
+    "plan-manages-cluster-twice",
+    Severity.ERROR,
+    "The plan imports a cluster that another resource keeps managing. Removing either of them"
+    " later would destroy it.",
+    "Replace the old resource with a `removed` block that has `lifecycle { destroy = false }`.",
 )
 INCOMPLETE = Kind(
     "plan-incomplete",
@@ -41,30 +52,11 @@ NOT_UNDERSTOOD = Kind(
     "The plan holds something that is not known to be harmless.",
     "Read that part in `terraform show tfplan` before you decide to apply.",
 )
-ZONE_ORDER = Kind(
-    "plan-reorders-zones",
-    Severity.ERROR,
-    "Zones are listed in another order than Atlas keeps, so shards would be rewritten.",
-    _EDIT,
-)
-REGION_ORDER = Kind(
-    "plan-reorders-regions",
-    Severity.ERROR,
-    "Regions are listed in another order than Atlas keeps.",
-    _EDIT,
-)
 SHARD_COUNT = Kind(
     "plan-changes-shards",
     Severity.ERROR,
     "The plan adds or removes shards.",
-    _EDIT,
-)
-AUTO_SCALED = Kind(
-    "plan-undoes-scaling",
-    Severity.ERROR,
-    "Atlas has scaled the cluster, and the plan takes it back to the configured size.",
-    "`lifecycle.ignore_changes` leaves the size to Atlas from now on. The live value settles only "
-    "this plan. `--fix` makes the edits that it says it can.",
+    _CHOOSE,
 )
 PAUSED = Kind(
     "plan-updates-paused-cluster",
@@ -76,7 +68,7 @@ CLUSTER_CHANGED = Kind(
     "plan-changes-cluster",
     Severity.ERROR,
     "The plan changes a setting of a cluster.",
-    _EDIT,
+    _CHOOSE,
 )
 OTHER_CHANGED = Kind(
     "plan-changes-other",
@@ -103,6 +95,12 @@ NOT_ACCEPTED = Kind(
     Severity.WARNING,
     "An address given to `--accept` passes nothing.",
     "Give `output.NAME`, a resource or a module as the plan spells it. No cluster can be accepted.",
+)
+NOT_ADOPTED = Kind(
+    "adopt-unused",
+    Severity.WARNING,
+    "An address given to `--adopt` is not that of a cluster.",
+    "Give the address of a cluster as the plan spells it.",
 )
 NO_CLUSTER = Kind(
     "plan-has-no-cluster",
@@ -141,12 +139,6 @@ REGROUPING = Kind(
     "Terraform shows an update, and Atlas finds nothing to change. There is no way back to "
     "`num_shards` after the apply.",
 )
-EFFECTIVE_FIELDS = Kind(
-    "harmless-effective-fields",
-    Severity.NOTE,
-    "`use_effective_fields` is turned on, and the cluster keeps its hardware.",
-    "Terraform shows an update. Atlas notes the configured sizes, and keeps the scaled ones.",
-)
 SENSITIVITY = Kind(
     "harmless-sensitivity",
     Severity.NOTE,
@@ -162,7 +154,7 @@ STATE_ONLY = Kind(
 READ = Kind(
     "harmless-read",
     Severity.NOTE,
-    "A data source is read during the apply.",
+    "A data source is read, or an ephemeral resource is opened, during the apply.",
     "Reading changes nothing. Whatever depends on the result is judged by itself.",
 )
 NEW_OUTPUT = Kind(
@@ -172,5 +164,10 @@ NEW_OUTPUT = Kind(
     "Nothing can depend on it yet.",
 )
 
-# Findings are reported in the order in which they are declared above.
-KINDS = tuple(value for value in list(globals().values()) if isinstance(value, Kind))
+_GRAVEST = (DESTROYS, REPLACES, CREATES, FORGETS, MANAGES_TWICE, INCOMPLETE, NOT_UNDERSTOOD)
+
+
+def gravity(finding: Finding) -> tuple[int, int]:
+    """Sorts what must be read first to the top."""
+    rank = _GRAVEST.index(finding.kind) if finding.kind in _GRAVEST else len(_GRAVEST)
+    return list(Severity).index(finding.severity), rank

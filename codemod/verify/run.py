@@ -1,6 +1,6 @@
 """A whole run: the plans of some roots, judged together against the source that they share."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome, SourceFile
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.plan import Plan, read_plan
-from .configuration import Configuration
-from .fixes import Fixer, texts
-from .inputs import RootInputs
+from ..terraform.sources.configuration import Configuration
+from ..terraform.sources.inputs import RootInputs
+from .fix.fixer import decide, texts
+from .plan.verdict import Verdict
 from .status import Status
-from .verdict import Verdict
+from .unplanned import Coverage, Unplanned
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class CheckedPlan:
     status: Status
     is_fixable: bool = False
     is_stale: bool = False  # A file that it was made from has an edit.
+    is_ordinary: bool = False  # It changes a cluster, in a root whose migration is behind it.
 
     @property
     def clusters(self) -> int:
@@ -44,6 +46,7 @@ class Verification:
     result: Result  # The edits, the problems of reading and writing, and all that the plans have.
     plans: list[CheckedPlan]
     unused: list[str]  # Accepted addresses that no plan changes.
+    not_adopted: list[str]  # Addresses to adopt at which no plan has a cluster.
 
 
 def verify_plans(
@@ -51,12 +54,13 @@ def verify_plans(
     paths: Sequence[Path],
     *,
     accept: Collection[str] = (),
+    adopt: Collection[str] = (),
     settings: engine.Settings | None = None,
     fix: bool = False,
     write: bool = False,
 ) -> Verification:
     """Only files under `paths` are edited, and only in ways that suit every root that uses them."""
-    checks = [_Check(root, accept) for root in roots]
+    checks = [_Check(root, accept, adopt) for root in roots]
     result = Result()
     if any(check.plan for check in checks):
         result = engine.run(
@@ -76,14 +80,17 @@ def verify_plans(
     result.clusters = [row for plan in plans for row in plan.result.clusters]
     verdicts = [check.verdict for check in checks if check.verdict]
     unused = [each for each in accept if not any(verdict.accepts(each) for verdict in verdicts)]
-    return Verification(result, plans, unused)
+    absent = [each for each in adopt if not any(v.holds_cluster(each) for v in verdicts)]
+    return Verification(result, plans, unused, absent)
 
 
 class _Check:
     """One root on its way to a verdict."""
 
-    def __init__(self, root: PlannedRoot, accept: Collection[str]) -> None:
-        self.root, self.folder, self._accept = root, root.folder.resolve(), accept
+    def __init__(self, root: PlannedRoot, accept: Collection[str], adopt: Collection[str]) -> None:
+        self.root, self.folder = root, root.folder.resolve()
+        self._accept, self._adopt = accept, adopt
+        self._inputs = RootInputs({})
         self.plan: Plan | None = None
         self.verdict: Verdict | None = None
         self.paths: set[Path] = set()  # Of all the files that it is planned from.
@@ -91,40 +98,51 @@ class _Check:
         self._refusals: list[Finding] = []
         try:
             self.plan = None if root.data is None else read_plan(root.data)
+            if self.plan:
+                self.plan.check_finished()
         except DumpError as error:
             self._refusals.append(error.finding(root.name))
-
-    def find_module(self, modules: list[Declarations]) -> Declarations | None:
-        """For a unit, the module that it runs."""
-        here = (m.source for m in modules if m.source.folder == self.folder)
-        found = next((m.runs or m for m in here if not m.is_terragrunt), None)
-        return next((module for module in modules if module.source is found), None)
 
     def judge(self, module: Declarations | None) -> None:
         values = self.plan.variables if self.plan else {}
         inputs = RootInputs(values)
         if module:
             inputs = RootInputs.find(values, module.source, self.folder, self.root.var_files)
+        self._inputs = inputs
         configuration = Configuration(module, inputs, Location(self.root.name))
         self.modules = configuration.modules
         files = [file for each in self.modules for file in each.source.files]
         self.paths = {path for file in (*files, *inputs.files) for path in _real_paths(file)}
         if self.plan:
-            self.verdict = Verdict(self.plan, configuration, self._accept, self.root.label)
+            self.verdict = Verdict(
+                self.plan, configuration, self.root.label, self._accept, self._adopt
+            )
+
+    @property
+    def coverage(self) -> Coverage:
+        gap = None
+        if not (self.plan and self.verdict) or (self.plan.is_errored and not self.verdict.fixes):
+            gap = f"{self.root.label or self.root.name} shares this code, and has no plan"
+        elif not self.verdict.is_complete:
+            gap = "a plan may leave out other instances of this code"
+        return Coverage(self.folder, self.paths, self._inputs, gap)
 
     def conclude(self, problems: list[Finding], edited: set[Path], fixing: bool) -> CheckedPlan:
         """The verdict stands even if the source could not be read, or an edit was not accepted."""
         is_found = bool(self.paths)
         if self.verdict is None:
             self.judge(None)
-        if self.verdict is None:
+        if self.verdict is None or (self._refusals and not self.verdict.fixes):
             return CheckedPlan(Result(findings=self._refusals), Status.UNVERIFIED)
         findings = [self._labelled(each) for each in self.verdict.findings(fixing=fixing)]
+        findings += self._refusals
+        status = Status.of(findings if is_found else findings + problems)
         return CheckedPlan(
             Result(findings=findings, clusters=list(self.verdict.rows())),
-            Status.of(findings if is_found else findings + problems),
+            status,
             is_fixable=any(each.edits for each in self.verdict.fixes),
             is_stale=not edited.isdisjoint(self.paths),
+            is_ordinary=status is Status.CHANGES_CLUSTER and self.verdict.is_ordinary,
         )
 
     def _labelled(self, finding: Finding) -> Finding:
@@ -136,34 +154,28 @@ class _Check:
 
 def _check_group(group: list[Module], all_checks: list[_Check], fix: bool) -> Outcome:
     modules = declare(group)
+    by_source = {module.source: module for module in modules}
+    # For a unit, the module that it runs. Of two readings of one folder, the first.
+    by_folder = {m.folder: m.runs or m for m in reversed(group) if not m.is_terragrunt}
     checks = []
     for check in all_checks:
-        if module := check.find_module(modules):
-            check.judge(module)
+        if (source := by_folder.get(check.folder)) in by_source and source:
+            check.judge(by_source[source])
             checks.append(check)
     verdicts = [check.verdict for check in checks if check.verdict]
-    instances = [each for verdict in verdicts for each in verdict.instances.values()]
+    clusters = [each for verdict in verdicts for each in verdict.clusters.values() if each.instance]
     fixes = [each for verdict in verdicts for each in verdict.fixes]
-    Fixer(modules, instances, dict(_unverified(checks))).decide(fixes)
+    if fixes:
+        unplanned = Unplanned(group, [check.coverage for check in checks])
+        decide(fixes, modules, clusters, unplanned.obstacle)
     made = [each for each in fixes if fix and each.edits]
-    changes = (Change(each.explanation.kind.name, each.location, each.done) for each in made)
+    changes = (Change(each.kind.name, each.location, each.done) for each in made)
     # A module with .tofu files is in the group twice, once as each program reads it.
     new, judged = texts(made), {module for check in checks for module in check.modules}
     by_path = {file.path: text for file, text in new.items() if not file.origin}
     copies = (file for module in set(modules) - judged for file in module.source.files)
     new |= {file: by_path[file.path] for file in copies if file.path in by_path}
     return Outcome(new, list(dict.fromkeys(changes)))
-
-
-def _unverified(checks: list[_Check]) -> Iterator[tuple[Path, str]]:
-    for check in checks:
-        if check.verdict is None:
-            reason = f"{check.root.label or check.root.name} shares this code, and has no plan"
-        elif not check.verdict.is_complete:
-            reason = "a plan may leave out other instances of this code"
-        else:
-            continue
-        yield from ((path, reason) for path in check.paths)
 
 
 def _real_paths(file: SourceFile) -> set[Path]:

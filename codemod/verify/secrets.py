@@ -1,11 +1,13 @@
 """The one way by which a value from the plan reaches a message."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from ..atlas.cluster.snapshot.model import TAGS
 from ..terraform.dumps.plan import Plan, Transition
 from ..terraform.dumps.values import (
     Pending,
@@ -16,7 +18,7 @@ from ..terraform.dumps.values import (
     value_at,
     without_indexes,
 )
-from .clusters import TAGS, is_cluster
+from .cluster.types import is_cluster
 
 HIDDEN = "(sensitive value)"
 _SHOWN_LENGTH = 80  # Of a string, list or object. Numbers are always whole.
@@ -33,7 +35,7 @@ class Secrets:
     string, number or map key is hidden throughout the plan.
     """
 
-    texts: frozenset[str]
+    texts: "_Texts"
     attributes: frozenset[tuple[str, ...]] = frozenset()
 
     @classmethod
@@ -41,7 +43,7 @@ class Secrets:
         values = list(_marked_values(plan))
         texts = {text for value in values for _, leaf in leaves(value) if (text := _text(leaf))}
         keys = {key for value in values for key in _keys(value) if key}
-        return cls(frozenset(texts | (keys - _attribute_names(plan))))
+        return cls(_Texts(texts | (keys - _attribute_names(plan))))
 
     def within(self, change: Transition) -> "Secrets":
         marks = change.sensitive_before | change.sensitive_after
@@ -95,9 +97,25 @@ class Secrets:
         return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
 
     def _tells(self, value: Any) -> bool:
-        text = _text(value)
-        return text in self.texts or any(
-            len(secret) >= _TELLING_LENGTH and secret in text for secret in self.texts
+        return self.texts.are_in(_text(value))
+
+
+class _Texts:
+    """Indexed by how they start, since a plan may have thousands, and as many values to check."""
+
+    def __init__(self, texts: set[str]) -> None:
+        self._all = texts
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for text in texts:
+            if len(text) >= _TELLING_LENGTH:
+                self._lengths[text[:_TELLING_LENGTH]].add(len(text))
+
+    def are_in(self, text: str) -> bool:
+        starts = range(len(text) - _TELLING_LENGTH + 1) if self._lengths else ()
+        return text in self._all or any(
+            text[start : start + length] in self._all
+            for start in starts
+            for length in self._lengths.get(text[start : start + _TELLING_LENGTH], ())
         )
 
 

@@ -38,24 +38,39 @@ def verify(tree, cli):
 
 
 @pytest.fixture
-def fixed(verify, tree):
+def adopting():
+    """A module overrides this to have every cluster of its plans adopted."""
+    return False
+
+
+@pytest.fixture
+def fix(verify, adopting):
+    def run(plan, files, *flags):
+        adopted = [f"--adopt={each['address']}" for each in plan["resource_changes"] if adopting]
+        return verify(plan, files, *flags, "--fix", *adopted)
+
+    return run
+
+
+@pytest.fixture
+def fixed(fix, tree):
     """main.tf after `--fix`. A second run with the same, now stale, plan must change nothing."""
 
-    def run(plan, files):
-        report = verify(plan, files, "--fix")
+    def run(plan, files, *flags):
+        report = fix(plan, files, *flags)
         assert (report.status, bool(report.files)) == (1, True), report.text
-        assert verify(plan, {}, "--fix").files == []
+        assert fix(plan, {}, *flags).files == []
         return tree.read("main.tf")
 
     return run
 
 
 @pytest.fixture
-def declined(verify):
+def declined(fix):
     """What `--fix` says when it changes nothing."""
 
     def run(plan, files, *flags):
-        report = verify(plan, files, "--fix", *flags)
+        report = fix(plan, files, *flags)
         assert (report.status, report.files) == (1, [])
         return report.text
 

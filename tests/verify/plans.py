@@ -74,6 +74,11 @@ def change(before, after, *actions, type=ADVANCED, name="db", module="", key="",
     }
 
 
+def moved(before, after, *actions, **more):
+    """The first plan of a cluster that had the old type."""
+    return change(before, after, *actions, previous_address=f"{LEGACY}.db", **more)
+
+
 def plan(*changes, **more):
     return {"format_version": "1.2", "resource_changes": list(changes), **more}
 

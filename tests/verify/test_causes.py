@@ -24,7 +24,7 @@ def with_region(**members):
             "does not report this for a tenant",
         ),
         (with_region(), with_region(name="EU-WEST-1"), "dashes"),
-        (with_region(), with_region(size="M10"), 'disagree. Edit: set it to "M30"'),
+        (with_region(), with_region(size="M10"), 'Atlas is right: set `instance_size` to "M30"'),
         (
             cluster(advanced_configuration={"default_max_time_ms": None}),
             cluster(advanced_configuration={"default_max_time_ms": 0}),
@@ -33,11 +33,19 @@ def with_region(**members):
         (cluster(labels={"a": "1"}), cluster(labels={"a": "1", "b c": None}), '`labels["b c"]`'),
         (cluster(tags={"id": "1"}), cluster(tags={"id": "2"}), '`tags.id`: "1" -> "2"'),
         (cluster(timeouts={"create": "1h"}), cluster(timeouts={"create": "60m"}), "only in the"),
-        (cluster(retain_backups_enabled=True), cluster(), "Edit: set it to true"),
-        (cluster(), cluster(delete_on_create_timeout=True), "Edit: remove it"),
-        (cluster(), cluster(delete_on_create_timeout=False), "`lifecycle.ignore_changes`"),
+        (cluster(retain_backups_enabled=True), cluster(), "set `retain_backups_enabled` to true"),
+        (
+            cluster(),
+            cluster(delete_on_create_timeout=True),
+            "Edit: remove `delete_on_create_timeout`",
+        ),
+        (cluster(), cluster(delete_on_create_timeout=False), "add to `ignore_changes`"),
         (cluster(backup_enabled=True), cluster(backup_enabled=False), "`cloud_backup`"),
-        (cluster(shard("A", region(), region("X", 6))), zones("A"), "would be removed"),
+        (
+            cluster(shard("A", region(), region("X", 6))),
+            zones("A"),
+            '["EU_WEST_1", "X"] -> ["EU_WEST_1"]',
+        ),
         (
             cluster(shard("A", region("X", 7), region("Y", 6))),
             cluster(shard("A", region("Y", 7), region("X", 6))),

@@ -7,7 +7,7 @@ import pytest
 from tf_migrate.verify.run import PlannedRoot, verify_plans
 
 from .plans import change, cluster, plan
-from .sources import resource
+from .sources import ADDRESS, resource
 from .test_fix_inputs import GIVEN, RIGHT, SWAPPED, WRONG, module, swap
 
 CALL = 'module "db" {\n  source = "../db"\n}\n'
@@ -35,7 +35,9 @@ def together(tree):
             )
             for name, document, *var_files in roots
         ]
-        return verify_plans(planned, [tree.root], fix=True, write=True, **options)
+        return verify_plans(
+            planned, [tree.root], adopt=[f"module.db.{ADDRESS}"], fix=True, write=True, **options
+        )
 
     return run
 

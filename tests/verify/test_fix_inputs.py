@@ -127,8 +127,6 @@ def test_a_reader_of_what_all_shards_share_keeps_its_index(reorders):
             {"main.tf": module(), "a.tfvars": f"zones = {WRONG}", "b.tfvars": f"zones = {WRONG}"},
             "from a.tfvars:1 or b.tfvars:1",
         ),
-        ({"main.tf": module(variable=f"type = set(any)\ndefault = {WRONG}")}, "a map or a set"),
-        ({"main.tf": module(f"{{ a = {EU}, b = {US} }}")}, "a map or a set"),
         ({"main.tf": module("reverse(var.zones)", f"default = {WRONG}")}, "sorts the items"),
         (
             {"main.tf": module(variable=f"default = {WRONG}", more="\nname = var.zones[0].name")},
@@ -155,7 +153,7 @@ def test_a_default_that_another_call_needs_as_it_is(declined):
     document = plan(
         change(*SWAPPED, module="module.a"), change(*[SWAPPED[1]] * 2, module="module.b")
     )
-    assert f"module.b.{ADDRESS} shares this list" in declined(document, files)
+    assert f"module.b.{ADDRESS} shares this code" in declined(document, files)
 
 
 def test_a_patch_never_shows_a_secret_beside_the_list(declined):

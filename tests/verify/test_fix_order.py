@@ -84,7 +84,7 @@ def test_zones_regions_values_and_readers_at_once(fixed):
     planned = cluster(shard("EU", region("X", 0), region("Y", 0, n=1)), shard("US"))
     before = source(europe(x, y % 1), zone("US"), "[0].region_configs[1]")
     after = source(zone("US"), europe(y % 2, x), "[1].region_configs[0]")
-    assert fixed(plan(change(live, planned)), before) == after
+    assert fixed(plan(change(live, planned)), before, f"--adopt={ADDRESS}") == after
 
 
 def test_zone_names_may_come_from_locals_and_inputs(fixed):

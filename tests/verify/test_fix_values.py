@@ -1,4 +1,4 @@
-"""`--fix` on single values."""
+"""`--fix --adopt` on single values."""
 
 import pytest
 
@@ -7,6 +7,11 @@ from .sources import repeated, resource
 
 DEFAULT_ZONE = "ZoneName managed by Terraform"
 TWO_ZEROS = {"limits": {"a": 0, "b": 0, "c": 1}}
+
+
+@pytest.fixture
+def adopting():
+    return True
 
 
 @pytest.mark.parametrize(
@@ -90,7 +95,7 @@ def test_an_edit_must_be_right_for_every_shard(declined):
     live = cluster(shard("A", region(size="M50")), shard("A"))
     specs = '{ region_configs = [{ electable_specs = { instance_size = "M30" } }] }'
     source = resource(f"replication_specs = [for shard in range(2) : {specs}]")
-    assert "another shard or region" in declined(plan(change(live, zones("A", "A"))), source)
+    assert "another part of" in declined(plan(change(live, zones("A", "A"))), source)
 
 
 def test_a_module_outside_the_path_is_not_edited(declined):

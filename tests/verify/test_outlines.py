@@ -23,13 +23,13 @@ def test_zones_before_and_after(rows):
     (row,) = rows(recorded("zone-order"))
     regions = "AP_SOUTH_1, US_EAST_1, EU_WEST_1"
     assert astuple(row.before) == (
-        "Asia, America, Europe",
-        "1 + 1 + 2",
+        "Asia, America, Europe (2)",
+        "4",
         regions,
         "3 electable",
         "M30",
     )
-    assert (row.after.zones, row.after.shards) == ("Europe, America, Asia", "2 + 1 + 1")
+    assert (row.after.zones, row.after.shards) == ("Europe (2), America, Asia", "4")
     assert len(row.to_check) == 1
 
 
@@ -52,4 +52,4 @@ def test_the_old_type_is_outlined_too(rows):
 def test_nothing_sensitive_is_shown(rows, marks):
     value = cluster(shard("Z", region(size="M77")))
     (row,) = rows(plan(change(value, value, after_sensitive={"replication_specs": marks})))
-    assert row.after.size == row.after.nodes == "(sensitive value)"
+    assert row.after.size == "(sensitive value)" and row.after.nodes.startswith(row.after.size)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from .plans import UNKNOWN, change, cluster, plan, region, shard
-from .sources import resource
+from .plans import UNKNOWN, change, cluster, moved, plan, region, shard
+from .sources import ADDRESS, resource
 
 ON, DISK = {"compute_enabled": True}, {"disk_gb_enabled": True}
 SIZE = "replication_specs[%d].region_configs[0].electable_specs.instance_size"
@@ -30,7 +30,7 @@ def test_many_specs_are_one_short_finding(verify):
         return cluster(*[shard("Z", *regions)] * 5)
 
     (finding,) = verify(
-        plan(change(wide("M50"), wide("M40"))), resource("replication_specs = var.a")
+        plan(moved(wide("M50"), wide("M40"))), resource("replication_specs = var.a")
     ).findings
     assert "from M50 to M40 on 45 specs" in finding["message"]
     assert "the 45 paths `replication_specs[0-4].region_configs[0-2].{" in finding["message"]
@@ -38,7 +38,7 @@ def test_many_specs_are_one_short_finding(verify):
 
 
 def test_every_shard_is_ignored_if_one_was_scaled(fixed):
-    document = plan(change(sized("M30", "M50"), sized("M30", "M30")))
+    document = plan(moved(sized("M30", "M50"), sized("M30", "M30")))
     assert fixed(document, resource(SPECS % '"M30"')) == ignoring('"M30"', SIZE % 0, SIZE % 1)
 
 
@@ -51,14 +51,28 @@ def test_a_list_that_is_too_short_is_extended(fixed):
 
 def test_an_instance_that_does_not_scale_keeps_control_of_its_size(declined):
     fixed_size = change(*[sized("M30", scaling={})] * 2, key="[1]")
-    document = plan(change(sized("M50"), sized("M30"), key="[0]"), fixed_size)
+    document = plan(moved(sized("M50"), sized("M30"), key="[0]"), fixed_size)
     text = declined(document, resource(SPECS % "var.size"))
     assert "db[1] shares this code, and does not scale by itself" in text
 
 
-def test_a_size_is_not_ignored_for_the_scaling_of_the_disk(fixed):
-    document = plan(change(sized("M50", scaling=DISK), sized("M30", scaling=DISK)))
-    assert fixed(document, resource(SPECS % '"M30"')) == resource(SPECS % '"M50"')
+@pytest.mark.parametrize(
+    "entry",
+    [
+        moved(sized("M50", scaling=DISK), sized("M30", scaling=DISK)),
+        moved(sized("M10"), sized("M30")),  # It does not scale down.
+        moved(sized("M50"), sized("M30", scaling={"compute_enabled": False})),
+        change(sized("M50"), sized("M30")),  # The last apply left it at M50.
+    ],
+)
+def test_a_size_that_atlas_cannot_be_shown_to_have_chosen_is_left(declined, entry):
+    declined(plan(entry), resource(SPECS % '"M30"'))
+
+
+def test_scaling_since_the_last_apply_is_left_to_atlas(fixed):
+    live, planned = sized("M50"), sized("M30")
+    document = plan(change(live, planned), resource_drift=[change(planned, live)])
+    assert f"ignore_changes = [{SIZE % 0}]" in fixed(document, resource(SPECS % '"M30"'))
 
 
 def effective(*sizes, **more):
@@ -75,13 +89,13 @@ DEFAULT_ZONE = "ZoneName managed by Terraform"
         (sized("M50", paused=False), effective("M30", paused=UNKNOWN), None),
         (sized("M30", "M30"), effective("M30", "M30"), None),
         (sized("M50", zone=DEFAULT_ZONE), effective("M30", zone=UNKNOWN), None),
-        (sized("M50"), effective("M30", zone=UNKNOWN), 'Edit: set it to "Z"'),
+        (sized("M50"), effective("M30", zone=UNKNOWN), 'Edit: set `zone_name` to "Z"'),
         (sized("M50", "M50"), effective("M30", "M30"), "from M50 to M30 on 2 specs"),
         (sized("M50", scaling={}), effective("M30", scaling={}), '"M50" -> "M30"'),
         (sized("M30"), effective("M30", scaling=UNKNOWN), "auto_scaling`: {"),
         (sized("M30"), effective("M30", scaling={"compute_enabled": False}), "true -> false"),
         (effective("M30"), sized("M30"), "`use_effective_fields`: true -> null"),
-        (effective("M30"), effective("M10"), 'disagree. Edit: set it to "M30"'),
+        (effective("M30"), effective("M10"), "an ordinary change"),
     ],
 )
 def test_effective_fields(verify, live, planned, words):
@@ -114,4 +128,4 @@ def test_a_literal_under_a_guard_is_corrected_and_idle_specs_are_not_counted(ver
         SPECS.replace("electable", "analytics") % 'var.nodes[shard] > 0 ? "M30" : null'
     )
     assert len(verify(document, source).findings) == 1
-    assert fixed(document, source) == source.replace("M30", "M50")
+    assert fixed(document, source, f"--adopt={ADDRESS}") == source.replace("M30", "M50")

@@ -83,4 +83,4 @@ def test_a_sensitive_output_of_the_whole_cluster_hides_nothing_in_it(verify):
     output = {"actions": ["update"], "before": live, "after": planned, "after_sensitive": True}
     report = verify(plan(change(live, planned), output_changes={"o": output}))
     assert '"Europe" -> "America"' in report.findings[0]["message"]
-    assert report.text.count("Europe") == 2 and "so may output.o." in report.text
+    assert report.text.count("Europe") == 1 and "so may output.o." in report.text

@@ -106,6 +106,7 @@ def test_other_resources_fail_apart_from_clusters_and_with_exact_numbers(verify)
         (change({}, {}, type="other", importing={"id": "1"}), "harmless-import"),
         (change({}, None, "forget", type="other"), "harmless-forget"),
         (change(None, {}, "read", mode="data"), "harmless-read"),
+        (change(None, None, "open", mode="ephemeral", type="other"), "harmless-read"),
         (
             change({"a": 1}, {"a": 1}, "update", type="other", after_sensitive={"a": True}),
             "harmless-sensitivity",

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ..syntax.document import Document
 from ..syntax.nodes import Attribute, Body, Expression, Item, Node, Object
@@ -44,10 +44,10 @@ class Move(NamedTuple):
 
 
 class Revise(NamedTuple):
-    """Any other edit, made by a function on a body wherever that has moved."""
+    """Any other edit, made by a function on a node wherever that has moved."""
 
-    body: Body
-    edit: Callable[[Editor, Body], None]
+    node: Node
+    edit: Callable[[Editor, Any], None]
 
 
 Edit = Replace | Remove | Add | Move | Revise
@@ -93,11 +93,21 @@ def apply(original: Document, edits: Iterable[Edit]) -> str:
                 removed[follow(edit.holder)].append(follow(edit.member))
             case Add():
                 added[follow(edit.holder)].append(edit.code)
-            case Revise():
-                edit.edit(editor, follow(edit.body))
     for holder in sorted({*removed, *added}, key=lambda holder: holder.end - holder.start):
         edit_members(editor, holder, removed[holder], added[holder])
+    # From the inside out, so that what a function quotes has the edits within it.
+    revisions = (edit for edit in edits if isinstance(edit, Revise))
+    for node, revise in sorted(revisions, key=lambda edit: edit.node.end - edit.node.start):
+        revise(editor, follow(node))
     return editor.result()
+
+
+def span_of(edit: Edit) -> Span:
+    """The text that an edit is about."""
+    if isinstance(edit, Move):
+        return edit.targets[0][0], edit.targets[-1][1]
+    node = edit.member if isinstance(edit, Remove) else edit[0]
+    return node.start, node.end
 
 
 def _reach(move: Move) -> int:

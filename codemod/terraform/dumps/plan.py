@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .documents import PLAN, module_path
-from .values import Pending, ValuePath
-from .values import members as members
-from .values import value_at as value_at
+from .values import Pending, ValuePath, members, value_at
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,17 +48,21 @@ class Plan:
     complete: bool
     deferred: list[str]  # Addresses whose planning was put off to a later run.
     invocations: list[str]  # Addresses of provider actions that the apply would run.
-    unplanned: dict[str, str]  # Managed objects in the state but not in the plan, with their types.
+    unplanned: list[ResourceChange]  # Managed objects in the state but not in the plan.
+    is_errored: bool
+
+    def check_finished(self) -> None:
+        """Raises `DumpError` unless Terraform finished it."""
+        if self.is_errored:
+            PLAN.refuse(
+                "Planning failed, so this plan is errored and shows only part of what would "
+                "happen. Mend the errors that `terraform plan` prints"
+            )
 
 
 def read_plan(data: bytes) -> Plan:
-    """Raises `DumpError` for anything but a plan that Terraform finished."""
+    """Raises `DumpError` for anything but a plan."""
     document = PLAN.read(data)
-    if document.get("errored"):
-        PLAN.refuse(
-            "Planning failed, so this plan is errored and shows only part of what would happen. "
-            "Mend the errors that `terraform plan` prints"
-        )
     with PLAN.expecting_its_shape():
         return _plan(document)
 
@@ -69,7 +71,7 @@ def _plan(document: dict[str, Any]) -> Plan:
     resources = [_resource_change(entry) for entry in _list(document, "resource_changes")]
     planned = {resource.address for resource in resources}
     prior = list(_resources(_object(document, "prior_state", "values", "root_module")))
-    managed = {_text(it["address"]): _text(it["type"]) for it in prior if it["mode"] == "managed"}
+    unplanned = [it for it in prior if it["mode"] == "managed" and it["address"] not in planned]
     variables = {name: it.get("value") for name, it in _object(document, "variables").items()}
     declared = _object(document, "configuration", "root_module", "variables")
     outputs = _object(document, "output_changes")
@@ -93,7 +95,8 @@ def _plan(document: dict[str, Any]) -> Plan:
         complete=document.get("complete", True) is True,
         deferred=[_text(entry["resource_change"]["address"]) for entry in deferred],
         invocations=[_text(entry["address"]) for entry in invocations],
-        unplanned={address: type for address, type in managed.items() if address not in planned},
+        unplanned=list(map(_as_unchanged, unplanned)),
+        is_errored=bool(document.get("errored")),
     )
 
 
@@ -115,6 +118,12 @@ def _resource_change(entry: dict[str, Any]) -> ResourceChange:
             for path in _list(change, "replace_paths")
         ],
     )
+
+
+def _as_unchanged(stored: dict[str, Any]) -> ResourceChange:
+    values, marks = stored.get("values"), stored.get("sensitive_values")
+    change = {"actions": ["no-op"], "before": values, "after": values, "before_sensitive": marks}
+    return _resource_change({"name": "", **stored, "change": change})
 
 
 def _transition(change: dict[str, Any]) -> dict[str, Any]:
@@ -154,7 +163,8 @@ def _marked(marks: Any, path: ValuePath = ()) -> Iterator[ValuePath]:
 
 
 def _resources(module: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    yield from _list(module, "resources")
+    for resource in _list(module, "resources"):
+        yield {**resource, "module_address": module.get("address")}
     for child in _list(module, "child_modules"):
         yield from _resources(child)
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from ....terraform.dumps.values import ValuePath
+from ....terraform.dumps.values import ValuePath, value_at
 from ..schema import SCALINGS, SPECS
 
 SHARDS = "replication_specs"
@@ -56,8 +56,12 @@ class Region(NamedTuple):
 
     def scales(self, spec: str, flag: str) -> bool:
         """Whether `compute_enabled` or `disk_gb_enabled` is on for these nodes."""
-        block = SCALINGS[1] if spec == "analytics_specs" else SCALINGS[0]
-        return _object(self.values.get(block)).get(flag) is True
+        return self.scaling(spec).get(flag) is True
+
+    def scaling(self, spec: str) -> Mapping[str, Any]:
+        """Analytics nodes scale as the others do, unless they have settings of their own."""
+        own = self.values.get(SCALINGS[1]) if spec == "analytics_specs" else None
+        return _object(own or self.values.get(SCALINGS[0]))
 
 
 class Shard(NamedTuple):
@@ -133,9 +137,13 @@ class Snapshot(NamedTuple):
         """The one that a path leads into. It is empty if there is none."""
         match path:
             case ("replication_specs", int(shard), "region_configs", int(region), *_):
-                for each in _objects(self.values.get(SHARDS))[shard : shard + 1]:
-                    return Region((_objects(each.get(REGIONS))[region:] or [{}])[0])
+                return Region(_object(value_at(self.values, (SHARDS, shard, REGIONS, region))))
         return Region({})
+
+    def nodes_at(self, path: ValuePath) -> Nodes | None:
+        """None unless the path leads to a setting of some nodes, such as their size."""
+        is_in_spec = len(path) == 6 and path[0] == SHARDS and path[4] in SPECS
+        return self.region_at(path).nodes(str(path[4])) if is_in_spec else None
 
     def hardware(self, name: str) -> set[str | int | Decimal]:
         """Each `instance_size` or `disk_size_gb` that electable nodes have."""
@@ -147,7 +155,9 @@ class Snapshot(NamedTuple):
         """Where the resource that was read has the value at this path."""
         for length in range(len(path), 0, -1):
             if path[:length] in self.origins:
-                return (*self.origins[path[:length]], *path[length:])
+                own = (*self.origins[path[:length]], *path[length:])
+                is_whole_block = isinstance(path[-1], str) and own[-1] == 0
+                return own[:-1] if is_whole_block else own
         return path
 
 

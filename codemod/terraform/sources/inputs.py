@@ -1,0 +1,107 @@
+"""The values that one plan gave to its root module, and the files that they stand in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...hcl.syntax.nodes import Expression, Keyword, Number, Object, Tuple
+from ..config.declarations import Declaration
+from ..config.literals import as_number, literal_string, unwrapped
+from ..config.module import Module, SourceFile
+
+_DEFAULT_FILES = ("terraform.tfvars", "terraform.tfvars.json")
+
+
+@dataclass(frozen=True, eq=False)
+class RootInputs:
+    values: Mapping[str, Any]
+    certain: Sequence[SourceFile] = ()  # The files that Terraform read. A later one wins.
+    possible: Sequence[SourceFile] = ()  # Those that `-var-file` may have named.
+    unread: Sequence[SourceFile] = ()  # Those that it is known not to have named.
+
+    @classmethod
+    def find(
+        cls,
+        values: Mapping[str, Any],
+        module: Module,
+        folder: Path,
+        var_files: Sequence[Path] | None,
+    ) -> "RootInputs":
+        """`folder` is the module's own, or that of a Terragrunt unit that runs it."""
+        near = [file for file in module.tfvars if file.path.parent in (folder, module.folder)]
+        inputs = [file for file in near if file.path.parent == folder and _is_unit(file)]
+        automatic = sorted(filter(_is_automatic, near), key=_loading_order)
+        certain = [*inputs, *automatic]
+        others = [file for file in module.tfvars if not (_is_unit(file) or file in certain)]
+        if var_files is None:
+            return cls(values, certain, others)
+        by_path = {file.path: file for file in module.tfvars}
+        paths = ((folder / path).resolve() for path in var_files)
+        named = [by_path[path] for path in paths if path in by_path]
+        return cls(values, [*certain, *named], (), [file for file in others if file not in named])
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return [*self.certain, *self.possible]
+
+    @property
+    def chosen(self) -> list[SourceFile]:
+        """The files that count only where `-var-file` names them."""
+        return [file for file in self.files if not (_is_unit(file) or _is_automatic(file))]
+
+    @property
+    def foreign(self) -> Iterator[SourceFile]:
+        """The files for `-var-file` that give other values than the plan has."""
+        for file in (*self.possible, *self.unread):
+            given = (each for each in file.document.body.attributes() if each.name in self.values)
+            if not _is_automatic(file) and not all(
+                _spells(e.value, self.values[e.name]) for e in given
+            ):
+                yield file
+
+    def written(self, variable: Declaration) -> list[tuple[SourceFile, Expression]]:
+        """Each place that the planned value may have come from."""
+        name = variable.name
+        fallback = [variable.argument("default"), *_assignments(self.certain, name)][-1:]
+        places = [*filter(None, fallback), *_assignments(self.possible, name)]
+        return [(file, node) for file, node in places if _spells(node, self.values.get(name))]
+
+
+def _is_unit(file: SourceFile) -> bool:
+    return file.path.name.endswith((".hcl", ".hcl.json"))
+
+
+def _is_automatic(file: SourceFile) -> bool:
+    name = file.path.name
+    return name in _DEFAULT_FILES or name.endswith((".auto.tfvars", ".auto.tfvars.json"))
+
+
+def _loading_order(file: SourceFile) -> tuple[bool, str]:
+    return file.path.name not in _DEFAULT_FILES, file.path.name
+
+
+def _assignments(files: Sequence[SourceFile], name: str) -> list[tuple[SourceFile, Expression]]:
+    found = ((file, file.document.body.attribute(name)) for file in files)
+    return [(file, attribute.value) for file, attribute in found if attribute]
+
+
+def _spells(node: Expression, value: Any) -> bool:
+    """Whether nothing in the text contradicts the value, which a type may have added to."""
+    match unwrapped(node):
+        case Tuple(items=items):
+            is_list = isinstance(value, list) and len(value) == len(items)
+            return is_list and all(map(_spells, items, value))
+        case Object(items=entries):
+            keyed = ((literal_string(entry.key), entry.value) for entry in entries)
+            return isinstance(value, dict) and all(
+                _spells(member, value[key]) for key, member in keyed if key in value
+            )
+        case Keyword(value=None):
+            return value is None
+        case Keyword(value=flag):
+            return str(flag).lower() == str(value).lower()
+        case Number(text=digits):
+            return as_number(digits) == as_number(str(value))
+    text = literal_string(node)
+    return text is None or text == (value if isinstance(value, str) else str(value).lower())

@@ -1,0 +1,156 @@
+"""Writes a guard that the rewrite left out, because it could not see the value that needs it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ...atlas.cluster.snapshot.differences import Difference
+from ...atlas.cluster.snapshot.model import TAGS
+from ...hcl.edit import code
+from ...hcl.edit.code import NULL, Code
+from ...hcl.edit.edits import Editor
+from ...hcl.edit.rearrange import Declined, Replace, Revise
+from ...hcl.syntax.nodes import Expression
+from ...terraform.config.literals import unwrapped
+from ...terraform.config.scope import resolve
+from ...terraform.dumps.values import ValuePath, value_at
+from ...terraform.sources.finder import Source
+from ...terraform.sources.segments import unguarded
+from ..cluster.planned import PlannedCluster
+from .as_code import as_value
+from .literals import spells
+from .repair import STALE, Edits, Repair
+from .sharing import Sharing, needs_another
+from .values import is_written_out, removal
+
+
+class Guarded:
+    """The argument that gets a guard."""
+
+    def __init__(self, cluster: PlannedCluster, path: ValuePath, node: Expression) -> None:
+        self._cluster, self.path, self._node = cluster, path, node
+        self._source = cluster.source(path)
+        self.value = self._quote(node)
+
+    @property
+    def declared_type(self) -> str | None:
+        """If it is just a variable."""
+        scope = self._source.scope
+        reference = resolve(unwrapped(self._node), scope)
+        is_variable = reference and reference.kind == "var" and not reference.rest
+        variable = reference.declaration(scope) if reference and is_variable else None
+        declared = variable.argument("type") if variable else None
+        return declared[0].document.source(declared[1]) if declared else None
+
+    def planned_at(self, path: ValuePath) -> Any:
+        return value_at(self._cluster.planned.values, path)
+
+    def expression_at(self, path: ValuePath) -> Code | None:
+        """Another argument that the guard depends on. None if it is omitted or a literal."""
+        other = self._cluster.source(path)
+        if other.is_omitted or (other.value and other.is_written and is_written_out(other.value)):
+            return None
+        holder = other.holder if other.is_written else None
+        if not (other.value and holder and holder.start <= self._node.start < holder.end):
+            raise Declined(f"`{path[-1]}` is not written beside it")
+        return self._quote(other.value)
+
+    def is_shared_tier(self) -> Code | None:
+        """The test for a tenant or Flex cluster. None if the provider is a literal."""
+        provider = self.expression_at((*self.path[:4], "provider_name"))
+        return provider and code.call("contains", as_value(["TENANT", "FLEX"]), provider)
+
+    def _quote(self, node: Expression) -> Code:
+        return Editor(self._source.file.document).quote(node)
+
+
+# The guarded expression, or None if the argument can never have an effect, and is to go.
+Guard = Callable[[Guarded], Code | None]
+
+
+def guard(
+    words: str, write: Guard, literal: Any = None, alters: Callable[[Any], bool] = lambda _: False
+) -> Repair:
+    """`literal` takes the place of a literal, which needs no guard. `alters` says which planned
+    values the guard would make differ in a cluster that has no need of it."""
+    return Repair(words, partial(_make, write, literal, alters))
+
+
+def null_if(test: Code, value: Code) -> Code:
+    return code.conditional(test, NULL, value)
+
+
+def _make(
+    write: Guard,
+    literal: Any,
+    alters: Callable[[Any], bool],
+    cluster: PlannedCluster,
+    difference: Difference,
+    sharing: Sharing,
+) -> Edits:
+    path, source = difference.path, cluster.source(difference.path)
+    if path[0] in TAGS and not (
+        source.is_omitted or (source.value and is_written_out(source.value))
+    ):
+        path = path[:1]  # A map with a computed entry is guarded as a whole.
+        source = cluster.source(path)
+    if source.is_omitted:
+        raise Declined(STALE)
+    if not (source.is_written and source.value):
+        raise Declined("the argument is not written out in the resource")
+
+    def make() -> Edits:
+        for use in sharing.uses(cluster, path):
+            if (
+                alters(value_at(use.cluster.planned.values, use.path))
+                and use not in sharing.fixable
+            ):
+                raise needs_another("value", use.cluster, cluster)
+        return _edits(write, literal, cluster, difference, path, source)
+
+    return sharing.once(("guard", source.value, write), make)
+
+
+def _edits(
+    write: Guard,
+    literal: Any,
+    cluster: PlannedCluster,
+    difference: Difference,
+    path: ValuePath,
+    source: Source,
+) -> Edits:
+    whole = source.value
+    assert whole is not None
+    node = unguarded(whole)
+    is_literal = is_written_out(node)
+    if is_literal and not spells(source.file, node, difference.new):
+        raise Declined(STALE)
+    if is_literal and literal is not None:
+        return Edits([(source.file, Replace(node, as_value(literal)))])
+    guarded = write(Guarded(cluster, path, node))
+    if guarded is None or (is_literal and _is_never_meant(difference.new)):
+        return Edits(removal(source, path))
+    text = _squeezed(source.file.document.source(whole))
+    for part in whole.walk():
+        written = write(Guarded(cluster, path, part)) if isinstance(part, Expression) else None
+        if written and _squeezed(written.text) in text:
+            raise Declined(STALE)
+    guarded = guarded if node is whole else guarded.at_least(code.Precedence.OR)
+    return Edits([(source.file, replacing(node, guarded))])
+
+
+def replacing(value: Expression, new: Code) -> Revise:
+    """For the whole value of an argument, which needs no parentheses."""
+    return Revise(
+        value, lambda editor, node: editor.replace_span(node.start, node.end, new.assignable())
+    )
+
+
+def _is_never_meant(planned: Any) -> bool:
+    """Null, "", 0 and {} only ever stand for "not set"."""
+    return not planned
+
+
+def _squeezed(text: str) -> str:
+    """Without what the layout of a long line adds."""
+    return "".join(text.translate(dict.fromkeys(map(ord, "(),"))).split())

@@ -1,0 +1,27 @@
+"""What a kind of difference hands to `--fix`."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ...atlas.cluster.snapshot.differences import Difference
+from ...hcl.edit.rearrange import Edit
+from ...terraform.config.module import SourceFile
+from ...terraform.dumps.values import ValuePath
+from ..cluster.planned import PlannedCluster
+from .sharing import Sharing
+
+STALE = "the file does not say what the plan does, so plan again"
+NOT_LITERAL = "the value is not a literal"
+
+FileEdit = tuple[SourceFile, Edit]
+
+
+class Edits(NamedTuple):
+    in_files: Sequence[FileEdit] = ()
+    to_ignore: Sequence[ValuePath] = ()  # All that a resource gets are added in one edit.
+
+
+class Repair(NamedTuple):
+    words: str  # The edit as an instruction, such as "set `paused` to false".
+    # Raises Declined, with the reason, to leave the edit to a person.
+    make: Callable[[PlannedCluster, Difference, Sharing], Edits]

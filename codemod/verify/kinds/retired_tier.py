@@ -1,0 +1,154 @@
+"""A serverless instance, or an M2 or M5 cluster, which Atlas has turned into something else.
+
+The rewrite writes Flex for the one and keeps the other, since only Atlas knows what they became.
+"""
+
+from typing import Any
+
+from ...atlas.cluster.schema import SPECS
+from ...atlas.cluster.snapshot.differences import Difference
+from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, Region
+from ...findings import Kind, Severity
+from ...hcl.edit import code
+from ...hcl.edit.edits import Editor
+from ...hcl.edit.rearrange import Add, Declined, Replace
+from ...terraform.config.literals import is_literal, literal_string
+from ...terraform.sources.segments import unguarded
+from ..cluster.planned import PlannedCluster
+from ..cluster.scaling import SIZE, atlas_decides
+from ..cluster.types import SERVERLESS
+from ..explanation import DifferenceKind, Explanation
+from ..findings import MAKE_THE_EDIT
+from ..fix.as_code import as_member, as_value, essentials
+from ..fix.guards import null_if, replacing
+from ..fix.repair import NOT_LITERAL, STALE, Edits, FileEdit, Repair
+from ..fix.sharing import Sharing, check_kept, needs_another
+from ..fix.values import removal
+
+RETIRED_TIER = Kind(
+    "plan-changes-tier",
+    Severity.ERROR,
+    "Atlas has turned a serverless instance, or an M2 or M5 cluster, into another kind than the"
+    " code asks for.",
+    MAKE_THE_EDIT,
+)
+_REGION = (SHARDS, 0, REGIONS, 0)
+_RETIRED_SIZES = ["M2", "M5"]
+_FLEX_SETTINGS = ("name", "project_id", "tags", "termination_protection_enabled")
+
+
+def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | None:
+    live, planned = cluster.live.region_at(_REGION), cluster.planned.region_at(_REGION)
+    was_serverless = cluster.former_type == SERVERLESS
+    is_retired = _size(planned) in _RETIRED_SIZES and live.provider == "FLEX"
+    if is_retired and difference.path[0] not in (SHARDS, *_FLEX_SETTINGS):
+        repair = Repair(f"remove `{difference.path[0]}`", _remove_setting)
+        return Explanation("A Flex cluster has no such setting", (repair,), kind=RETIRED_TIER)
+    if difference.path[0] != SHARDS:
+        return None
+    if is_retired:
+        cause, make = "Atlas has turned the M2 and M5 clusters into Flex clusters", _write_flex
+    elif was_serverless and planned.provider == "FLEX" != live.provider:
+        cause, make = "Only Atlas knew what this serverless instance has become", _write_tier
+    else:
+        return None
+    if cluster.secrets.hides_any((SHARDS,), [live.values, planned.values]):
+        return None
+    tiers = [_size(each) if each.provider != "FLEX" else "Flex" for each in (live, planned)]
+    return Explanation(
+        cause,
+        (Repair(f"describe it as {tiers[0]}", make),),
+        kind=RETIRED_TIER,
+        topic=RETIRED_TIER,
+        summary=" -> ".join(map(str, tiers)),
+    )
+
+
+def _size(region: Region) -> Any:
+    return region.nodes(SPECS[0]).values.get(SIZE)
+
+
+def _write_flex(cluster: PlannedCluster, _: Difference, sharing: Sharing) -> Edits:
+    """A size that is an expression may be another elsewhere, so it decides."""
+    provider, specs = (cluster.source((*_REGION, name)) for name in ("provider_name", SPECS[0]))
+    size = cluster.source((*_REGION, SPECS[0], SIZE))
+    if not (provider.value and provider.is_written and size.value and size.is_written):
+        raise Declined(STALE if size.is_omitted else "the region is not written out")
+
+    def make() -> Edits:
+        for other in sharing.instances[cluster.resource]:
+            is_retired = _size(other.planned.region_at(_REGION)) in _RETIRED_SIZES
+            if is_retired and other.live.region_at(_REGION).provider != "FLEX":
+                raise needs_another("tier", other, cluster)
+        assert provider.value and size.value
+        file, quote = provider.file, Editor(provider.file.document).quote
+        if is_literal(size.value):
+            return Edits(
+                [(file, Replace(provider.value, as_value("FLEX"))), *removal(specs, _REGION)]
+            )
+        if specs.value is None:
+            raise Declined(NOT_LITERAL)
+        if '"FLEX"' in file.document.source(provider.value):
+            raise Declined(STALE)
+        is_flex = code.call("contains", as_value(_RETIRED_SIZES), quote(unguarded(size.value)))
+        name = code.conditional(is_flex, as_value("FLEX"), quote(provider.value))
+        return Edits(
+            [
+                (file, replacing(provider.value, name)),
+                (file, replacing(specs.value, null_if(is_flex, quote(specs.value)))),
+            ]
+        )
+
+    return sharing.once(("flex", provider.value), make)
+
+
+def _remove_setting(cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> Edits:
+    """The provider refuses to plan a Flex cluster that differs in one of these."""
+    source = cluster.source(difference.path[:1])
+    if not source.is_written:
+        raise Declined(STALE)
+
+    def check() -> None:
+        for other in sharing.instances[cluster.resource]:
+            if other.live.region_at(_REGION).provider != "FLEX":
+                raise needs_another("value", other, cluster)
+
+    sharing.once(("all flex", cluster.resource), check)
+    return Edits(removal(source, difference.path))
+
+
+def _write_tier(cluster: PlannedCluster, _: Difference, sharing: Sharing) -> Edits:
+    """Free or dedicated, in place of Flex."""
+    live = cluster.live.region_at(_REGION)
+    provider = cluster.source((*_REGION, "provider_name"))
+    backing = cluster.source((*_REGION, "backing_provider_name"))
+    if not (provider.value and provider.holder and literal_string(provider.value) == "FLEX"):
+        raise Declined(STALE if provider.value and is_literal(provider.value) else NOT_LITERAL)
+
+    def check() -> None:
+        for other in sharing.instances[cluster.resource]:
+            check_kept(other)
+            if _tier(other.live.region_at(_REGION)) != _tier(live):
+                raise needs_another("tier", other, cluster)
+
+    sharing.once(("tier", cluster.resource, repr(_tier(live))), check)
+    file = provider.file
+    edits: list[FileEdit] = [
+        (file, Add(provider.holder, as_member(spec, nodes, cluster.has_blocks)))
+        for spec, nodes in essentials(live).items()
+        if spec in SPECS
+    ]
+    name = as_value(live.provider)
+    if not live.is_shared_tier and backing.value:
+        name = Editor(file.document).quote(backing.value)
+        edits += removal(backing, _REGION)
+    sizes = ((*_REGION, spec, SIZE) for spec in SPECS if not live.nodes(spec).is_idle)
+    scaled = [path for path in sizes if atlas_decides(cluster.live, path)]
+    return Edits([(file, Replace(provider.value, name)), *edits], scaled)
+
+
+def _tier(region: Region) -> tuple[bool, dict[str, Any]]:
+    return region.is_shared_tier, {k: v for k, v in essentials(region).items() if k in SPECS}
+
+
+KIND = DifferenceKind(order=30, explain=explain)

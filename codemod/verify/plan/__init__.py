@@ -1,0 +1,1 @@
+"""Judges each entry of one plan."""

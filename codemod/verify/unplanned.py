@@ -1,0 +1,60 @@
+"""Files that also serve something that no plan shows. An edit there could not be checked."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..result import EntryPoint
+from ..terraform.config.module import Module
+from ..terraform.sources.inputs import RootInputs
+from ..workspace.link.entries import Runners
+
+_SAMPLES = ("example", "sample", "template")
+
+
+class Coverage(NamedTuple):
+    """What one plan speaks for."""
+
+    folder: Path
+    paths: set[Path]  # Of all the files that it is planned from.
+    inputs: RootInputs
+    gap: str | None  # Why it does not speak even for those, if so.
+
+
+class Unplanned:
+    def __init__(self, modules: Iterable[Module], plans: Sequence[Coverage]) -> None:
+        self._runners = Runners(modules)
+        self._gaps = {path: plan.gap for plan in plans if plan.gap for path in plan.paths}
+        self._plans: dict[Path, list[Coverage]] = defaultdict(list)
+        for plan in plans:
+            self._plans[plan.folder].append(plan)
+        self._chosen = {file.path for plan in plans for file in plan.inputs.chosen}
+        self.obstacle = cache(self._obstacle)
+
+    def _obstacle(self, path: Path) -> str | None:
+        """Why the file may not be edited."""
+        if gap := self._gaps.get(path.resolve()):
+            return gap
+        for entry in self._runners.of_file(path):
+            if entry.has_state and entry.folder not in self._plans:
+                return f"{os.path.relpath(entry.folder)} shares this code, and has no plan"
+            # A file that is given with -var-file serves only the runs that name it.
+            if path not in self._chosen and (other := self._other_environment(entry)):
+                return (
+                    f"{other} shares this code, and has no plan. `tf-migrate plan` weighs all that"
+                    " `[[roots]]` names in the settings"
+                )
+        return None
+
+    def _other_environment(self, entry: EntryPoint) -> str | None:
+        plans = self._plans.get(entry.folder, [])
+        if plans and len(entry.workspaces) > len(plans):
+            return f"another workspace of {os.path.relpath(entry.folder)}"
+        foreign = [{file.path for file in plan.inputs.foreign} for plan in plans]
+        for path in sorted(set.intersection(*foreign)) if foreign else ():
+            if not any(word in path.name.lower() for word in _SAMPLES):
+                return f"the environment of {os.path.relpath(path)}"
+        return None
