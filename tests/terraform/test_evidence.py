@@ -190,3 +190,14 @@ def test_an_unseen_caller_may_pass_null_unless_the_module_already_fails_on_it():
     assert known("var.v", flag).may_be_null
     assert not known("var.v", flag + "locals { n = var.v ? 1 : 0 }").may_be_null
     assert not known("var.v", flag + ROOT, has_unseen_callers=False).may_be_null
+
+
+@pytest.mark.parametrize("name", ["terraform.workspace", "var.v"])
+def test_a_path_with_a_hole_stands_for_each_file_that_fits(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("envs").mkdir()
+    for path, shards in {"envs/dev.yaml": 1, "envs/prod.yaml": 6, "other.yaml": 9}.items():
+        Path(path).write_text(f"shards: {shards}")
+    read = f'yamldecode(file("${{path.module}}/envs/${{{name}}}.yaml")).shards'
+    shards = known(read, variable("string", '"dev"'), top=tmp_path)
+    assert (shards.seen, shards.is_complete) == ({1, 6}, True)

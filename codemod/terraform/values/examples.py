@@ -1,5 +1,6 @@
 """Joins the exact values that an expression takes to the outline that rules give of it."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,9 +11,10 @@ from typing import NamedTuple
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
-from ..config.scope import Scope
+from ..config.scope import Scope, through_locals
 from .cases import CaseFinder
 from .exact.errors import NoValue
+from .exact.functions import call
 from .exact.value import Value, from_plain
 from .inputs import Inputs
 from .known import Contents, Known, either
@@ -64,9 +66,43 @@ class Examples:
         if found.is_complete:
             return found
         values, is_complete = self._paired(node, scope)
+        if not is_complete and (texts := self._fitting_files(node, scope)):
+            values, is_complete = texts, set(texts).issuperset(values)
         if is_complete:
             return _described(values, outline, _Reach(True))
         return _described([*cases.values, *values], outline, _Reach(False))
+
+    def _fitting_files(self, node: Expression, scope: Scope) -> list[Value]:
+        """Whatever the workspace is, `file("envs/${terraform.workspace}.yaml")` is one of these."""
+        match node:
+            case nodes.Call(name="file", arguments=[path]):
+                pattern = self._glob(*through_locals(path, scope))
+            case _:
+                return []
+        # Without a fixed folder and extension, it could be any file.
+        if pattern.startswith("*/") or not re.search(r"\.\w+$", pattern):
+            return []
+        folder = "/" if pattern.startswith("/") else "./"
+        frame = self.finder.frame(scope)
+        with suppress(NoValue):
+            arguments = [from_plain(folder), from_plain(pattern.lstrip("/"))]
+            names = call("fileset", arguments, frame.context).items
+            return [call("file", [from_plain(folder + n.data)], frame.context) for n in names]
+        return []
+
+    def _glob(self, path: Expression, scope: Scope) -> str:
+        pieces: list[str | None] = []
+        for part in path.parts if isinstance(path, nodes.Template) else ():
+            if isinstance(part, nodes.Interpolation):
+                known = self._known(part.value, scope)
+                is_sure = known.is_complete and len(known.seen) == len(known.strings) == 1
+                pieces.append(known.strings[0] if is_sure else None)
+            elif isinstance(part, nodes.Text):
+                pieces.append(part.value)
+            else:
+                return ""
+        glob = "".join("*" if p is None else re.sub(r"[*?[{\\]", r"\\\g<0>", p) for p in pieces)
+        return re.sub(r"\*+", "*", glob)
 
     def _paired(self, node: Expression, scope: Scope) -> tuple[list[Value], bool]:
         """The results for every pairing of the operands' values, and whether those are all.
