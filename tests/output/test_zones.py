@@ -15,7 +15,7 @@ WITHOUT_REGION = re.sub(r".*provider_region_name.*\n", "", CLUSTER)
 def written(tree):
     """The new text with single spaces."""
 
-    def run(text, variables="", target=2):
+    def run(text, variables='variable "place" {}\n', target=2):
         tree.write({"main.tf": text, "variables.tf": variables})
         result = rewrite(".", options=Options(target=target, assume_root=True))
         return re.sub(r"\s+", " ", "".join(file.after for file in result.files))

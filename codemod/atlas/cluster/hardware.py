@@ -23,7 +23,6 @@ from ...terraform.values.terms import (
     all_of,
     equals,
     is_on,
-    literal,
     null_for,
     only_if,
     opposite,
@@ -115,10 +114,6 @@ def written_once(field: Field) -> Field:
 
 
 def null_if_unset(disk_setting: str, term: Term) -> Term:
-    known = term.known
-    if disk_setting == "disk_iops" and not (known.is_complete or known.seen):
-        # Nothing shows how a caller asks for the default, and 0 is the usual way.
-        term = replace(term, known=replace(known, seen=literal(0).known.seen))
     return null_for("" if disk_setting == "ebs_volume_type" else 0, term)
 
 

@@ -14,18 +14,17 @@ from ...terraform.values.known import Known
 from ...terraform.values.terms import Term, literal, mapped, null_for, only_if, or_else, unmarked
 from .findings import DROPPED_ARGUMENT
 from .later_changes import unset_keeps_value
-from .schema import CHANGE_STREAM_EXPIRY, OPTIONS_GONE_IN_2, SHARED_BLOCKS
+from .schema import CHANGE_STREAM_EXPIRY, OPTIONAL_TEXTS, OPTIONS_GONE_IN_2, SHARED_BLOCKS
 
 Report = Callable[[Finding], None]
 
-_REQUIRED = ("project_id", "name", "cluster_type")
 # The MongoDB version that an option needs, and the value that used to leave it unset.
 _GATED_OPTIONS = {CHANGE_STREAM_EXPIRY: (7, -1), "default_max_time_ms": (8, 0)}
 
 
 def setting_for_2(setting: Field) -> Member:
     """1.x took "" for unset, and stored version "7" as "7.0". 2.x compares the text."""
-    if setting.name in _REQUIRED:
+    if setting.name not in OPTIONAL_TEXTS:
         return setting
     term = null_for("", setting.term)
     if setting.name == "mongo_db_major_version" and not term.is_null:
@@ -53,12 +52,12 @@ def convert_blocks(
         if name == "advanced_configuration":
             new = [block.changed(lambda m: _option(m, version, report)) for block in old]
         elif SHARED_BLOCKS[name].form == "single":
-            new = [block.changed(_without_empty_text) for block in new]
+            new = [block.changed(_setting) for block in new]
         body.replace(old, AttributeWriter().assignment(new, SHARED_BLOCKS[name]))
 
 
-def _without_empty_text(member: Member) -> Member:
-    return with_term(member, null_for("", member.term)) if isinstance(member, Field) else member
+def _setting(member: Member) -> Member:
+    return setting_for_2(member) if isinstance(member, Field) else member
 
 
 def _option(option: Member, version: Field | None, report: Report) -> Member:
@@ -69,7 +68,7 @@ def _option(option: Member, version: Field | None, report: Report) -> Member:
         report(DROPPED_ARGUMENT.at(where, f"provider 2.x has no {option.name}"))
         return dropped(option)
     if option.name not in _GATED_OPTIONS:
-        return _without_empty_text(option)
+        return setting_for_2(option)
     needed, unset = _GATED_OPTIONS[option.name]
     running = version.term.known if version else Known()
     term = null_for(unset, option.term)
@@ -92,7 +91,7 @@ def _option(option: Member, version: Field | None, report: Report) -> Member:
 def _major_version(term: Term) -> Term:
     known = term.known
     is_number = known.kind == "number" or len(known.numbers) > len(known.strings)
-    if not is_number and all("." in text or not text.isdigit() for text in known.strings):
+    if not (is_number or known.opaque or any(text.isdigit() for text in known.strings)):
         return term
     if term.is_literal:
         return literal(f"{known.numbers[0]:.1f}") if known.numbers else term

@@ -76,6 +76,13 @@ SHARED_ARGUMENTS = _names(
     " mongo_db_major_version name paused pit_enabled project_id redact_client_log_data"
     " retain_backups_enabled termination_protection_enabled version_release_system"
 )
+# The optional strings outside replication_specs, for which provider 1.x took "" as not set.
+OPTIONAL_TEXTS = _names(
+    "accept_data_risks_and_force_replica_set_reconfig config_server_management_mode create"
+    " default_write_concern delete encryption_at_rest_provider minimum_enabled_tls_protocol"
+    " mongo_db_major_version read_preference replica_set_scaling_strategy root_cert_type"
+    " tls_cipher_config_mode update version_release_system"
+)
 ADVANCED_CLUSTER = Shape(
     "single",
     SHARED_ARGUMENTS

@@ -166,18 +166,23 @@ def only_if(test: Test, term: Term) -> Term:
 
 
 def null_for(unset: str | int, term: Term) -> Term:
-    """Turn a value that used to mean "unset" into null, if the term is seen to take it."""
-    marker = literal(unset)
-    seen = term.known.seen if isinstance(unset, str) else term.known.numbers
-    if unset not in seen:
+    """Turn a value that used to mean "unset" into null, if the term may take it.
+
+    It may if it is seen to, or if it is computed by something that cannot be worked out.
+    """
+    marker, known = literal(unset), term.known
+    is_seen = unset in (known.seen if isinstance(unset, str) else known.numbers)
+    if not is_seen and (not known.opaque or _rules_out(marker, term)):
         return term
     if term.is_literal:
         return literal(None)
     if branched := _in_branches(term, lambda branch: null_for(unset, branch)):
         return branched
     # `"0" == 0` is false, so text is converted first.
-    is_text = isinstance(unset, int) and term.known.kind != "number" and term.known.strings
-    compared = code.call("tonumber", term.code) if is_text else term.code
+    may_be_text = known.kind != "number" and (known.strings or known.opaque)
+    compared = term.code
+    if isinstance(unset, int) and may_be_text:
+        compared = code.call("tonumber", compared)
     (value,) = marker.known.seen
     rest = Term(term.code, term.known.without(value))
     return chosen(code.binary(compared, "==", marker.code), literal(None), rest)
@@ -198,6 +203,17 @@ def mapped(term: Term, function: Callable[[Code], Code]) -> Term:
         test = all_of(code.binary(value.code, "!=", NULL), test)
     known = replace(value.known, seen=frozenset(), open=True, nullable=False)
     return chosen(test, Term(function(value.code), known), literal(None))
+
+
+def _rules_out(marker: Term, term: Term) -> bool:
+    """Whether the term says so itself, as in `x == 0 ? null : x` or `coalesce(x, "a")`."""
+    if (term.code.bare.form, term.code.bare.name) == (Form.CALL, "coalesce"):
+        return marker.string == ""
+    if not (guard := term.guard):
+        return False
+    values = guard.then.code, code.call("tonumber", guard.then.code)
+    tests = links("&&", guard.test)
+    return any(code.binary(value, "!=", marker.code) in tests for value in values)
 
 
 def _results(value: Code) -> Iterator[Code]:

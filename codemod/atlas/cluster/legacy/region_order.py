@@ -12,11 +12,14 @@ from operator import methodcaller
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.comments import Comments, remark
+from ....hcl.syntax import nodes
 from ....terraform.blocks.gather import completed, count_of, looping_over
 from ....terraform.blocks.locals import as_local
 from ....terraform.blocks.members import Nested
 from ....terraform.blocks.set_blocks import deduplicated, may_repeat
 from ....terraform.blocks.write_attributes import AttributeWriter
+from ....terraform.config.literals import literal_string
+from ....terraform.config.scope import through_locals
 from ....terraform.values.terms import Term, literal, mapped, or_else, unmarked
 from ..schema import LEGACY_REGION, NODE_SPECS
 
@@ -32,8 +35,9 @@ def name_of(region: Nested) -> Term:
     name = region.term("region_name") or literal("")
     pieces = name.code.pieces if name.code.form is Form.TEMPLATE else ()
     spelled = (piece for piece in pieces if isinstance(piece, str))
-    if not any("-" in text for text in (*name.known.strings, *spelled)):
-        return name
+    is_seen_to_have_dashes = any("-" in text for text in (*name.known.strings, *spelled))
+    if not is_seen_to_have_dashes and (not name.known.opaque or _replaces_dashes(region)):
+        return replace(name, known=replace(name.known, opaque=False))  # Nor does a copy need it.
     if name.is_literal:
         return literal(name.known.strings[0].replace("-", "_"))
     seen = frozenset(text.replace("-", "_") for text in name.known.strings)
@@ -41,7 +45,18 @@ def name_of(region: Nested) -> Term:
     replaced = code.call("replace", name.code, dash, underscore)
     if None in name.known.seen:
         replaced = mapped(name, lambda text: code.call("replace", text, dash, underscore)).code
-    return Term(replaced, replace(name.known, seen=seen))
+    return Term(replaced, replace(name.known, seen=seen, opaque=False))
+
+
+def _replaces_dashes(region: Nested) -> bool:
+    """Whether the author has done so, as in `upper(replace(data.x.y.region, "-", "_"))`."""
+    origin = (region.field("region_name") or region).origin
+    if not isinstance(origin.item, nodes.Attribute) or not origin.scope:
+        return False
+    value, _ = through_locals(origin.item.value, origin.scope)
+    calls = (node for node in value.walk() if isinstance(node, nodes.Call))
+    replacements = (call.arguments[1:] for call in calls if call.name == "replace")
+    return any(list(map(literal_string, each)) == ["-", "_"] for each in replacements)
 
 
 def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:
