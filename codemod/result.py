@@ -1,6 +1,6 @@
 """The outcome of a command, in memory. Every report and every write starts from it."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -8,11 +8,20 @@ from typing import NamedTuple
 from .findings import Finding, Location, has_errors
 
 
+class Presence(Enum):
+    KEPT = auto()
+    NEW = auto()  # Its `before` is empty.
+    GONE = auto()  # Its `after` is empty.
+
+
 @dataclass(frozen=True, slots=True)
 class FileChange:
     path: Path
     before: str
     after: str
+    _: KW_ONLY
+    presence: Presence = Presence.KEPT  # Only a migration in stages adds and deletes files.
+    mode: int | None = None  # The permissions of a file that is added or deleted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +86,7 @@ class EntryPoint:
     is_given: bool = True  # It is under the given paths, and not excluded.
     is_readable: bool = True  # All the code that it runs could be parsed.
     workspaces: tuple[str, ...] = ()  # Those that the checkout shows. A backend may have more.
+    is_ahead: bool = False  # `rewrite --only` has pointed it at a copy, or given it an override.
 
     @property
     def has_state(self) -> bool:

@@ -104,7 +104,13 @@ class Context:
 
     @cached_property
     def _remembered(self) -> set[tuple[Declarations, str, str, str]]:
-        found = (address for module in self.modules for _, _, address in state_addresses(module))
+        # A root that went ahead with `--only` already imports to the name that the module will get.
+        found = (
+            address
+            for module in self.modules
+            for definition, _, address in state_addresses(module)
+            if definition.block.name != "import" or address.module is module
+        )
         return {(each.module, each.keyword, each.type, each.name) for each in found}
 
 

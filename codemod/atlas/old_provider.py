@@ -1,9 +1,9 @@
 """What keeps a root on a provider that does not read the result of a rewrite."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..options import Options
-from ..terraform.config.declarations import Declarations
+from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.versions import locked_version
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from .catalogue import find_conversions
@@ -27,8 +27,22 @@ def why_on_old_provider(code: Sequence[Declarations], options: Options) -> str |
     generated = (file for each in own if each.source.is_unit for file in each.source.files)
     if any(f"{PROVIDER}_" in file.document.text for file in generated):
         return "adds Atlas code of its own"
-    for rule, conversion in find_conversions(Context(own, options)):
-        is_needed = not isinstance(conversion, VerbConversion) or conversion.is_needed
-        if is_needed and not rule.after_migration and conversion.declaration.type != LEGACY:
-            return f"has {conversion.declaration.address} in its old form"
+    for declaration in _unconverted(Context(own, options)):
+        if declaration.type != LEGACY:
+            return f"has {declaration.address} in its old form"
     return None
+
+
+def not_migrated(module: Declarations) -> Iterator[str]:
+    """Names all that a rewrite for provider 2.x has still to change in a module."""
+    context = Context([module], Options())
+    yield from (declaration.address for declaration in _unconverted(context))
+    if context.requires_1:
+        yield "the provider constraint"
+
+
+def _unconverted(context: Context) -> Iterator[Declaration]:
+    for rule, conversion in find_conversions(context):
+        is_needed = not isinstance(conversion, VerbConversion) or conversion.is_needed
+        if is_needed and not rule.after_migration:
+            yield conversion.declaration

@@ -20,8 +20,9 @@ NEEDS_RELEASE = Kind(
     Severity.ERROR,
     "A remote module does not work with the target provider, or cannot be shown to. Its callers"
     " and their constraints were left as they are.",
-    "Migrate and release the module, point the call at that release, run `terraform init -upgrade`"
-    " (`terragrunt init` in a unit), and run again.",
+    "Migrate and release the module, point the call at that release, and run again with"
+    " --pull-state, which installs it. Or install it with `terraform get` (`terragrunt init` in a"
+    " unit).",
 )
 NOT_INSTALLED = Kind(
     "module-not-installed",

@@ -52,6 +52,7 @@ def _show_patch(result: Result) -> None:
     from ..report.patch import patch, preview
 
     if not sys.stdout.isatty():
-        put(patch(result.files))
+        sys.stdout.buffer.write(patch(result.files).encode(errors="surrogateescape"))
+        sys.stdout.buffer.flush()
     elif result.files:
         put(preview(result.files, colour=wants_colour(sys.stdout)) + "\n")

@@ -39,6 +39,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_names(parser, "--ignore", "NAME", "skip these rules, or hide these warnings or notes")
     flags.add_exclude(parser)
     add(
+        "--only",
+        action="append",
+        metavar="ROOT",
+        help="migrate the roots under this folder, and keep the others on 1.x (repeatable)",
+    )
+    add(
         "--keep-versions",
         action=BooleanOptionalAction,
         default=SUPPRESS,
@@ -64,6 +70,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError("standard input cannot be rewritten together with a PATH")
     if not arguments.stdin_filename:
         raise UsageError("give --stdin-filename PATH with -, so that the module can be found")
+    if arguments.only:
+        raise UsageError("--only cannot be used with standard input")
     if arguments.pull_state:
         raise UsageError("--pull-state cannot be used with standard input; give --state FILE")
     buffer = sys.stdin.buffer.read()

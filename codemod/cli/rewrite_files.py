@@ -24,6 +24,8 @@ from .rewrite_states import all_states, given_states
 def rewrite_files(arguments: Namespace) -> int:
     if "" in arguments.paths:
         raise UsageError("a PATH is empty")
+    if "" in (only := arguments.only or []):
+        raise UsageError("--only: a ROOT is empty")
     paths = [Path(path) for path in arguments.paths or ["."]]
     settings = engine.Settings(**_given_options(arguments))
     states, findings = all_states(arguments, paths, settings)
@@ -32,7 +34,12 @@ def rewrite_files(arguments: Namespace) -> int:
     if not result.failed:
         with ProgressBar() as bar:
             result = engine.rewrite(
-                paths, settings, write=writes, states=states, progress=bar.update
+                paths,
+                settings,
+                only=list(map(Path, only)),
+                write=writes,
+                states=states,
+                progress=bar.update,
             )
         result.findings += findings
     return _report(result, arguments, arguments.paths, written=writes)
@@ -98,7 +105,11 @@ def _write_others(result: Result, own: FileChange | None) -> Result:
 def _report(result: Result, arguments: Namespace, paths: list[str], *, written: bool) -> int:
     command = _writing_command(arguments, paths)
     framing = rewrite_framing(
-        result, written=written, command=command, paths=paths, program=arguments.program
+        result,
+        written=written,
+        command=command,
+        paths=arguments.only or paths,
+        program=arguments.program,
     )
     show(result, arguments.format, framing, diff=arguments.diff)
     return exit_status(result, check=arguments.check)
@@ -123,6 +134,8 @@ def _writing_command(arguments: Namespace, paths: list[str]) -> str:
         else:
             for item in value if isinstance(value, tuple) else [value]:
                 words += [f"--{flag}", str(item)]
+    for root in arguments.only or ():
+        words += [f"--only={root}"] if root.startswith("-") else ["--only", root]
     for state in arguments.state or ():
         words += ["--state", state]
     if arguments.pull_state:

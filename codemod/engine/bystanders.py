@@ -7,7 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..atlas.findings import RUN_IN_TERMINAL
+from ..atlas.imports import IMPORT_NEEDED
+from ..atlas.old_provider import why_on_old_provider
 from ..findings import Finding, Kind, Location, Severity
+from ..options import Options
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome, Replacement, SourceFile
@@ -41,6 +45,12 @@ class Disturbance(NamedTuple):
     location: Location
     entry: EntryPoint
     cause: str  # Follows the name of the root.
+
+
+def why_stuck_under(options: Options, outcome: Outcome) -> WhyStuck:
+    needs_import = any(each.kind is IMPORT_NEEDED for each in outcome.findings)
+    otherwise = "would need an import" if needs_import else None
+    return lambda code: why_on_old_provider(code, options) or otherwise
 
 
 def disturbances(
@@ -83,10 +93,12 @@ def spare_bystanders(outcome: Outcome, found: Sequence[Disturbance]) -> Outcome:
     return Outcome(findings=[_finding(OTHER_ROOT, roots), *errors])
 
 
-def rewrite_command(modules: Sequence[Module]) -> str:
-    """The one that takes in all of these modules."""
+def as_hint(refusal: Finding, modules: Sequence[Module]) -> Finding:
+    """For a save: it names the command that takes in all of these modules."""
     folders = [module.folder for module in modules if not module.is_remote]
-    return f"tf-migrate rewrite {shlex.quote(os.path.commonpath(folders))}"
+    command = f"tf-migrate rewrite {shlex.quote(os.path.commonpath(folders))}"
+    message = f"saving leaves this alone ({refusal.message}): run `{command}`"
+    return RUN_IN_TERMINAL.at(refusal.location, message)
 
 
 def _reaches(edit: Replacement, edited: SourceFile, module: Module) -> bool:

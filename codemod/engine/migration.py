@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..findings import Finding, Location
 from ..needle import NEEDLE
@@ -13,7 +13,10 @@ from ..options import Options
 from ..result import Result
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
+from ..workspace.find.folders import Folder
 from ..workspace.find.pipelines import Pipelines
+from ..workspace.find.scope import GivenPaths
+from ..workspace.find.stages import is_staged
 from ..workspace.find.terramate import TerramateSources
 from .batch import has_json
 from .checks import Fault
@@ -21,44 +24,39 @@ from .findings import SETTINGS_CONFLICT
 from .pipeline import run
 from .settings import Settings
 
+if TYPE_CHECKING:
+    from .rollout.stage import Migrate
+
 
 def rewrite(
-    paths: Sequence[Path], settings: Settings, *, on_save: bool = False, **choices: Any
+    paths: Sequence[Path],
+    settings: Settings,
+    *,
+    on_save: bool = False,
+    only: Sequence[Path] = (),
+    **choices: Any,
 ) -> Result:
-    """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first."""
+    """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first.
 
-    pipelines = Pipelines(paths)
-    terramate = TerramateSources(paths)
+    With `only`, just the roots under those folders are migrated.
+    """
+    steps = _Rewrite(paths, settings, on_save)
 
-    def step(modules: list[Module]) -> Outcome:
-        from ..atlas.migrate import migrate
+    def in_memory(migrate: "Migrate", **stage: Any) -> Result:
+        fixed = {**choices, **stage, "write": False, "in_process": True}
+        return run(partial(steps.step, migrate), paths, settings, check=steps.check, **fixed)
 
-        deciding = _deciding(modules)
-        options = settings.in_folder(deciding[0])
-        for folder in deciding:
-            if replace(settings.in_folder(folder), exclude=options.exclude) != options:
-                message = (
-                    f"its settings differ from those of {os.path.relpath(deciding[0], folder)}"
-                )
-                return Outcome(findings=[SETTINGS_CONFLICT.at(Location(folder), message)])
-        outcome = migrate(modules, options, on_save=on_save, find_pipelines=pipelines.of)
-        if has_json(modules):
-            from ..atlas.json_blocks import finish_json
+    def in_stages(batches: list[list[Folder]], scope: GivenPaths) -> Result | None:
+        folders = (folder for batch in batches for folder in batch if folder.is_scanned)
+        # An editor can neither add nor delete a folder.
+        if scope.buffers or not (only or any(map(is_staged, folders))):
+            return None
+        from .rollout.stage import run_stage
 
-            finish_json(modules, outcome)
-        if outcome.texts and any(module.is_bystander for module in modules):
-            outcome = _sparing_bystanders(modules, outcome, options, on_save)
-        if not on_save:
-            outcome.findings += _exits(modules, outcome)
-            outcome.findings = terramate.traced(outcome.findings, modules)
-        return outcome
+        return run_stage(batches, scope, only, steps.migrate, in_memory)
 
-    def check(before: list[Module], after: list[Module], outcome: Outcome) -> Iterable[Fault]:
-        from ..atlas.read_check import misreads
-
-        return misreads(before, after, outcome, settings.in_folder(_deciding(before)[0]))
-
-    result = run(step, paths, settings, check=check, **choices)
+    step = partial(steps.step, steps.migrate_sparing_others)
+    result = run(step, paths, settings, check=steps.check, instead=in_stages, **choices)
     if result.findings:
         from ..atlas.deprecated import one_note_for_each_cause
 
@@ -74,20 +72,56 @@ def rewrite_on_save(
     return rewrite([path], settings, on_save=True, only_file=only_file, **choices)
 
 
-def _sparing_bystanders(
-    modules: list[Module], outcome: Outcome, options: Options, on_save: bool
-) -> Outcome:
-    from ..atlas.findings import RUN_IN_TERMINAL
-    from ..atlas.old_provider import why_on_old_provider
-    from .bystanders import disturbances, rewrite_command, spare_bystanders
+class _Rewrite:
+    """What is done with each group of modules."""
 
-    found = list(disturbances(modules, outcome, partial(why_on_old_provider, options=options)))
-    spared = spare_bystanders(outcome, found)
-    if on_save and not spared.texts:
-        refusal = spared.findings[0]
-        message = f"saving leaves this alone ({refusal.message}): run `{rewrite_command(modules)}`"
-        spared.findings[0] = RUN_IN_TERMINAL.at(refusal.location, message)
-    return spared
+    def __init__(self, paths: Sequence[Path], settings: Settings, on_save: bool) -> None:
+        self._settings, self._on_save = settings, on_save
+        self._pipelines = Pipelines(paths)
+        self._terramate = TerramateSources(paths)
+
+    def step(self, migrate: "Migrate", modules: list[Module]) -> Outcome:
+        deciding = _deciding(modules)
+        options = self._settings.in_folder(deciding[0])
+        for folder in deciding:
+            if replace(self._settings.in_folder(folder), exclude=options.exclude) != options:
+                other = os.path.relpath(deciding[0], folder)
+                message = f"its settings differ from those of {other}"
+                return Outcome(findings=[SETTINGS_CONFLICT.at(Location(folder), message)])
+        outcome = migrate(modules, options)
+        if not self._on_save:
+            outcome.findings += _exits(modules, outcome)
+            outcome.findings = self._terramate.traced(outcome.findings, modules)
+        return outcome
+
+    def migrate(self, modules: list[Module], options: Options) -> Outcome:
+        from ..atlas.migrate import migrate
+
+        outcome = migrate(
+            modules, options, on_save=self._on_save, find_pipelines=self._pipelines.of
+        )
+        if has_json(modules):
+            from ..atlas.json_blocks import finish_json
+
+            finish_json(modules, outcome)
+        return outcome
+
+    def migrate_sparing_others(self, modules: list[Module], options: Options) -> Outcome:
+        outcome = self.migrate(modules, options)
+        if not outcome.texts or not any(module.is_bystander for module in modules):
+            return outcome
+        from .bystanders import as_hint, disturbances, spare_bystanders, why_stuck_under
+
+        found = list(disturbances(modules, outcome, why_stuck_under(options, outcome)))
+        spared = spare_bystanders(outcome, found)
+        if self._on_save and not spared.texts:
+            spared.findings[0] = as_hint(spared.findings[0], modules)
+        return spared
+
+    def check(self, before: list[Module], after: list[Module], outcome: Outcome) -> Iterable[Fault]:
+        from ..atlas.read_check import misreads
+
+        return misreads(before, after, outcome, self._settings.in_folder(_deciding(before)[0]))
 
 
 def _exits(modules: list[Module], outcome: Outcome) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """What every command does around its own step: find, load, check, recover and write."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ..findings import Finding, Severity
@@ -8,6 +8,7 @@ from ..hcl.syntax.reparse import LatestDocuments
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.find.folders import Folder
+from ..workspace.find.scope import GivenPaths, Selection
 from ..workspace.findings import INTERRUPTED_WRITE
 from ..workspace.link.survey import survey
 from .batch import Batch, Step, Tally
@@ -15,6 +16,8 @@ from .checks import Check
 from .pool import Progress, run_batches
 from .settings import Settings
 from .states import GivenState, states_by_root
+
+Instead = Callable[[list[list[Folder]], GivenPaths], Result | None]
 
 
 def run(
@@ -32,6 +35,8 @@ def run(
     buffers: Mapping[Path, str] = {},
     documents: LatestDocuments | None = None,
     only_file: Path | None = None,
+    selection: Selection | None = None,
+    instead: Instead = lambda batches, scope: None,
     progress: Progress = lambda done, total: None,
 ) -> Result:
     """Gives `step` each group of joined modules that mentions a needle.
@@ -40,7 +45,7 @@ def run(
     that run the given modules come along as bystanders, and with `every_root` so do those that
     run the called ones. Without `in_process`, the step may run in a worker. `buffers` stand in for
     files on disk, and `documents` keep what was parsed for the next run. With `only_file`, no
-    other may change.
+    other may change. `instead` sees the folders that were found, and may give the result itself.
     Paths in the result are absolute, with links resolved.
     Raises UsageError for a bad path or setting.
     """
@@ -51,28 +56,27 @@ def run(
         on_save=only_file,
         search=search,
         every_root=every_root,
+        selection=selection,
     )
     found, findings = survey(scope, needles)
     journals = _journals(found, findings) if write else []
+    recoveries = []
     if journals:
         from ..workspace.write.recovery import recover_all
 
         recoveries = recover_all(journals)
         found, findings = survey(scope, needles)
-        findings = recoveries + findings
 
-    by_root = states_by_root(states, found, scope)
-    batches = [Batch(folders, step, check, by_root) for folders in found]
-    tally = Tally(Result(findings=findings))
-    for part in run_batches(batches, progress, in_process):
-        tally.add(part)
-    result = tally.result
-    # After an error, an old constraint may be that of a module which was held back.
-    major = None if result.has_errors else min(tally.provider_majors, default=None)
-    if (tally.renamed or major) and scope.trees:
-        from ..workspace.find.leftovers import find_leftovers
-
-        result.findings += find_leftovers(scope, tally.renamed, tally.kept, result.files, major)
+    if result := instead(found, scope):
+        result.findings = recoveries + result.findings
+    else:
+        by_root = states_by_root(states, found, scope)
+        batches = [Batch(folders, step, check, by_root) for folders in found]
+        tally = Tally(Result(findings=recoveries + findings))
+        for part in run_batches(batches, progress, in_process):
+            tally.add(part)
+        result = tally.result
+        result.findings += _leftovers(tally, scope)
 
     def is_shown(finding: Finding) -> bool:
         if finding.kind == INTERRUPTED_WRITE:  # A recovery has said what became of it.
@@ -87,6 +91,16 @@ def run(
     from ..workspace.write.write import write as write_result
 
     return write_result(result)
+
+
+def _leftovers(tally: Tally, scope: GivenPaths) -> list[Finding]:
+    # After an error, an old constraint may be that of a module which was held back.
+    major = None if tally.result.has_errors else min(tally.provider_majors, default=None)
+    if not (tally.renamed or major) or not scope.trees:
+        return []
+    from ..workspace.find.leftovers import find_leftovers
+
+    return list(find_leftovers(scope, tally.renamed, tally.kept, tally.result.files, major))
 
 
 def _journals(batches: list[list[Folder]], findings: list[Finding]) -> list[Path]:

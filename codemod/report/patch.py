@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..result import FileChange
+from ..result import FileChange, Presence
 from .colour import Colour, painter
 from .differences import LineDifference, differences, split_lines
 from .paths import root_of
@@ -69,7 +69,13 @@ def _sections(files: Sequence[FileChange]) -> Iterator[tuple[list[str], Iterator
         name = path.relative_to(root).as_posix()
         old, new = _quoted(f"a/{name}"), _quoted(f"b/{name}")
         header = [f"diff --git {old} {new}\n"] if applies_here else []
-        yield [*header, f"--- {old}\n", f"+++ {new}\n"], hunks(file)
+        mode = "100755" if (file.mode or 0) & 0o100 else "100644"
+        if file.presence is Presence.NEW:
+            header, old = header and [*header, f"new file mode {mode}\n"], "/dev/null"
+        elif file.presence is Presence.GONE:
+            header, new = header and [*header, f"deleted file mode {mode}\n"], "/dev/null"
+        names = [f"--- {old}\n", f"+++ {new}\n"] if file.before or file.after else []
+        yield [*header, *names], hunks(file)
 
 
 def _quoted(name: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..findings import Location
-from ..result import FileChange, Result
+from ..result import FileChange, Presence, Result
 from .differences import differences, split_lines
 from .framing import Framing
 from .paths import repository_path
@@ -36,7 +36,7 @@ def render(result: Result, framing: Framing) -> str:
         message = change_message(change, framing.written)
         results.append(_result(change.rule, level, message, change.location))
         # One fix holds every file: a fix for each would offer half a migration.
-        if index == 0 and result.files and not framing.written:
+        if index == 0 and result.files and not framing.written and _only_edits(result.files):
             results[-1]["fixes"] = [_fix(result.files)]
     driver = {"name": "tf-migrate", "version": version("tf-migrate"), "rules": [*rules.values()]}
     run = {
@@ -83,6 +83,11 @@ def _artifact(path: Path) -> Object:
 def _plain(message: str) -> str:
     """In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link."""
     return message.replace("{", "{{").replace("}", "}}").replace("](", "] (")
+
+
+def _only_edits(files: list[FileChange]) -> bool:
+    """A fix can neither add a file nor delete one."""
+    return all(file.presence is Presence.KEPT for file in files)
 
 
 def _fix(files: list[FileChange]) -> Object:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from ..findings import Finding, Kind, Location, Severity
-from ..result import Result
+from ..result import Presence, Result
 from .colour import Colour, Painter, painter
 from .framing import Framing, RootTable
 from .paths import local_path
@@ -111,7 +111,8 @@ def _changed_files(result: Result, written: bool, paint: Painter) -> list[str]:
         )
         lines.append(f"  {paint(Colour.DIM, printable(where) + ':')} {printable(change.message)}")
     explained = {change.location.path for change in result.changes}
-    if others := [local_path(file.path) for file in result.files if file.path not in explained]:
+    edited = (file for file in result.files if file.presence is Presence.KEPT)
+    if others := [local_path(file.path) for file in edited if file.path not in explained]:
         lines.append(
             wrapped(printable(", ".join(others)), "  and with them: " if explained else "  ")
         )

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from ..findings import Finding, Kind, Location, Severity
-from ..result import Change, Result
+from ..result import Change, Presence, Result
 
 DO_NOT_APPLY = (
     "The plan may hold more than moves: do not apply before `tf-migrate verify` or `plan`."
@@ -84,7 +84,7 @@ def changes_in_every_file(result: Result) -> list[Change]:
     explained = {change.location.path for change in result.changes}
     changes = list(result.changes)
     for file in result.files:
-        if file.path not in explained:
+        if file.path not in explained and file.presence is Presence.KEPT:
             pairs = zip(file.before.split("\n"), file.after.split("\n"), strict=False)
             line = next((number for number, (old, new) in enumerate(pairs, 1) if old != new), 1)
             message = "This file changes together with the rest of its module."

@@ -13,6 +13,7 @@ from ..findings import Location
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.addresses import Address, address_of, state_addresses
 from ..terraform.config.declarations import Declarations, Definition
+from ..workspace.find.stages import is_copy
 from ..workspace.link.entries import Runners
 from .applied import is_imported
 from .status import Stage, Standing
@@ -66,13 +67,7 @@ def find_handovers(
 def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
     new_types = {LEGACY: ADVANCED, **successors()}
     runners = Runners(module.source for module in group)
-    # A module also has unseen callers while a root outside the run is among them.
-    libraries = {
-        each
-        for module in group
-        if module.has_unseen_callers and all(entry.is_given for entry in module.source.run_by)
-        for each in module.source.code()
-    }
+    libraries = {each for m in group if m.has_unseen_callers for each in m.source.code()}
     for module in group:
         source = module.source
         if source.is_remote or not any(entry.is_given for entry in source.run_by):
@@ -129,6 +124,8 @@ def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Ite
         for each in standings.get(entry.folder, ()):
             if why := _why_needed(block, each):
                 yield f"{each.root.label}: {why}"
+    if any(map(is_copy, block.definition.location.path.parents)):
+        yield "it is in a copy that `--only` made, and goes back into the original"
     if frozen := block.definition.file.frozen:
         yield f"its file {frozen}"
 

@@ -42,19 +42,33 @@ def overview(
     states = [(root.folder, state) for each in pulled.values() for root, state in each]
     result = rewrite(paths, settings, states=[*given, *states])
     pending = PendingRewrite(result)
+    # For a root that went ahead, the way back from its copy is not work that is left.
+    ahead = {root.folder for root in found.roots if _is_ahead(root)}
+    own = (
+        rewrite(paths, settings, only=sorted(ahead), states=[*given, *states]) if ahead else result
+    )
+    pending_ahead = PendingRewrite(own)
     listed = Counter(root.folder for root in found.roots)
     standings = [
         Standing(root, Stage.BLOCKED, None, (), pending.obstacles(root) or found.findings)
         for root in found.unreadable
     ]
     for root, each in known:
-        one = standing(root, each, pending, settings.in_folder(root.folder).target)
+        left = pending_ahead if root.folder in ahead else pending
+        one = standing(root, each, left, settings.in_folder(root.folder).target)
         if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
             one = one._replace(stage=Stage.REWRITTEN, remark="not all of its states were given")
+        if root.folder in ahead and not one.remark:
+            one = one._replace(remark="went ahead with --only")
         standings.append(one)
     standings = list(with_readers_following(standings))
     handovers = find_handovers(found.groups, standings)
     return Overview(standings, handovers, result, [*found.findings, *failures.values()])
+
+
+def _is_ahead(root: Root) -> bool:
+    entry = root.code[0].source.entry
+    return entry is not None and entry.is_ahead
 
 
 def _given(root: Root) -> list[State]:

@@ -8,6 +8,7 @@ UNRESOLVED = Kind(
     "Part of a Terragrunt unit that has to do with the provider could not be resolved without"
     " running it, so what it points to or generates was not seen.",
     "Write the value out and run again, or migrate by hand what `terragrunt render` shows.",
+    is_unseen_code=True,
 )
 UNKNOWN_INPUTS = Kind(
     "terragrunt-inputs-unknown",

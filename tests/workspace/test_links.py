@@ -196,7 +196,7 @@ def test_a_run_on_one_module_writes_the_guards_that_its_callers_need(tree, calle
 
 @pytest.mark.parametrize(
     ("path", "name", "expected"),
-    [(".", "db/examples/basic", True), (".", "envs/prod", False), ("db", "envs/prod", True)],
+    [(".", "db/examples/basic", True), (".", "envs/prod", False), ("db", "envs/prod", False)],
 )
 def test_whether_callers_are_unseen(load, path, name, expected):
     source = "../.." if name.startswith("db") else "../../db"

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ...errors import UsageError
 from ...hcl.syntax.reparse import LatestDocuments
@@ -11,6 +12,7 @@ from ...options import RootSettings
 from ...terraform.config.frozen import Reason
 from .. import files
 from . import globs
+from .stages import is_copy
 
 # The exclusion patterns in force in a folder.
 ExcludeAt = Callable[[Path], Sequence[str]]
@@ -20,6 +22,16 @@ _COPIES = {
     ".terragrunt-cache": Reason.INSTALLED,
     ".terragrunt-stack": Reason.TERRAGRUNT_COPY,
 }
+
+
+class Selection(NamedTuple):
+    """Narrows a run to some of the roots under its paths."""
+
+    takes: Callable[[str], bool] = lambda folder: True
+    gone: tuple[str, ...] = ()  # Folders to treat as deleted, with all that they hold.
+
+    def is_gone(self, folder: str) -> bool:
+        return any(Path(folder).is_relative_to(each) for each in self.gone)
 
 
 class GivenPaths:
@@ -35,10 +47,12 @@ class GivenPaths:
         on_save: Path | None = None,
         search: bool = True,
         every_root: bool = False,
+        selection: Selection | None = None,
         roots_at: Callable[[Path], Sequence[RootSettings]] = lambda folder: (),
         var_files_at: Callable[[Path], Sequence[Path]] = lambda folder: (),
     ) -> None:
         self.every_root = every_root  # Also find who else runs the modules that the paths call.
+        self.selection = selection or Selection()
         self.roots_at = roots_at
         self.var_files_at = var_files_at  # Those that the settings name for a root.
         self.buffers = {absolute(path): text for path, text in buffers.items()}
@@ -55,11 +69,19 @@ class GivenPaths:
             else:
                 self.named.append(module_folder(absolute(path)))
         self._prefixes = tuple({os.path.join(folder, "") for folder in self.named})
+        self._is_in_copy: Callable[[str], bool] = cache(self._find_copy)
+        self._installed_modules = _installed_modules()
         self._exclude_at = exclude_at
         self._patterns = cache(self._find_patterns)
 
     def contains(self, path: str) -> bool:
-        return (path + os.sep).startswith(self._prefixes)
+        """The copy that `--only` made of a module belongs to its callers, except in an editor."""
+        is_below = (path + os.sep).startswith(self._prefixes)
+        return is_below or (not self.buffers and self._is_in_copy(path))
+
+    def _find_copy(self, path: str) -> bool:
+        parent = os.path.dirname(path)
+        return is_copy(path) or (parent != path and self._is_in_copy(parent))
 
     def excludes(self, path: str) -> bool:
         patterns = self._patterns(os.path.dirname(path))
@@ -85,6 +107,8 @@ class GivenPaths:
 
     def why_copied(self, path: str) -> Reason | None:
         """Whether it is in a folder that a program fills, unless that was itself given."""
+        if self._installed_modules in path:
+            return Reason.INSTALLED
         if ".terra" not in path:
             return None
         given = max(
@@ -102,6 +126,15 @@ class GivenPaths:
         if parent != folder and self.contains(parent):
             anchored |= self._patterns(parent)
         return anchored
+
+
+def _installed_modules() -> str:
+    """A part of the path of each module under TF_DATA_DIR, or of no path if that is not set."""
+    folder = os.path.normpath(files.data_folder())
+    is_usual = folder in (".terraform", ".")
+    return (
+        "\0" if is_usual else os.path.join(os.sep, folder.replace(f"..{os.sep}", ""), "modules", "")
+    )
 
 
 def _check(path: Path) -> None:

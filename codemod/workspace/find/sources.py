@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .folders import Folder
@@ -26,6 +26,18 @@ class RemoteSource(NamedTuple):
 
 def sources_in(text: str) -> list[str]:
     return _SOURCE.findall(text)
+
+
+def replace_sources(text: str, replace: Callable[[str], str]) -> str:
+    """Leaves a line that is commented out."""
+
+    def replaced(found: re.Match[str]) -> str:
+        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        is_comment = before.lstrip().startswith(("#", "//"))
+        head = text[found.start() : found.start(1)]
+        return found[0] if is_comment else f'{head}{replace(found[1])}"'
+
+    return _SOURCE.sub(replaced, text)
 
 
 def is_local(source: str) -> bool:

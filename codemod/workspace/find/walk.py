@@ -69,6 +69,8 @@ class Walker:
 
         units, findings = survey_units(paths, self._scope, self._needles, read, self.with_callees)
         self.findings += findings
+        for each in units:
+            each.is_scanned &= self._scope.selection.takes(each.path)
         called = {path for f in self._folders.values() if f for path in f.sources.values()}
         called.update(each.runs for each in units if each.runs)
         for each in units:  # The files beside a `source` are no module by themselves.
@@ -97,6 +99,8 @@ class Walker:
             for entry in self._list(path):
                 if files.is_tool_folder(entry.name) or not _is_folder(entry):
                     continue
+                if entry.path == os.path.normpath(os.path.join(path, files.data_folder())):
+                    continue
                 if entry.name.startswith("."):
                     self.hidden += [] if entry.is_symlink() else [entry.path]
                     continue
@@ -117,9 +121,11 @@ class Walker:
         self._terragrunt_files.update(self._terragrunt_in(path))
         self.json_units.update(e.path for e in self._list(path) if e.name == "terragrunt.hcl.json")
         if folder := self.folder(path):
-            if any(entry.name == ".terraform" for entry in self._list(path)):
+            if os.path.isdir(os.path.join(path, files.data_folder())):
                 self._initialised.add(path)
-            folder.is_scanned = any(file.frozen is not Reason.EXCLUDED for file in folder.files)
+            folder.is_scanned = self._scope.selection.takes(path) and any(
+                file.frozen is not Reason.EXCLUDED for file in folder.files
+            )
         return folder
 
     def _terragrunt_in(self, path: str) -> list[str]:
@@ -191,6 +197,8 @@ class Walker:
     def _list(self, folder: str) -> list[Entry]:
         if folder not in self._listings:
             self._listings[folder] = []
+            if self._scope.selection.is_gone(folder):
+                return []
             try:
                 with os.scandir(folder) as entries:
                     self._listings[folder] = list(entries)

@@ -12,6 +12,7 @@ from ...terraform.config.declarations import Declarations, declare
 from ...terraform.config.module import Module
 from .. import files
 from ..find.folders import Folder, UnitFolder
+from ..find.stages import is_staged
 
 _TRIAL_FOLDERS = {"example", "examples", "test", "tests"}
 _LOCAL_WORKSPACES = "terraform.tfstate.d"
@@ -46,6 +47,7 @@ def assign_entries(modules: list[Module], folders: Mapping[Module, Folder]) -> N
         source, folder = module.source, folders[module.source]
         source.real_files = folder.real_files()
         source.is_root = _is_surely_root(module, folder)
+    staged = {module for module, folder in folders.items() if is_staged(folder)}
     libraries = set(filter(_is_library, declared))
     for module in declared:
         source, folder = module.source, folders[module.source]
@@ -54,14 +56,19 @@ def assign_entries(modules: list[Module], folders: Mapping[Module, Folder]) -> N
             runs = frozenset(each.folder for each in code)
             is_readable = all(each.is_readable for each in code)
             source.entry = EntryPoint(
-                source.folder, kind, runs, source.is_scanned, is_readable, _workspaces(folder)
+                source.folder,
+                kind,
+                runs,
+                source.is_scanned,
+                is_readable,
+                _workspaces(folder),
+                not staged.isdisjoint(code),
             )
             for each in code:
                 each.run_by.append(source.entry)
     for module in declared:
         source = module.source
-        is_shared = not source.is_bystander and not all(each.is_given for each in source.run_by)
-        source.has_unseen_callers = module in libraries or is_shared
+        source.has_unseen_callers = module in libraries
         for file in source.terragrunt_files if source.entry else ():
             file.run_by += source.run_by
 

@@ -10,9 +10,10 @@ from pathlib import Path
 from zlib import crc32
 
 from ...findings import Finding, Location
-from ...result import FileChange, Result
-from ..findings import WRITE_FAILED
+from ...result import FileChange, Presence, Result
+from ..findings import INTERRUPTED_WRITE, WRITE_FAILED
 from . import journal
+from .presence import add_files, delete_files, encoded
 
 
 def write(result: Result) -> Result:
@@ -23,9 +24,40 @@ def write(result: Result) -> Result:
 
 
 def _write_files(changes: Sequence[FileChange]) -> Finding | None:
+    """New files come first and deletions last, so that a killed run leaves no call dangling."""
+    kept = [each for each in changes if each.presence is Presence.KEPT]
+    if len(kept) == len(changes):
+        return _replace_files(kept)
+
+    new = [each for each in changes if each.presence is Presence.NEW]
+    gone = [each for each in changes if each.presence is Presence.GONE]
+    added: list[Path] = []
+    failure, is_done = None, False
+    try:
+        for each in gone:
+            _check_writable(each.path.parent)
+            _check_unedited(each.path, each.before)
+        add_files(new, added)
+        failure = _replace_files(kept) if kept else None
+        is_done = failure is None or failure.kind is not WRITE_FAILED
+    except OSError as error:
+        place = Location(Path(error.filename or changes[0].path))
+        failure = WRITE_FAILED.at(place, f"cannot write this: {error.strerror}")
+    finally:
+        if not is_done:
+            delete_files(added)
+    try:
+        delete_files([] if failure else [each.path for each in gone])
+    except OSError as error:
+        message = f"all else was written, but this cannot be deleted: {error.strerror}"
+        return INTERRUPTED_WRITE.at(Location(Path(error.filename)), message)
+    return failure
+
+
+def _replace_files(changes: Sequence[FileChange]) -> Finding | None:
     entries = {
         journal.Entry(
-            change.path.resolve(), crc32(change.after.encode()), crc32(change.before.encode())
+            change.path.resolve(), crc32(encoded(change.after)), crc32(encoded(change.before))
         ): change
         for change in changes
     }
@@ -54,12 +86,12 @@ def _write_files(changes: Sequence[FileChange]) -> Finding | None:
 
 def _check_writable(path: Path) -> None:
     if not os.access(path, os.W_OK):  # A rename would succeed all the same.
-        raise OSError(errno.EACCES, "the file is read-only")
+        raise OSError(errno.EACCES, "the file is read-only", str(path))
 
 
 def _check_unedited(path: Path, before: str) -> None:
-    if path.read_bytes() != before.encode():
-        raise OSError(errno.EBUSY, "the file was edited after it was read")
+    if path.read_bytes() != encoded(before):
+        raise OSError(errno.EBUSY, "the file was edited after it was read", str(path))
 
 
 def _stage(entry: journal.Entry, change: FileChange) -> None:
@@ -67,7 +99,7 @@ def _stage(entry: journal.Entry, change: FileChange) -> None:
     for copy, text in ((entry.new, change.after), (entry.old, change.before)):
         # Private until it has the original's permissions.
         with open(copy, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(text.encode())
+            file.write(encoded(text))
             if copy == entry.new:  # Recovery can do without the old copy, but not without both.
                 file.flush()
                 os.fsync(file.fileno())

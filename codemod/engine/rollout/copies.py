@@ -1,0 +1,140 @@
+"""The copy of a shared module that the roots which went ahead call, and the record in it."""
+
+import json
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple
+
+from ...findings import Finding, Location
+from ...workspace import files
+from ...workspace.find.gitignore import ignored_below
+from ...workspace.find.stages import COPY_RECORD
+from .edits import on_disk
+from .findings import COPY_DAMAGED, COPY_DIFFERS, COPY_MERGED, Stuck
+from .merge import Conflict, checksums, merge
+
+_SUFFIX = "-migrated"
+_ABOUT = (
+    "`tf-migrate rewrite --only` made this folder. The run that migrates the last root merges it"
+    " into the original, by these checksums of the lines that it wrote, and deletes it."
+)
+
+
+class Copy(NamedTuple):
+    folder: Path
+    original: Path  # Always beside it, so that relative paths in its files hold.
+    written: Mapping[str, list[str]] = {}  # The checksums of each file as it was last derived.
+
+    @property
+    def record(self) -> Path:
+        return self.folder / COPY_RECORD
+
+    def record_of(self, texts: Mapping[str, str]) -> str:
+        lines = {name: " ".join(checksums(texts[name])) for name in sorted(texts)}
+        record = {"about": _ABOUT, "version": 1, "original": self.original.name, "lines": lines}
+        return json.dumps(record, indent=2) + "\n"
+
+    def in_original(self, path: Path) -> Path:
+        return self.original / path.relative_to(self.folder)
+
+    def in_copy(self, path: Path) -> Path:
+        return self.folder / path.relative_to(self.original)
+
+
+def new_copy(original: Path) -> Copy:
+    suffixes = chain([_SUFFIX], (f"{_SUFFIX}-{number}" for number in count(2)))
+    folders = (original.with_name(original.name + suffix) for suffix in suffixes)
+    return Copy(next(folder for folder in folders if not _holds_files(folder)), original)
+
+
+def read_copy(folder: Path) -> Copy:
+    path = folder / COPY_RECORD
+    try:
+        record = json.loads((on_disk(path) or "").removeprefix("\ufeff"))
+    except ValueError:
+        record = None
+    match record:
+        case {"version": 1, "original": str(name), "lines": dict(lines)}:
+            original = folder.parent / name
+            is_sound = all(isinstance(sums, str) and _is_inside(n) for n, sums in lines.items())
+            if is_sound and _is_inside(name) and original.parent == folder.parent != original:
+                if original.is_dir() and original != folder:
+                    return Copy(folder, original, {n: sums.split() for n, sums in lines.items()})
+                raise Stuck(COPY_DAMAGED.at(Location(path), f"its original, {name}, is gone"))
+    raise Stuck(COPY_DAMAGED.at(Location(path), "this is not a record that this release reads"))
+
+
+def module_files(folder: Path, is_part: Callable[[Path], bool]) -> Iterator[str]:
+    """What a fresh clone holds of a module, by name. `is_part` chooses among the modules below."""
+    ignored = ignored_below(str(folder))
+    pending = [(folder, {folder})]
+    while pending:
+        here, above = pending.pop()
+        for path in sorted(here.iterdir()):
+            if str(path) in ignored or _is_left_by_a_run(path.name):
+                continue
+            if path.is_file():
+                yield path.relative_to(folder).as_posix()
+            elif path.is_dir() and (is_part(path) or not _is_module(path)):
+                is_loop = path.resolve() in above
+                pending += [] if is_loop else [(path, {*above, path.resolve()})]
+
+
+def merged(
+    copy: Copy, derived: Callable[[str], str | None], names: Collection[str], is_called: bool
+) -> tuple[dict[str, str | None], list[Finding]]:
+    """The migrated original with the edits that were made to the copy, and a word on those edits.
+
+    `derived` gives a file of the migrated original. `names` are those to take beside the copy's.
+    """
+    texts: dict[str, str | None] = {}
+    edited = []
+    present = module_files(copy.folder, lambda path: True) if copy.written else ()
+    for name in sorted({*names, *copy.written, *present}):
+        ancestor, ours, theirs = copy.written.get(name), derived(name), on_disk(copy.folder / name)
+        # A copy that nothing calls may be what a killed run had half written, or half deleted.
+        is_as_written = (theirs is None and not is_called) or _sums(theirs) == ancestor
+        if is_as_written or _sums(theirs) == _sums(ours):
+            texts[name] = ours
+            continue
+        texts[name] = theirs if _sums(ours) == ancestor else _both(copy, name, ours, theirs)
+        edited.append(name)
+    message = f"the edits to {', '.join(edited)} in {copy.folder.name} are merged with this module"
+    return texts, [COPY_MERGED.at(Location(copy.original), message)] if edited else []
+
+
+def _both(copy: Copy, name: str, ours: str | None, theirs: str | None) -> str:
+    other = f"{copy.original.name}/{name}"
+    if ours is None or theirs is None:
+        message = f"this and {other} differ: one was edited, and the other deleted"
+        raise Stuck(COPY_DIFFERS.at(Location(copy.folder / name), message))
+    text = merge(copy.written.get(name, []), ours, theirs)
+    if isinstance(text, Conflict):
+        line = (ours.splitlines()[text.ours - 1 :] or [""])[0].strip()
+        message = f"this was edited, and once migrated {other} has changed here too, to `{line}`"
+        raise Stuck(COPY_DIFFERS.at(Location(copy.folder / name, text.theirs), message))
+    return text
+
+
+def _sums(text: str | None) -> list[str] | None:
+    return None if text is None else checksums(text)
+
+
+def _is_inside(name: str) -> bool:
+    return not os.path.isabs(name) and ".." not in Path(name).parts and "\0" not in name
+
+
+def _holds_files(path: Path) -> bool:
+    return os.path.lexists(path) and (not path.is_dir() or any(path.iterdir()))
+
+
+def _is_module(folder: Path) -> bool:
+    endings = (*files.CONFIGURATION_SUFFIXES, *files.TERRAGRUNT_FILES)
+    return any(files.has_suffix(name, endings) for name in os.listdir(folder))
+
+
+def _is_left_by_a_run(name: str) -> bool:
+    is_ours = name.startswith(".") and ".tf-migrate-" in name
+    return is_ours or ".tfstate" in name or name == files.LOCK_FILE or files.is_tool_folder(name)

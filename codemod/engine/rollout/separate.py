@@ -1,0 +1,205 @@
+"""Moves the changes that a remaining root would see into copies and overrides."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...findings import Location
+from ...result import Change, FileChange
+from ...terraform.config.module import Module, Outcome, SourceFile
+from ...workspace import files
+from ...workspace.find.scope import GivenPaths
+from ..file_changes import replacements_in
+from . import overrides
+from .calls import Turn, turn_calls, turn_unit
+from .copies import Copy, new_copy
+from .edits import Edits
+from .findings import CANNOT_SEPARATE, Stuck
+
+RULE = "only"
+
+
+class Group(NamedTuple):
+    modules: list[Module]
+    outcome: Outcome
+    shared: set[Path]  # The files that the outcome changes, and that a remaining root reads.
+
+
+class Separation:
+    """Fills `edits` with all but the contents of the copies, which `derived` gives."""
+
+    def __init__(
+        self,
+        groups: Sequence[Group],
+        rewritten: Sequence[FileChange],
+        edits: Edits,
+        scope: GivenPaths,
+        due: Sequence[Copy],
+    ) -> None:
+        self._edits, self._scope, self._groups = edits, scope, groups
+        self._changed = {file.path for file in rewritten}
+        shared = {path for group in groups for path in group.shared}
+        self.withheld = {file.path: file.after for file in rewritten if file.path in shared}
+        self._own = [m for group in groups for m in group.modules if _is_own(m)]
+        self.copies = self._choose_copies(due)
+        self._derived: dict[Path, str] = {}  # What the copies get, by the path in the original.
+        self.changes: list[Change] = []
+        for file in rewritten:
+            if self.copy_of(file.path):
+                self.withheld[file.path] = file.after
+            elif file.path not in shared:
+                edits.write(file.path, file.after)
+
+    def copy_of(self, path: Path) -> Copy | None:
+        """The innermost copy that takes this file or folder."""
+        return next((self.copies[at] for at in (path, *path.parents) if at in self.copies), None)
+
+    def derived(self, path: Path) -> str | None:
+        """A file of an original, as its copy should have it."""
+        return (
+            self._derived.get(path) or self.withheld.get(path.resolve()) or self._edits.read(path)
+        )
+
+    def is_run(self, folder: Path) -> bool:
+        return any(module.folder.is_relative_to(folder) for module in self._own)
+
+    def turn_callers(self, sources: Mapping[Path, str]) -> None:
+        """`sources` has that of each Terragrunt unit, as worked out."""
+        for module in self._own if self.copies else ():
+            if not module.is_unit:
+                self._turn_calls(module)
+            elif module.runs and (turn := self._turn(module, module.runs.folder)):
+                path = module.folder / files.TERRAGRUNT_FILES[0]
+                text = None if module.stack else self._edits.read(path)
+                text = text and turn_unit(text, module.folder, sources[module.folder], turn)
+                if not text:
+                    raise _stuck(module.stack or path, "this source cannot be pointed at a copy")
+                self._write(path, text, f"runs {turn.new.name} for now")
+
+    def settle_overrides(self) -> None:
+        for group in self._groups:
+            edited = {file: _edited_paths(file, text) for file, text in group.outcome.texts.items()}
+            for module in filter(_is_own, group.modules):
+                if not self.copy_of(module.folder):
+                    self._settle_override(module, group.outcome, edited)
+
+    def _choose_copies(self, due: Sequence[Copy]) -> dict[Path, Copy]:
+        """Of each shared module that changes, or that calls one which is copied."""
+        shared = [module for module in self._own if _is_shared(module)]
+        withheld, earlier = set(map(str, self.withheld)), {each.original: each for each in due}
+        chosen = {
+            module.folder
+            for module in shared
+            if module.folder in earlier or not module.real_files.isdisjoint(withheld)
+        }
+        for module in shared:
+            if any(each.folder in chosen for each in module.code()):
+                chosen.add(module.folder)
+        for module in (each for each in shared if each.folder in chosen):
+            if module.folder in module.units or (module.entry and module.entry.has_state):
+                raise _stuck(module.folder, "this root is itself called by a root that stays")
+        outermost = (path for path in chosen if path in earlier or chosen.isdisjoint(path.parents))
+        copies = {path: earlier.get(path) or new_copy(path) for path in sorted(outermost)}
+        for copy in copies.values():
+            if reason := self._scope.why_frozen(str(copy.record)):
+                raise _stuck(copy.original, f"its copy would be {copy.folder.name}, which {reason}")
+        return copies
+
+    def _turn(self, caller: Module, called: Path) -> Turn | None:
+        """Calls within a copy need none, since they are relative."""
+        copy, home = self.copy_of(called), self._home_of(caller)
+        if copy is None or (home and called.is_relative_to(home.original)):
+            return None
+        return Turn(copy.original, copy.folder)
+
+    def _home_of(self, module: Module) -> Copy | None:
+        """A root stays where it is, even below a module that is copied."""
+        is_root = module.entry is not None and module.entry.has_state
+        return None if is_root else self.copy_of(module.folder)
+
+    def _turn_calls(self, module: Module) -> None:
+        turns = {each.folder: self._turn(module, each.folder) for each in module.sources.values()}
+        waiting = {folder for folder, turn in turns.items() if turn}
+
+        def turn_for(called: Path) -> Turn | None:
+            waiting.discard(called)
+            copied = (turn for turn in turns.values() if turn and called.is_relative_to(turn.new))
+            for turn in copied:  # Another reading of the same file has turned it.
+                waiting.discard(Turn(turn.new, turn.old).of(called))
+            return turns.get(called)
+
+        for file in list(module.files) if waiting else ():
+            is_copied = self._home_of(module) and self.copy_of(file.path)
+            text = self.derived(file.path) if is_copied else self._edits.read(file.path)
+            if text is None or (new := turn_calls(text, module.folder, turn_for)) == text:
+                continue
+            if is_copied:
+                self._derived[file.path] = new
+            elif file.frozen or self._is_read_by_others(file.path):
+                raise _stuck(file.path, "this call has to name a copy, but the file must stay")
+            else:
+                self._write(file.path, new, "calls the migrated copy for now")
+        if waiting:
+            message = f"its call of {min(waiting).name} is generated, and cannot name a copy"
+            raise _stuck(module.folder, message)
+
+    def _is_read_by_others(self, path: Path) -> bool:
+        real = os.path.realpath(path)
+        modules = (module for group in self._groups for module in group.modules)
+        return any(real in each.real_files and _is_shared(each) for each in modules)
+
+    def _settle_override(
+        self, module: Module, outcome: Outcome, edited: Mapping[SourceFile, set[Path]]
+    ) -> None:
+        """Adds one where an edit is withheld, and removes one that is no longer needed."""
+        own = [*module.files, *(module.runs.files if module.runs else ())]
+        present = overrides.read_override(module, self._edits)
+        for file in own:
+            paths = edited.get(file, set()).intersection(self.withheld)
+            if path := next((p for p in sorted(paths) if str(p) in module.real_files), None):
+                block = overrides.override_for(file.document.text, outcome.texts[file])
+                if block is None or module.stack:
+                    raise _stuck(path, "this has to change, but a root that stays shares it")
+                if present is None:
+                    overrides.add_override(module, present := block, self._edits)
+                    self._note(
+                        overrides.home_of(module), f"overrides the constraint in {path.name}"
+                    )
+        if present is None:
+            return
+        texts = (
+            outcome.texts[file] if self._is_applied(edited.get(file)) else file.document.text
+            for file in own
+        )
+        others = [admits for text in texts for admits in overrides.admitted(text)]
+        if all(a.overlaps(b) for a in overrides.admitted(present) for b in others):
+            overrides.remove_override(module, self._edits)
+            self._note(overrides.home_of(module), "follows the shared constraint again")
+
+    def _is_applied(self, paths: set[Path] | None) -> bool:
+        return paths is not None and paths <= self._changed and paths.isdisjoint(self.withheld)
+
+    def _write(self, path: Path, text: str, message: str) -> None:
+        self._edits.write(path, text)
+        self._note(path, message)
+
+    def _note(self, path: Path, message: str) -> None:
+        self.changes.append(Change(RULE, Location(path), message))
+
+
+def _edited_paths(file: SourceFile, text: str) -> set[Path]:
+    edits = replacements_in(file, text)
+    return {each.path.resolve() for each in edits} if isinstance(edits, list) else set()
+
+
+def _is_own(module: Module) -> bool:
+    return not (module.is_bystander or module.is_remote or module.is_terragrunt)
+
+
+def _is_shared(module: Module) -> bool:
+    return not all(entry.is_given for entry in module.run_by)
+
+
+def _stuck(path: Path, message: str) -> Stuck:
+    return Stuck(CANNOT_SEPARATE.at(Location(path), message))
