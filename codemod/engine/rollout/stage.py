@@ -78,7 +78,7 @@ class _Stage:
             for copy in separation.copies.values():
                 result.findings += self._derive(copy, separation)
             for copy in (each for each in due if each.original not in separation.copies):
-                result.findings += self._give_back(copy)
+                result.findings += self._give_back(copy, separation)
                 message = f"takes the place of {copy.folder.name}, which is deleted"
                 separation.changes.append(Change(RULE, Location(copy.original), message))
         except Stuck as stuck:
@@ -179,14 +179,18 @@ class _Stage:
             separation.changes.append(Change(RULE, Location(copy.folder), message))
         return findings
 
-    def _give_back(self, copy: Copy) -> list[Finding]:
+    def _give_back(self, copy: Copy, separation: Separation) -> list[Finding]:
+        def back_for_good(called: Path) -> Turn | None:
+            turn = self._back(called)
+            return turn if turn and turn.new not in separation.copies else None
+
         texts, findings = self._merged(
             copy, lambda name: self._edits.read(copy.original / name), ()
         )
         for name, text in texts.items():
             path = copy.original / name
             if text and name.endswith(files.SUFFIXES):
-                text = turn_calls(text, path.parent, self._back)
+                text = turn_calls(text, path.parent, back_for_good)
             self._edits.write(path, text, like=copy.folder / name)
             # Writing would follow a link that someone has put there.
             if not (copy.folder / name).resolve().is_relative_to(copy.folder):

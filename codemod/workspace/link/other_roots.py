@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from .. import files
 from ..find.checkout import Checkout
 from ..find.folders import Folder, UnitFolder
 from ..find.scope import GivenPaths
@@ -37,7 +38,8 @@ def find_other_roots(
         pending += callers
 
     units = [folder for folder in folders if isinstance(folder, UnitFolder)]
-    shared = own_files.intersection(path for unit in units for path in unit.real_files())
+    # Each Terragrunt file that may change, with a unit of the run that reads it.
+    shared = {path: unit for unit in units for path in unit.real_files() & own_files}
     readers = {file.target for unit in units for file in unit.readers}
     others = list(excluded_units)
     if possible := checkout.possible_units(running, shared):
@@ -46,12 +48,19 @@ def find_other_roots(
         from ..find.units import guess_modules
 
         guess_modules(others, {os.path.basename(path): path for path in running})
+        for unit in (each for each in others if each.unit.gaps):
+            text = files.rough_text(os.path.join(unit.path, files.TERRAGRUNT_FILES[0]))
+            named = {path for path in shared if os.path.basename(path) in text}
+            unit.input_files |= named
+            readers |= named
     found: dict[Folder, None] = {}
     for unit in others:
         called = [*filter(None, [unit.runs]), *unit.sources.values()]
         if any(path in running for path in called) or own_files.intersection(unit.real_files()):
             found[unit] = None
-            unit.shared += readers.intersection(unit.real_files())
+            unit.shared += (
+                shared[path].key for path in unit.real_files() & readers & shared.keys()
+            )
             pending += called
     for path in [*running, *pending]:
         found |= dict.fromkeys(walker.with_callees(path))
