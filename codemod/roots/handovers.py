@@ -67,7 +67,7 @@ def find_handovers(
 def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
     new_types = {LEGACY: ADVANCED, **successors()}
     runners = Runners(module.source for module in group)
-    libraries = {each for m in group if m.has_unseen_callers for each in m.source.code()}
+    libraries = {each for module in group if _is_library(module) for each in module.source.code()}
     for module in group:
         source = module.source
         if source.is_remote or not any(entry.is_given for entry in source.run_by):
@@ -77,6 +77,13 @@ def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
             entries = dict.fromkeys(entry for each in sharing for entry in each.run_by)
             in_order = sorted(entries, key=lambda entry: entry.folder)
             yield _Block(definition, address, heir, in_order, not libraries.isdisjoint(sharing))
+
+
+def _is_library(module: Declarations) -> bool:
+    """A root counts as having unseen callers until a lock file or a state shows what it is."""
+    source = module.source
+    is_root = source.entry and source.entry.has_state and not source.is_published
+    return not is_root and module.has_unseen_callers
 
 
 def _candidates(

@@ -82,7 +82,7 @@ def test_a_block_stays_unless_every_root_has_applied_it(rewritten, cli, argument
         ({"prod/eu.tfvars": "", "prod/us.tfvars": ""}, "not all of"),
         ({"prod/main.tf": ROOT.replace('"local"', '"s3"')}, "does not say which states"),
         ({"new.json": state_of("terraform_data")}, "its state has no module.db."),
-        ({"third/terragrunt.hcl": 'terraform {\n  source = "../db"\n}\n'}, "third: its state"),
+        ({"third/terragrunt.hcl": 'terraform {\n  source = "../db"\n}\n'}, "stays: third: its"),
         ({"third/main.tf": Path("../db/main.tf"), "third/b.tf": BACKEND}, "third: its state"),
     ],
 )
@@ -160,6 +160,15 @@ def test_the_import_of_a_key_goes_with_the_comment_that_asks_for_it(tree, cli):
     tree.write({"db/main.tf": assigned, "prod/main.tf": root, "state.json": json.dumps(state)})
     assert cli("tidy", "--state=prod=state.json").status == 0
     assert tree.read("db/main.tf") == ASSIGNED and "import" not in tree.read("prod/main.tf")
+
+
+def test_a_published_module_that_only_units_run_keeps_its_block(tree, cli):
+    tree.write(
+        {"terraform-atlas-db/main.tf": CLUSTER, "new.json": NEW_STATE.replace("module.db", "")}
+    )
+    tree.write({"live/terragrunt.hcl": 'terraform {\n  source = "../terraform-atlas-db"\n}\n'})
+    cli("rewrite")
+    assert why_kept(cli, "--state=live=new.json").endswith("callers in other repositories")
 
 
 def test_json(rewritten, tree, cli):
