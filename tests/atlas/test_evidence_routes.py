@@ -98,3 +98,39 @@ def test_a_trigger_that_would_also_fire_on_a_resize_is_refused(migrate, part, is
     trigger = f"lifecycle {{ replace_triggered_by = [mongodbatlas_cluster.main.{part}] }}"
     result = migrate(CLUSTER + f'resource "terraform_data" "reseed" {{\n  {trigger}\n}}\n')
     assert ("unsupported-read" in result.names()) == is_refused == (not result.changed)
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["local.huge.size", "length([for a in range(999) : [for b in range(999) : a if false]])"],
+)
+def test_an_absurd_value_is_refused_with_its_limit(migrate, value):
+    doubling = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+    text = adding(CLUSTER, f"disk_size_gb = {value}")
+    text += 'locals {\n  huge = yamldecode(file("huge.yaml"))\n}\n'
+    result = migrate({"main.tf": text, "huge.yaml": f"size: 1\na0: &a0 1\n{doubling}"})
+    assert (result.names(), result.changed) == (["value-too-large"], {})
+
+
+SIX = 'length(split(",", "a,b,c")) * 4 / 2'
+CALL = 'module "db" {{\n  source = "./db"\n  shards = {}\n}}\n'
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.tf": CALL.format(SIX)},
+        {"terragrunt.hcl": f'terraform {{ source = "./db" }}\ninputs = {{ shards = {SIX} }}\n'},
+        {"main.tf": CALL.format('yamldecode(file("a.yaml")).a'), "a.yaml": "a: 6"},
+    ],
+    ids=["argument", "terragrunt", "yaml"],
+)
+def test_a_value_gives_the_same_rewrite_wherever_it_is_written(migrate, files):
+    scaled = [
+        "auto_scaling_disk_gb_enabled = true",
+        "lifecycle { ignore_changes = [disk_size_gb] }",
+    ]
+    module = adding(CLUSTER, 'cluster_type = "SHARDED"', "num_shards = var.shards", *scaled)
+    result = migrate({"db/main.tf": module + 'variable "shards" { type = number }\n', **files})
+    paths = re.findall(r"replication_specs\[(\d+)\]", result.changed["db/main.tf"])
+    assert set(paths) == set("012345") and "ignore-changes-bound" not in result.names()

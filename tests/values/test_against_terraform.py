@@ -11,6 +11,8 @@ from random import Random
 
 import pytest
 
+from tf_migrate.terraform.values.exact.types import UNDECIDED
+
 from .evaluating import evaluate
 from .expressions import random_expression
 
@@ -97,7 +99,11 @@ def differences(folder, expressions):
     found, unknown = [], 0
     for expression, line, type in zip(expressions, lines, types, strict=True):
         result = evaluate(f"try([{expression}], [])", folder)
-        if not result.is_wholly_known or "known after apply" in line:
+        if (
+            not result.is_wholly_known
+            or repr(UNDECIDED) in repr(result.type)
+            or "known after apply" in line
+        ):
             unknown += 1
             continue
         ours = result.plain(), squeezed(spelled(result.type))

@@ -10,7 +10,7 @@ from ...hcl.edit.loops import LoopVariables
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Attribute, Block, Body, Expression
 from ..config.literals import is_literal, literal_string, unwrapped
-from ..config.refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, Refusal
+from ..config.refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, VALUE_TOO_LARGE, Refusal
 from ..config.scope import Scope, iterator_name, references, through_locals
 from ..values.evaluate import Evaluator
 from ..values.terms import Choice, Term
@@ -49,6 +49,9 @@ class MemberReader:
     def term(self, node: Expression, scope: Scope) -> Term:
         plain = self._tidied(node)
         known = self._evaluator.known(node, scope)
+        if limit := self._evaluator.exceeded_limit(node, scope):
+            message = f"this value cannot be worked out: {limit}"
+            raise Refusal(VALUE_TOO_LARGE.at(scope.file.locate(node), message))
         return Term(self._editor.quote(plain), known, is_literal(node), self._choice(plain, scope))
 
     def _choice(self, node: Expression, scope: Scope) -> Choice | None:

@@ -14,6 +14,12 @@ INVALID_INPUT = Kind(
     "The configuration was not valid before the rewrite.",
     "Make `terraform validate` pass on the current provider, and run again.",
 )
+VALUE_TOO_LARGE = Kind(
+    "value-too-large",
+    Severity.ERROR,
+    "A value that the resource needs, such as a decoded file, is too large to work out.",
+    "Split the file or shorten the loop, so that the resource reads less, and run again.",
+)
 UNSUPPORTED_READ = Kind(
     "unsupported-read",
     Severity.ERROR,

@@ -19,7 +19,7 @@ from ..config.literals import step_key
 from ..config.scope import Reference, Scope, local_value, references
 from .exact.access import any_element
 from .exact.constraints import constrained
-from .exact.errors import EvaluationError, LimitExceeded
+from .exact.errors import MAX_ROUNDS, EvaluationError, LimitExceeded, Rounds
 from .exact.evaluate import Context, Frame
 from .exact.files import Files
 from .exact.passages import HostFile
@@ -42,6 +42,7 @@ class Cases(NamedTuple):
     all: Sequence[Case]
     is_complete: bool = True  # They cover every environment as it is today.
     is_fixed: bool = True  # No variable and no file has a part in them.
+    limit: str | None = None  # One that the value is past, so that it is unknown.
 
     @property
     def values(self) -> list[Value]:
@@ -57,8 +58,13 @@ def _only(value: Value) -> Cases:
 _UNKNOWN = _only(unknown("unknown"))
 
 
+class _TooMany(Exception):
+    """Each case is of a sound size, but together they would take too long."""
+
+
 class CaseFinder:
     def __init__(self, inputs: Inputs) -> None:
+        self.has_met_limit = False
         self._inputs = inputs
         self._found: dict[Hashable, Cases] = {}
         self._queued: set[Expression] = set()
@@ -77,9 +83,13 @@ class CaseFinder:
 
     def _once(self, key: Hashable, work: Callable[[], Cases]) -> Cases:
         if key not in self._found:
-            self._found[key] = _UNKNOWN  # Stands while a cycle is followed, and past a limit.
-            with suppress(LimitExceeded, RecursionError):
-                self._found[key] = _merged(work())
+            self._found[key] = _UNKNOWN  # Stands while a cycle is followed.
+            try:
+                with suppress(_TooMany, RecursionError):
+                    self._found[key] = _merged(work())
+            except LimitExceeded as error:
+                self._found[key] = _UNKNOWN._replace(limit=error.message)
+                self.has_met_limit = True
         return self._found[key]
 
     def _evaluated(self, node: Expression, scope: Scope) -> Cases:
@@ -88,15 +98,24 @@ class CaseFinder:
             path = _path_of(found, reference, scope)
             if path and path not in named:
                 named[path] = self._referenced(reference, path, scope)
+        inner = (self._found[each] for each in node.walk() if each in self._found)
+        _pass_on_limits([*named.values(), *inner])
+        work = 0
         results: dict[tuple[int, ...], Value | None] = {}
         cases = []
         for choices, values in _combinations(named.values()):
             key = tuple(map(id, values))
             if key not in results:
                 results[key] = None
+                frame, rounds = (
+                    self.frame(scope, _nested(zip(named, values, strict=True))),
+                    Rounds(),
+                )
                 with suppress(EvaluationError):
-                    frame = self.frame(scope, _nested(zip(named, values, strict=True)))
+                    frame = frame._replace(context=frame.context._replace(rounds=rounds))
                     results[key] = frame.evaluate(node)
+                if (work := work + rounds.count) > MAX_ROUNDS:
+                    raise _TooMany
             if (result := results[key]) is not None:
                 cases.append(Case(choices, result))
         reads = any(isinstance(n, nodes.Call) and n.name in _READS_FILES for n in node.walk())
@@ -147,6 +166,7 @@ class CaseFinder:
         found, is_complete = list[Case](), self._inputs.are_all_seen(variable)
         for source, written in sources:
             given = self.cases(*written) if written else Cases(fallback)
+            _pass_on_limits([given])
             own: _Choices = {(module, "inputs"): source} if source else {}
             found += [Case({**choices, **own}, value) for choices, value in given.all]
             is_complete &= given.is_complete
@@ -183,7 +203,7 @@ class CaseFinder:
             for choices, value in given.all
             if choices.get((callee, "inputs"), call) is call
         ]
-        return Cases(found, given.is_complete, False)
+        return given._replace(all=found, is_fixed=False)
 
 
 def _path_of(node: Expression, reference: Reference, scope: Scope) -> tuple[str, ...]:
@@ -230,7 +250,13 @@ def _combinations(parts: Iterable[Cases]) -> list[tuple[_Choices, tuple[Value, .
 
 def _check(cases: Sequence[object]) -> None:
     if len(cases) > _MAX_CASES:
-        raise LimitExceeded(f"there are more than {_MAX_CASES:,} cases")
+        raise _TooMany
+
+
+def _pass_on_limits(parts: Iterable[Cases]) -> None:
+    for part in parts:
+        if part.limit:
+            raise LimitExceeded(part.limit)
 
 
 def _merged(cases: Cases) -> Cases:

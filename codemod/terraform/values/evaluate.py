@@ -50,6 +50,11 @@ class Evaluator:
             self._values[node] = self._evaluate(unwrapped(node), scope)
         return self._values[node]
 
+    def exceeded_limit(self, node: Expression, scope: Scope) -> str | None:
+        """Why an expression that `known` has seen is too large to work out, if it is."""
+        is_possible = "_examples" in vars(self) and self._examples.finder.has_met_limit
+        return self._examples.finder.cases(node, scope).limit if is_possible else None
+
     def variable(self, variable: Declaration) -> Known:
         if variable not in self._values:
             self._values[variable] = _OPAQUE

@@ -13,7 +13,7 @@ from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
 from ..config.scope import Scope, through_locals
 from .cases import CaseFinder
-from .exact.errors import NoValue
+from .exact.errors import NoValue, check_count
 from .exact.functions import call
 from .exact.value import Value, from_plain
 from .inputs import Inputs
@@ -63,7 +63,7 @@ class Examples:
         """For what has no outline. `parts` says whether anything in it is late or sensitive."""
         cases, outline = self.finder.cases(node, scope), replace(parts, opaque=True)
         found = _described(cases.values, outline, _Reach(cases.is_complete, cases.is_fixed))
-        if found.is_complete:
+        if found.is_complete or cases.limit:
             return found
         values, is_complete = self._paired(node, scope)
         if not is_complete and (texts := self._fitting_files(node, scope)):
@@ -118,8 +118,10 @@ class Examples:
         values = []
         for row in product(*(sorted(each.seen, key=repr) for each in knowns)):
             names = {str(position): from_plain(seen) for position, seen in enumerate(row)}
-            with suppress(NoValue):
-                values.append(self.finder.frame(scope, names).evaluate(template))
+            with suppress(NoValue, RecursionError):
+                value = self.finder.frame(scope, names).evaluate(template)
+                check_count(value.size)
+                values.append(value)
         return values, bool(values) and all(each.is_complete for each in knowns)
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .value import Value
 
 MAX_VALUES = 1_000_000  # In one value, at every depth.
-MAX_ROUNDS = 250_000  # Of all the loops in one expression.
+MAX_ROUNDS = 250_000
 MAX_TEXT = 10 * 2**20
 
 
@@ -38,11 +38,23 @@ class Inexact(Exception):
     """Raised by a function that cannot be sure of Terraform's result, which is then a symbol."""
 
 
+class Rounds:
+    """Counts the rounds of loops in one expression, and in the templates that it renders."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def add(self, count: int) -> None:
+        self.count += count
+        if self.count > MAX_ROUNDS:
+            raise LimitExceeded(f"its loops run more than the limit of {MAX_ROUNDS:,} rounds")
+
+
 def check_count(count: int) -> None:
     if count > MAX_VALUES:
-        raise LimitExceeded(f"this holds more than the limit of {MAX_VALUES:,} values")
+        raise LimitExceeded(f"it holds more than the limit of {MAX_VALUES:,} values")
 
 
 def check_length(length: int) -> None:
     if length > MAX_TEXT:
-        raise LimitExceeded(f"this text is longer than the limit of {MAX_TEXT >> 20} MiB")
+        raise LimitExceeded(f"its text is longer than the limit of {MAX_TEXT >> 20} MiB")

@@ -10,12 +10,12 @@ from . import operators
 from .access import any_element, attribute, index
 from .convert import list_of
 from .errors import (
-    MAX_ROUNDS,
     EvaluationError,
     Inexact,
     LimitExceeded,
     MissingFile,
     NoValue,
+    Rounds,
     check_length,
 )
 from .files import Files
@@ -56,6 +56,7 @@ class Context(NamedTuple):
     substitute: Callable[[Value], Value] = lambda symbol: symbol
     # Likewise for a symbol that is needed as a "condition", or as the "collection" of a loop.
     decide: Callable[[Value, str], Value] = lambda symbol, role: symbol
+    rounds: Rounds | None = None  # Without one, each expression counts its own.
 
 
 class Frame(NamedTuple):
@@ -79,9 +80,9 @@ class Frame(NamedTuple):
 
 class _Evaluation:
     def __init__(self, frame: Frame) -> None:
-        self._frame, self._context = frame, frame.context
+        self._rounds = frame.context.rounds or Rounds()
+        self._frame, self._context = frame, frame.context._replace(rounds=self._rounds)
         self._bound: dict[str, Value] = {}
-        self._rounds = 0
         self._unknown_loops = 0  # How many stand around the expression in hand.
         self._attempts = 0  # Likewise for `try` and `can`.
         self._doubts = 0  # Counts the operations on symbols, any of which may yet fail.
@@ -221,7 +222,7 @@ class _Evaluation:
             each = self._steps(any_element(source, self._unknown_loops)[1], steps)
             return self._doubting(unknown("[*]", source, each, may_be_null=False))
         items = source.items if is_sequence else [] if source.is_null else [source]
-        self._count_rounds(len(items))
+        self._rounds.add(len(items))
         results = [self._steps(item, steps) for item in items]
         if source.kind not in ("list", "set"):
             return tuple_of(results).marked(source.sensitive)
@@ -230,11 +231,6 @@ class _Evaluation:
 
     # Loops
 
-    def _count_rounds(self, count: int) -> None:
-        self._rounds += count
-        if self._rounds > MAX_ROUNDS:
-            raise LimitExceeded(f"its loops run more than the limit of {MAX_ROUNDS:,} rounds")
-
     def _each_round(self, node: _Loop, collection: Value) -> "closing[Generator[None, None, None]]":
         """Binds the loop's variables for each element, or once to symbols for any element."""
 
@@ -242,7 +238,7 @@ class _Evaluation:
             is_unknown = not collection.is_known and collection.kind not in PRIMITIVES
             depth, outer = self._unknown_loops, self._bound
             pairs = [any_element(collection, depth)] if is_unknown else collection.pairs()
-            self._count_rounds(len(pairs))
+            self._rounds.add(len(pairs))
             self._unknown_loops += is_unknown
             try:
                 for key, value in pairs:
@@ -275,7 +271,7 @@ class _Evaluation:
             return _unless(errors, self._doubting(result))
         if node.key is None:
             return _unless(errors, tuple_of(row[2] for row in rows).marked(sensitive))
-        return _unless(errors, _keyed(rows, node.grouping).marked(sensitive))
+        return _unless(errors, _keyed(rows, node.grouping, errors).marked(sensitive))
 
     # Operators
 
@@ -304,7 +300,10 @@ class _Evaluation:
 
     def _conditional(self, node: nodes.Conditional) -> Value:
         errors: list[EvaluationError] = []
-        test = self._doubting(self._needed(node.condition, "condition"))
+        try:
+            test = self._doubting(self._needed(node.condition, "condition"))
+        except EvaluationError as error:
+            errors, test = [error], unknown("error", type=BOOL)
         branches = []
         for branch, is_taken in ((node.then, True), (node.otherwise, False)):
             doubts = self._doubts
@@ -329,11 +328,13 @@ class _Evaluation:
                 raise EvaluationError(f"`...` needs a list, and this is {last.description}")
             arguments += [item.marked(last.sensitive) for item in last.items]
         try:
-            return self._doubting(call(name, arguments, self._context))
+            result = call(name, arguments, self._context)
         except MissingFile:
             if self._attempts:
                 raise
             return unknown(name, *arguments, type=STRING)
+        self._rounds.add(len(result.items) // 10)  # A function makes elements faster than a loop.
+        return self._doubting(result)
 
     def _attempt(self, name: str, arguments: Sequence[Expression]) -> Value:
         doubtful: list[Value] = []  # The options that may yet fail, and then one that cannot.
@@ -444,12 +445,14 @@ def _with_unknown_keys(pairs: list[tuple[Value, Value]]) -> Value:
     return unknown("object", *map(tuple_of, pairs), members=members, may_be_null=False)
 
 
-def _keyed(rows: list[tuple[Value, Value, Value]], grouping: bool) -> Value:
+def _keyed(
+    rows: list[tuple[Value, Value, Value]], grouping: bool, errors: list[EvaluationError]
+) -> Value:
     groups: dict[str, list[Value]] = {}
     for _, key, value in rows:
         groups.setdefault(key.data, []).append(value)
     if not grouping and len(groups) < len(rows):
-        raise EvaluationError("two rounds of this loop give the same key")
+        errors.append(EvaluationError("two rounds of this loop give the same key"))
     return object_of({k: tuple_of(v) if grouping else v[0] for k, v in groups.items()})
 
 

@@ -10,6 +10,7 @@ from .....hcl.edit.width import width
 from ..access import attribute
 from ..convert import convert, list_of, map_of, set_of
 from ..errors import EvaluationError, Inexact, check_count
+from ..numbers import is_whole
 from ..operators import binary, equal, required
 from ..types import ANY, BOOL, MAPPINGS, NUMBER, STRING, Type, list_type, set_type, unified
 from ..value import (
@@ -181,6 +182,9 @@ def range_(first: Decimal, second: Decimal | None = None, step: Decimal | None =
     step = Decimal(-1 if limit < start else 1) if step is None else step
     if limit != start and (not step or (step < 0) != (limit < start)):
         raise EvaluationError("the step of this range does not lead to its end")
+    if all(map(is_whole, (start, limit, step))) and step and abs(limit - start) <= _MAX_RANGE:
+        whole = range(int(start), int(limit), int(step))
+        return Value("list", tuple(map(number_of, whole)), list_type(NUMBER))
     numbers, number = list[Value](), number_of(start)
     while number.data > limit if step < 0 else number.data < limit:
         if len(numbers) == _MAX_RANGE:
