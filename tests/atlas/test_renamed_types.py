@@ -380,3 +380,10 @@ def test_each_workspace_that_was_pulled_imports_its_own_id(tree):
     (file,) = migration.rewrite([Path(".")], Settings(), states=states).files
     assert 'in { dev = "o1-t1", prod = "o1-t2" }' in file.after
     assert "if workspace == terraform.workspace" in file.after
+
+
+def test_a_cluster_that_is_forgotten_and_not_imported_is_an_error(tree, run):
+    run({"main.tf": ROOT + CLUSTER}, "--target=1")
+    assert run({}, "--target=1") == []
+    without_import = tree.read("main.tf").partition("import {")[0]
+    assert names(run({"main.tf": without_import}, "--target=1")) == ["import-needed"]

@@ -8,7 +8,7 @@ import pytest
 
 from .fake_atlas.project import FIRST_PER_SHARD_VERSION, Request
 from .fake_atlas.settings import ORG_ID
-from .shape import ROOT_FILE
+from .shape import ROOT_FILE, SHAPES
 from .toolchain import full_address
 from .workspace import CommandFailed, Workspace
 
@@ -98,3 +98,21 @@ def fill(project):
     policies = [{"id": "policy", "policyItems": [daily]}]
     schedule = {"policies": policies, "copySettings": [], "referenceHourOfDay": 3}
     project.backup_schedules["ledger"] = schedule
+
+
+def test_an_override_lets_a_mocked_test_pass_as_the_warning_says(cli_settings, tmp_path):
+    workspace = Workspace(tmp_path / "root", cli_settings)
+    shutil.copytree(SHAPES["serverless"].folder, workspace.folder)
+    shutil.copy(ROOT_FILE, workspace.folder)
+    main = workspace.folder / "main.tf"
+    main.write_text(main.read_text().partition('data "')[0])
+    test = workspace.folder / "main.tftest.hcl"
+    test.write_text('mock_provider "mongodbatlas" {}\nrun "plans" {\n  command = plan\n}\n')
+    assert "test-values" in {each["name"] for each in workspace.rewrite(2)}
+    workspace.init(provider=2)
+    with pytest.raises(CommandFailed, match="import"):
+        workspace.run("test", "-no-color")
+
+    override = "override_resource {\n  target = mongodbatlas_advanced_cluster.app\n}\n"
+    test.write_text(override + test.read_text())
+    assert "1 passed" in workspace.run("test", "-no-color")

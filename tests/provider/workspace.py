@@ -77,6 +77,14 @@ class Workspace:
         with CORES:
             return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
 
+    def tf_migrate_with_atlas(self, *arguments):
+        """For the commands that start Terraform."""
+        command = [Path(sys.executable).with_name("tf-migrate"), *arguments]
+        with CORES, self.environment() as environment:
+            return subprocess.run(
+                command, cwd=self.folder, env=environment, capture_output=True, text=True
+            )
+
     def rewrite(self, target, *flags):
         """Runs the product, and returns its findings."""
         done = self.tf_migrate("rewrite", f"--target={target}", "--format=json", *flags)

@@ -7,6 +7,13 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 """
 
 from ..cluster.legacy.resource import LegacyCluster
+from ..cluster.schema import ADVANCED, LEGACY
+from ..reimport import RenamedType
 from ..rule import Rule
 
-RULE = Rule(order=10, targets=(1, 2), conversions={"mongodbatlas_cluster": LegacyCluster})
+# For a cluster that was forgotten, by target 1 or by hand, and that no block imports.
+_FORGOTTEN = RenamedType(LEGACY, ADVANCED, "{project_id}-{name}")
+
+RULE = Rule(
+    order=10, targets=(1, 2), conversions={LEGACY: LegacyCluster}, finds=_FORGOTTEN.unfinished
+)
