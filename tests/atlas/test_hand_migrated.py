@@ -140,3 +140,12 @@ def test_the_iterator_of_a_dynamic_block_that_is_gone_is_an_error(migrate):
 
 def test_a_name_that_another_cluster_had_already_is_an_error(migrate):
     assert migrate({"a.tf": cluster(), "b.tf": cluster()}) == ({}, [("invalid-input", "b.tf", 1)])
+
+
+@pytest.mark.parametrize("regions", ["var.regions", "local.regions"])
+def test_a_key_that_the_code_reads_for_itself_is_not_dead(migrate, regions):
+    given = '[{ region_name = "EU_WEST_1", node_count = 3 }]'
+    declared = f'variable "regions" {{ default = {given} }}\nlocals {{ regions = {given} }}\n'
+    region = "merge(each, { electable_specs = { node_count = each.node_count } })"
+    specs = f"[{{ region_configs = [for each in {regions} : {region}] }}]"
+    assert migrate(declared + cluster(specs=specs)) == ({}, [])

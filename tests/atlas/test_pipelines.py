@@ -89,3 +89,10 @@ def test_an_example_may_call_its_module_by_the_name_in_the_registry(tree, run, t
     findings = run({f"{top}/main.tf": module, f"{top}/examples/basic/main.tf": example})
     assert [each for each in findings if each["severity"] != "note"] == []
     assert '"~> 2.0"' in tree.read(f"{top}/examples/basic/main.tf")
+
+
+def test_a_generated_constraint_that_admits_both_providers_is_named_at_its_source_too(run):
+    versions = VERSIONS.replace("~> 1.41", ">= 1.41")
+    files = {"db/main.tf": CLUSTER, "db/_versions.tf": GENERATED + versions}
+    findings = run(files | {"all.tm.hcl": GENERATOR % versions})
+    assert found(findings, "constraint-kept") == [("all.tm.hcl", 7)]

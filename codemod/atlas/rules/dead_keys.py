@@ -7,11 +7,12 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl.syntax import nodes
 from ...terraform.config.declarations import Declaration
-from ...terraform.config.literals import literal_string
+from ...terraform.config.literals import literal_string, step_key
 from ...terraform.config.refusal import INVALID_INPUT
 from ...terraform.config.scope import Reference, Scope, field_name, references, through_locals
 from ...terraform.readers.rewrite.draft import Draft
@@ -50,7 +51,7 @@ def _left_arguments(context: Context, draft: Draft) -> Iterator[Finding]:
         for cluster in module.all("resource"):
             if cluster.type == ADVANCED and not is_in_blocks(cluster):
                 is_converted = isinstance(draft.conversions.get(cluster), ClusterConversion)
-                yield from _Search(context, is_converted).in_cluster(cluster)
+                yield from _Search(cluster, context, is_converted).findings()
 
 
 def _left_iterators(value: nodes.Expression, scope: Scope) -> Iterator[Finding]:
@@ -70,13 +71,15 @@ def _is_declared(resource: Reference, scope: Scope) -> bool:
 
 
 class _Search:
-    def __init__(self, context: Context, is_converted: bool) -> None:
+    def __init__(self, cluster: Declaration, context: Context, is_converted: bool) -> None:
+        self._cluster = cluster
         self._evaluator, self._is_converted = context.evaluator, is_converted
         self._fields = fields_of(ADVANCED, TESTED_RELEASE[2])
         self._parents = {path[:-1] for path in self._fields}
         self._searched: set[tuple[nodes.Expression, Names]] = set()
 
-    def in_cluster(self, cluster: Declaration) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Finding]:
+        cluster = self._cluster
         for second in [each for each in cluster.definitions if not each.file.is_override][1:]:
             message = f"{cluster.address} is declared twice: rename the one that was converted"
             yield INVALID_INPUT.at(second.location, message)
@@ -106,7 +109,8 @@ class _Search:
             case nodes.Object():
                 for item in node.items:
                     if name := literal_string(item.key):
-                        yield from self._of_key((*at, name), scope.file.locate(item))
+                        if scope.owner or name not in self._names_read:
+                            yield from self._of_key((*at, name), scope.file.locate(item))
                         yield from self._in_value(item.value, scope, (*at, name))
             case nodes.Tuple():
                 parts = node.items
@@ -129,9 +133,20 @@ class _Search:
             known = known.each()
         for name in known.members:
             member = known.member(name)
-            if member.open or member.seen != {None}:
+            if (member.open or member.seen != {None}) and name not in self._names_read:
                 yield from self._of_key((*at, name), where)
                 yield from self._in_known(member, (*at, name), where)
+
+    @cached_property
+    def _names_read(self) -> set[str]:
+        """A local or a variable may hold such a key for the code to read, as in `region.nodes`."""
+        blocks = [each.block.body for each in self._cluster.definitions]
+        values = [each.value for body in blocks for each in body.attributes()]
+        values += [
+            each.value for found in self._cluster.module.locals.values() for _, each in found
+        ]
+        steps = (node for value in values for node in value.walk() if isinstance(node, nodes.Step))
+        return {key for key in map(step_key, steps) if isinstance(key, str)}
 
     def _of_key(self, path: Names, where: Location) -> Iterator[Finding]:
         is_mended = self._is_converted and path[-1] in _MENDED_BY_CONVERSION

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...findings import Finding, Kind, Location, Severity
@@ -16,8 +17,8 @@ GENERATED_BY_TERRAMATE = Kind(
     "generated-by-terramate",
     Severity.ERROR,
     "The change needs an edit in a file that Terramate generates from this line.",
-    'Make the change here: for provider 2.x, a constraint becomes "~> 2.0". Then run `terramate'
-    " generate`, and run again.",
+    'Make the change here, run `terramate generate`, and run again. A constraint becomes "~> 2.0".'
+    " To see what a resource becomes, rewrite a copy of the generated file without its first line.",
 )
 _SUFFIXES = (".tm.hcl", ".tm")
 
@@ -30,17 +31,18 @@ class TerramateSources:
         self._found: dict[Path, dict[Path, dict[Path, list[str]]]] = {}
 
     def traced(self, findings: list[Finding], modules: Sequence[Module]) -> list[Finding]:
-        """Moves each refusal to edit a generated file to the line that gives its text."""
+        """Moves each finding in a generated file to the line that gives its text."""
         own = (file for module in modules for file in module.files)
         generated = {file.path: file for file in own if isinstance(file.frozen, GeneratedBy)}
 
         def moved(finding: Finding) -> Finding:
             where = finding.location
-            if finding.kind is not FROZEN_FILE or where.path not in generated:
+            if where.path not in generated:
                 return finding
             line = generated[where.path].document.text.split("\n")[where.line - 1]
             origin = _origin(line, where.path.name, list(self._nearest_first(where.path.parent)))
-            return GENERATED_BY_TERRAMATE.at(origin or where, finding.message)
+            kind = GENERATED_BY_TERRAMATE if finding.kind is FROZEN_FILE else finding.kind
+            return replace(finding, kind=kind, location=origin or where)
 
         return list(map(moved, findings))
 
