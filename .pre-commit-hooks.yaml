@@ -4,7 +4,11 @@
   description: Fail if Terraform for MongoDB Atlas needs migrating. Writes nothing.
   entry: tf-migrate rewrite --check
   language: python
-  files: &terraform-files (^|/)[^./][^/]*\.((tf|tofu)(\.json)?|(tf|tofu)test\.hcl)$
+  files: &terraform-files >-
+    (?x)(^|/)(
+    [^./][^/]*\.(tf|tofu|tfvars|hcl|json|ya?ml|csv|tftpl)
+    |\.terraform\.lock\.hcl|\.tf-migrate\.toml
+    )$
   require_serial: true
 
 - id: tf-migrate

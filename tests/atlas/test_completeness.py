@@ -98,7 +98,7 @@ def uses(subject, old, new):
 
 def run(text, target):
     file = SourceFile(Path("/m/main.tf"), parse(PREAMBLE + text))
-    outcome = migrate([Module(Path("/m"), [file])], Options(target=target))
+    outcome = migrate([Module(Path("/m"), [file], is_root=True)], Options(target=target))
     said = Counter(f.message for f in outcome.findings if f.severity is not Severity.NOTE)
     return outcome.texts.get(file, text), said
 

@@ -4,6 +4,8 @@ import shutil
 import pytest
 import yaml
 
+from tf_migrate.workspace.files import SUFFIXES
+
 from .project import CHECKOUT, CLUSTER, MIGRATED_READER, commit_all, documented, lay_out, read, run
 
 HOOKS = yaml.safe_load(read(CHECKOUT / ".pre-commit-hooks.yaml"))
@@ -39,10 +41,20 @@ def test_given_one_file_both_hooks_work_on_its_module(repository, hook_repositor
 
 
 @pytest.mark.parametrize("hook", HOOKS, ids=lambda hook: hook["id"])
-def test_hooks_get_only_files_that_the_command_reads(hook):
-    wanted = ["a.tf", "x/a.tofu", "a.tf.json", "tests/a.tftest.hcl", "a.tofutest.hcl"]
-    others = ["a.tfvars", ".terraform.lock.hcl", "terragrunt.hcl", "a.tf.bak", "x/.a.tf", ".a.tf"]
+def test_hooks_get_every_kind_of_file_that_the_command_reads(hook, tree, cli):
+    wanted = [
+        f"db/a{suffix}" for suffix in (*SUFFIXES, ".tfvars", ".tfvars.json", ".yaml", ".tftpl")
+    ]
+    wanted += ["db/.terraform.lock.hcl", "db/vars/prod.tfvars", "root.hcl", ".tf-migrate.toml"]
+    others = ["a.tf.bak", "x/.a.tf", ".a.tf", "README.md", ".pre-commit-config.yaml"]
     assert [name for name in wanted + others if re.search(hook["files"], name)] == wanted
+
+    tree.write({"db/main.tf": CLUSTER, "dev/terragrunt.hcl": ""})
+    for name in wanted:
+        tree.write(
+            {name: "{}" if name.endswith(".json") else "version = 1" * name.endswith(".toml")}
+        )
+        assert "main.tf" in cli("rewrite", "--diff", name).out, name
 
 
 def test_the_documented_hook_exists():

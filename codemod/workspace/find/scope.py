@@ -17,6 +17,9 @@ from .stages import is_copy
 # The exclusion patterns in force in a folder.
 ExcludeAt = Callable[[Path], Sequence[str]]
 
+_SETTINGS = ".tf-migrate.toml"
+# The other files that a run reads: variables, locks, shared Terragrunt files, data and templates.
+_INPUTS = (".tfvars", ".hcl", ".json", ".yaml", ".yml", ".csv", ".tftpl", _SETTINGS)
 _COPIES = {
     ".terraform": Reason.INSTALLED,
     ".terragrunt-cache": Reason.INSTALLED,
@@ -63,9 +66,11 @@ class GivenPaths:
         for path in paths:
             if absolute(path) not in self.buffers:
                 _check(path)
-            if path.is_dir():
-                self.named.append(os.path.realpath(path))
+            if tree := path if path.is_dir() else _tree_configured_by(path):
+                self.named.append(os.path.realpath(tree))
                 self.trees += self.named[-1:] if search else []
+            elif path.name.endswith(_INPUTS) and not _is_configuration(path):
+                self.named.append(_reader_of(absolute(path)))
             else:
                 self.named.append(module_folder(absolute(path)))
         self._prefixes = tuple({os.path.join(folder, "") for folder in self.named})
@@ -142,8 +147,31 @@ def _check(path: Path) -> None:
         path.stat()
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    if not path.is_dir() and not path.name.endswith(files.SUFFIXES + files.TERRAGRUNT_FILES):
+    if not (path.is_dir() or _is_configuration(path) or path.name.endswith(_INPUTS)):
         raise UsageError(f"{path}: neither a folder nor a Terraform configuration file")
+
+
+def _is_configuration(file: Path) -> bool:
+    return file.name.endswith(files.SUFFIXES + files.TERRAGRUNT_FILES)
+
+
+def _tree_configured_by(file: Path) -> Path | None:
+    """The settings hold for every folder below, and so may a file that Terragrunt units share."""
+    is_shared = (
+        file.suffix == ".hcl" and file.name != files.LOCK_FILE and not _is_configuration(file)
+    )
+    has_units = is_shared and any(file.parent.rglob(files.TERRAGRUNT_FILES[0]))
+    return file.parent if has_units or file.name == _SETTINGS else None
+
+
+def _reader_of(file: str) -> str:
+    """The nearest module or unit above a file of values. Without one, the file's own folder."""
+    for folder in Path(file).parents:
+        if any(map(_is_configuration, folder.glob("*"))):
+            return str(folder)
+        if (folder / ".git").exists():
+            break
+    return os.path.dirname(file)
 
 
 def absolute(file: Path) -> str:
