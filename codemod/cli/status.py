@@ -94,7 +94,8 @@ def _remark(each: Standing) -> str:
     if each.root.is_reader:
         first_read, more = min(each.root.producers), len(each.root.producers) - 1
         return f"reads {local_path(first_read)}" + (f", and {more} more" if more else "")
-    return each.remark
+    ahead = "went ahead with --only" if each.root.is_ahead else ""
+    return "; ".join(filter(None, [ahead, each.remark]))
 
 
 def _closing(seen: Overview) -> tuple[str, ...]:
@@ -113,14 +114,17 @@ def _commands(seen: Overview, arguments: Namespace) -> tuple[str, ...]:
     standings = [each for each in seen.standings if not each.root.is_reader]
     stages = {each.stage for each in standings}
     given = flags.root_flags(arguments)
+    rewritten = [each for each in standings if each.stage is Stage.REWRITTEN]
+    # In a rollout, one stage is applied before the next is rewritten.
+    ahead = [each.root.path for each in rewritten if each.root.is_ahead]
     commands = []
-    if Stage.ON_1 in stages:
+    if Stage.ON_1 in stages and not ahead:
         states = flags.state_flags(arguments) or ["--pull-state"]
         commands.append(tf_migrate("rewrite", arguments.paths, *given, *states))
-    elif any(each.stage is Stage.REWRITTEN and not each.states for each in standings):
+    elif not all(each.states for each in rewritten):
         commands.append(tf_migrate("status", arguments.paths, *given, "--pull-state"))
     if stages & {Stage.ON_1, Stage.REWRITTEN}:
-        commands.append(tf_migrate("plan", arguments.paths, *given))
+        commands.append(tf_migrate("plan", ahead or arguments.paths, *given))
     if any(not each.reason_to_keep for each in seen.handovers):
         commands.append(tf_migrate("tidy", arguments.paths, *given, *flags.state_flags(arguments)))
     return tuple(commands)

@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..atlas.cluster.live import has_every_state
-from ..engine import Settings, rewrite
+from ..engine import Settings
 from ..engine.states import GivenState
 from ..findings import Finding
 from ..result import Result
 from ..terraform.dumps.state import State
 from .find import find_roots
 from .handovers import Handover, find_handovers
+from .pending import PendingRewrite
 from .processes import Progress
 from .root import DEFAULT_WORKSPACE, Root
 from .states import Pulled, pull
-from .status import PendingRewrite, Stage, Standing, standing, with_readers_following
+from .status import Stage, Standing, standing, with_readers_following
 
 
 class Overview(NamedTuple):
@@ -40,35 +41,20 @@ def overview(
     pulled, failures = pull(wanted, *pulling) if pulling else ({}, {})
     known = [each for root in found.roots for each in _known(root, pulled, root in failures)]
     states = [(root.folder, state) for each in pulled.values() for root, state in each]
-    result = rewrite(paths, settings, states=[*given, *states])
-    pending = PendingRewrite(result)
-    # For a root that went ahead, the way back from its copy is not work that is left.
-    ahead = {root.folder for root in found.roots if _is_ahead(root)}
-    own = (
-        rewrite(paths, settings, only=sorted(ahead), states=[*given, *states]) if ahead else result
-    )
-    pending_ahead = PendingRewrite(own)
+    pending = PendingRewrite(found.roots, paths, settings, [*given, *states])
     listed = Counter(root.folder for root in found.roots)
     standings = [
         Standing(root, Stage.BLOCKED, None, (), pending.obstacles(root) or found.findings)
         for root in found.unreadable
     ]
     for root, each in known:
-        left = pending_ahead if root.folder in ahead else pending
-        one = standing(root, each, left, settings.in_folder(root.folder).target)
+        one = standing(root, each, pending, settings.in_folder(root.folder).target)
         if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
             one = one._replace(stage=Stage.REWRITTEN, remark="not all of its states were given")
-        if root.folder in ahead and not one.remark:
-            one = one._replace(remark="went ahead with --only")
         standings.append(one)
     standings = list(with_readers_following(standings))
     handovers = find_handovers(found.groups, standings)
-    return Overview(standings, handovers, result, [*found.findings, *failures.values()])
-
-
-def _is_ahead(root: Root) -> bool:
-    entry = root.code[0].source.entry
-    return entry is not None and entry.is_ahead
+    return Overview(standings, handovers, pending.result, [*found.findings, *failures.values()])
 
 
 def _given(root: Root) -> list[State]:

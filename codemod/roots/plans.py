@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from ..engine import Settings, rewrite
+from ..engine import Settings
 from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..result import Change, FileChange, Result
@@ -20,11 +20,11 @@ from .findings import PLAN_FAILED, PLAN_OUTDATED, WORKSPACE_NOT_PLANNED
 from .given_plans import GivenPlan, assign_plans, mismatch
 from .inherited_flags import inherited_flags
 from .lock_files import atlas_version, read_lock
+from .pending import PendingRewrite
 from .processes import Job, Processes, Progress
 from .refusals import refuse_if_hosted, refuse_partial_plan
 from .root import Root, unlisted_workspaces
 from .saved_plans import discard_plans, save_plan
-from .status import PendingRewrite
 
 LOCK_UPGRADE = "provider-lock"
 # One edit can uncover the next, as a zone's size shows only once the zones are in order.
@@ -101,7 +101,8 @@ class Planning:
             self._record_lock(folder, before)
         if not self.is_interrupted and any(plan.is_safe for plan in self.plans):
             # Code that was never rewritten has an empty plan too, which proves nothing.
-            left = PendingRewrite(rewrite(self._choices.paths, self._choices.settings))
+            roots = [plan.root for plan in self.plans]
+            left = PendingRewrite(roots, self._choices.paths, self._choices.settings)
             for plan in self.plans:
                 plan.is_rewritten = left.is_done(plan.root)
         for plan in self.plans:

@@ -44,6 +44,11 @@ class Root:
         return bool(self.producers)
 
     @property
+    def is_ahead(self) -> bool:
+        """Whether `rewrite --only` has parted it from code that other roots still run."""
+        return any(module.source.entry and module.source.entry.is_ahead for module in self.code[:1])
+
+    @property
     def top(self) -> Declarations | None:
         """The module at which its state's addresses start. None if that is not installed."""
         source = self.code[0].source

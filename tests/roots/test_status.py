@@ -65,6 +65,16 @@ def test_a_reader_is_as_far_as_the_root_that_it_reads(two_roots, tree, cli):
         assert statuses(run)[-1] == ("app", "default", stage)
 
 
+def test_the_stages_of_a_rollout_come_one_after_the_other(two_roots, cli):
+    cli("rewrite", "--only", "test")
+    run = cli("status", "--state=test=old.json")
+    assert "prod  1         on 1.x\n" in run.out and run.out.endswith("\n  tf-migrate plan test\n")
+    assert "test  1         rewritten  went ahead with --only; not applied yet" in run.out
+    run = cli("status", "--state=test=new.json")
+    assert "applied  went ahead with --only" in run.out and "tf-migrate rewrite" in run.out
+    assert "can go" not in run.out
+
+
 def test_only_a_state_shows_that_a_rewrite_is_applied(two_roots, cli):
     cli("rewrite")
     assert stages(cli("status", "--format=json")) == ["rewritten", "rewritten"]
