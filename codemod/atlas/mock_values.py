@@ -14,7 +14,7 @@ from ..terraform.config.module import SourceFile
 from ..terraform.readers.flow.views import Pairs, Record, Single, Unreadable, View
 from ..terraform.readers.query.query import Read, find_reads
 from ..terraform.readers.rewrite.draft import Conversion, Draft
-from ..terraform.readers.rewrite.stand_ins import SAMPLE, Lost, StandIn, Steps, place_of
+from ..terraform.readers.rewrite.mock_literals import SAMPLE, Lost, MockLiteral, Steps, place_of
 from .cluster.reads.findings import TEST_VALUES
 from .cluster.schema import ADVANCED
 from .context import Context
@@ -39,13 +39,13 @@ class MockValues:
         self._file, self._context, self._in_blocks = file, context, context.syntax.in_blocks
         self._is_for_opentofu = context.uses_opentofu or ".tofutest" in file.path.suffixes
         self._first = conversions[0]
-        self._stand_in = StandIn(self._spelled)
+        self._literal = MockLiteral(self._spelled)
         self._taken = 0
 
     def take(self, values: Attribute | None, view: View | None = None) -> None:
         view = view or self._first.view
         if values and isinstance(values.value, Object):
-            self._stand_in.take(values.value, view, self._draft.editor(self._file))
+            self._literal.take(values.value, view, self._draft.editor(self._file))
             self._taken += 1
         elif values and view and self._reads:
             message = f"{values.name} is not written out, so it keeps the old shape"
@@ -53,7 +53,7 @@ class MockValues:
 
     def write(self, block: Block, values: Attribute | None, name: str) -> None:
         written = self.written()
-        if written is None or not (self._stand_in.is_changed or self._taken > bool(values)):
+        if written is None or not (self._literal.is_changed or self._taken > bool(values)):
             return
         if values is None:
             self.editor(block).append(block.body, code.join(f"{name} = ", written))
@@ -65,10 +65,10 @@ class MockValues:
         self._add_containers()
         if self._is_for_opentofu:
             self._complete_strings()
-        for lost in filter(self._matters, self._stand_in.lost):
+        for lost in filter(self._matters, self._literal.lost):
             finding = TEST_VALUES.at(self._at(lost.node), self._explained(lost))
             self._draft.report(self._first.declaration, finding)
-        return self._stand_in.written() if self._taken or self._stand_in.is_changed else None
+        return self._literal.written() if self._taken or self._literal.is_changed else None
 
     def editor(self, block: Block) -> Editor:
         editors = [
@@ -85,10 +85,10 @@ class MockValues:
     def _add_containers(self) -> None:
         """A mock made up the old string, but leaves the new map empty."""
         places = list(self._container_places())
-        value = next(filter(None, map(self._stand_in.get, places)), _MOCKED_CONTAINER)
+        value = next(filter(None, map(self._literal.get, places)), _MOCKED_CONTAINER)
         for steps in places:
-            if self._stand_in.get(steps) is None and self._stand_in.put(steps, value):
-                self._stand_in.is_changed = True
+            if self._literal.get(steps) is None and self._literal.put(steps, value):
+                self._literal.is_changed = True
 
     def _container_places(self) -> Iterator[Steps]:
         for conversion in self._conversions:
@@ -119,14 +119,14 @@ class MockValues:
 
     def _complete_strings(self) -> None:
         strings: Steps = ("connection_strings", 0) if self._in_blocks else ("connection_strings",)
-        if self._stand_in.is_changed and any(self._stand_in.get((*strings, n)) for n in _STRINGS):
+        if self._literal.is_changed and any(self._literal.get((*strings, n)) for n in _STRINGS):
             for name in _STRINGS:
-                self._stand_in.put((*strings, name), code.string(""))
-            self._stand_in.put((*strings, "private_endpoint"), code.tuple_of())
+                self._literal.put((*strings, name), code.string(""))
+            self._literal.put((*strings, "private_endpoint"), code.tuple_of())
 
     def _matters(self, lost: Lost) -> bool:
         names = tuple(step for step in lost.old if isinstance(step, str))
-        kept = self._stand_in.get(lost.new) if lost.new else None
+        kept = self._literal.get(lost.new) if lost.new else None
         # mongo_uri is the start of the standard connection string.
         start = literal_string(lost.node) if names == ("mongo_uri",) else None
         if kept and start and str(kept.name).partition("/?")[0] == start:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from ..hcl.syntax.nodes import Call
 from ..terraform.config.declarations import Declaration
+from ..terraform.readers.flow.functions import Trait, has_trait
 from ..terraform.readers.query.query import How, Read
 from .provider_schema import Fields
-
-_NEED_A_LIST = ("distinct", "one", "reverse", "setunion", "tolist", "toset")
-_NEED_KEYS = ("keys", "values")
 
 
 class _SchemaPlace(NamedTuple):
@@ -37,13 +35,13 @@ def shapes_at(read: Read, fields: Fields) -> set[str]:
 
 
 def _take(step: Read, value: _SchemaPlace, fields: Fields) -> Iterator[_SchemaPlace]:
-    function = step.node.name if isinstance(step.node, Call) else None
+    function = step.node.name if isinstance(step.node, Call) else ""
     is_by_position = step.access is How.POSITION or isinstance(step.key, int)
     if value.shape == "any":
         yield value
     elif value.shape in ("list", "set"):
         needs_order = step.access in (How.INDEX, How.POSITION)
-        needs_keys = step.access is How.NAME or function in _NEED_KEYS
+        needs_keys = step.access is How.NAME or has_trait(function, Trait.TAKES_KEYS)
         if not needs_keys and not (needs_order and value.shape == "set"):
             yield _SchemaPlace(value.names, "object") if _members(value, fields) else _ANYTHING
     elif value.shape == "map":
@@ -54,7 +52,11 @@ def _take(step: Read, value: _SchemaPlace, fields: Fields) -> Iterator[_SchemaPl
     elif value.shape == "object" and isinstance(step.key, str):
         if facts := fields.get(names := (*value.names, step.key)):
             yield _SchemaPlace(names, facts.shape)
-    elif value.shape == "object" and not is_by_position and function not in _NEED_A_LIST:
+    elif (
+        value.shape == "object"
+        and not is_by_position
+        and not has_trait(function, Trait.TAKES_ELEMENTS)
+    ):
         yield from _members(value, fields)
 
 

@@ -9,6 +9,7 @@ from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
 from ....terraform.config.declarations import Declaration
 from ....terraform.readers.flow.views import (
     Caveat,
+    ChangedValue,
     Leaving,
     Listed,
     OnlyIn,
@@ -16,7 +17,6 @@ from ....terraform.readers.flow.views import (
     Reading,
     Record,
     Single,
-    Traced,
     Unreadable,
     View,
     same,
@@ -52,7 +52,7 @@ _FILLED_IN = Caveat(
 )
 
 
-class ZoneId(Traced):
+class ZoneId(ChangedValue):
     """A zone's id, read where the id of a replication spec was."""
 
     def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:

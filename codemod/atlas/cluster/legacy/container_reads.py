@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
-from ....terraform.readers.flow.views import Caveat, Reading, Traced
+from ....terraform.readers.flow.views import Caveat, ChangedValue, Reading
 from ..reads.findings import CONTAINER_CHANGES
 from ..reads.shared_reads import as_local, first_region
 from ..topology import span_of
@@ -15,7 +15,7 @@ from .region_order import name_of, priority_of
 _PEERING = ("mongodbatlas_network_peering", ("container_id",))
 
 
-class _MaybeAnother(Traced):
+class _MaybeAnother(ChangedValue):
     """With several regions, the old id was that of the project's oldest container."""
 
     def __init__(self, is_likely: bool) -> None:

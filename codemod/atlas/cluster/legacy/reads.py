@@ -80,7 +80,7 @@ class _Cluster(Record):
 class _Regions(Listed):
     """regions_config was a set, so only a set of the same objects has its order."""
 
-    is_set = True
+    was_set = True
 
     def __init__(self, region: Record, is_single: bool, *, needs_order: bool = True) -> None:
         super().__init__(region, "region")
@@ -246,7 +246,7 @@ class LegacyReads(NamedTuple):
             zone = Zone({**reads, "id": zone_id}, ("zone_name",))
         order = None if self.is_data else _ZONE_ORDER
         zones = OneZone(zone) if self.has_one_zone else Zones(zone, order)
-        zones.is_set = not self.is_data
+        zones.was_set = not self.is_data
         return zones
 
 

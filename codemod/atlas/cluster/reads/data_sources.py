@@ -11,7 +11,7 @@ from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..schema import ADVANCED, LEGACY
 from .dialects import Ambiguity, Dialect
-from .evidence import MIGRATED, is_marked
+from .old_reads import MIGRATED, is_marked
 from .shared_reads import PER_SHARD
 from .stale_reads import StaleReads, old_view
 
@@ -52,7 +52,7 @@ class AdvancedDataSource(StaleReads):
                 editor.remove_item(definition.block.body, argument)
         super().edit(draft)
         if declaration in draft.changed and _keeps_constraint(self.context):
-            by_zone = any(each.usage.ambiguity is Ambiguity.ZONES for each in self.verdicts)
+            by_zone = any(each.usage.ambiguity is Ambiguity.ZONES for each in self.reads)
             is_by_shard = by_zone and declaration.argument(PER_SHARD)
             if is_by_shard or _looks_old(draft, declaration, self.context):
                 _mark(draft, declaration)
@@ -71,7 +71,7 @@ def _looks_old(draft: Draft, declaration: Declaration, context: Context) -> bool
     """A plain output reads like 1.x code, and so does `x.pinned_fcv[0]` without its index."""
     reads, escapes, _ = find_reads((context.outer or context).modules, [declaration])
     continued = {read.before for read in reads}
-    is_output_plainly = any(escape.node in draft.output_parts for escape in escapes)
+    is_output_plainly = any(escape.node in draft.plain_values for escape in escapes)
     return is_output_plainly or any(
         _is_first_block(read) for read in reads if read not in continued
     )
@@ -83,7 +83,7 @@ def _is_first_block(read: Read) -> bool:
 
 
 def _mark(draft: Draft, declaration: Declaration) -> None:
-    """A later run would see a 1.x constraint, and reads that fit it."""
+    """Without this comment, a later run would see a 1.x constraint and rewrite the reads again."""
     if not is_marked(declaration):
         definition = declaration.definitions[0]
         editor = draft.edit(declaration, definition.file, definition.location)

@@ -61,7 +61,7 @@ class AttributeUsage:
 
     @cached_property
     def dialects(self) -> frozenset[Dialect]:
-        """Those in which it is valid. A read that is valid in none is a typo, and says nothing."""
+        """The dialects in which it is valid. A read that fits none is a typo, and is left out."""
         each = (_dialects_of(read) for read in self.ends)
         return frozenset(Dialect).intersection(*filter(None, each))
 

@@ -13,6 +13,7 @@ from ....terraform.readers.flow.views import (
     EVERYTHING,
     KEPT,
     Caveat,
+    ChangedValue,
     Leaving,
     Listed,
     Mapper,
@@ -22,7 +23,6 @@ from ....terraform.readers.flow.views import (
     Reading,
     Record,
     Single,
-    Traced,
     gone,
     noted,
     restore,
@@ -44,7 +44,7 @@ _PRIVATE_LINKS = {
 }
 
 
-class EncodedId(Traced):
+class EncodedId(ChangedValue):
     """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
 
     def __init__(self, cluster: Code, more: Mapping[str, Code], has_secrets: bool) -> None:
@@ -126,7 +126,7 @@ class _ConnectionStrings(Record):
 
 
 class _OneObject(Single):
-    """It is always there, so its list is `[x]`."""
+    """A list that always held one object, so `[x]` rebuilds it."""
 
     def mapped(self, value: Code, read: Mapper) -> Code:
         listed = super().mapped(value, read)

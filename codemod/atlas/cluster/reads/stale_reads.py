@@ -17,7 +17,7 @@ from ..advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
 from ..legacy.reads import LegacyReads, shared_view
 from ..schema import ADVANCED, LEGACY
 from .dialects import Dialect
-from .evidence import former_names, read_evidence
+from .old_reads import former_names, old_reads
 from .shared_reads import UNCHANGED, list_of_clusters
 
 
@@ -30,22 +30,22 @@ class StaleReads(Conversion):
         self.summary = f"the readers of {declaration.address} suit provider 2.x"
         if context.syntax.in_blocks:
             self.summary = f"the readers of {declaration.address} suit its new type"
-        evidence = read_evidence(context)
-        self.verdicts = evidence.verdicts(declaration)
-        self.doubts = [verdict.doubt for verdict in self.verdicts if verdict.doubt]
+        reads = old_reads(context)
+        self.reads = reads.of(declaration)
+        self.doubts = [each.doubt for each in self.reads if each.doubt]
         self._zone_ids = [
             (escape, argument)
-            for escape in evidence.escapes(declaration)
+            for escape in reads.escapes(declaration)
             for argument in _copied_specs(escape)
             if not context.syntax.keeps_old_attributes
         ]
-        self.is_handed_on = evidence.is_handed_on_as_old(declaration)
-        self.is_typed_as_old = evidence.is_typed_as_old(declaration)
+        self.is_handed_on = reads.is_handed_on_as_old(declaration)
+        self.is_typed_as_old = reads.is_typed_as_old(declaration)
         self.view = self._by_read = _ViewByRead(self)
 
     @property
     def is_stale(self) -> bool:
-        has_old_reads = any(verdict.dialect for verdict in self.verdicts)
+        has_old_reads = any(each.dialect for each in self.reads)
         return has_old_reads or self.is_handed_on or self.is_typed_as_old or bool(self._zone_ids)
 
     def edit(self, draft: Draft) -> None:
@@ -63,36 +63,39 @@ class StaleReads(Conversion):
     def is_old_in(self, module: Declarations) -> bool:
         """The module of a migrated resource has been migrated with it."""
         is_home = module is self.declaration.module and self.declaration.keyword == "resource"
-        has_old_reads = any(each.dialect and each.usage.module is module for each in self.verdicts)
+        has_old_reads = any(each.dialect and each.usage.module is module for each in self.reads)
         is_old = has_old_reads or self.is_handed_on
         return is_old and not is_home and self._by_read.whole is not UNCHANGED
 
 
 class _ViewByRead(Record):
-    """Each read has the view of its own dialect. What is no read, such as a mock, is in blocks."""
+    """Gives each read the view of the dialect that it was written in.
+
+    A mock has no dialect of its own, so it is taken to be written for the blocks of provider 1.x.
+    """
 
     def __init__(self, conversion: StaleReads) -> None:
         declaration, context = conversion.declaration, conversion.context
-        stale = [each.dialect for each in conversion.verdicts if each.dialect]
+        stale = [each.dialect for each in conversion.reads if each.dialect]
         views = {each: old_view(declaration, each, context) for each in {Dialect.BLOCKS, *stale}}
         self._views: dict[Node, Record] = {
             usage.first.expression: views[dialect] if dialect else UNCHANGED
-            for usage, dialect, _ in conversion.verdicts
+            for usage, dialect, _ in conversion.reads
         }
-        new = {each.usage.module for each in conversion.verdicts if each.usage.is_new}
-        escapes = read_evidence(context).escapes(declaration)
+        new = {each.usage.module for each in conversion.reads if each.usage.is_new}
+        escapes = old_reads(context).escapes(declaration)
         if declaration.keyword == "resource":  # Its own module has been migrated with it.
             wholes = (each for each in escapes if not each.read and each.into is not Into.OUTPUT)
             new |= {each.scope.module for each in wholes} & {declaration.module}
         is_old = bool(stale) or conversion.is_handed_on
         oldest = next((each for each in Dialect if each in stale), Dialect.BLOCKS)
-        # The module that declares it hands it on whole, and so says nothing of its other readers.
+        # New reads in its own module do not show that readers in other modules are new too.
         is_typed = conversion.is_typed_as_old or (is_old and new <= {declaration.module})
         self._typed = views[oldest] if is_typed else UNCHANGED
         self.whole = views[oldest] if is_old and not new else UNCHANGED
         is_old_elsewhere = conversion.is_typed_as_old or any(
             each.dialect and each.usage.module is not declaration.module
-            for each in conversion.verdicts
+            for each in conversion.reads
         )
         leaving = (self._typed if is_old_elsewhere else self.whole).leaving
         super().__init__(views[Dialect.BLOCKS].reads, None, leaving)
@@ -106,7 +109,7 @@ class _ViewByRead(Record):
 
 
 class _RetiredAddress(Declaration):
-    """Stands for a mongodbatlas_cluster that an earlier run has replaced."""
+    """A made-up declaration, so that references to a replaced mongodbatlas_cluster resolve."""
 
     def __init__(self, successor: Declaration, name: str) -> None:
         super().__init__(successor.module, successor.definitions)
@@ -136,7 +139,7 @@ class RetiredReferences(Conversion):
 
 
 def stale_reads(declaration: Declaration, context: Context) -> Conversion | None:
-    if not read_evidence(context).is_in_target_syntax(declaration):
+    if not old_reads(context).is_in_target_syntax(declaration):
         return None
     conversion = StaleReads(declaration, context)
     is_needed = conversion.is_stale or conversion.doubts or has_old_mocks(conversion, context)
@@ -144,7 +147,7 @@ def stale_reads(declaration: Declaration, context: Context) -> Conversion | None
 
 
 def leftovers(context: Context) -> Iterator[Conversion]:
-    """For clusters that no rule is asked about: those of installed modules, and retired ones."""
+    """The stale reads of clusters in installed modules, and of clusters that were replaced."""
     for module in (each for each in context.modules if each.source.is_remote):
         yield from filter(None, (stale_reads(c, context) for c in module.all("resource", "data")))
     yield from _retired_references(context)
@@ -152,10 +155,10 @@ def leftovers(context: Context) -> Iterator[Conversion]:
 
 def _retired_references(context: Context) -> Iterator[Conversion]:
     mentions = _mentions(context)
-    evidence = read_evidence(context) if mentions else None
+    reads = old_reads(context) if mentions else None
     for module in context.modules:
         for successor in module.all("resource", "data"):
-            if not (evidence and evidence.is_in_target_syntax(successor)):
+            if not (reads and reads.is_in_target_syntax(successor)):
                 continue
             for name in former_names(successor) or [successor.name]:
                 retired = _RetiredAddress(successor, name)
@@ -179,7 +182,7 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
 
 
 def _mentions(context: Context) -> set[tuple[str, str]]:
-    """The old addresses in the text, other than history. A mock names a type alone."""
+    """Each old type and name in the text, outside `moved` and `removed`. A mock gives no name."""
     pattern = re.compile(rf'({LEGACY}(?<!\w{LEGACY})s?)(?:\.([\w-]+)|"\s*\{{)')
     history = {
         (definition.file, address.parts[0].end)

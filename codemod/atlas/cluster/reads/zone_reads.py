@@ -37,7 +37,7 @@ class Zone(Record):
 
 
 class _ZoneInList(Record):
-    """While the list is at hand: `specs[0].num_shards` becomes `length(specs)`."""
+    """A zone just taken from its list, so that `specs[0].num_shards` can become `length(specs)`."""
 
     def __init__(self, zone: Zone, **values: Code) -> None:
         reads = {name: _always(value) for name, value in values.items()}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Call, Expression, Node
 from ...config.scope import Scope
-from .functions import UNIFYING, result_of
+from .functions import Trait, function, has_trait
 from .mixing import Operand, is_nothing, members, one_of, side_by_side
 from .templates import template_of
 from .traces import (
@@ -17,7 +17,7 @@ from .traces import (
     changing,
     derived,
     inside,
-    is_set,
+    lies_in_set,
     selected,
     unique,
 )
@@ -26,7 +26,7 @@ _DEEPEST = 10  # Collections within collections. Each level may double the numbe
 
 
 class ExpressionFlow(ABC):
-    """Knows where values go. A subclass says which values, and what a read of one does."""
+    """Works out the traces of expressions. A subclass says where they start, and handles reads."""
 
     def __init__(self) -> None:
         self._traces: dict[object, Traces] = {}
@@ -55,7 +55,7 @@ class ExpressionFlow(ABC):
         return Operand(node, scope, self.visit(node, scope, guarded))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        """An argument, as the function takes it."""
+        """The traces of an argument, just before the function is applied to it."""
         return traces
 
     def tested(self, traces: Traces, node: Node, scope: Scope) -> None:
@@ -63,13 +63,13 @@ class ExpressionFlow(ABC):
         self.lose(traces, node, scope)
 
     def unified(self, traces: Traces, node: Node, scope: Scope) -> Traces:
-        """Values that Terraform converts to one type."""
+        """Terraform converts the values with these traces to one type."""
         return traces
 
     def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
         """The key of a loop over this collection. Over a set, that is the element."""
-        elements = selected(filter(is_set, collection), None)
-        if elements and not all(is_set(trace) or trace.is_derived for trace in collection):
+        elements = selected(filter(lies_in_set, collection), None)
+        if elements and not all(lies_in_set(trace) or trace.is_derived for trace in collection):
             elements += (Trace(OTHER, None),)
         return unique(elements + derived(trace for trace in collection if not trace.path))
 
@@ -98,7 +98,7 @@ class ExpressionFlow(ABC):
             return ()
         if template := template_of(call, scope):
             return unique(self.visit(*template, guarded) + derived(everything))
-        if call.expands and call.name not in ("coalesce", "concat", "merge", "setunion", "try"):
+        if call.expands and not has_trait(call.name, Trait.EXPANDS):
             return self._lost(everything, call, scope)
         if call.expands:
             elements = selected(self.looped(call.arguments[-1], scope, guarded), None)
@@ -111,9 +111,9 @@ class ExpressionFlow(ABC):
         arguments = [
             a._replace(traces=self.handed(a.traces, call, scope, guarded)) for a in arguments
         ]
-        for argument in arguments if call.name in UNIFYING else ():
+        for argument in arguments if has_trait(call.name, Trait.UNIFIES) else ():
             self.unified(selected(argument.traces, None), call, scope)
-        result = result_of(call.name, arguments)
+        result = function(call.name).result(arguments)
         if result is None:
             return self._lost(everything, call, scope)
         return self.unified(result, call, scope) if call.name == "coalesce" else result

@@ -25,7 +25,7 @@ from .traces import (
     unique,
 )
 
-# What hands values on, other than locals and variables. No other word starts a followed reference.
+# A reference that is followed starts with one of these, `local`, `var` or a converted type.
 _CARRIERS = ("module", "output", "run", "dependency")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
 _NAMED_VALUE = re.compile(r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?")
@@ -54,11 +54,11 @@ class Flow(ExpressionFlow):
         return selected(values.traces, name)
 
     def mocked(self, traces: Traces, holder: Declaration) -> Traces:
-        """The outputs of a module or of another root, for which a mock may stand in."""
+        """The traces of the outputs of a module or another root, which a test may mock."""
         return traces
 
     def places(self, module: Declarations) -> Iterator[Assignment]:
-        """Those of the blocks that may hold something, which most do not."""
+        """The arguments of a module, except in blocks whose text shows that they have no traces."""
 
         def may_hold(file: SourceFile, block: Block) -> bool:
             text = file.document.source(block)
@@ -75,7 +75,7 @@ class Flow(ExpressionFlow):
         return changing(self._index.narrowed(traces, map(step_key, steps))) if traces else ()
 
     def argument(self, owner: Declaration, name: str) -> Operand | None:
-        """The one in force: an override replaces what it overrides."""
+        """The value of an argument, from the last override that sets it."""
         found = owner.argument(name)
         return self.operand(found[1], Scope(owner.module, found[0], owner)) if found else None
 
@@ -117,7 +117,7 @@ class Flow(ExpressionFlow):
         if reference.binding:
             return self._bound(reference.binding, *reference.names)
         declaration = reference.declaration(scope)
-        # `places` goes by the same words, so it skips nothing that would be followed.
+        # `places` skips a block without these words, so nothing else may be followed.
         words = {reference.kind, declaration.type if declaration else ""}
         if reference.kind not in ("local", "var", "each") and self._words.isdisjoint(words):
             return ()
@@ -207,7 +207,7 @@ class Flow(ExpressionFlow):
         return self.mocked(tuple(t for holder in holders for t in inside(holder, traces)), reader)
 
     def _outputs(self, module: Declarations, steps: Sequence[Step]) -> Traces:
-        # Following only the output that is read keeps modules that feed each other apart.
+        # Two modules may read each other's outputs. Following only the one read avoids a cycle.
         if steps and isinstance(name := step_key(steps[0]), str):
             return (
                 inside(name, self.output(output)) if (output := module.find("output", name)) else ()

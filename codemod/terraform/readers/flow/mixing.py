@@ -1,4 +1,7 @@
-"""Where several values meet, those that do not change leave a trace too."""
+"""Traces for expressions that join several values, such as a conditional, a tuple or `merge`.
+
+A read of the result may meet any of them. So if one changes, those that do not get a trace too.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +20,7 @@ class Operand(NamedTuple):
 
 
 def side_by_side(operands: Sequence[Operand], other: View = OTHER) -> list[Traces]:
-    """The traces of each, now that it may be taken for one of the others."""
+    """The traces of each operand. If one changes, the rest get traces with the view `other`."""
     if not any(_is_followed(operand.traces) for operand in operands):
         return [operand.traces for operand in operands]
     return [
@@ -53,7 +56,7 @@ def is_nothing(node: Expression) -> bool:
 
 
 def of_unlike_types(traces: Traces) -> Traces:
-    """Those that change shape while something that may stand in their place does not."""
+    """The traces that change shape at a path where another value keeps its shape."""
     others = {trace.path for trace in traces if trace.view is OTHER and not trace.shadowed}
     return tuple(
         trace

@@ -49,7 +49,7 @@ class Assignment(NamedTuple):
 
     @property
     def keys(self) -> list[Index]:
-        """The steps such as `[each.key]`, which are expressions also where the rest is not."""
+        """Its index steps. In an address such as `a.b[each.key]`, only those are evaluated."""
         return [node for node in self.attribute.value.walk() if isinstance(node, Index)]
 
 
@@ -69,7 +69,7 @@ def places(
         blocks = [
             block
             for block in file.document.body.blocks()
-            # Such blocks take names from another block, or from another module.
+            # A test or an override can read a value that its own text does not name.
             if file.is_test or _is_merged(owners.get(block)) or may_hold(file, block)
         ]
         for block in blocks:

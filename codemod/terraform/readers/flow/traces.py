@@ -1,4 +1,8 @@
-"""Traces: where, inside a value, something lies whose shape is changing."""
+"""A trace says where a value holds something whose shape or value is changing.
+
+The value of `{ main = acme_db.main, old = var.old }` has two traces: one with the view of `acme_db`
+at the path `main`, and one with the view `OTHER` at the path `old`.
+"""
 
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -17,14 +21,14 @@ class Wildcard(Enum):
 
 Selector = str | int | Wildcard
 
-# The views of what may lie beside a changing value, or in its place.
-OTHER = View()  # Any value that does not change, and all that it holds.
-ELSEWHERE = View()  # Likewise, but never at the same time: what another caller gives, say.
-NULL = View()
+# These mark a value that does not change, where a read could meet it instead of one that does.
+OTHER = View()  # It is part of the same expression, so Terraform may convert both to one type.
+ELSEWHERE = View()  # It comes in another evaluation, such as from a module's other caller.
+NULL = View()  # It is null, so any read of it fails.
 
 
 class Site(NamedTuple):
-    """An expression that could be rebuilt in its old shape, and the attributes taken since."""
+    """Where a value can be rebuilt in its old shape, and the attributes read since then."""
 
     node: Node
     names: tuple[str, ...] = ()
@@ -36,19 +40,19 @@ class Trace(NamedTuple):
     path: tuple[Selector, ...] = ()  # From the outside in.
     site: Site | None = None
     shadowed: frozenset[str] = frozenset()  # Attributes that `merge` has replaced.
-    is_settled: bool = False  # Its code is in a form that any expression can take over.
+    is_carried: bool = False  # `View.carried` has been applied, so a list is a list again.
     is_derived: bool = False  # The value is computed from this one, and may be anything.
     state: Declaration | None = None  # The remote state that it came through.
     is_mocked: bool = False  # A mock, which has only some attributes, may stand in its place.
     is_empty: bool = False  # With NULL: it is `{}`, which has no attributes either.
 
     @property
-    def is_plain_value(self) -> bool:
-        return self.view.leaving is Leaving.TRACE
+    def is_changed_value(self) -> bool:
+        return self.view.leaving is Leaving.FOLLOW
 
     @property
     def is_reshaped(self) -> bool:
-        return self.source is not None and not self.is_plain_value
+        return self.source is not None and not self.is_changed_value
 
     @property
     def is_whole(self) -> bool:
@@ -57,7 +61,7 @@ class Trace(NamedTuple):
     @property
     def is_part(self) -> bool:
         """Whether it is a part of a resource, such as a list of blocks, in its new shape."""
-        is_bare = self.is_reshaped and not self.is_settled and not self.view.is_object
+        is_bare = self.is_reshaped and not self.is_carried and not self.view.is_object
         return self.view.leaving is Leaving.RESTORE or (is_bare and not self.is_whole)
 
 
@@ -69,12 +73,12 @@ def unique(traces: Iterable[Trace]) -> Traces:
 
 
 def changing(traces: Traces) -> Traces:
-    """None at all, where nothing in the value changes."""
+    """The traces, or none if they all stand for values that do not change."""
     return traces if any(trace.source for trace in traces) else ()
 
 
 def inside(selector: Selector, traces: Iterable[Trace]) -> Traces:
-    """The traces of a collection that holds such a value there."""
+    """The traces of a collection that holds, under `selector`, a value with these traces."""
     return tuple(trace._replace(path=(selector, *trace.path)) for trace in traces)
 
 
@@ -98,38 +102,40 @@ def may_be_same(one: Selector, other: Selector) -> bool:
 
 def derived(traces: Iterable[Trace]) -> Traces:
     """The traces of a value that is computed from another in some unknown way."""
-    return unique(t._replace(path=(), is_derived=True) for t in traces if t.is_plain_value)
+    return unique(t._replace(path=(), is_derived=True) for t in traces if t.is_changed_value)
 
 
-def is_list(trace: Trace) -> bool:
-    return bool(trace.path) and not isinstance(trace.path[0], str) and not is_map(trace)
+def lies_in_list(trace: Trace) -> bool:
+    return bool(trace.path) and not isinstance(trace.path[0], str) and not lies_in_map(trace)
 
 
-def is_map(trace: Trace) -> bool:
+def lies_in_map(trace: Trace) -> bool:
     return trace.path[:1] == (Wildcard.KEY,)
 
 
-def is_set(trace: Trace) -> bool:
+def lies_in_set(trace: Trace) -> bool:
     return trace.path[:1] == (Wildcard.MEMBER,)
 
 
 def reordered(traces: Iterable[Trace], selector: Wildcard = Wildcard.ITEM) -> Traces:
     """The traces of a collection whose elements may have changed position."""
-    return unique(t._replace(path=(selector, *t.path[1:])) if is_list(t) else t for t in traces)
+    return unique(
+        t._replace(path=(selector, *t.path[1:])) if lies_in_list(t) else t for t in traces
+    )
 
 
 def unnested(traces: Iterable[Trace]) -> Traces:
     """The traces of what lies below any number of lists."""
     result = []
     for trace in traces:
-        while is_list(trace):
+        while lies_in_list(trace):
             trace = trace._replace(path=trace.path[1:])
         result.append(trace)
     return unique(result)
 
 
 def unlisted(trace: Trace, was_set: bool = False) -> Trace:
-    """Spell out a view of a list as a path, which functions know how to follow."""
+    """The trace of a list becomes that of its elements, which functions know how to follow."""
     while isinstance(trace.view, Listed):
         selector, was_set = Wildcard.MEMBER if was_set else Wildcard.ITEM, False
         trace = trace._replace(view=trace.view.element, path=(*trace.path, selector))
@@ -145,7 +151,7 @@ class TraceIndex:
         self._indexes: dict[tuple[int, int], tuple[Traces, dict[str | None, Traces]]] = {}
 
     def narrowed(self, traces: Traces, keys: Iterable[str | int | None]) -> Traces:
-        """Without those that steps with these keys are about to pass over."""
+        """Leaves out traces that lie under other keys than these."""
         for depth, key in enumerate(keys):
             if key is None or len(traces) < self._LARGE:
                 break
@@ -158,7 +164,7 @@ class TraceIndex:
 
 def _by_key(traces: Traces, depth: int) -> dict[str | None, Traces]:
     if any(trace.is_reshaped and len(trace.path) <= depth for trace in traces):
-        return {None: traces}  # How that is read depends on all that may stand in its place.
+        return {None: traces}  # A read of that value must see every alternative to it.
     groups: dict[str | None, list[Trace]] = {None: []}
     for trace in traces:
         selector = trace.path[depth] if depth < len(trace.path) else Wildcard.KEY

@@ -1,4 +1,4 @@
-"""What the type of a variable keeps of the value that it is given."""
+"""What the `type` of a variable or an output keeps of the value that it is given."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ Converted = tuple[Trace, Expression | None]
 
 
 def converted(trace: Trace, declared: Expression) -> Iterator[Converted]:
-    """Where a trace lies afterwards, and the type that picks attributes from it, if one does."""
+    """The trace after conversion to a type, with the object or map type that it meets, if any."""
 
     def below(node: Expression, done: tuple[Selector, ...]) -> Iterator[Converted]:
         rest = trace.path[len(done) :]

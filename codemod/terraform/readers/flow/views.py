@@ -43,7 +43,7 @@ class Unreadable(Exception):
 
 
 class NoSuchAttribute(Unreadable):
-    """Neither did the old one."""
+    """The old shape did not hold it either, so the code was invalid before."""
 
 
 class Leaving(Enum):
@@ -52,7 +52,7 @@ class Leaving(Enum):
     WHOLE = auto()  # A resource: rebuild it at the last reference to it alone.
     RESTORE = auto()  # Rebuild the old shape where the value is read.
     PASS = auto()  # Its shape is the old one, but for details.
-    TRACE = auto()  # A plain value that has changed, followed through any expression.
+    FOLLOW = auto()  # A string or a number that has changed: follow it through any expression.
 
 
 class Caveat(NamedTuple):
@@ -76,13 +76,15 @@ def noted(value: Code, note: Note | None) -> Code:
 
 class View:
     leaving = Leaving.PASS
-    general: "View | None" = None  # One that also suits other values of this sort.
+    general: "View | None" = (
+        None  # A view that is right for every resource of the type, if this is not.
+    )
     is_regrouped = False  # A list whose old items now stand at other positions.
     is_object = False
-    is_set = False  # It was a set, so the key of a loop over it was the element.
+    was_set = False  # It was a set, so the key of a loop over it was the element.
 
     def at(self, node: Node) -> "View":
-        """The view for the expression that is about to take an attribute off the value."""
+        """The view for the read in `node`, as reads may be written for different versions."""
         return self
 
     def attribute(self, value: Code, name: str) -> Reading:
@@ -108,7 +110,10 @@ class View:
         return each(self.carried(value).code, None, read)
 
     def carried(self, value: Code) -> Reading:
-        """The value in a form that other expressions can take over."""
+        """The value as code that any expression can use like the old one, and the view it then has.
+
+        For a list that has become an object, that is `x[*]`.
+        """
         return Reading(value, self)
 
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
@@ -221,7 +226,7 @@ class Elements(View):
         result = self.mapped(value, lambda element: restore(element, names))
         # With fewer attributes, a set could take two elements for one.
         is_full = names is None or EVERYTHING in names
-        return code.call("toset", result) if self.is_set and is_full else result
+        return code.call("toset", result) if self.was_set and is_full else result
 
 
 class Listed(Elements):
@@ -310,10 +315,10 @@ class _UnorderedPairs(Pairs):
         return listed
 
 
-class Traced(View):
+class ChangedValue(View):
     """A value that differs from the old one. `exact` is the old one, for where that matters."""
 
-    leaving = Leaving.TRACE
+    leaving = Leaving.FOLLOW
 
     def __init__(self, exact: Code | None = None) -> None:
         self.exact = exact

@@ -29,7 +29,7 @@ class Into(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Read:
-    """One step into a resource. The key of an instance is none."""
+    """One step into a resource, such as `.name`. The `[0]` that picks an instance is not one."""
 
     declaration: Declaration
     before: "Read | None"

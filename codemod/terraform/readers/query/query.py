@@ -10,6 +10,7 @@ from ...config.declarations import Declaration, Declarations
 from ...config.literals import literal_integer, literal_string, step_key
 from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
+from ..flow.functions import Trait, has_trait
 from ..flow.places import Assignment, Role, has_unseen_readers
 from ..flow.traces import (
     NULL,
@@ -18,7 +19,7 @@ from ..flow.traces import (
     Traces,
     Wildcard,
     inside,
-    is_list,
+    lies_in_list,
     selected,
     unique,
     unnested,
@@ -30,26 +31,24 @@ from .found_reads import Escape, How, Into, Read
 __all__ = ["Escape", "Found", "How", "Into", "Read", "find_reads"]
 
 _VALUES = ("variable", "locals")
-_BY_POSITION = ("chunklist", "element", "matchkeys", "slice", "zipmap")
-_OPENING = {
-    **dict.fromkeys(("distinct", "length", "one", "reverse", "setproduct", "setunion"), How.LOOP),
-    **dict.fromkeys(("keys", "tolist", "toset", "values"), How.LOOP),
-    **dict.fromkeys(("concat", *_BY_POSITION), How.POSITION),
-    "flatten": How.FLATTEN,
+_ACCESS = {
+    Trait.TAKES_COLLECTION | Trait.TAKES_ELEMENTS | Trait.TAKES_KEYS: How.LOOP,
+    Trait.TAKES_LIST: How.POSITION,
+    Trait.FLATTENS: How.FLATTEN,
 }
 
 
 class Found(NamedTuple):
     reads: list[Read]
     escapes: list[Escape]
-    typed_as_lists: dict[Declaration, set[str]]  # Attributes, by the variables that take it whole.
+    typed_as_lists: dict[Declaration, set[str]]  # The attributes that a `type` wants as lists.
 
 
 Watchable = Declaration | tuple[Declarations, str]
 
 
 def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) -> Found:
-    """Of resources, data sources, variables, and locals by their module and name."""
+    """The reads of resources, data sources, variables, and locals, each given as (module, name)."""
     flow = _WatchingFlow(watched)
     for module in modules if flow.watched else ():
         for place in flow.places(module):
@@ -149,9 +148,10 @@ class _WatchingFlow(Flow):
         return self._take(traces, How.LOOP, None, node, _At(node, scope, guarded))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        if call.name in _BY_POSITION:
+        if has_trait(call.name, Trait.PICKS):
             self._pick(traces, call, scope)
-        if (how := _OPENING.get(call.name)) is None:
+        how = next((how for traits, how in _ACCESS.items() if has_trait(call.name, traits)), None)
+        if how is None:
             return traces
         key = literal_integer(call.arguments[-1]) if call.name == "element" else None
         traces = unnested(traces) if how is How.FLATTEN else traces
@@ -171,8 +171,8 @@ class _WatchingFlow(Flow):
             if isinstance(step, Splat):
                 for_each = covered(step, steps)
                 traces = self._take(traces, How.SPLAT, None, step, at)
-                lone = tuple(trace for trace in traces if not is_list(trace))
-                elements = lone + selected(filter(is_list, traces), None)
+                lone = tuple(trace for trace in traces if not lies_in_list(trace))
+                elements = lone + selected(filter(lies_in_list, traces), None)
                 traces = inside(Wildcard.ITEM, self._follow(elements, for_each, at))
                 steps = steps[len(for_each) :]
                 continue
@@ -184,7 +184,10 @@ class _WatchingFlow(Flow):
         return traces
 
     def _take(self, traces: Traces, how: How, key: str | int | None, node: Node, at: _At) -> Traces:
-        """Note a step into each watched value, which then counts as a collection of its results."""
+        """Record a step into each watched value.
+
+        The result is watched as the element of a list, so that the usual step then selects it.
+        """
         result = []
         is_shared = sum(trace.view is not NULL for trace in traces) > 1
         for trace in traces:

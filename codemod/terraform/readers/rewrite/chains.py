@@ -20,7 +20,7 @@ from ..flow.traces import (
     Wildcard,
     changing,
     inside,
-    is_list,
+    lies_in_list,
     selected,
     unique,
 )
@@ -138,7 +138,7 @@ class Chain(ReadEdit):
     def _through(
         self, value: Value, read: Callable[[Trace], Reading], key: str | int | None, plain: Code
     ) -> Value:
-        """One step, which is `plain` for a value that does not change."""
+        """Take one step with `read`. `plain` is its code for a value that does not change."""
         viewed = [trace for trace in value.viewed if key not in trace.shadowed]
         is_mixed = value.may_be_other_than(viewed)
         traces = list(selected(value.traces, key))
@@ -182,7 +182,7 @@ class Chain(ReadEdit):
 
         def read(traces: Callable[[View | None], Traces], element: Reading) -> Code:
             inner = self.follow(Value(element.code, traces(element.view)), for_each, step.end)
-            settled = self.settle(inner, step)
+            settled = self.carry(inner, step)
             found.extend(settled.traces or [Trace(OTHER, None)])
             return settled.code
 
@@ -191,11 +191,13 @@ class Chain(ReadEdit):
             self._sources.append(trace)
             results.append(trace.view.mapped(value.code, partial(read, partial(stepped, trace))))
         if not viewed or value.may_be_other_than(viewed):
-            rest = [t for t in value.traces if (t.path or not t.is_reshaped) and not is_list(t)]
+            rest = [
+                t for t in value.traces if (t.path or not t.is_reshaped) and not lies_in_list(t)
+            ]
             lone = [trace for trace in rest if trace.path or trace.view is not NULL]
-            elements = unique([*lone, *selected(filter(is_list, value.traces), None)])
+            elements = unique([*lone, *selected(filter(lies_in_list, value.traces), None)])
             is_lone = any(not trace.is_derived for trace in rest) or not any(
-                map(is_list, value.traces)
+                map(lies_in_list, value.traces)
             )
             results.append(each(value.code, None, partial(read, lambda _: elements), lone=is_lone))
         results = [result.splat() if result == value.code else result for result in results]
@@ -204,7 +206,7 @@ class Chain(ReadEdit):
 
 
 def _generalised(value: Value, name: str) -> Value:
-    """For one of several resources, whose own ways of reading an attribute differ."""
+    """If the value is one of several resources whose views disagree, use one that suits all."""
     views = {trace.view for trace in value.viewed}
     with suppress(Unreadable):
         if len(views) > 1 and len({view.attribute(value.code, name).code for view in views}) > 1:

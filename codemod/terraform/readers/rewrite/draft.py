@@ -29,7 +29,7 @@ class Conversion(ABC):
     dropped: Collection[Attribute] = ()  # Arguments that its edit deletes, whatever they read.
     # For an output that takes the new shape: the expressions whose value it holds as it is, and
     # what to write for each one that rebuilds an old shape.
-    parts: Collection[Node] = ()
+    plain_values: Collection[Node] = ()
     unbuilt: Mapping[Node, tuple[Code, Traces]] = {}
 
     def __init__(self, declaration: Declaration) -> None:
@@ -63,7 +63,7 @@ class Draft:
         self.findings: dict[Declaration, list[Finding]] = {}
         self.changed: set[Declaration] = set()
         self.settled_arguments: set[Location] = set()  # Old arguments that have been dealt with.
-        self.output_parts = {node for each in conversions.values() for node in each.parts}
+        self.plain_values = {node for each in conversions.values() for node in each.plain_values}
         self.unbuilt = {n: new for each in conversions.values() for n, new in each.unbuilt.items()}
         self.readers: dict[Definition, MemberReader] = {}
         for declaration in conversions:
@@ -75,7 +75,7 @@ class Draft:
     def layers(
         self, declaration: Declaration, *as_blocks: str
     ) -> Iterator[tuple[Definition, list[Member], list[Member]]]:
-        """Each block of a declaration, with its own members and with all that are then in force."""
+        """Each block of a declaration, with its own members, and all that apply up to there."""
         in_force: list[Member] = []
         for definition in declaration.definitions:
             own = self.readers[definition].members(*as_blocks)
@@ -111,7 +111,7 @@ class Draft:
 
 
 def _add(findings: list[Finding], finding: Finding) -> None:
-    """The same words twice on one line are one finding."""
+    """Unless the same message is there already for the same line."""
     here = finding.location
     alike = (each for each in findings if each.message == finding.message)
     if not any(

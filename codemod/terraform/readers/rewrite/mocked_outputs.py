@@ -1,4 +1,4 @@
-"""Literals that stand in for outputs, such as `mock_outputs`, and must change shape with them."""
+"""Mocks of outputs, such as `mock_outputs`, which must change shape with those outputs."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from ..flow.mixing import is_nothing, members
 from ..flow.places import module_under_test
 from ..flow.traces import ELSEWHERE, Selector, Trace, Traces, may_be_same, unique
 from .draft import Draft
-from .stand_ins import reshaped
+from .mock_literals import reshaped
 
 
 class _Mock(NamedTuple):
     file: SourceFile
     value: Expression
-    path: tuple[Selector, ...] = ()  # What it stands for, within the module call or data source.
+    path: tuple[Selector, ...] = ()  # Which part of the module call or data source it mocks.
 
 
 class MockedOutputs:

@@ -14,6 +14,7 @@ from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Comment, Expression, Node
 from ...config.declarations import Declaration, Declarations
 from ...config.scope import Scope, local_value, references, resolve
+from ..flow.functions import Trait, has_trait
 from ..flow.traces import NULL, OTHER, Trace, Traces, Wildcard, inside
 from ..flow.views import Reading, says_kept
 from .draft import Conversion, Draft
@@ -21,20 +22,17 @@ from .draft import Conversion, Draft
 # The value in its new shape and its view, if this is the code of a rebuild.
 Unbuild = Callable[[Code], Reading | None]
 
-# The result of each holds its arguments, or parts of them, with the types that they had.
-_HANDING_ON = ("merge", "nonsensitive", "one", "sensitive", "try", "values", "zipmap")
-
 
 class PlainOutput(Conversion):
     def __init__(self, output: Declaration, unbuild: Unbuild) -> None:
         super().__init__(output)
         self.summary = f"{output.address} has the shape that the new provider gives"
-        self.parts: set[Node] = set()
+        self.plain_values: set[Node] = set()
         self.unbuilt: dict[Node, tuple[Code, Traces]] = {}
         self._unbuild = unbuild
         if found := output.argument("value"):
             scope = Scope(output.module, found[0], output)
-            self._search(found[1], scope, is_part=not output.argument("type"))
+            self._search(found[1], scope, is_held=not output.argument("type"))
 
     def edit(self, draft: Draft) -> None:
         """The flow has replaced the rebuilds. This removes their comments and their locals."""
@@ -47,25 +45,26 @@ class PlainOutput(Conversion):
                     draft.editor(file).discard(comment)
         _remove_locals(draft, self.declaration)
 
-    def _search(self, node: Node, scope: Scope, is_part: bool) -> None:
-        pending = [(node, scope, is_part)]
+    def _search(self, node: Node, scope: Scope, is_held: bool) -> None:
+        """`is_held` says that the output holds the value of the node as it is."""
+        pending = [(node, scope, is_held)]
         seen: set[tuple[Node, bool]] = set()
         while pending:
-            node, scope, is_part = pending.pop()
-            if (node, is_part) in seen:
+            node, scope, is_held = pending.pop()
+            if (node, is_held) in seen:
                 continue
-            seen.add((node, is_part))
-            self.parts.update([node] if is_part else [])
+            seen.add((node, is_held))
+            self.plain_values.update([node] if is_held else [])
             found = self._plain(node, scope) if isinstance(node, Expression) else None
-            if found and (is_part or all(trace.is_plain_value for trace in found[1])):
-                # No step follows a part, so a splat there needs no parentheses.
-                plain = replace(found[0], precedence=Precedence.TERM) if is_part else found[0]
+            if found and (is_held or all(trace.is_changed_value for trace in found[1])):
+                # No step follows such a value, so a splat there needs no parentheses.
+                plain = replace(found[0], precedence=Precedence.TERM) if is_held else found[0]
                 self.unbuilt[node] = plain, found[1]
             elif (name := _local_named(node, scope)) and (value := local_value(scope.module, name)):
-                pending.append((*value, is_part))
+                pending.append((*value, is_held))
             else:
                 inner = scope.inside_for(node) if isinstance(node, nodes.For) else scope
-                pending += [(c, inner, is_part and _hands_on(node, c)) for c in node.children()]
+                pending += [(c, inner, is_held and _hands_on(node, c)) for c in node.children()]
 
     def _plain(self, node: Expression, scope: Scope) -> tuple[Code, Traces] | None:
         quote = Editor(scope.file.document).quote
@@ -77,7 +76,7 @@ class PlainOutput(Conversion):
             return self._plain_unless_null(node, scope)
         if reading := self._unbuild(quote(node)):
             trace = Trace(reading.view or OTHER, self.declaration)
-            return reading.code, (trace._replace(is_settled=trace.is_plain_value),)
+            return reading.code, (trace._replace(is_carried=trace.is_changed_value),)
         is_loop = isinstance(node, nodes.For) and not node.condition and not node.grouping
         return (
             self._plain_elements(node, scope) if isinstance(node, nodes.For) and is_loop else None
@@ -122,7 +121,7 @@ def _hands_on(node: Node, child: Node) -> bool:
             return child is node.value
         case nodes.Conditional():
             return child is not node.condition and (_is_null(node.then) or _is_null(node.otherwise))
-    return isinstance(node, nodes.Call) and node.name in _HANDING_ON
+    return isinstance(node, nodes.Call) and has_trait(node.name, Trait.HANDS_ON)
 
 
 def _is_null(node: Node) -> bool:

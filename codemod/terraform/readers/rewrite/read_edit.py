@@ -1,4 +1,4 @@
-"""The edit of one expression: how it hands its value on, or why it cannot."""
+"""Writes the new code for one read, or refuses the conversion that it belongs to."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Value(NamedTuple):
         return [trace for trace in self.traces if not trace.path and trace.is_reshaped]
 
     def may_be_other_than(self, traces: Sequence[Trace]) -> bool:
-        """If so, code must go on reading it as it did."""
+        """Whether the value may be something that has none of these traces, and is not null."""
         return sum(t.view is not NULL and not t.is_derived for t in self.traces) > len(traces)
 
 
@@ -36,16 +36,16 @@ class ReadEdit:
         self._module = scope.module
         self._sources: list[Trace] = []
 
-    def settle(self, value: Value, at: Node) -> Value:
-        """Bring the value into a form that the expression around it can take over."""
+    def carry(self, value: Value, at: Node) -> Value:
+        """Fit the code to the expression around it: by `View.carried`, or by a rebuild if due."""
         self._sources += value.traces
-        fresh = [t for t in value.traces if t.source and not t.path and not t.is_settled]
+        fresh = [t for t in value.traces if t.source and not t.path and not t.is_carried]
         if not fresh:
             return value
-        traces = [t for t in value.traces if not t.source or t.path or t.is_settled]
+        traces = [t for t in value.traces if not t.source or t.path or t.is_carried]
         is_mixed = value.may_be_other_than(fresh)
         is_list_or_map = all(trace.is_part and not trace.view.is_object for trace in fresh)
-        if is_list_or_map and not is_mixed and self._node in self._draft.output_parts:
+        if is_list_or_map and not is_mixed and self._node in self._draft.plain_values:
             return value
         # A whole resource gets its site later, where it meets other values.
         is_site = not is_mixed and not any(trace.is_whole or trace.is_mocked for trace in fresh)
@@ -63,13 +63,13 @@ class ReadEdit:
                 continue
             results.append(result)
             for now in stepped(trace._replace(site=Site(at)) if is_site else trace, view):
-                traces.append(unlisted(now._replace(is_settled=True), trace.view.is_set))
+                traces.append(unlisted(now._replace(is_carried=True), trace.view.was_set))
             if view is None:
                 self._sites.need([trace])
         return Value(self._agreed(fresh, results or [value.code]), unique(traces))
 
     def finish(self, value: Value) -> Traces:
-        value = self.settle(value, self._node)
+        value = self.carry(value, self._node)
         self.write(value)
         return value.traces
 
@@ -98,7 +98,7 @@ class ReadEdit:
             editor.replace(self._node, value.code.without_notes())
 
     def give_up(self, traces: Sequence[Trace], problem: Unreadable) -> None:
-        """These cannot be read in their new shape here, so they are rebuilt before they arrive."""
+        """These cannot be read here. Have them rebuilt at their sites, or refuse if none."""
         self._sites.restore(traces)
         self.refuse([trace for trace in traces if not trace.site], problem)
 
@@ -122,4 +122,4 @@ class ReadEdit:
 
 def stepped(trace: Trace, view: View | None) -> Traces:
     """What a trace has become after a step."""
-    return (trace._replace(view=view, shadowed=frozenset(), is_settled=False),) if view else ()
+    return (trace._replace(view=view, shadowed=frozenset(), is_carried=False),) if view else ()

@@ -13,10 +13,10 @@ from ..flow.traces import NULL, Selector, Trace, Traces, Wildcard, unique
 from ..flow.views import (
     EVERYTHING,
     KEPT,
+    ChangedValue,
     Leaving,
     Names,
     Record,
-    Traced,
     Unreadable,
     View,
     each,
@@ -27,7 +27,7 @@ _SAMPLE = code.variable("_")
 
 
 def common_view(traces: Traces) -> View | None:
-    """The view of a value that is one kind of thing, or lists and maps of nothing else."""
+    """The view that can rebuild all of a value, if that is a resource or a collection of them."""
     held = [trace for trace in traces if trace.view is not NULL and not trace.is_derived]
     if not held or not all(trace.is_reshaped for trace in held):
         return None
@@ -76,12 +76,12 @@ def differs(view: View, names: Names) -> bool:
 
 
 def still_changed(traces: Traces, names: Names) -> Traces:
-    """The traces after a rebuild: those of the plain values whose old value is lost.
+    """The traces that a rebuild leaves: those of strings and numbers whose old value is lost.
 
-    A resource that is rebuilt in full has a finding that covers them.
+    A resource that is rebuilt in full leaves none, since `incomplete-rebuild` names them.
     """
     return unique(
-        Trace(view, trace.source, trace.path + path, is_settled=True, state=trace.state)
+        Trace(view, trace.source, trace.path + path, is_carried=True, state=trace.state)
         for trace in traces
         if trace.source and not trace.is_derived and not (trace.is_whole and EVERYTHING in names)
         for path, view in _lost(trace.view, names)
@@ -89,7 +89,7 @@ def still_changed(traces: Traces, names: Names) -> Traces:
 
 
 def _lost(view: View | None, names: Names) -> Iterator[tuple[tuple[Selector, ...], View]]:
-    if isinstance(view, Traced):
+    if isinstance(view, ChangedValue):
         yield from [((), view)] if view.exact is None else []
     elif isinstance(view, Record):
         for name in (name for name in view.reads if name in names or EVERYTHING in names):

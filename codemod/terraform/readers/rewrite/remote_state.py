@@ -1,4 +1,4 @@
-"""What must be said, or kept as it is, where one root reads the outputs of another."""
+"""The warning for a root whose reads change together with the outputs of another root."""
 
 import os
 from collections.abc import Iterable
@@ -19,8 +19,10 @@ APPLY_ORDER = Kind(
 
 
 def report_order(draft: Draft, traces: Iterable[Trace]) -> None:
-    """For traces whose reader has been edited."""
-    changed = (trace for trace in traces if trace.is_whole or trace.is_part or trace.is_plain_value)
+    """To be called for the traces of a read that has been edited."""
+    changed = (
+        trace for trace in traces if trace.is_whole or trace.is_part or trace.is_changed_value
+    )
     for source, reader in dict.fromkeys((trace.source, trace.state) for trace in changed):
         if source and reader:
             message = f"apply {_roots_read_by(reader)} before this is planned"

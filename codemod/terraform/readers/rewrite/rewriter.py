@@ -1,4 +1,4 @@
-"""Finds every place in a group of modules that reads a converted resource, and sees it through."""
+"""Finds every place in a group of modules that reads a converted resource, and rewrites it."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,8 @@ from ...config.literals import literal_string
 from ...config.refusal import INVALID_INPUT, UNSUPPORTED_READ
 from ...config.scope import Scope, references
 from ..flow.places import Assignment, Role, has_unseen_readers
-from ..flow.traces import ELSEWHERE, OTHER, Traces, is_set
-from ..flow.views import Traced, Unreadable
+from ..flow.traces import ELSEWHERE, OTHER, Traces, lies_in_set
+from ..flow.views import ChangedValue, Unreadable
 from .chains import Chain
 from .draft import Draft
 from .read_edit import ReadEdit, Value
@@ -82,7 +82,7 @@ class Readers:
         traces = flow.output(output)
         kept = () if output in conversions else traces
         # A plain output holds a part in its new shape only where it hands it on as it is.
-        plain = self._draft.output_parts if output in conversions else ()
+        plain = self._draft.plain_values if output in conversions else ()
         flow.keep_parts(
             tuple(t for t in traces if t.is_part and t.site and t.site.node not in plain)
         )
@@ -94,18 +94,22 @@ class Readers:
         self._arrive(traces, place)
 
     def _keep_values(self, traces: Traces, place: Assignment) -> None:
-        """A changed value whose old one can be worked out is the old one where it was read."""
-        kept = [trace for trace in traces if isinstance(trace.view, Traced) and trace.view.exact]
+        """Have a changed value, such as an id, replaced by the old one where that can be built."""
+        kept = [
+            trace for trace in traces if isinstance(trace.view, ChangedValue) and trace.view.exact
+        ]
         edit = ReadEdit(self._draft, place.attribute.value, place.scope)
-        edit.give_up(kept, Unreadable("its value changes, and a mock stands in for the old one"))
+        edit.give_up(kept, Unreadable("its value changes, and a mock gives the old one"))
 
     def _arrive(self, traces: Traces, place: Assignment) -> None:
         """A changed value reaches an argument or an output."""
         attribute, scope, path, _ = place
         for trace in traces:
-            if trace.source is None or not isinstance(trace.view, Traced):
+            if trace.source is None or not isinstance(trace.view, ChangedValue):
                 continue
-            if path[-1] == "for_each" and ("dynamic" in path or (trace.path and not is_set(trace))):
+            if path[-1] == "for_each" and (
+                "dynamic" in path or (trace.path and not lies_in_set(trace))
+            ):
                 continue  # It names no instance, and arrives through the loop's variable if at all.
             where, caveat = scope.file.locate(attribute), trace.view.caveat_elsewhere()
             argument = scope.owner.type if scope.owner else "", path[1:]
@@ -168,7 +172,7 @@ class Readers:
         self._draft.refuse(found, UNSUPPORTED_READ.at(scope.file.locate(node), message))
 
     def _holds_more(self, resource: Declaration, value: Value) -> bool:
-        """A list that a new type regroups also takes in arguments that stood beside it."""
+        """Whether this is a list of blocks into which the new type has moved other arguments."""
         conversion = self._draft.conversions.get(resource)
         is_regrouped = any(trace.view.is_regrouped for trace in value.traces)
         return conversion is not None and conversion.is_renamed and is_regrouped

@@ -11,9 +11,9 @@ from ...config.literals import literal_integer, literal_string
 from ...config.refusal import UNSUPPORTED_READ
 from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
-from ..flow.functions import COMPARING, IGNORING_ORDER
+from ..flow.functions import Trait, has_trait
 from ..flow.mixing import Operand, of_unlike_types
-from ..flow.traces import Site, Trace, Traces, changing, derived, is_set, selected, unique
+from ..flow.traces import Site, Trace, Traces, changing, derived, lies_in_set, selected, unique
 from ..flow.variable_types import converted, names_of
 from ..flow.views import EVERYTHING, Names, NullWhenEmpty, Unreadable
 from .chains import Chain
@@ -56,7 +56,7 @@ class RewritingFlow(Flow):
 
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
-        if call.name in IGNORING_ORDER and call.arguments:
+        if has_trait(call.name, Trait.IGNORES_ORDER) and call.arguments:
             self._free_levels.update(_order_free(call.arguments[0]))
         value = self._shortcut(call, scope, chain, guarded)
         return chain.finish(value) if value else super().call(call, scope, guarded)
@@ -72,7 +72,7 @@ class RewritingFlow(Flow):
             self.lose(tuple(value.viewed), call, scope)
             return selected(traces, None)
         chain = Chain(self.draft, call, scope, guarded=bool(default))
-        found = chain.settle(chain.attribute(value, name), call)
+        found = chain.carry(chain.attribute(value, name), call)
         if found.code != value.code.attr(name):
             fallback = [editor.quote(node) for node in default]
             # A resource has every attribute, and `lookup` fails on null whatever its default.
@@ -99,8 +99,8 @@ class RewritingFlow(Flow):
         return traces
 
     def keys(self, collection: Traces, node: Expression, scope: Scope) -> Traces:
-        # Such a set is a list now, unless it is rebuilt.
-        self.keep_parts(tuple(filter(is_set, collection)))
+        # The key of a set is its element. A set that has become a list would give positions.
+        self.keep_parts(tuple(filter(lies_in_set, collection)))
         return super().keys(collection, node, scope)
 
     def operand(self, node: Expression, scope: Scope, guarded: bool = False) -> Operand:
@@ -110,12 +110,12 @@ class RewritingFlow(Flow):
         return Operand(node, scope, self._entered.get(node, ()))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        if call.name in COMPARING:
+        if has_trait(call.name, Trait.COMPARES):
             self.draft.sites.need(traces)
         return traces
 
     def tested(self, traces: Traces, node: Node, scope: Scope) -> None:
-        """What a collection holds makes no difference to that."""
+        """A comparison with null or `[]` gives the same result for either shape of the elements."""
 
     def unified(self, traces: Traces, node: Node, scope: Scope) -> Traces:
         unlike = of_unlike_types(traces)
@@ -138,7 +138,7 @@ class RewritingFlow(Flow):
         self.draft.sites.restore(trace for trace in traces if trace.is_part)
 
     def typed(self, traces: Traces, holder: Declaration) -> Traces:
-        """A type picks attributes by their old names, so it is handed just those."""
+        """An object type names old attributes, so the value is rebuilt with just those."""
         declared, kept = holder.argument("type"), []
         for given in traces:
             for trace, picking in converted(given, declared[1]) if declared else [(given, None)]:
@@ -238,7 +238,7 @@ class RewritingFlow(Flow):
         return take(value) if value else None
 
     def _list(self, node: Expression, scope: Scope, chain: Chain, guarded: bool) -> Value | None:
-        """A view of a list that is about to be indexed, which `tolist` then adds nothing to."""
+        """A reference to an old list, read but not yet written. A `tolist` around it is dropped."""
         match node:
             case Call(name="tolist", arguments=[nodes.Traversal() as inner]):
                 node = inner
@@ -280,7 +280,7 @@ def _flattened(chain: Chain, loop: nodes.For, scope: Scope, listed: Value) -> Va
     if not found.viewed or not isinstance(found.viewed[0].view, NullWhenEmpty):
         return None
     if scope.owner and scope.owner.keyword == "output":  # A plan would show a tuple become a list.
-        return Value(code.call("flatten", chain.settle(found, loop).code), ())
+        return Value(code.call("flatten", chain.carry(found, loop).code), ())
     return found
 
 

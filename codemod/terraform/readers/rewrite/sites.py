@@ -1,4 +1,8 @@
-"""The places where a value is rebuilt in its old shape, because of what happens to it later."""
+"""A site is an expression at which a value can be rebuilt in its old shape.
+
+Whether it has to be, and with which attributes, shows only at its readers. So each pass over the
+code rebuilds what earlier passes asked for, and collects what its own readers ask for.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -13,8 +17,6 @@ Restored = Mapping[Node, frozenset[NamePath]]
 
 
 class Sites:
-    """One pass rebuilds what earlier ones decided, and notes what more its readers need."""
-
     def __init__(self, restored: Restored) -> None:
         self._restored = restored
         self._needed: dict[Node, set[NamePath]] = defaultdict(set)
@@ -24,7 +26,7 @@ class Sites:
             self._needed[node] |= paths
 
     def open(self, node: Node, traces: Iterable[Trace]) -> Names | None:
-        """Make a site of a node that has these traces. The answer is what to rebuild there."""
+        """Record that these traces pass a site. Returns the attributes to rebuild there, if any."""
         self._supplies += [(trace.site, node) for trace in traces if trace.site]
         return _tree(self._restored[node]) if node in self._restored else None
 
@@ -38,7 +40,7 @@ class Sites:
         self._chosen.update(trace.site.node for trace in traces if trace.site)
 
     def wanted(self) -> Restored:
-        """Never less than was given, so that the passes come to an end."""
+        """What the next pass must rebuild. It only ever grows, so the passes come to an end."""
         for site, node in reversed(self._supplies if self._chosen else ()):
             self._needed[site.node].update([site.names + path for path in self._needed[node]])
         return {node: frozenset(self._needed[node]) for node in self._chosen}

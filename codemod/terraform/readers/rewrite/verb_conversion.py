@@ -38,7 +38,7 @@ class Setting(NamedTuple):
         return self.definition.file.locate(self.item)
 
     def editor(self) -> Editor:
-        """Asking for it says that the setting has been dealt with."""
+        """Also records that the setting has been dealt with, so that no other rule reports it."""
         self.draft.settled_arguments.add(self.location)
         return self.draft.edit(self.declaration, self.definition.file, self.location)
 

@@ -1,4 +1,4 @@
-"""Literals that stand in for a resource, as in a mock, moved to where a view now reads them.
+"""Moves the values in the mock of a resource to where its view now reads them.
 
 If `x.url` is now read as `x.links.main`, `{ url = "a" }` becomes `{ links = { main = "a" } }`.
 """
@@ -39,7 +39,7 @@ class _MockedValue:
     opening: tuple[Comment, ...] = ()
 
 
-class StandIn:
+class MockLiteral:
     """`spelled` turns the steps of a read into those of the literal, or None if it has none."""
 
     def __init__(self, spelled: Callable[[Steps], Steps | None] = lambda steps: steps) -> None:
@@ -156,11 +156,11 @@ def reshaped(view: View, node: Expression, editor: Editor) -> Code | None:
     """An object literal in its new shape, or None if some of it has no place there."""
     if not isinstance(node, Object) or not _has_plain_keys(node):
         return None
-    stand_in = StandIn()
-    stand_in.take(node, view, editor)
-    if stand_in.lost:
+    literal = MockLiteral()
+    literal.take(node, view, editor)
+    if literal.lost:
         return None
-    return stand_in.written() if stand_in.is_changed else editor.quote(node)
+    return literal.written() if literal.is_changed else editor.quote(node)
 
 
 def place_of(read: Code) -> Steps | None:

@@ -31,13 +31,13 @@ _NO_LONGER_LISTS = {
 }
 
 
-class ReadVerdict(NamedTuple):
+class ReadDialect(NamedTuple):
     usage: AttributeUsage
     dialect: Dialect | None  # None if it stays as it is.
     doubt: Finding | None = None
 
 
-class ReadEvidence:
+class OldReads:
     def __init__(self, context: Context) -> None:
         self._context, self._syntax = context, context.syntax
         clusters = (each for module in context.modules for each in module.all("resource", "data"))
@@ -69,8 +69,8 @@ class ReadEvidence:
     def escapes(self, declaration: Declaration) -> list[Escape]:
         return self._escapes.get(declaration, [])
 
-    def verdicts(self, declaration: Declaration) -> list[ReadVerdict]:
-        return [self._verdict(usage) for usage in self._by_cluster.get(declaration, ())]
+    def of(self, declaration: Declaration) -> list[ReadDialect]:
+        return [self._dialect_of(usage) for usage in self._by_cluster.get(declaration, ())]
 
     def is_handed_on_as_old(self, declaration: Declaration) -> bool:
         """Whether a whole data source goes, from 1.x code, to where its reads cannot be seen."""
@@ -90,40 +90,40 @@ class ReadEvidence:
         is_hinted = _required_version(module) == 1 or has_legacy
         return Dialect.BLOCKS in possible and (Dialect.CURRENT not in possible or is_hinted)
 
-    def _verdict(self, usage: AttributeUsage) -> ReadVerdict:
+    def _dialect_of(self, usage: AttributeUsage) -> ReadDialect:
         if usage in self._deliberate or usage.module.source.is_remote:
-            return ReadVerdict(usage, None)
+            return ReadDialect(usage, None)
         if _is_optional_legacy(usage) and not self._was_legacy(usage):
-            return ReadVerdict(usage, None, _doubt_of_fallback(usage))
+            return ReadDialect(usage, None, _doubt_of_fallback(usage))
         if self._syntax.in_blocks:
-            return ReadVerdict(
+            return ReadDialect(
                 usage, Dialect.LEGACY if usage.dialects == {Dialect.LEGACY} else None
             )
         possible = self._possible(usage.module)
         if usage.is_shared and usage.first.is_guarded and possible == {Dialect.CURRENT}:
-            return ReadVerdict(usage, None)  # 2.x code, which tries it for the other values.
+            return ReadDialect(usage, None)  # 2.x code, which tries it for the other values.
         if Dialect.CURRENT not in usage.dialects:
-            return ReadVerdict(usage, self._old_dialect(usage))
+            return ReadDialect(usage, self._old_dialect(usage))
         is_data = usage.declaration.keyword == "data"
         # The preview differs from 2.x only in the zones of a data source.
         by_zone = is_data and usage.ambiguity is Ambiguity.ZONES
         old = usage.dialects & (_OLD if by_zone else {Dialect.BLOCKS})
         if usage.is_rebuilt or not old or (possible and not old & possible):
-            return ReadVerdict(usage, None)
+            return ReadDialect(usage, None)
         if possible and Dialect.CURRENT not in possible:
-            return ReadVerdict(usage, self._old_dialect(usage))
+            return ReadDialect(usage, self._old_dialect(usage))
         required = _required_version(usage.module)
         if possible and required == 2:
-            return ReadVerdict(usage, None)
+            return ReadDialect(usage, None)
         is_likely_old = Dialect.BLOCKS in possible and self._is_likely_old(usage, required)
         if usage.ambiguity is None:
             # At most a null becomes the empty list that it was, which suits both versions.
             is_harmless = "connection_strings" in usage.ends[0].path and Dialect.BLOCKS in old
-            return ReadVerdict(usage, Dialect.BLOCKS if is_harmless and is_likely_old else None)
+            return ReadDialect(usage, Dialect.BLOCKS if is_harmless and is_likely_old else None)
         outcome = "taken for 1.x code" if is_likely_old else "left as it is"
         message = f"{usage.ambiguity.value}. This read was {outcome}"
         doubt = UNCLEAR_READS.at(usage.first.location, message)
-        return ReadVerdict(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
+        return ReadDialect(usage, Dialect.BLOCKS if is_likely_old else None, doubt)
 
     def _old_dialect(self, usage: AttributeUsage) -> Dialect | None:
         order = [Dialect.BLOCKS, Dialect.PREVIEW, Dialect.LEGACY]
@@ -140,7 +140,7 @@ class ReadEvidence:
         return is_read_so or bool(former_names(usage.declaration))
 
     def _is_likely_old(self, usage: AttributeUsage, required: int | None) -> bool:
-        """A constraint proves nothing, since --keep-versions leaves it. It only tips the scale."""
+        """A 1.x constraint is only a hint, since --keep-versions leaves it on migrated code."""
         home = usage.declaration.module
         if home is usage.module:
             return self._seems_old(home)
@@ -151,7 +151,7 @@ class ReadEvidence:
         return is_ahead and usage.ambiguity is not Ambiguity.ZONES
 
     def _dialects_in(self, module: Declarations) -> frozenset[Dialect]:
-        """Those that agree with everything in a module. None do if it is half migrated."""
+        """The dialects that fit all of a module. There is none if it is half migrated."""
         possible = _OLD | {Dialect.CURRENT}
         for usage in self._by_module.get(module, ()):
             if usage.is_rebuilt and Dialect.CURRENT in usage.dialects:
@@ -169,8 +169,8 @@ class ReadEvidence:
         if required == 2:
             return possible - {Dialect.PREVIEW}
         if required is None and Dialect.CURRENT in possible:
-            possible -= {Dialect.PREVIEW}  # Few used it, and nothing here suggests it.
-        # A cluster in blocks would have held back its callers too.
+            possible -= {Dialect.PREVIEW}  # It was rarely used, and nothing here points to it.
+        # No run migrates the callers of a cluster that it leaves in blocks.
         resources = (found for callee in _callees(module) for found in callee.all("resource"))
         if any(found.type == ADVANCED and is_in_blocks(found) for found in resources):
             return possible & {Dialect.BLOCKS}
@@ -184,8 +184,8 @@ class ReadEvidence:
         return {Dialect.PREVIEW, Dialect.CURRENT}
 
 
-def read_evidence(context: Context) -> ReadEvidence:
-    return (context.outer or context).once(ReadEvidence)
+def old_reads(context: Context) -> OldReads:
+    return (context.outer or context).once(OldReads)
 
 
 def _is_optional_legacy(usage: AttributeUsage) -> bool:
