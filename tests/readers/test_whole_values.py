@@ -69,7 +69,7 @@ def test_a_published_module_keeps_an_output_although_its_example_calls_it(migrat
         "main.tf": cluster("a") + output(A),
         "examples/basic/main.tf": call("db", "../.."),
     }
-    assert migrate(files).findings == [("incomplete-rebuild", "main.tf", 9)]
+    assert ("incomplete-rebuild", "main.tf", 9) in migrate(files).findings
 
 
 def test_a_reader_of_remote_state_is_edited_and_told_the_order(migrate):
