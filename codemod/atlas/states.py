@@ -32,7 +32,7 @@ class Route(NamedTuple):
 
 def routes_to(module: Declarations, below: tuple[Declaration, ...] = ()) -> Iterator[Route]:
     """A module that is called may also be run by itself."""
-    if not module.callers or module.has_backend or module.source.states or module.source.units:
+    if not module.callers or module.source.has_own_states:
         yield Route(module, below)
     for call in (call for call in module.callers if call not in below):
         yield from routes_to(call.module, (call, *below))

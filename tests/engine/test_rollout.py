@@ -10,7 +10,7 @@ import pytest
 
 from tf_migrate.engine.rollout.merge import Conflict, checksums, merge
 
-from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, call, output
+from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import INCLUDE, generate, unit
 
 ENVIRONMENTS = ("dev", "staging", "prod")
@@ -153,6 +153,31 @@ def test_status_shows_the_stages(cli, start, layout):
     roots = json.loads(cli("status", "--format", "json").out)["roots"]
     stages = {each["path"].partition("/")[0]: each["status"] for each in roots}
     assert stages == {"dev": "rewritten", "staging": "on-1.x", "prod": "on-1.x"}
+
+
+def test_the_state_of_a_root_that_went_ahead_still_counts_at_the_end(tree, cli, start):
+    scaled = (
+        'num_shards = var.shards\n  cluster_type = "SHARDED"\n  auto_scaling_compute_enabled = true'
+    )
+    ignoring = "lifecycle {\n    ignore_changes = [provider_instance_size_name]\n  }"
+    module = 'variable "shards" {}\n' + adding(CLUSTER, scaled, ignoring)
+    root = VERSIONS + 'variable "n" {}\n' + adding(call("../db"), "shards = var.n")
+    start({"db/main.tf": module, "dev/main.tf": root, "prod/main.tf": root})
+    for name, type, shards in (
+        ("dev", "advanced_cluster", [{}] * 6),
+        ("prod", "cluster", [{"num_shards": 2}]),
+    ):
+        stored = {
+            "module": "module.child",
+            "mode": "managed",
+            "type": f"mongodbatlas_{type}",
+            "name": "main",
+        }
+        stored["instances"] = [{"attributes": {"name": "ledger", "replication_specs": shards}}]
+        tree.write({f"{name}.json": json.dumps({"version": 4, "serial": 1, "resources": [stored]})})
+    cli("rewrite", "--only", "dev")
+    assert cli("rewrite", "--state=dev=dev.json", "--state=prod=prod.json").status == 0
+    assert "replication_specs[5]" in tree.read("db/main.tf")
 
 
 def test_a_run_on_the_root_alone_may_change_its_copy(tree, cli, start):

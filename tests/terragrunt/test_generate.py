@@ -167,7 +167,7 @@ def test_its_own_generated_copy_does_not(tree, text):
 
 def test_an_unknown_version_is_said_once(tree):
     root = generate(VERSIONS.replace("~> 1.41", '${get_env("ATLAS")}'))
-    assert rewrite(tree, repository(root)).count("terragrunt-unresolved") == 1
+    assert rewrite(tree, repository(root)).count("constraint-unreadable") == 1
     assert tree.read("root.hcl") == root
 
 

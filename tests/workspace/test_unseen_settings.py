@@ -36,7 +36,7 @@ def test_a_constraint_that_terragrunt_may_generate_is_a_leftover(said):
 
 def test_a_file_that_terramate_generated_is_changed_at_its_source(said):
     generated = "// TERRAMATE: GENERATED AUTOMATICALLY DO NOT EDIT\n\n" + CLUSTER
-    assert said({"main.tf": generated}) == [("file-not-editable", "main.tf")]
+    assert said({"main.tf": generated}) == [("generated-by-terramate", "main.tf")]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_unknown_version_under_another_local_name(said):
     entry = 'atlas = { version = "${get_env("V")}", source = "mongodb/mongodbatlas" }'
     root = generate(f"terraform {{\n  required_providers {{\n    {entry}\n  }}\n}}\n")
     files = {"root.hcl": root, "db/main.tf": CLUSTER, "dev/terragrunt.hcl": unit("../db")}
-    assert said(files) == [("terragrunt-unresolved", "root.hcl")]
+    assert said(files) == [("constraint-unreadable", "root.hcl")]
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,12 @@ class States:
         if not self._has_states:
             return Live()
         instances = self._instances.get((resource.module, resource.type, resource.name), [])
+        if resource.type == LEGACY and not resource.module.find(
+            "resource", ADVANCED, resource.name
+        ):
+            # A root that went ahead with `--only` has applied the move already.
+            moved = self._instances.get((resource.module, ADVANCED, resource.name), [])
+            instances = instances + moved
         instances = [each for each in instances if name in (None, each.attributes.get("name"))]
         clusters = [read_snapshot(each.type, each.attributes) for each in instances]
         above = list(with_callers(resource.module))
@@ -68,7 +74,7 @@ def with_callers(module: Declarations) -> Iterator[Declarations]:
 def has_every_state(module: Declarations) -> bool:
     """Whether a root has a state for each environment that its files show."""
     source = module.source
-    if module.has_unseen_callers or (module.callers and not module.has_backend):
+    if module.has_unseen_callers or (module.callers and not source.has_own_states):
         return not module.has_unseen_callers
     names = (file.path.name.removesuffix(".json") for file in source.tfvars)
     var_files = sum(not name.endswith(_LOADED_BY_ITSELF) for name in names)

@@ -121,6 +121,11 @@ class Module:
     read_text: Callable[[str], str | None] = lambda name: None  # By its path from `folder`.
     find_backend: Callable[[], Backend] = Backend
 
+    @property
+    def has_own_states(self) -> bool:
+        """Whether Terraform starts here, in a root or through units, whoever else calls it."""
+        return bool(self.units) or (self.entry is not None and self.entry.has_state)
+
     def code(self) -> list["Module"]:
         """Itself, and then all that it runs or calls."""
         reached, seen = [self], {self, None}

@@ -13,7 +13,7 @@ from ...terragrunt.generated import generated_text
 from ...terragrunt.repository import Repository
 from ...terragrunt.resolved import pattern_of
 from ...terragrunt.stacks import find_units
-from ...terragrunt.stitched import STAND_IN, StitchedText
+from ...terragrunt.stitched import StitchedText
 from ...terragrunt.units import Generated, Unit, is_remote
 from .. import files
 from .checkout import tops
@@ -170,9 +170,6 @@ class _Surveyor:
                 folder.findings.append(UNRESOLVED.at(home.location, message))
                 folder.is_relevant |= mentions_needle and folder.is_scanned
             return
-        if self._has_unknown_version(text):
-            message = f"the provider's version in {name} is unknown, and so was not changed"
-            folder.findings.append(UNRESOLVED.at(home.location, message))
         if mentions_needle or _INDIRECT_READ.search(text):
             # A file that only lends a value, such as the version, may serve blocks of any name.
             folder.shared += [
@@ -191,13 +188,6 @@ class _Surveyor:
 
     def _parses(self, text: str) -> bool:
         return not isinstance(self._repository.document(text), HclSyntaxError)
-
-    def _has_unknown_version(self, text: str) -> bool:
-        entry = r'"?\s*=?\s*\{[^{}]*\bversion\s*=[^\n,}]*'
-        # Under another local name, only the source that follows says whose version it is.
-        before_source = rf'\bversion\s*=[^\n,}}]*{STAND_IN}\d+(?:\}}")?[^{{}}]*/'
-        names = (re.escape(needle) for needle in self._needles if needle)
-        return any(re.search(f"{n}{entry}{STAND_IN}|{before_source}{n}", text) for n in names)
 
 
 def _is_copy(file: TextFile, generated: Generated) -> bool:

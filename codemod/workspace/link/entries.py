@@ -119,7 +119,8 @@ def _kind(module: Declarations, folder: Folder, libraries: set[Declarations]) ->
     if not has_lock and any(_is_trial(source.folder, library) for library in tried):
         return EntryKind.EXAMPLE
     is_required = any(not variable.argument("default") for variable in module.all("variable"))
-    needs_a_caller = source.is_published or (is_required and not source.tfvars)
+    is_filed_as_module = source.is_published or source.folder.parent.name == "modules"
+    needs_a_caller = is_filed_as_module or (is_required and not source.tfvars)
     # What does not parse may hold the backend.
     is_root = source.is_root or not needs_a_caller or not source.is_readable
     return EntryKind.ROOT if is_root else EntryKind.LIBRARY
