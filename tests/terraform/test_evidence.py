@@ -142,6 +142,7 @@ def test_a_function_reaches_the_branches_that_are_not_taken():
         ("true ? 1 : data.x.y.z", "", True),
         ('lookup(data.x.y.z, "a", 1)', "", True),
         ("[for each in data.x.y.z : each.n][0]", "", True),
+        ("[for k, v in { for n in data.x.y.z : n => 1 } : k][0]", "", True),
         ('split(".", var.v)[0]', variable("string"), True),
         ('split(".", var.v)[0]', variable("string", '"7.0.1"'), False),
         ("var.v.n", variable("object({ n = number })"), False),
@@ -201,3 +202,8 @@ def test_a_path_with_a_hole_stands_for_each_file_that_fits(tmp_path, monkeypatch
     read = f'yamldecode(file("${{path.module}}/envs/${{{name}}}.yaml")).shards'
     shards = known(read, variable("string", '"dev"'), top=tmp_path)
     assert (shards.seen, shards.is_complete) == ({1, 6}, True)
+
+
+def test_terraform_data_shows_its_input_and_stays_opaque():
+    held = known("terraform_data.a.output.n", 'resource "terraform_data" "a" { input = { n = 6 } }')
+    assert (held.seen, held.is_complete, held.opaque) == ({6}, True, True)

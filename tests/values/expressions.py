@@ -22,7 +22,7 @@ FORMS = {
         ; jsonencode(ANY) ; format("%s|%5v|%q", STR, ANY, STR) ; format("%03d|%-4d", NUM, NUM)
         ; format("%.1f|%[1]v|%%", NUM) ; format("%v", ANY) ; basename(STR) ; dirname(STR)
         ; regex("[[:alpha:]]+$", STR) ; base64decode(base64encode(STR)) ; md5(STR) ; urlencode(STR)
-        ; indent(2, STR) ; coalesce(STR, ANY)
+        ; indent(2, STR) ; coalesce(STR, ANY) ; base64sha256(STR)
     """,
     "BOOL": """
         true ; false ; "true"

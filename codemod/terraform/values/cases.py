@@ -28,7 +28,6 @@ from .inputs import Inputs, locals_first
 
 _MAX_CASES = 10_000
 _MAX_COUNT = 1024
-_READS_FILES = ("file", "fileexists", "fileset", "templatefile")
 
 _Choices = Mapping[tuple[Declarations, Hashable], Hashable]
 
@@ -118,7 +117,7 @@ class CaseFinder:
                     raise _TooMany
             if (result := results[key]) is not None:
                 cases.append(Case(choices, result))
-        reads = any(isinstance(n, nodes.Call) and n.name in _READS_FILES for n in node.walk())
+        reads = any(map(_reads_files, node.walk()))
         is_fixed = not reads and all(each.is_fixed for each in named.values())
         return Cases(cases, all(each.is_complete for each in named.values()), is_fixed)
 
@@ -204,6 +203,14 @@ class CaseFinder:
             if choices.get((callee, "inputs"), call) is call
         ]
         return given._replace(all=found, is_fixed=False)
+
+
+def _reads_files(node: nodes.Node) -> bool:
+    if not isinstance(node, nodes.Call):
+        return False
+    from .exact.functions import FUNCTIONS
+
+    return node.name in FUNCTIONS and FUNCTIONS[node.name].reads_files
 
 
 def _path_of(node: Expression, reference: Reference, scope: Scope) -> tuple[str, ...]:

@@ -123,6 +123,7 @@ class Evaluator:
     def _for(self, node: nodes.For, scope: Scope) -> Known:
         source = self.known(node.collection, scope)
         element = self.known(node.value, scope.inside_for(node))
+        key = self.known(node.key, scope.inside_for(node)) if node.key else Known()
         return Known(
             kind="tuple" if node.key is None else "mapping",
             lengths=source.lengths,
@@ -133,6 +134,8 @@ class Evaluator:
             all_shown=source.is_complete and node.condition is None and not node.grouping,
             late=source.late and source.open,
             sensitive=source.sensitive,
+            keys=frozenset(key.strings),
+            opaque=key.opaque,
         )
 
     def _traversal(self, node: nodes.Variable | nodes.Traversal, scope: Scope) -> Known:
@@ -177,11 +180,21 @@ class Evaluator:
             return self.variable(variable)
         if reference.kind == "module" and (call := reference.declaration(scope)):
             return self._outputs(call)
+        if reference.names[:1] == ("terraform_data",) and (holder := reference.declaration(scope)):
+            return self._held(holder)
         for_each = scope.owner and scope.owner.argument("for_each")
         if reference.kind == "each" and for_each:
             collection = self.known(for_each[1], Scope(scope.module, for_each[0]))
             return replace(_loop_variable(collection, reference.names[0]), late=True)
         return Known(late=True, kind="number") if reference.kind == "count" else _OPAQUE
+
+    def _held(self, holder: Declaration) -> Known:
+        """A `terraform_data` hands on its input, though its state may keep an earlier one."""
+        if holder.is_repeated or not (found := holder.argument("input")):
+            return _OPAQUE
+        given = self.known(found[1], Scope(holder.module, found[0], holder))
+        held = either([given, replace(_OPAQUE, all_shown=True)])
+        return replace(_OPAQUE, members=Contents(("input", "output"), lambda name: held))
 
     def _outputs(self, call: Declaration) -> Known:
         """Evidence only: the called module may have other callers, and may change."""

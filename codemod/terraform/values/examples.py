@@ -14,7 +14,6 @@ from ...hcl.syntax.nodes import Expression
 from ..config.scope import Scope, through_locals
 from .cases import CaseFinder
 from .exact.errors import NoValue, check_count
-from .exact.functions import call
 from .exact.value import Value, from_plain
 from .inputs import Inputs
 from .known import Contents, Known, either
@@ -82,6 +81,8 @@ class Examples:
         # Without a fixed folder and extension, it could be any file.
         if pattern.startswith("*/") or not re.search(r"\.\w+$", pattern):
             return []
+        from .exact.functions import call
+
         folder = "/" if pattern.startswith("/") else "./"
         frame = self.finder.frame(scope)
         with suppress(NoValue):
@@ -122,7 +123,7 @@ class Examples:
                 value = self.finder.frame(scope, names).evaluate(template)
                 check_count(value.size)
                 values.append(value)
-        return values, bool(values) and all(each.is_complete for each in knowns)
+        return values, bool(values) and all(k.is_complete and not k.opaque for k in knowns)
 
 
 def _with_placeholders(node: Expression) -> tuple[list[Expression], Expression]:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 
 from ..evaluate import Context
 from ..value import Value, unknown
-from . import collections, encodings, files, formats, numbers, patterns, strings, types
-from .table import FUNCTIONS
 
-__all__ = [
-    "call",
-    "collections",
-    "encodings",
-    "files",
-    "formats",
-    "numbers",
-    "patterns",
-    "strings",
-    "types",
-]
+# Importing a family enters its functions in the table.
+from . import (  # noqa: F401
+    collections,
+    encodings,
+    files,
+    formats,
+    numbers,
+    patterns,
+    strings,
+    types,
+)
+from .table import FUNCTIONS as FUNCTIONS
 
 
 def call(name: str, arguments: Sequence[Value], context: Context) -> Value:

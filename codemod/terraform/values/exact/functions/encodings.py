@@ -79,6 +79,14 @@ def urlencode(text: str) -> str:
     return quote_plus(text)
 
 
+@function
+def base64sha256(text: str) -> str:
+    from base64 import b64encode
+    from hashlib import sha256
+
+    return b64encode(sha256(text.encode()).digest()).decode()
+
+
 def _digest(algorithm: str) -> Callable[[str], str]:
     def digest(text: str) -> str:
         from hashlib import new

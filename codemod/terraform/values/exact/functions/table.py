@@ -35,6 +35,10 @@ class Function(NamedTuple):
     # It only moves elements about, so that each may be unknown or sensitive by itself.
     is_structural: bool = False
 
+    @property
+    def reads_files(self) -> bool:
+        return "context" in self.run.__annotations__
+
     def call(self, name: str, arguments: Sequence[Value], context: Context) -> Value:
         annotations = dict(self.run.__annotations__)
         result = annotations.pop("return")
