@@ -11,6 +11,7 @@ from ..options import RootSettings
 from ..result import EntryKind
 from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, SourceFile
+from ..terraform.config.variable_files import loaded_by_themselves
 from ..terraform.config.versions import Range, provider_constraints
 from ..terraform.values.exact.files import Files
 from .arguments import Items, items_of
@@ -18,9 +19,6 @@ from .forms import ADVANCED, CLUSTER_TYPES
 from .reach import with_callers
 
 _VERSION_2 = Range((2, 0, 0))
-_ALWAYS_READ = ("terraform.tfvars", "terraform.tfvars.json")
-_READ_NEXT = (".auto.tfvars", ".auto.tfvars.json")
-
 RootsAt = Callable[[Path], Sequence[RootSettings]]
 
 
@@ -144,7 +142,7 @@ class Configuration:
                 yield Environment(start, root, variant, start.tfvars, workspace)
             return
         files = {Path(os.path.normpath(file.path)): file for file in start.tfvars}
-        always = sorted(filter(_is_always_read(start.folder), files.values()), key=_precedence)
+        always = loaded_by_themselves(files.values(), start.folder)
         named: set[SourceFile] = set()
         is_planned = False
         for settings in self._roots_at(start.folder):
@@ -181,16 +179,6 @@ class Configuration:
 
 def is_in_attributes(cluster: Declaration) -> bool:
     return cluster.argument("replication_specs") is not None
-
-
-def _is_always_read(folder: Path) -> Callable[[SourceFile], bool]:
-    return lambda file: file.path.parent == folder and (
-        file.path.name in _ALWAYS_READ or file.path.name.endswith(_READ_NEXT)
-    )
-
-
-def _precedence(file: SourceFile) -> tuple[bool, str]:
-    return file.path.name not in _ALWAYS_READ, file.path.name
 
 
 def _names_in(files: Sequence[SourceFile]) -> set[str]:

@@ -10,8 +10,7 @@ from .snapshot.read import read_snapshot
 
 if TYPE_CHECKING:
     from ...terraform.dumps.state import Instance
-
-_LOADED_BY_ITSELF = ("terraform.tfvars", ".auto.tfvars")
+from ...terraform.config.variable_files import loaded_by_themselves
 
 
 class Live(NamedTuple):
@@ -76,8 +75,8 @@ def has_every_state(module: Declarations) -> bool:
     source = module.source
     if module.has_unseen_callers or (module.callers and not source.has_own_states):
         return not module.has_unseen_callers
-    names = (file.path.name.removesuffix(".json") for file in source.tfvars)
-    var_files = sum(not name.endswith(_LOADED_BY_ITSELF) for name in names)
+    automatic = loaded_by_themselves(source.tfvars, source.folder, *source.units)
+    var_files = len(source.tfvars) - len(automatic)
     texts = [*(file.document.text for file in source.files), *source.unparsed]
     has_workspaces = any("terraform.workspace" in text for text in texts)
     has_workspaces &= not any(state.workspace for state in source.states)

@@ -9,14 +9,14 @@ from ...hcl.syntax.nodes import Expression, Keyword, Number, Object, Tuple
 from ..config.declarations import Declaration
 from ..config.literals import as_number, literal_string, unwrapped
 from ..config.module import Module, SourceFile
-
-_DEFAULT_FILES = ("terraform.tfvars", "terraform.tfvars.json")
+from ..config.variable_files import loaded_by_themselves
 
 
 @dataclass(frozen=True, eq=False)
 class RootInputs:
     values: Mapping[str, Any]
-    certain: Sequence[SourceFile] = ()  # The files that Terraform read. A later one wins.
+    automatic: Sequence[SourceFile] = ()  # The files that Terraform read by itself.
+    named: Sequence[SourceFile] = ()  # Those that `-var-file` named.
     possible: Sequence[SourceFile] = ()  # Those that `-var-file` may have named.
     unread: Sequence[SourceFile] = ()  # Those that it is known not to have named.
 
@@ -29,17 +29,21 @@ class RootInputs:
         var_files: Sequence[Path] | None,
     ) -> "RootInputs":
         """`folder` is the module's own, or that of a Terragrunt unit that runs it."""
-        near = [file for file in module.tfvars if file.path.parent in (folder, module.folder)]
-        inputs = [file for file in near if file.path.parent == folder and _is_unit(file)]
-        automatic = sorted(filter(_is_automatic, near), key=_loading_order)
-        certain = [*inputs, *automatic]
-        others = [file for file in module.tfvars if not (_is_unit(file) or file in certain)]
+        inputs = [file for file in module.tfvars if file.path.parent == folder and _is_unit(file)]
+        automatic = [*inputs, *loaded_by_themselves(module.tfvars, folder, module.folder)]
+        skipped = {*automatic, *loaded_by_themselves(module.tfvars, *module.units)}
+        others = [file for file in module.tfvars if not (_is_unit(file) or file in skipped)]
         if var_files is None:
-            return cls(values, certain, others)
+            return cls(values, automatic, (), others)
         by_path = {file.path: file for file in module.tfvars}
         paths = ((folder / path).resolve() for path in var_files)
         named = [by_path[path] for path in paths if path in by_path]
-        return cls(values, [*certain, *named], (), [file for file in others if file not in named])
+        return cls(values, automatic, named, (), [file for file in others if file not in named])
+
+    @property
+    def certain(self) -> list[SourceFile]:
+        """The files that Terraform read. A later one wins."""
+        return [*self.automatic, *self.named]
 
     @property
     def files(self) -> list[SourceFile]:
@@ -48,16 +52,14 @@ class RootInputs:
     @property
     def chosen(self) -> list[SourceFile]:
         """The files that count only where `-var-file` names them."""
-        return [file for file in self.files if not (_is_unit(file) or _is_automatic(file))]
+        return [*self.named, *self.possible]
 
     @property
     def foreign(self) -> Iterator[SourceFile]:
         """The files for `-var-file` that give other values than the plan has."""
         for file in (*self.possible, *self.unread):
             given = (each for each in file.document.body.attributes() if each.name in self.values)
-            if not _is_automatic(file) and not all(
-                _spells(e.value, self.values[e.name]) for e in given
-            ):
+            if not all(_spells(e.value, self.values[e.name]) for e in given):
                 yield file
 
     def written(self, variable: Declaration) -> list[tuple[SourceFile, Expression]]:
@@ -70,15 +72,6 @@ class RootInputs:
 
 def _is_unit(file: SourceFile) -> bool:
     return file.path.name.endswith((".hcl", ".hcl.json"))
-
-
-def _is_automatic(file: SourceFile) -> bool:
-    name = file.path.name
-    return name in _DEFAULT_FILES or name.endswith((".auto.tfvars", ".auto.tfvars.json"))
-
-
-def _loading_order(file: SourceFile) -> tuple[bool, str]:
-    return file.path.name not in _DEFAULT_FILES, file.path.name
 
 
 def _assignments(files: Sequence[SourceFile], name: str) -> list[tuple[SourceFile, Expression]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, SourceFile
 from .. import files
 from ..find.folders import Folder, TextFile, UnitFolder
@@ -23,10 +24,16 @@ def read_tfvars(module: Module, paths: Iterable[Path], folder: Folder) -> list[S
     for path in paths:
         if not (parsed := [file for file in module.tfvars if file.path == path]):
             text = files.text_or_none(path)
-            file = TextFile(str(path), str(path), text or "", folder.why_frozen(str(path)))
+            file = TextFile(str(path), str(path), text or "", _why_frozen(path, folder))
             parsed = add_tfvars(module, file, text is not None)
         found += parsed
     return found
+
+
+def _why_frozen(path: Path, folder: Folder) -> Reason | None:
+    is_named = isinstance(folder, UnitFolder) or any(s.var_files for s in folder.root_settings)
+    is_guessed = not (is_named or path.is_relative_to(folder.path))
+    return folder.why_frozen(str(path)) or (Reason.GUESSED if is_guessed else None)
 
 
 def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> list[SourceFile]:
