@@ -72,7 +72,6 @@ def hardware(workspace):
     [
         ("zone-order", "plan-reorders-zones"),
         ("region-order", "plan-reorders-regions"),
-        ("dropped-shard", "plan-changes-shards"),
         ("auto-scaled", "plan-undoes-scaling"),
         ("empty-tags", "plan-changes-cluster"),
         ("limits-without-scaling", "plan-changes-cluster"),
@@ -88,6 +87,16 @@ def test_the_plan_after_a_fix_is_empty(migrated, name, error):
 
     assert changes(workspace) == []
     assert verify(workspace) == (0, set())
+
+
+def test_a_shard_that_the_code_drops_comes_back_only_if_it_is_adopted(migrated):
+    workspace = migrated("dropped-shard")
+    written = (workspace.folder / "main.tf").read_text()
+    assert verify(workspace, "--fix") == (1, {"plan-changes-shards"})
+    assert (workspace.folder / "main.tf").read_text() == written
+
+    verify(workspace, "--fix", "--adopt=mongodbatlas_advanced_cluster.carts")
+    assert changes(workspace) == []
 
 
 def test_a_fix_makes_regrouping_harmless_after_auto_scaling(migrated):

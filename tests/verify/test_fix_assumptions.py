@@ -89,6 +89,20 @@ def test_one_that_became_dedicated_is_mended_from_the_plan_that_failed(verify, t
     assert verify(document, {}, "--fix").files == []
 
 
+def test_instances_that_became_different_things_are_told_apart_by_name(fixed):
+    entries = []
+    for name, live in [("a", shared("FLEX")), ("b", shared("TENANT", "M0"))]:
+        old, new = {"type": SERVERLESS, "key": f'["{name}"]'}, {
+            "importing": {},
+            "key": f'["{name}"]',
+        }
+        entries.append(change(cluster(name=name), None, "forget", **old))
+        entries.append(change(live | {"name": name}, shared("FLEX", name=name), **new))
+    text = fixed(plan(*entries), FLEX.replace("{\n", "{\n  name = each.key\n", 1))
+    assert 'lookup({ b = "TENANT" }, each.key, "FLEX")' in text
+    assert 'lookup({ b = { instance_size = "M0" } }, each.key, null)' in text
+
+
 def test_an_upgrade_to_flex_is_left(declined):
     declined(plan(change(shared("TENANT", "M0"), shared("FLEX"))), FLEX)
 

@@ -105,5 +105,5 @@ def test_one_list_serves_clusters_with_different_zones(fixed):
 
 
 def test_clusters_that_disagree_are_told_apart_by_name(fixed, declined):
-    assert "needs another order" in declined(instances("BA", "AB", names="aa"), SHARED)
+    assert "needs another value" in declined(instances("BA", "AB", names="aa"), SHARED)
     assert 'lookup({ a = ["B", "A"] }, var.name, [])' in fixed(instances("BA", "AB"), SHARED)

@@ -8,19 +8,18 @@ from typing import Any, NamedTuple
 
 from ...atlas.cluster.snapshot.model import SHARDS
 from ...findings import Location
-from ...hcl.edit import code
 from ...hcl.edit.code import Code
-from ...hcl.edit.edits import Editor
 from ...hcl.edit.rearrange import Declined
 from ...hcl.syntax.nodes import Block, Call, For, Object
 from ...terraform.config.literals import literal_string, step_key, unwrapped
-from ...terraform.config.scope import references, resolve
+from ...terraform.config.scope import resolve
 from ...terraform.dumps.values import value_at
 from ...terraform.sources.reorder import Loop, collection_of
 from ...terraform.sources.written import Written
 from ...terraform.values.evaluate import Evaluator
 from ..cluster.planned import PlannedCluster
 from .as_code import as_value
+from .by_name import by_name
 from .order import collections_of, live_order, named_items
 from .readers import check_unread_by_position
 from .repair import Edits
@@ -71,7 +70,11 @@ def _edits(zones: _Zones, everyone: list[_Zones], sharing: Sharing) -> Edits:
         orders = {each.cluster: _ordered(each, _zone_names(each)) for each in everyone}
     if any(cluster.secrets.hides_any((), keys) for cluster, keys in orders.items()):
         raise Declined("the keys are sensitive")
-    listed = _merged(list(orders.values())) or _by_name(zones, orders)
+    unsorted = {
+        cluster: keys if live_order(Use(cluster, (SHARDS,))) else []
+        for cluster, keys in orders.items()
+    }
+    listed = _merged(list(orders.values())) or by_name(unsorted, [], loop.node, loop.scope)
     return Edits([(file, loop.in_order(listed, _COMMENT))])
 
 
@@ -84,29 +87,6 @@ def _merged(orders: Sequence[list[str]]) -> Code | None:
         return as_value(list(sorter.static_order()))
     except CycleError:
         return None
-
-
-def _by_name(zones: _Zones, orders: dict[PlannedCluster, list[str]]) -> Code:
-    """`lookup({ prod = ["us", "eu"] }, var.name, [])`, where clusters disagree."""
-    by_name: dict[str, list[str]] = {}
-    for cluster, keys in orders.items():
-        name, source = cluster.planned.name, cluster.source(("name",))
-        is_usable = source.value and source.scope.module is zones.loop.scope.module
-        is_told_apart = name and by_name.setdefault(name, keys) == keys
-        if not (is_usable and is_told_apart) or cluster.secrets.hides(("name",), name):
-            raise Declined(f"{cluster.name} shares this code, and needs another order")
-    assert source.value
-    holder, loop = source.holder, zones.loop.node
-    is_inside = (
-        source.file is zones.loop.scope.file and holder and holder.start < loop.start < holder.end
-    )
-    kinds = {reference.kind for _, reference in references(source.value, source.scope)}
-    if not is_inside and kinds & {"each", "count"}:
-        raise Declined("the instances share this code, and need different orders")
-    table = as_value({name: keys for name, keys in by_name.items() if keys != sorted(keys)})
-    return code.call(
-        "lookup", table, Editor(source.file.document).quote(source.value), as_value([])
-    )
 
 
 def _ordered(zones: _Zones, keys: list[str]) -> list[str]:

@@ -3,6 +3,8 @@
 The rewrite writes Flex for the one and keeps the other, since only Atlas knows what they became.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...atlas.cluster.schema import SPECS
@@ -10,6 +12,7 @@ from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, Region
 from ...findings import Kind, Severity
 from ...hcl.edit import code
+from ...hcl.edit.code import Code
 from ...hcl.edit.edits import Editor
 from ...hcl.edit.rearrange import Add, Declined, Replace
 from ...terraform.config.literals import is_literal, literal_string
@@ -20,6 +23,7 @@ from ..cluster.types import SERVERLESS
 from ..explanation import DifferenceKind, Explanation
 from ..findings import MAKE_THE_EDIT
 from ..fix.as_code import as_member, as_value, essentials
+from ..fix.by_name import by_name
 from ..fix.guards import null_if, replacing
 from ..fix.repair import NOT_LITERAL, STALE, Edits, FileEdit, Repair
 from ..fix.sharing import Sharing, check_kept, needs_another
@@ -118,37 +122,50 @@ def _remove_setting(cluster: PlannedCluster, difference: Difference, sharing: Sh
 
 
 def _write_tier(cluster: PlannedCluster, _: Difference, sharing: Sharing) -> Edits:
-    """Free or dedicated, in place of Flex."""
-    live = cluster.live.region_at(_REGION)
+    """Free or dedicated, in place of Flex. Each instance may have become another."""
+    return sharing.once(("tier", cluster.resource), lambda: _tier_edits(cluster, sharing))
+
+
+def _tier_edits(cluster: PlannedCluster, sharing: Sharing) -> Edits:
     provider = cluster.source((*_REGION, "provider_name"))
     backing = cluster.source((*_REGION, "backing_provider_name"))
-    if not (provider.value and provider.holder and literal_string(provider.value) == "FLEX"):
-        raise Declined(STALE if provider.value and is_literal(provider.value) else NOT_LITERAL)
+    file, holder = provider.file, provider.holder
+    if not (
+        provider.value and backing.value and holder and literal_string(provider.value) == "FLEX"
+    ):
+        raise Declined(STALE if provider.is_written else NOT_LITERAL)
+    live = {each: each.live.region_at(_REGION) for each in sharing.instances[cluster.resource]}
+    for other, region in live.items():
+        check_kept(other)
+        if region.provider != "FLEX" and other.former_type != SERVERLESS:
+            raise needs_another("tier", other, cluster)
 
-    def check() -> None:
-        for other in sharing.instances[cluster.resource]:
-            check_kept(other)
-            if _tier(other.live.region_at(_REGION)) != _tier(live):
-                raise needs_another("tier", other, cluster)
+    def each_has(value: Callable[[Region], Any], usual: Any) -> Code:
+        values = {each: value(region) for each, region in live.items()}
+        return by_name(values, usual, holder, provider.scope)
 
-    sharing.once(("tier", cluster.resource, repr(_tier(live))), check)
-    file = provider.file
-    edits: list[FileEdit] = [
-        (file, Add(provider.holder, as_member(spec, nodes, cluster.has_blocks)))
-        for spec, nodes in essentials(live).items()
-        if spec in SPECS
-    ]
-    name = as_value(live.provider)
-    if not live.is_shared_tier and backing.value:
-        name = Editor(file.document).quote(backing.value)
+    cloud = Editor(file.document).quote(backing.value)
+    name = each_has(lambda region: region.provider if region.is_shared_tier else cloud, "FLEX")
+    edits: list[FileEdit] = [(file, replacing(provider.value, name))]
+    if not any(region.is_shared_tier for region in live.values()):
         edits += removal(backing, _REGION)
-    sizes = ((*_REGION, spec, SIZE) for spec in SPECS if not live.nodes(spec).is_idle)
-    scaled = [path for path in sizes if atlas_decides(cluster.live, path)]
-    return Edits([(file, Replace(provider.value, name)), *edits], scaled)
+    elif not all(region.is_shared_tier for region in live.values()):
+        kept = each_has(lambda region: cloud if region.is_shared_tier else None, cloud)
+        edits.append((file, replacing(backing.value, kept)))
+    for spec in SPECS:
+        if any(spec in essentials(region) for region in live.values()):
+            nodes = each_has(partial(_nodes, spec), None)
+            edits.append((file, Add(holder, as_member(spec, nodes, as_blocks=False))))
+    # A size that is ignored could no longer be raised from that of a free cluster.
+    size = (*_REGION, SPECS[0], SIZE)
+    scales = all(
+        atlas_decides(e.live, size) for e, region in live.items() if region.provider != "FLEX"
+    )
+    return Edits(edits, [size] if scales else [])
 
 
-def _tier(region: Region) -> tuple[bool, dict[str, Any]]:
-    return region.is_shared_tier, {k: v for k, v in essentials(region).items() if k in SPECS}
+def _nodes(spec: str, region: Region) -> Any:
+    return essentials(region).get(spec)
 
 
 KIND = DifferenceKind(order=30, explain=explain)
