@@ -4,25 +4,37 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from ...atlas.cluster.schema import SCALINGS
+from ...atlas.cluster.schema import SCALINGS, SPECS
 from ...atlas.cluster.snapshot.differences import Difference
-from ...atlas.cluster.snapshot.model import Snapshot
-from ...terraform.dumps.values import ValuePath, value_at
+from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, Snapshot
+from ...terraform.dumps.values import Pending, ValuePath, value_at
 from .planned import PlannedCluster
 
 EFFECTIVE_FIELDS = "use_effective_fields"
 SIZE, DISK = "instance_size", "disk_size_gb"
 SCALED = (SIZE, DISK, "disk_iops")
 _COMPUTE, _STORAGE = "compute_enabled", "disk_gb_enabled"
+_FIRST_NODES = (SHARDS, 0, REGIONS, 0, SPECS[0])
 
 
 def atlas_decides(cluster: Snapshot, path: ValuePath) -> bool:
     """Whether the value at this path is one that Atlas scales, and that Terraform then sees."""
+    path = (*_FIRST_NODES, DISK) if path == (DISK,) else path  # Provider 1.x has it at the root.
     if cluster.nodes_at(path) is None or path[-1] not in SCALED or _hides_scaling(cluster):
         return False
-    # A disk also grows to fit a larger size.
-    flags = (_COMPUTE,) if path[-1] == SIZE else (_COMPUTE, _STORAGE)
-    return any(cluster.region_at(path).scales(str(path[4]), flag) for flag in flags)
+    region = cluster.region_at(path)
+    if path[-1] == SIZE:
+        return region.scales(str(path[4]), _COMPUTE)
+    # All nodes have the same disk, which also grows to fit a larger size.
+    return any(region.scales(spec, flag) for spec in SPECS for flag in (_COMPUTE, _STORAGE))
+
+
+def keeps_scaling(cluster: PlannedCluster, path: ValuePath) -> bool:
+    """Whether Atlas decides the value after the apply. Settings that the plan leaves open stay."""
+    region = cluster.planned.region_at(_FIRST_NODES if path == (DISK,) else path)
+    if region.values.get(SCALINGS[0]) is Pending.UNKNOWN:
+        return atlas_decides(cluster.live, cluster.comparison.old_path(path))
+    return atlas_decides(cluster.planned, path)
 
 
 def could_have_scaled(cluster: PlannedCluster, difference: Difference) -> bool:

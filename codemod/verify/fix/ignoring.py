@@ -9,7 +9,7 @@ from ...terraform.blocks.ignore_changes import rewrite_ignored
 from ...terraform.config.declarations import Declaration
 from ...terraform.dumps.values import ValuePath, spell_paths, value_at
 from ..cluster.planned import PlannedCluster, ignoring_definition
-from ..cluster.scaling import SCALED, atlas_decides
+from ..cluster.scaling import SCALED, keeps_scaling
 from .repair import STALE, Edits, FileEdit, Repair
 from .sharing import Sharing
 
@@ -50,5 +50,5 @@ def _check_scaling(instances: list[PlannedCluster], paths: Sequence[ValuePath]) 
     """An ignored size can no longer be changed, in any instance of the block."""
     for other in instances:
         reached = (path for path in paths if value_at(other.planned.values, path))
-        if not all(atlas_decides(other.planned, path) or other.is_idle(path) for path in reached):
+        if not all(keeps_scaling(other, path) or other.is_idle(path) for path in reached):
             raise Declined(f"{other.name} shares this code, and does not scale by itself")

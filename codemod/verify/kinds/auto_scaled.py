@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from ...atlas.cluster.schema import SCALINGS, SPECS
+from ...atlas.cluster.schema import SPECS
 from ...atlas.cluster.snapshot.differences import Difference
 from ...findings import Kind, Severity
-from ...terraform.dumps.values import Pending, ValuePath, value_at
+from ...terraform.dumps.values import ValuePath
 from ..cluster.planned import PlannedCluster
 from ..cluster.regrouping import is_in_added_block
-from ..cluster.scaling import SCALED, atlas_decides, could_have_scaled
+from ..cluster.scaling import SCALED, could_have_scaled, keeps_scaling
 from ..explanation import DifferenceKind, Explanation
 from ..fix.ignoring import ignoring, is_listed
 from ..fix.values import live_value
@@ -46,9 +46,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
 
 def _is_scaled(cluster: PlannedCluster, difference: Difference) -> bool:
     """A plan that turns scaling off means its size."""
-    is_left_open = value_at(cluster.planned.values, (*difference.path[:4], SCALINGS[0]))
-    stays_on = atlas_decides(cluster.planned, difference.path) or is_left_open is Pending.UNKNOWN
-    return stays_on and could_have_scaled(cluster, difference)
+    return keeps_scaling(cluster, difference.path) and could_have_scaled(cluster, difference)
 
 
 @lru_cache(maxsize=len(SCALED))
@@ -67,6 +65,8 @@ def _is_in_added_blocks(cluster: PlannedCluster, name: str | int) -> bool:
 def _paths_to_ignore(cluster: PlannedCluster, name: str) -> list[ValuePath]:
     """In every shard and region with such nodes, since any may be scaled next."""
     differing = _scaled_paths(cluster, name)
+    if (name,) in differing:  # Provider 1.x has one disk size, at the root.
+        return [(name,)]
     specs = {path[4] for path in differing} or {SPECS[0]}
     busy = (path for path in cluster.node_paths(name) if path[4] in specs)
     return sorted({*busy, *differing}, key=lambda path: (path[:4], SPECS.index(str(path[4]))))

@@ -61,7 +61,7 @@ class Region(NamedTuple):
     def scaling(self, spec: str) -> Mapping[str, Any]:
         """Analytics nodes scale as the others do, unless they have settings of their own."""
         own = self.values.get(SCALINGS[1]) if spec == "analytics_specs" else None
-        return _object(own or self.values.get(SCALINGS[0]))
+        return _object(own) or _object(self.values.get(SCALINGS[0]))
 
 
 class Shard(NamedTuple):
