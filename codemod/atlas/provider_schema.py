@@ -10,30 +10,17 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from ..terraform.dumps.schema_field import SchemaField
 
 # The newest release that the provider tests have passed on, for each target.
 TESTED_RELEASE = {1: "1.41.1", 2: "2.12.0"}
 RELEASES = ("1.9.0", *TESTED_RELEASE.values())
 ABSENT = "-"
 
-_SHAPES = {shape[0]: shape for shape in ("value", "object", "list", "set", "map")}
+_COLLECTIONS = {name[0]: (name,) for name in ("list", "set", "map")}
 
-
-class FieldFacts(NamedTuple):
-    shape: str  # "value", "object", "list", "set" or "map"
-    as_attribute: bool
-    as_block: bool
-    required: bool
-    sensitive: bool
-    deprecated: bool = False
-
-    @property
-    def settable(self) -> bool:
-        return self.as_attribute or self.as_block
-
-
-Fields = Mapping[tuple[str, ...], FieldFacts]
+Fields = Mapping[tuple[str, ...], SchemaField]
 
 
 @cache
@@ -48,9 +35,23 @@ def fields_of(subject: str, release: str) -> Fields:
         codes = joined.split(",")
         code = codes[RELEASES.index(release) % len(codes)]
         if code != ABSENT:
-            flags = (letter in code for letter in "ABRSD")
-            fields[tuple(path.split("."))] = FieldFacts(_SHAPES[code[0]], *flags)
+            fields[tuple(path.split("."))] = _field(code)
     return fields
+
+
+@cache
+def _field(code: str) -> SchemaField:
+    """Its members have paths of their own."""
+    return SchemaField(
+        collections=_COLLECTIONS.get(code[0], ()),
+        element="object" if code[0] == "o" else "dynamic",
+        as_attribute="A" in code,
+        as_block="B" in code,
+        required="R" in code,
+        optional="R" not in code and ("A" in code or "B" in code),
+        sensitive="S" in code,
+        deprecation="" if "D" in code else None,
+    )
 
 
 @cache

@@ -12,7 +12,7 @@ from .provider_schema import Fields
 
 class _SchemaPlace(NamedTuple):
     names: tuple[str, ...]
-    shape: str  # As in FieldFacts, or "any".
+    shape: str  # As in SchemaField, or "any".
 
 
 _ANYTHING = _SchemaPlace((), "any")

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ..terraform.dumps.schema_field import SchemaField
 from . import remedies
-from .provider_schema import RELEASES, TESTED_RELEASE, FieldFacts, Fields, fields_of
+from .provider_schema import RELEASES, TESTED_RELEASE, Fields, fields_of
 
 Names = tuple[str, ...]
 
@@ -91,14 +92,14 @@ class TypeChanges:
         prefix = "" if self.keyword == "resource" else f"{self.keyword}."
         return fields_of(prefix + self.type, release)
 
-    def _before(self, names: Names) -> list[FieldFacts]:
+    def _before(self, names: Names) -> list[SchemaField]:
         return [fields[names] for fields in self.older if names in fields]
 
     def _has_members(self, names: Names) -> bool:
         return any(path[:-1] == names for path in self.new)
 
 
-def _accepts(facts: FieldFacts, as_block: bool) -> bool:
+def _accepts(facts: SchemaField, as_block: bool) -> bool:
     return facts.as_block if as_block else facts.as_attribute
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from ..terraform.blocks.ignore_changes import Path
-from ..terraform.dumps.schema import PRIMITIVES, SchemaField
+from ..terraform.dumps.schema import PRIMITIVES
+from ..terraform.dumps.schema_field import SchemaField
 from .diff import Pair
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from ..findings import Kind
 from ..hcl.syntax.nodes import Tuple
-from ..terraform.dumps.schema import Category, SchemaField
+from ..terraform.dumps.schema import Category
+from ..terraform.dumps.schema_field import SchemaField
 from .arguments import Argument
 from .findings import (
     ATTRIBUTE_TO_BLOCK,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..terraform.dumps.schema import Category, Provider, SchemaField
+from ..terraform.dumps.schema import Category, Provider
+from ..terraform.dumps.schema_field import SchemaField
 
 
 @dataclass(eq=False, repr=False)

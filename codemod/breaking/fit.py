@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from ..hcl.syntax.nodes import Keyword, Number, Template, Text
-from ..terraform.dumps.schema import SchemaField
+from ..terraform.dumps.schema_field import SchemaField
 from .values import Structure, WrittenValue
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..findings import Finding, Kind, Location
-from ..terraform.dumps.schema import Category, SchemaField
+from ..terraform.dumps.schema import Category
+from ..terraform.dumps.schema_field import SchemaField
 from .diff import Pair
 from .findings import (
     ATTRIBUTE_TO_BLOCK,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from ..findings import Kind
-from ..terraform.dumps.schema import PRIMITIVES, Category, SchemaField
+from ..terraform.dumps.schema import PRIMITIVES, Category
+from ..terraform.dumps.schema_field import SchemaField
 from .access import Access, allows
 from .findings import (
     FIELD_HIDDEN,

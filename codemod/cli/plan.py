@@ -142,7 +142,7 @@ def _rows(plan: RootPlan) -> list[RootRow]:
             status = Status.OLD_TYPE
         verdict, severity = _VERDICTS[status]
         if plan.checked.is_ordinary:
-            verdict = "migrated, with a change to a cluster"
+            verdict = "ordinary change to a cluster"
         row = _row(plan.root, status, severity)
         row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=plan.command)
         row = row._replace(remark=f"# the plan in {plan.given.name}" if plan.given else "")
@@ -171,8 +171,8 @@ def _closing(planning: Planning, rows: list[RootRow]) -> tuple[str, ...]:
         sentences.append("Nothing was planned.")
     elif ordinary and ordinary + safe == len(rows):
         sentences.append(
-            f"The migration is done, and a cluster changes in {counted(ordinary, 'root')}."
-            " Read the change, and apply it if you mean to."
+            f"An ordinary change to a cluster is planned in {counted(ordinary, 'root')}."
+            " Read it, and apply it if you mean to."
         )
     elif not safe:
         sentences.append("No root is ready to apply.")

@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import Any
 
 from ..atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS
-from ..atlas.provider_schema import FieldFacts
+from ..terraform.dumps.schema_field import SchemaField
 from ..terraform.dumps.values import value_at
 from ..terraform.values.exact.convert import list_of, map_of, set_of
 from ..terraform.values.exact.types import STRING
@@ -285,7 +285,7 @@ class Answer:
 
     # The schema's shapes
 
-    def _shaped(self, data: Any, path: Path, facts: FieldFacts, schema: Schema) -> Value:
+    def _shaped(self, data: Any, path: Path, facts: SchemaField, schema: Schema) -> Value:
         name = path[-1]
         if isinstance(data, Value):
             return data

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from functools import cache
 
-from ..atlas.provider_schema import RELEASES, FieldFacts, fields_of
+from ..atlas.provider_schema import RELEASES, fields_of
+from ..terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
 from ..terraform.values.exact.types import BOOL, NUMBER, STRING, Type
 
 LEGACY = "mongodbatlas_cluster"
@@ -15,7 +16,7 @@ DATA_TYPES = (*CLUSTER_TYPES, f"{LEGACY}s", f"{ADVANCED}s")
 RETIRED_OPTIONS = ("default_read_concern", "fail_index_key_too_long")
 
 Path = tuple[str, ...]
-Schema = Mapping[Path, Mapping[str, FieldFacts]]  # The fields directly inside each path.
+Schema = Mapping[Path, Mapping[str, SchemaField]]  # The fields directly inside each path.
 
 _ONLY_IN_PREVIEW: tuple[Path, ...] = (
     ("disk_size_gb",),
@@ -53,9 +54,9 @@ def schema_of(subject: str, form: Form, *, with_oldest: bool = True) -> Schema:
     fields = {path: f for release in releases for path, f in fields_of(subject, release).items()}
     if form is Form.PREVIEW:
         prefix = ("results",) if ("results",) in fields else ()
-        value = FieldFacts("value", True, False, False, False)
+        value = PLAIN_ARGUMENT
         fields |= {(*prefix, *path): value for path in _ONLY_IN_PREVIEW}
-    inside: dict[Path, dict[str, FieldFacts]] = {}
+    inside: dict[Path, dict[str, SchemaField]] = {}
     for path, facts in fields.items():
         inside.setdefault(path[:-1], {})[path[-1]] = facts
     return inside

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..atlas.provider_schema import FieldFacts
+from ..terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
 from ..terraform.values.exact.convert import convert
 from ..terraform.values.exact.errors import EvaluationError
 from ..terraform.values.exact.types import STRING
@@ -13,7 +13,6 @@ from .assumptions import Assumptions
 from .forms import Form, Path, is_old_name, schema_of, type_of
 from .requests import PROVIDERS_ZONE, Plain
 
-_ANY_VALUE = FieldFacts("value", True, False, False, False)
 _SET_DEFAULTS = {"zone_name": PROVIDERS_ZONE}
 _OPTIONAL_BEFORE_1_12 = ("instance_size",)
 
@@ -37,13 +36,13 @@ class Receiver:
                 found[name] = self._blocks(given, (*path, name), facts)
             else:
                 value = arguments.as_value(name)
-                found[name] = self._value(value, (*path, name), facts or _ANY_VALUE, place)
+                found[name] = self._value(value, (*path, name), facts or PLAIN_ARGUMENT, place)
         return self._complete(found, path, arguments.place)
 
-    def _takes_block(self, name: str, facts: FieldFacts) -> bool:
+    def _takes_block(self, name: str, facts: SchemaField) -> bool:
         return facts.as_block or (self._form.has_blocks and name == "bi_connector")
 
-    def _blocks(self, blocks: list[Arguments], path: Path, facts: FieldFacts) -> list[Plain]:
+    def _blocks(self, blocks: list[Arguments], path: Path, facts: SchemaField) -> list[Plain]:
         received = [(block, self.body(block, path)) for block in blocks]
         if facts.shape == "set":
             received = list({_set_key(plain): (block, plain) for block, plain in received}.values())
@@ -52,7 +51,7 @@ class Receiver:
             raise Invalid(f"there can be only one {path[-1]}", blocks[1].place)
         return [plain for _, plain in received]
 
-    def _value(self, value: Value, path: Path, facts: FieldFacts, place: Place) -> Any:
+    def _value(self, value: Value, path: Path, facts: SchemaField, place: Place) -> Any:
         name = path[-1]
         if facts.shape == "value":
             return self._primitive(value, name, place)

@@ -40,9 +40,7 @@ class Status(StrEnum):
         return _SENTENCES[self]
 
 
-ORDINARY_CHANGE = (
-    "The migration is done here. This plan changes a cluster: apply it if you mean to."
-)
+ORDINARY_CHANGE = "This plan makes an ordinary change to a cluster. Apply it if you mean to."
 _SENTENCES = {
     Status.SAFE: "Safe to apply: the plan changes no cluster and no other resource.",
     Status.OLD_TYPE: "The plan changes no cluster, but it does not finish the migration: "

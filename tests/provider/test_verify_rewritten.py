@@ -182,7 +182,7 @@ def test_a_shard_that_is_added_later_gets_the_running_size(deployed):
 
     status, report = plan_and_fix(workspace)
 
-    assert status == 1 and "The migration is done" in report and "warning" not in report, report
+    assert status == 1 and "An ordinary change" in report and "warning" not in report, report
     (change,) = workspace.plan().document["resource_changes"]
     shards = change["change"]["after"]["replication_specs"]
     specs = [shard["region_configs"][0]["electable_specs"] for shard in shards]

@@ -48,7 +48,7 @@ def test_the_first_plan_shows_the_edit(declined):
 def test_a_later_edit_is_an_ordinary_change(cli, tree):
     tree.write({"main.tf": SIZED % '"M40"'})
     run = cli("verify", "-", stdin=json.dumps(plan(change(*RESIZE))))
-    assert run.status == 1 and "The migration is done here" in run.out
+    assert run.status == 1 and "makes an ordinary change" in run.out
     assert "Do not apply" not in run.out and 'M30".' not in run.out and "--adopt" not in run.out
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .plans import UNKNOWN, change, cluster, moved, plan, region, shard
+from .plans import UNKNOWN, change, cluster, in_blocks, moved, plan, region, shard
 from .sources import ADDRESS, resource
 
 ON, DISK = {"compute_enabled": True}, {"disk_gb_enabled": True}
@@ -67,6 +67,23 @@ def test_an_instance_that_does_not_scale_keeps_control_of_its_size(declined):
 )
 def test_a_size_that_atlas_cannot_be_shown_to_have_chosen_is_left(declined, entry):
     declined(plan(entry), resource(SPECS % '"M30"'))
+
+
+def test_the_one_disk_size_of_provider_1(fixed):
+    live, planned = (in_blocks(sized("M30", scaling=DISK, disk_size_gb=gb)) for gb in (200, 40))
+    text = fixed(plan(change(live, planned, importing={})), resource("disk_size_gb = 40"))
+    assert "ignore_changes = [disk_size_gb]" in text
+
+
+def test_scaling_that_the_code_omits_stays_on(fixed):
+    document = plan(moved(sized("M50"), sized("M30", scaling=UNKNOWN)))
+    assert SIZE % 0 in fixed(document, resource(SPECS % "var.size"))
+
+
+def test_the_upgrade_of_a_state_is_a_migration(verify):
+    live, emptied = sized("M30", scaling={}), cluster({"region_configs": None})
+    document = plan(change(live, sized("M40", scaling={})), resource_drift=[change(emptied, live)])
+    assert "an edit that was not applied yet" in verify(document).text
 
 
 def test_scaling_since_the_last_apply_is_left_to_atlas(fixed):

@@ -1,12 +1,13 @@
 """Provider schemas, from `terraform providers schema -json`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from .documents import SCHEMA
 from .providers import provider_name
+from .schema_field import SchemaField
 
 PRIMITIVES = ("string", "number", "bool")
 
@@ -19,39 +20,6 @@ class Category(StrEnum):
     DATA = "data"
     EPHEMERAL = "ephemeral"
     FUNCTION = "function"
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SchemaField:
-    """An attribute, a block type, a member of an object type, or a whole resource."""
-
-    collections: tuple[str, ...] = ()  # "list", "set" or "map", from the outside in.
-    element: str = "object"
-    members: Mapping[str, "SchemaField"] = field(default_factory=dict)
-    as_block: bool = False
-    as_attribute: bool = False
-    required: bool = False
-    optional: bool = False
-    computed: bool | None = None  # A dump does not say for blocks, or inside a plain type.
-    sensitive: bool = False
-    write_only: bool = False
-    deprecation: str | None = None  # The provider's advice, which may be empty.
-    min_items: int = 0
-    max_items: int | None = None
-
-    @property
-    def settable(self) -> bool:
-        return self.required or self.optional
-
-    @property
-    def is_typed_only(self) -> bool:
-        """A member of a plain object type. To require it is only to ask for the key."""
-        return self.as_attribute and self.computed is None
-
-    @property
-    def type(self) -> str:
-        opening = "".join(f"{collection}(" for collection in self.collections)
-        return opening + self.element + ")" * len(self.collections)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,28 +105,28 @@ def _attribute(schema: dict[str, Any], legacy: bool) -> SchemaField:
     members = _block_members(nested, legacy)
     if not flags.settable:
         members = {name: _read_only(member) for name, member in members.items()}
-    return _nest(replace(flags, members=members), nested)
+    return _nest(flags._replace(members=members), nested)
 
 
 def _nest(plain: SchemaField, schema: dict[str, Any]) -> SchemaField:
     collections = _NESTINGS[schema["nesting_mode"]]
     most = max(schema.get("max_items", 0), 0) if collections else 1
     least = max(schema.get("min_items", 0), 0)
-    return replace(plain, collections=collections, min_items=least, max_items=most or None)
+    return plain._replace(collections=collections, min_items=least, max_items=most or None)
 
 
 def _read_only(member: SchemaField) -> SchemaField:
     members = {name: _read_only(each) for name, each in member.members.items()}
-    return replace(member, members=members, required=False, optional=False)
+    return member._replace(members=members, required=False, optional=False)
 
 
 def _typed(flags: SchemaField, encoded: Any, legacy: bool) -> SchemaField:
     collections, element = _unwrap(encoded)
     if isinstance(element, str):
-        return replace(flags, collections=collections, element=element)
+        return flags._replace(collections=collections, element=element)
     if element[0] == "tuple":
         items = ", ".join(_typed(flags, item, False).type for item in element[1])
-        return replace(flags, collections=collections, element=f"tuple({items})")
+        return flags._replace(collections=collections, element=f"tuple({items})")
     as_block = legacy and flags.settable and collections in (("list",), ("set",))
     omissible = element[2] if len(element) > 2 else ()
     members = {}
@@ -168,8 +136,8 @@ def _typed(flags: SchemaField, encoded: Any, legacy: bool) -> SchemaField:
         member = SchemaField(as_attribute=True, required=required, optional=optional)
         members[name] = _typed(member, member_type, as_block)
     most = None if collections else 1
-    return replace(
-        flags, collections=collections, members=members, as_block=as_block, max_items=most
+    return flags._replace(
+        collections=collections, members=members, as_block=as_block, max_items=most
     )
 
 

@@ -72,7 +72,7 @@ class PlannedCluster:
     def is_migrating(self) -> bool:
         """Whether this is its first plan since the rewrite."""
         # Provider 2.x empties a state of 1.x, and leaves it to the refresh to fill it again.
-        is_upgraded = bool(self.live.shards and not self.recorded.shards)
+        is_upgraded = bool(self.live.regions and not self.recorded.regions)
         return bool(self.former_type or self.change.importing or is_upgraded or self.is_regrouping)
 
     @property

@@ -35,7 +35,7 @@ def _cause(cluster: PlannedCluster, difference: Difference) -> str:
         return "Atlas filled in this block, and the provider plans to remove it as it is omitted"
     if cluster.is_migrated:
         if not cluster.has_drifted(difference):
-            return "The cluster is already migrated, so this is an ordinary change"
+            return "This is an ordinary change, and no part of a migration"
         return "It was changed outside Terraform since the last apply"
     if difference.path == ("backup_enabled",) and difference.old and cluster.former_type == LEGACY:
         return f"Backups are on in Atlas, which `{LEGACY}` did not notice with `cloud_backup` off"

@@ -8,7 +8,7 @@ from ...terraform.dumps.values import ValuePath
 from ..cluster.planned import PlannedCluster
 from ..cluster.scaling import (
     SCALED,
-    atlas_decides,
+    keeps_scaling,
 )
 from ..explanation import DifferenceKind, Explanation
 from ..fix.ignoring import ignoring
@@ -24,7 +24,7 @@ UNPROTECTED = Kind(
 
 def search(cluster: PlannedCluster) -> Iterator[tuple[Difference, Explanation]]:
     for name in SCALED if cluster.ignored else ():
-        paths = [path for path in cluster.node_paths(name) if atlas_decides(cluster.planned, path)]
+        paths = [path for path in cluster.node_paths(name) if keeps_scaling(cluster, path)]
         # Analytics nodes are a choice of their own. Read-only nodes go with the electable ones.
         listed = {_is_analytics(path) for path in paths if cluster.ignores(path)}
         missing = [

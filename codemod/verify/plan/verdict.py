@@ -188,7 +188,7 @@ class Verdict:
         if not isinstance(change.before, dict) or not isinstance(change.after, dict):
             yield self._at(kinds.NOT_UNDERSTOOD, change, "is updated, but has no values")
             return
-        if cluster.planned.shards and not cluster.live.shards:
+        if cluster.planned.regions and not cluster.live.regions:
             sentence = "was not refreshed, so its differences are not real"
             yield self._at(kinds.INCOMPLETE, change, sentence)
             return

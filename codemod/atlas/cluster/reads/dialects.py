@@ -16,8 +16,9 @@ from ....hcl.syntax.nodes import (
     Variable,
 )
 from ....terraform.config.declarations import Declaration, Declarations
+from ....terraform.dumps.schema_field import SchemaField
 from ....terraform.readers.query.query import How, Read
-from ...provider_schema import RELEASES, FieldFacts, Fields, fields_of
+from ...provider_schema import RELEASES, Fields, fields_of
 from ...read_paths import fits, shapes_at, subject_of
 from ..schema import ADVANCED, LEGACY, OPTIONS_GONE_IN_2
 
@@ -126,7 +127,7 @@ def _schemas(subject: str) -> list[tuple[Dialect, Fields]]:
     *older, newest = RELEASES
     current = fields_of(subject, newest)
     prefix = ("results",) if ("results",) in current else ()
-    value = FieldFacts("value", False, False, False, False)
+    value = SchemaField(element="dynamic")
     return [
         *((Dialect.LEGACY, fields_of(subject.replace(ADVANCED, LEGACY), each)) for each in older),
         *((Dialect.BLOCKS, fields_of(subject, each)) for each in older),
