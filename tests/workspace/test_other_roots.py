@@ -10,7 +10,7 @@ from tf_migrate.result import EntryKind
 from tf_migrate.workspace.link.entries import Runners
 
 from ..loading import load_groups
-from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, call
+from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import INCLUDE, generate, unit
 
 BACKEND = 'terraform {\n  backend "s3" {}\n}\n'
@@ -139,6 +139,20 @@ def test_other_callers_of_a_called_module_are_loaded_only_when_asked_for(checkou
     assert list(entries(checkout, "dev")) == ["dev"]
     found = entries(checkout, "dev", every_root=True)
     assert {name: entry.is_given for name, entry in found.items()} == {"dev": True, "prod": False}
+
+
+def test_a_root_that_only_shares_a_helper_is_not_parsed_and_the_helper_stays(tree):
+    helper = 'variable "of" {}\n' + output("var.of.srv_address")
+    tree.write(
+        {
+            "helper/main.tf": helper,
+            "db/main.tf": CLUSTER + adding(call("../helper"), "of = mongodbatlas_cluster.main"),
+            "cache/main.tf": adding(call("../helper"), 'of = { srv_address = "a" }') + BROKEN,
+        }
+    )
+    result = rewrite()
+    assert not result.has_errors
+    assert [tree.name(each.path) for each in result.files] == ["db/main.tf"]
 
 
 def test_a_root_that_does_not_parse_is_still_listed(checkout):

@@ -27,6 +27,13 @@ class Replacement(NamedTuple):
     text: str
 
 
+class LocalCall(NamedTuple):
+    source: str
+    folder: str
+    location: Location
+    is_test: bool
+
+
 class Backend(NamedTuple):
     """What a folder's code shows of where it keeps its state."""
 
@@ -79,6 +86,7 @@ class Module:
     files: list[SourceFile] = field(default_factory=list)
     # Local modules by their `source` as written, whether in a module call or in a test's run.
     sources: dict[str, "Module"] = field(default_factory=dict)
+    local_calls: list[LocalCall] = field(default_factory=list)
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
     lock_file: str | None = None
     # The values that it is given as a root: each variable file in, below or beside it, and the
@@ -89,9 +97,13 @@ class Module:
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
     is_scanned: bool = True  # It is under the given paths, and not wholly excluded.
+    is_outside: bool = False  # Of the given paths.
+    # Folders that have nothing to do with the job call it too, and were not parsed.
+    has_unloaded_callers: bool = False
     # Nothing in the run calls it: it is loaded as it runs code of the run, and never changed.
     is_bystander: bool = False
     is_readable: bool = True  # Every file that was needed could be parsed.
+    problems: list[Finding] = field(default_factory=list)  # Why it cannot be worked on.
     # These five are the answers of workspace/link/entries.py.
     entry: EntryPoint | None = None  # None if it runs only through other folders.
     run_by: list[EntryPoint] = field(default_factory=list)

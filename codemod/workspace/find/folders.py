@@ -63,6 +63,7 @@ class Folder:
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.
     is_named: bool = False
     is_outside: bool = False
+    has_unloaded_callers: bool = False
     is_relevant: bool = False  # It mentions a needle, or cannot be read and so might.
     interruption: Finding | None = None
 
@@ -80,10 +81,17 @@ class Folder:
         variables = map(os.path.realpath, self.variable_files)
         return {*(file.target for file in self.files), *hosts, *variables}
 
+    def callees(self) -> list[str]:
+        """The folders that it runs other than by a local call."""
+        return [each.folder for found in self.installed.values() for each in found if each.folder]
+
+    def shared_texts(self) -> list[str]:
+        """A name for each of its texts, which is the same in every folder that has that text."""
+        return [file.target for file in self.files if not file.origin]
+
     def ties(self) -> list[str]:
         """Beside its local calls, what must change provider along with it."""
-        installed = (each.folder for found in self.installed.values() for each in found)
-        return [*filter(None, installed), *(f.target for f in self.files if not f.origin)]
+        return [*self.callees(), *self.shared_texts()]
 
     def neighbours(self) -> list[str]:
         """What must be loaded along with it, and yet has a provider of its own."""
@@ -120,8 +128,11 @@ class UnitFolder(Folder):
         configurations = (each.file.path for each in self.unit.configurations)
         return {*super().real_files(), *configurations, *self.input_files}
 
-    def ties(self) -> list[str]:
-        return [*super().ties(), *self.shared, *filter(None, [self.runs])]
+    def callees(self) -> list[str]:
+        return [*super().callees(), *filter(None, [self.runs])]
+
+    def shared_texts(self) -> list[str]:
+        return [*super().shared_texts(), *self.shared]
 
     def neighbours(self) -> list[str]:
         return [*super().neighbours(), *(file.target for file in self.readers)]
@@ -155,11 +166,39 @@ def is_wanted(group: list[Folder]) -> bool:
 
 def users_of_needles(folders: list[Folder]) -> set[Folder]:
     """Those that mention a needle or read the state of one that does, and their callers."""
+    return _with_callers([each for each in folders if each.is_relevant or each.reads], folders)
+
+
+def without_unrelated(folders: list[Folder]) -> list[Folder]:
+    """The users of a needle, whatever shares a text with one, and all that those need.
+
+    A helper module that everything calls would otherwise have a whole repository parsed.
+    """
+    texts = {name for folder in users_of_needles(folders) for name in folder.shared_texts()}
+
+    def is_involved(folder: Folder) -> bool:
+        # Its neighbours are users: it reads the state of one, or calls a release of one.
+        is_near = folder.is_relevant or bool(folder.neighbours())
+        return is_near or not texts.isdisjoint(folder.shared_texts())
+
+    kept = _with_callers(list(filter(is_involved, folders)), folders)
+    others = {folder.key: folder for folder in folders if folder not in kept}
+    pending = list(kept)
+    while pending:
+        folder = pending.pop()
+        needed = (*folder.sources.values(), *folder.callees(), *folder.neighbours())
+        pending += [others.pop(key) for key in dict.fromkeys(needed) if key in others]
+    called = {key for each in others.values() for key in (*each.sources.values(), *each.callees())}
+    for folder in folders:
+        folder.has_unloaded_callers |= folder.key in called
+    return [folder for folder in folders if folder.key not in others]
+
+
+def _with_callers(found: list[Folder], folders: list[Folder]) -> set[Folder]:
     callers: dict[str, list[Folder]] = {}
     for folder in folders:
         for key in (*folder.sources.values(), *folder.ties()):
             callers.setdefault(key, []).append(folder)
-    found = [folder for folder in folders if folder.is_relevant or folder.reads]
     for folder in found:  # Grows as it goes.
         found += callers.pop(folder.key, [])
     return set(found)

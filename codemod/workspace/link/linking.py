@@ -1,6 +1,6 @@
 """Turns the folders of a batch into modules that point at each other."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,11 @@ from ...findings import Finding
 from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, Producers
 from .. import files
-from ..find.folders import Folder, TextFile, UnitFolder, users_of_needles
+from ..find.folders import Folder, TextFile, UnitFolder, is_wanted, users_of_needles
+from .calls import connect_calls
 from .entries import assign_entries
 from .evidence import read_evidence
-from .parsed_folder import ParsedFolder
+from .modules import parse_module
 
 if TYPE_CHECKING:
     from ...terraform.dumps.state import State
@@ -45,38 +46,36 @@ class ProgramView:
     def __init__(
         self, batch: list[Folder], is_tofu: bool, advance: Callable[[int], None] | None
     ) -> None:
-        self.parsed: dict[str, list[ParsedFolder]] = {}  # Several, if its units differ.
-        self._runs: dict[Folder, ParsedFolder] = {}
+        self.modules: dict[Folder, list[Module]] = {}  # Several, if a folder's units differ.
+        self._units: dict[Module, list[UnitFolder]] = {}
         choose = partial(_files_for, is_tofu)
+        all_units = [folder for folder in batch if isinstance(folder, UnitFolder)]
+        # A module that is handed values is parsed whole, since any variable may carry one.
+        handed = {path for folder in batch for path in folder.sources.values()}
+        handed.update(unit.runs for unit in all_units if unit.runs and unit.reads)
+        is_only_checked = not is_wanted(batch)
         units: dict[str | None, list[UnitFolder]] = {}
-        for folder in batch:
-            # What a unit outside the run generates is no part of the module that is rewritten.
-            if isinstance(folder, UnitFolder) and folder.is_scanned:
-                units.setdefault(folder.runs, []).append(folder)
-        if any(isinstance(folder, UnitFolder) for folder in batch):
+        # What a unit outside the run generates is no part of the module that is rewritten.
+        for unit in (unit for unit in all_units if unit.is_scanned):
+            units.setdefault(unit.runs, []).append(unit)
+        if all_units:
             from .unit_modules import added_files, variants
         for folder in batch:
+            readings: Iterable[tuple[list[TextFile], list[UnitFolder]]] = [(folder.files, [])]
             if isinstance(folder, UnitFolder):
-                texts = [] if folder.host and folder.is_scanned else added_files(folder)
-                self.parsed[folder.key] = [ParsedFolder(folder, choose(texts))]
+                readings = [([] if folder.host and folder.is_scanned else added_files(folder), [])]
             elif folder.key in units:
-                found = dict(variants(folder, units[folder.key], choose))
-                self.parsed[folder.key] = list(found)
-                self._runs |= {unit: each for each, members in found.items() for unit in members}
-            else:
-                self.parsed[folder.key] = [ParsedFolder(folder, choose(folder.files))]
+                readings = variants(folder, units[folder.key])
+            for texts, members in readings:
+                is_whole = is_only_checked or folder.key in handed
+                module = parse_module(folder, choose(texts), members, is_whole=is_whole)
+                self.modules.setdefault(folder, []).append(module)
+                self._units[module] = members
             if advance:
                 advance(folder.size)
-
-    def parse_needed(self, group: list[Folder]) -> None:
-        """A module that is handed values is parsed whole, since any variable may carry one."""
-        found = [each for folder in group for each in self.parsed[folder.key]]
-        handed = {call.folder for each in found for call in each.calls}
-        handed |= {
-            folder.runs or "" for folder in group if isinstance(folder, UnitFolder) and folder.reads
+        self._runs: dict[Folder, Module] = {
+            unit: module for module, members in self._units.items() for unit in members
         }
-        for each in found:
-            each.parse_needed(everything=each.module.is_remote or each.folder.key in handed)
 
     def link(
         self,
@@ -88,35 +87,35 @@ class ProgramView:
         """`sets` are the folders that change provider together."""
         numbers = {folder: number for number, each in enumerate(sets) for folder in each}
         folders = sorted(numbers, key=lambda folder: folder.key)
-        first = {folder.key: self.parsed[folder.key][0] for folder in folders}
-        members = [each for folder in folders for each in self.parsed[folder.key]]
-        for each in members:
-            each.module.provider_group = numbers[each.folder]
-            if each.folder in bystanders:
-                _stand_by(each.module)
-            each.connect(first)
-            if not isinstance(each.folder, UnitFolder):
-                read_evidence(each.module, each.folder)
-                self._link_reads(each.folder, each.module, first)
+        first = {folder.key: self.modules[folder][0] for folder in folders}
+        members = {module: folder for folder in folders for module in self.modules[folder]}
+        for module, folder in members.items():
+            module.provider_group = numbers[folder]
+            if folder in bystanders:
+                _stand_by(module)
+            connect_calls(module, [folder, *self._units[module]], first)
+            if not isinstance(folder, UnitFolder):
+                read_evidence(module, folder)
+                self._link_reads(folder, module, first)
         terragrunt_files = self._link_units(folders, first, findings)
-        for each in members:  # What one unit gives must count for all who share the module's files.
-            siblings = [other.module for other in self.parsed[each.folder.key]]
-            if len(siblings) > 1:
-                given = {file.path: file for other in siblings for file in other.tfvars}
-                each.module.tfvars = list(given.values())
-                each.module.unknown_tfvars = sorted({p for o in siblings for p in o.unknown_tfvars})
-        modules = [each.module for each in members] + terragrunt_files
+        # What one unit gives must count for all who share the module's files.
+        for siblings in (self.modules[folder] for folder in folders if self.modules[folder][1:]):
+            given = {file.path: file for each in siblings for file in each.tfvars}
+            unknown = sorted({path for each in siblings for path in each.unknown_tfvars})
+            for module in siblings:
+                module.tfvars, module.unknown_tfvars = list(given.values()), list(unknown)
+        modules = [*members, *terragrunt_files]
         for module in modules if states else ():
             roots = dict.fromkeys([module.folder, *module.units])
             module.states = [state for root in roots for state in states.get(root, ())]
-        assign_entries(modules, {each.module: each.folder for each in members})
+        assign_entries(modules, members)
         return modules
 
-    def _module_of(self, unit: UnitFolder, first: dict[str, ParsedFolder]) -> ParsedFolder | None:
+    def _module_of(self, unit: UnitFolder, first: dict[str, Module]) -> Module | None:
         return self._runs.get(unit) or first.get(unit.runs or "")
 
     def _link_units(
-        self, folders: list[Folder], first: dict[str, ParsedFolder], findings: list[Finding]
+        self, folders: list[Folder], first: dict[str, Module], findings: list[Finding]
     ) -> list[Module]:
         units = [folder for folder in folders if isinstance(folder, UnitFolder)]
         if not units:
@@ -126,7 +125,7 @@ class ProgramView:
         users = users_of_needles(folders)
         by_path: dict[str, Module] = {}
         for folder in units:
-            module = first[folder.key].module
+            module = first[folder.key]
             found = connect_unit(folder, module, self._module_of(folder, first), first)
             findings += found if folder in users else []
             if module.is_bystander:
@@ -143,18 +142,18 @@ class ProgramView:
         return list(by_path.values())
 
     def _link_reads(
-        self, folder: Folder, module: Module, first: dict[str, ParsedFolder], path: str = ""
+        self, folder: Folder, module: Module, first: dict[str, Module], path: str = ""
     ) -> None:
         """`path` is that of a Terragrunt file, which reads dependencies and no data sources."""
         for key, (roots, is_sure) in folder.reads.items():
             if (key[0] == "dependency") == bool(path):
                 producers = module.producers.setdefault(key, Producers())
                 loaded = [root for root in roots if root.key in first]
-                found = [(self._runs.get(root) or first[root.key]).module for root in loaded]
+                found = [self._runs.get(root) or first[root.key] for root in loaded]
                 producers.modules = list(dict.fromkeys(producers.modules + found))
                 is_contested = (
                     isinstance(folder, UnitFolder) and (path, key[-1]) in folder.contested
                 )
                 producers.may_be_others |= is_contested or not is_sure or loaded != roots
                 if is_sure and not path:
-                    first[folder.key].module.upstream += [Path(root.path) for root in roots]
+                    first[folder.key].upstream += [Path(root.path) for root in roots]

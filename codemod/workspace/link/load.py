@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from ...findings import Finding
 from ...result import EntryPoint
 from ...terraform.config.module import Module
-from ..find.folders import Folder, UnitFolder, is_wanted, join
+from ..find.folders import Folder, is_wanted, join
 from .entries import entries_of
 from .linking import ProgramView, twins
-from .parsed_folder import ParsedFolder
 
 if TYPE_CHECKING:
     from ...terraform.dumps.state import State
@@ -42,21 +41,18 @@ def load_batch(
     if any(twins(folder.files) for folder in batch):
         views.append(ProgramView(batch, True, None))
 
-    def parsed(folder: Folder) -> list[ParsedFolder]:
-        return [each for view in views for each in view.parsed[folder.key]]
+    def parsed(folder: Folder) -> list[Module]:
+        return [each for view in views for each in view.modules[folder]]
 
     def calls(folder: Folder) -> list[str]:
-        return [call.folder for each in parsed(folder) for call in each.calls]
+        return [call.folder for each in parsed(folder) for call in each.local_calls]
 
     loaded = Loaded()
     for group in join(batch, lambda folder: [*calls(folder), *folder.neighbours()]):
         if not is_wanted(group):
             for each in (each for folder in group if folder.is_named for each in parsed(folder)):
-                each.parse_needed(everything=True)
                 loaded.findings += each.problems
             continue
-        for view in views:
-            view.parse_needed(group)
         bystanders = _bystanders(group, calls)
         own = [folder for folder in group if folder not in bystanders]
         sets = join(own, calls)
@@ -83,13 +79,8 @@ def _bystanders(group: list[Folder], calls: Callable[[Folder], Iterable[str]]) -
     others = {folder.key: folder for folder in group if not folder.is_scanned}
     reached = [folder for folder in group if folder.is_scanned] if others else []
     for folder in reached:  # Grows as it goes.
-        installed = (each.folder for found in folder.installed.values() for each in found)
-        runs = folder.runs if isinstance(folder, UnitFolder) else None
-        reached += [
-            others.pop(key)
-            for key in dict.fromkeys([*calls(folder), *installed, runs])
-            if key and key in others
-        ]
+        called = dict.fromkeys([*calls(folder), *folder.callees()])
+        reached += [others.pop(key) for key in called if key in others]
     return set(others.values())
 
 

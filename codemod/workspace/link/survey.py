@@ -7,7 +7,7 @@ from pathlib import Path
 from ...findings import Finding
 from .. import files
 from ..find.checkout import tops
-from ..find.folders import Folder, UnitFolder, is_wanted, join, reads_state
+from ..find.folders import Folder, UnitFolder, is_wanted, join, reads_state, without_unrelated
 from ..find.gitignore import ignored_below, repository_of
 from ..find.scope import GivenPaths
 from ..find.variable_files import VariableFiles, declared_variables
@@ -38,28 +38,28 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
 
         link_states(folders)
 
-    wanted = [folder for batch in _joined(folders) if is_wanted(batch) for folder in batch]
+    wanted = [folder for batch in _batches(folders) for folder in batch]
     finder = VariableFiles()
     _read_settings(wanted, scope, finder)
     excluded = [f for f in folders if isinstance(f, UnitFolder) and not f.is_scanned]
     others = find_other_roots(wanted, excluded, walker, scope) if wanted else []
     folders = sorted({each.key: each for each in (*others, *folders)}.values(), key=lambda f: f.key)
 
-    batches = []
-    for batch in _joined(folders):
-        if is_wanted(batch):
-            batches.append(batch)
-        else:
-            named = (f for f in batch if f.is_named and not isinstance(f, UnitFolder))
-            batches.extend([folder] for folder in named if folder.is_scanned)
+    batches = _batches(folders)
+    # A folder that was given by name is parsed even so, to report its syntax errors.
+    rest = set(folders).difference(*batches)
+    named = (f for f in folders if f.is_named and f.is_scanned and not isinstance(f, UnitFolder))
+    batches += [[folder] for folder in named if folder in rest]
     loaded = [folder for batch in batches for folder in batch]
     _read_settings(set(loaded).difference(wanted), scope, finder)
     _find_ignored_locks(loaded)
     return batches, walker.findings
 
 
-def _joined(folders: list[Folder]) -> list[list[Folder]]:
-    return join(folders, lambda folder: [*folder.sources.values(), *folder.neighbours()])
+def _batches(folders: list[Folder]) -> list[list[Folder]]:
+    needed = without_unrelated(folders)
+    joined = join(needed, lambda folder: [*folder.sources.values(), *folder.neighbours()])
+    return list(filter(is_wanted, joined))
 
 
 def _read_settings(folders: Collection[Folder], scope: GivenPaths, finder: VariableFiles) -> None:

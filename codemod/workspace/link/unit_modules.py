@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...findings import Finding
@@ -20,15 +20,11 @@ from ..find.units import why_frozen
 from ..find.variable_files import VARIABLE_SUFFIXES, is_loaded_by_itself
 from ..findings import OUTSIDE_PATHS
 from .evidence import add_tfvars, read_tfvars
-from .parsed_folder import ParsedFolder
 from .parsing import parse_file
 
 _DECLARES = re.compile(
     r"^\s*(resource|data|ephemeral|variable|output|module)\s+\"?\w", re.MULTILINE
 )
-
-# Keeps the files that one program reads.
-Choose = Callable[[list[TextFile]], list[TextFile]]
 
 
 def added_files(unit: UnitFolder) -> list[TextFile]:
@@ -36,13 +32,13 @@ def added_files(unit: UnitFolder) -> list[TextFile]:
 
 
 def variants(
-    folder: Folder, units: Sequence[UnitFolder], choose: Choose
-) -> Iterator[tuple[ParsedFolder, list[UnitFolder]]]:
-    """A module as its units see it. It is one, unless they add different declarations to it."""
+    folder: Folder, units: Sequence[UnitFolder]
+) -> Iterator[tuple[list[TextFile], list[UnitFolder]]]:
+    """The files of a module, with the units that see them so. Units may add different ones."""
     own = {_name(file): file for file in folder.files}
     if any(unit.is_cached for unit in units):  # Terragrunt copies a unit's files to its cache.
         copies = {_name(file) for unit in units for file in unit.files}
-        yield ParsedFolder(folder, choose([own[n] for n in own if n not in copies])), list(units)
+        yield [own[n] for n in own if n not in copies], list(units)
         return
     for unit in units:
         for name in {_name(file) for file in unit.files if file.origin} - unit.kept:
@@ -62,7 +58,7 @@ def variants(
         replaced = {name for name, _, _ in key}
         added = {_identity(file): file for unit in members for file in added_files(unit)}
         texts = [file for name, file in own.items() if name not in replaced]
-        yield ParsedFolder(folder, choose([*texts, *added.values()]), *members), members
+        yield [*texts, *added.values()], members
 
 
 def _name(file: TextFile) -> str:
@@ -77,19 +73,19 @@ def _identity(file: TextFile) -> tuple[str, str, str]:
 def connect_unit(
     folder: UnitFolder,
     module: Module,
-    runs: ParsedFolder | None,
-    others: Mapping[str, ParsedFolder],
+    runs: Module | None,
+    others: Mapping[str, Module],
 ) -> list[Finding]:
     """Fills in the module that stands for a unit, and gives its values to the one that it runs."""
     unit = folder.unit
-    module.is_unit, module.runs = True, runs.module if runs else None
+    module.is_unit, module.runs = True, runs
     module.stack = Path(unit.stack) if unit.stack else None
     if constraint := unit.terraform_constraint:
         module.terraform_constraint = constraint[0].location, constraint[1]
     module.upstream += map(Path, unit.upstream)
     lock_file = files.text_or_none(Path(unit.original, files.LOCK_FILE))
     findings = list(folder.findings)
-    root = runs.module if runs and folder.host else module
+    root = runs if runs and folder.host else module
     root.units.append(module.folder)
     if module.is_bystander:
         module.lock_file = lock_file
@@ -97,8 +93,8 @@ def connect_unit(
     else:
         root.lock_file = root.lock_file or lock_file
     if runs:
-        findings += give_values(folder, runs.module, module)
-    leaves = folder.is_scanned and runs and runs.folder.is_outside and runs.folder.is_relevant
+        findings += give_values(folder, runs, module)
+    leaves = folder.is_scanned and runs and runs.is_outside and _mentions_needle(runs, folder)
     if unit.source and leaves:
         message = f"the module in {unit.source[0].string} was read, but cannot be changed"
         module.exits.append(OUTSIDE_PATHS.at(unit.source[1].location, message))
@@ -108,9 +104,9 @@ def connect_unit(
         written = unit.source[1].text.partition("=")[2].strip() if WILDCARD in source else source
         call = RemoteCall("", written, unit.source[1].location, False, module.runs)
         if checkout := others.get(folder.remote_sources[source] or ""):
-            call.checkout = checkout.module
-            checkout.module.is_published = True
-            findings += give_values(folder, checkout.module, module)
+            call.checkout = checkout
+            checkout.is_published = True
+            findings += give_values(folder, checkout, module)
         words = f"{source} {unit.configuration.file.text if unit.configuration else ''}"
         call.names_provider = bool(runs or checkout) or names_needle(words, folder.needles)
         if call.names_provider or not is_for_other_provider(source):
@@ -150,10 +146,14 @@ def give_values(folder: UnitFolder, module: Module, own: Module) -> list[Finding
     if None in passed:
         module.unknown_tfvars.append(Path(path))
         own.unknown_tfvars = [Path(path)]
-    has_needle = any(n in file.document.text for file in module.files for n in folder.needles)
+    has_needle = _mentions_needle(module, folder)
     if not unit.inputs.is_known and has_needle and types and not unit.gaps:
         return [UNKNOWN_INPUTS.at(home.location, "not all of these inputs could be worked out")]
     return []
+
+
+def _mentions_needle(module: Module, folder: Folder) -> bool:
+    return any(word in file.document.text for file in module.files for word in folder.needles)
 
 
 def terragrunt_module(file: TextFile) -> Module:

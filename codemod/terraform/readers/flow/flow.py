@@ -184,7 +184,8 @@ class Flow(ExpressionFlow):
                 t for each in given for t in unchanging(each.node, each.scope, ELSEWHERE)
             )
         is_tested = any(file.is_test for file in module.source.files)
-        if module.has_unseen_callers or module.source.is_remote or is_tested:
+        has_others = module.has_unseen_callers or module.source.has_unloaded_callers
+        if has_others or module.source.is_remote or is_tested:
             traces += (Trace(ELSEWHERE, None),)
         return self.typed(unique(traces), variable)
 

@@ -55,7 +55,7 @@ class Assignment(NamedTuple):
 
 def has_unseen_readers(module: Declarations) -> bool:
     """Whether its outputs go into a state, or to a caller that this run does not see or edit."""
-    has_state = not module.callers or module.has_backend or bool(module.source.units)
+    has_state = not module.callers or module.source.has_own_states
     files = (each.file for call in module.callers for each in call.definitions)
     return has_state or module.has_unseen_callers or any(file.frozen for file in files)
 
