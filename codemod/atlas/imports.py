@@ -9,6 +9,7 @@ Only a root module may hold them, so a resource in a child module gets one in ea
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..findings import Kind, Severity
@@ -21,7 +22,7 @@ from ..terraform.config.declarations import Declaration, Declarations, Definitio
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.values.terms import Term
 from .cluster.handover import imports_from_configuration
-from .cluster.live import has_every_state
+from .cluster.live import has_every_state, with_callers
 from .context import Context
 from .mocks import warn_of_mocked_import
 from .states import Route, routes_to
@@ -75,22 +76,27 @@ class Imports:
             if blocks:
                 warn_of_mocked_import(self._draft, self._heir.conversion, route, self._context)
 
+    @property
+    def is_in_any_root(self) -> bool:
+        routes = routes_to(self._declaration.module)
+        return bool(self.blocks) or any(any(self._existing_imports(each)) for each in routes)
+
     def anchor(self, route: Route) -> Definition:
         """The block of the root after which the imports stand."""
         return (route.calls[0] if route.calls else self._declaration).definitions[0]
 
-    @property
+    @cached_property
     def _has_unseen_roots(self) -> bool:
-        module = self._declaration.module
-        is_run_here = self._context.options.assume_root and not module.callers
-        return module.has_unseen_callers and not (is_run_here or _is_example(module))
+        def is_library(module: Declarations) -> bool:
+            is_run_here = self._context.options.assume_root and not module.callers
+            return module.has_unseen_callers and not (is_run_here or _is_example(module))
+
+        return any(map(is_library, with_callers(self._declaration.module)))
 
     def _prepare(self, route: Route) -> str | None:
         root, stored = route.top, self._heir.predecessors(route)
         knows_all = bool(root.source.states) and has_every_state(root)
-        if not stored and (knows_all or self._is_imported_already(route)):
-            return None
-        if _is_example(root):
+        if _is_example(root) or (not stored and (knows_all or self._is_imported_already(route))):
             return None
         if root.source.is_called:
             return "it is in a module that others call, where no import may stand"

@@ -25,6 +25,7 @@ from ..terraform.readers.rewrite.verb_conversion import Verb, VerbConversion
 from ..terraform.values.known import computed_from
 from ..terraform.values.terms import Term
 from ..terraform.verbs import retype
+from .cluster.findings import NOT_IN_STATE
 from .cluster.handover import forget_block
 from .context import Context
 from .imports import IMPORT_NEEDED, Heir, Imports, in_module_of
@@ -123,6 +124,9 @@ class Reimport(VerbConversion):
             obstacle = "the state has it under an earlier address: apply that `moved` block first"
         if obstacle:
             self.without_import(obstacle, draft)
+        elif not imports.is_in_any_root and self._is_in_no_state():
+            message = f"no state has {self._old} or {self._new}, so the plan creates it"
+            draft.report(declaration, NOT_IN_STATE.at(declaration.location, message))
         if declaration not in draft.changed:
             draft.withdraw(declaration, draft.findings.get(declaration, ()))
 
@@ -141,6 +145,19 @@ class Reimport(VerbConversion):
 
     def _predecessors(self, route: Route) -> list["Instance"]:
         return route.instances(self._renamed.old, self._old_name)
+
+    def _is_in_no_state(self) -> bool:
+        """Either it was never created, or the states are the wrong ones, or it was removed."""
+        routes = list(routes_to(self.declaration.module))
+        is_optional = any(each.may_be_absent for route in routes for each in route.calls)
+        if (
+            is_optional
+            or self.declaration.may_be_absent
+            or not any(r.top.source.states for r in routes)
+        ):
+            return False
+        held = (self._predecessors(r) or r.instances(self.new_type, self.new_name) for r in routes)
+        return not any(held)
 
     def _state_commands(self, route: Route, anchor: Definition) -> Finding:
         stored = dict.fromkeys(in_module_of(each, self._old) for each in self._predecessors(route))

@@ -85,7 +85,7 @@ _FIELDS = {
         "remove it, as provider 2.x takes only role_arn there",
     ),
     "organization": {"include_deleted_orgs": "remove it"},
-    "project": {"api_keys": _use("project_api_key")},
+    "project": {"api_keys": _use("api_key_project_assignment") + " for each key, and import it"},
     "project_api_key": _all("project_id role_names", "use a project_assignment block"),
     "third_party_integration": _all(
         "account_id api_token flow_name license_key org_name read_token scheme write_token",

@@ -24,8 +24,13 @@ IN_A_MODULE = {"main.tf": ROOT + call("./db", "db"), "db/main.tf": INSTANCE}
         IN_A_MODULE,
         {"db/main.tf": VERSIONS + INSTANCE},
         {"db/main.tf": ROOT + INSTANCE, "db/examples/basic/main.tf": call("../..")},
+        {
+            "db/main.tf": VERSIONS + call("./store"),
+            "db/store/main.tf": INSTANCE,
+            "db/examples/basic/main.tf": call("../.."),
+        },
     ],
-    ids=["child module", "no sign of a root", "published module"],
+    ids=["child module", "no sign of a root", "published module", "inside a published module"],
 )
 def test_an_instance_that_some_root_would_not_import_stays(tree, run, files):
     tree.write(files)
@@ -68,3 +73,9 @@ def test_a_name_that_a_cluster_has_is_not_taken(migrate):
     other = 'resource "mongodbatlas_advanced_cluster" "notes" {\n  replication_specs = []\n}\n'
     changed, _ = migrate(ROOT + INSTANCE + other)
     assert "to = mongodbatlas_advanced_cluster.notes_migrated" in changed["main.tf"]
+
+
+def test_a_state_without_the_instance_is_pointed_out(run):
+    files = {"main.tf": ROOT + INSTANCE, "s.tfstate": state(type="null_resource")}
+    assert names(run(files, "--state=s.tfstate")) == ["assumed-flex", "not-in-state"]
+    assert names(run({}, "--state=s.tfstate")) == ["not-in-state"]
