@@ -15,7 +15,7 @@ from ..workspace.find.scope import GivenPaths
 REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "compare", "engine")
 # Warnings and notes of earlier releases that are gone, or are errors now. A stored `ignore` may
 # still hold their names, which hide nothing.
-_RETIRED_NAMES: tuple[str, ...] = ("one-state-only", "whole-value-leaves")
+_RETIRED_NAMES: tuple[str, ...] = ("now-applied", "one-state-only", "whole-value-leaves")
 
 
 class Settings:

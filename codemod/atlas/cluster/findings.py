@@ -76,13 +76,6 @@ EMPTY_TOPOLOGY = Kind(
     "Make sure that the collection lists the cluster's zones and regions.",
     risks_plan=True,
 )
-NOW_APPLIED = Kind(
-    "now-applied",
-    Severity.WARNING,
-    "The provider used to let Atlas keep this setting, and now sets it as configured.",
-    "Set it to the value that Atlas has, or remove it.",
-    risks_plan=True,
-)
 DROPPED_ARGUMENT = Kind(
     "dropped-argument",
     Severity.NOTE,

@@ -14,7 +14,7 @@ _MAX_LOCALS = 20  # Behind one test. Real ones have a few, and this keeps the co
 
 
 def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
-    """Only one that can guard a local, as in `test ? value : null`."""
+    """None unless the test can also guard a local, as in `test ? value : null`."""
     count = resource.argument("count")
     written = count or resource.lifecycle_argument("enabled")
     if written is None or written[0].is_override:  # An override file may be someone's own.
@@ -38,7 +38,11 @@ def switch_of(resource: Declaration, evaluator: Evaluator) -> Code | None:
 
 
 def _waits_for_variables(test: Expression, scope: Scope, evaluator: Evaluator) -> bool:
-    """Validation reads a resource whatever its count. It must then find no null in the local."""
+    """Whether the test is unknown to `terraform validate`, as variables are.
+
+    Validation evaluates a resource even if it is off. A test that it knew to be false would make
+    the local null, and the resource's loop over that would fail.
+    """
     parts = [(test, scope)]
     for part, scope in parts:  # Grows as it goes.
         found = [reference for _, reference in references(part, scope)]
@@ -58,7 +62,7 @@ def _waits_for_variables(test: Expression, scope: Scope, evaluator: Evaluator) -
 
 
 def _may_be_settled(node: nodes.Node, scope: Scope, evaluator: Evaluator) -> bool:
-    """Whatever the variables hold, as in `false && var.on`, or `var.on == "true"` for a bool."""
+    """Whether it may be known without its variables, as `false && var.on` is, or `var.on == 1`."""
     if not isinstance(node, nodes.Operation):
         return False
     if node.operators[0] in ("==", "!="):
