@@ -5,11 +5,11 @@ from tf_migrate.terraform.values.exact.passages import HostFile
 from tf_migrate.terraform.values.exact.value import unknown
 
 
-def frame_of(text, folder=None, **options):
+def frame_of(text, folder=None):
     """Every name is a symbol."""
-    context = Context(Files(folder), str(folder or "."), **options)
+    context = Context(Files(folder), str(folder or "."))
     return Frame(HostFile("main.tf", text), unknown, context)
 
 
-def evaluate(text, folder=None, **options):
-    return frame_of(text, folder, **options).evaluate(parse_expression(text))
+def evaluate(text, folder=None):
+    return frame_of(text, folder).evaluate(parse_expression(text))

@@ -24,6 +24,7 @@ from .evaluating import evaluate, frame_of
         ("merge(a, { n = 1 }).n", "1"),
         ("length([a, b])", "2"),
         ("false && a", "false"),
+        ("false && [][0]", "false"),
         ('"${a}-x" == null', "false"),
         ("coalesce(1, a)", "1"),
     ],
@@ -57,12 +58,6 @@ def test_what_may_differ_is_not_equal(one, other):
 )
 def test_what_cannot_be_sure_is_unknown(text):
     assert not evaluate(text).is_known
-
-
-def test_older_terraform_evaluates_both_sides():
-    assert evaluate("false && [][0]").data is False
-    with pytest.raises(EvaluationError):
-        evaluate("false && [][0]", short_circuits=False)
 
 
 def test_an_error_names_the_innermost_expression():

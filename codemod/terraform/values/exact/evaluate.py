@@ -22,7 +22,7 @@ from .files import Files
 from .numbers import parse_number
 from .operators import required
 from .passages import HostFile, Insertion, Origin, Passage, Snippet
-from .templates import Layout, layout_of
+from .templates import Layout, layout_of, plain_layout
 from .types import BOOL, NUMBER, PRIMITIVES, STRING, UNDECIDED, Type
 from .value import (
     NULL,
@@ -49,13 +49,9 @@ class Context(NamedTuple):
     files: Files
     folder: str = "."  # Where relative paths start.
     functions: Mapping[str, "Function"] = {}  # Beside Terraform's, or in their place.
-    # Since Terraform 1.12, `false && x` has a value even if x fails. Before, it had none.
-    short_circuits: bool = True
     keeps_origins: bool = False  # Whether values remember where they are written.
     # Is shown each symbol that an expression or a step gives, and may put a value in its place.
     substitute: Callable[[Value], Value] = lambda symbol: symbol
-    # Likewise for a symbol that is needed as a "condition", or as the "collection" of a loop.
-    decide: Callable[[Value, str], Value] = lambda symbol, role: symbol
     rounds: Rounds | None = None  # Without one, each expression counts its own.
 
 
@@ -159,10 +155,8 @@ class _Evaluation:
     def _substituted(self, value: Value) -> Value:
         return value if value.is_known else self._context.substitute(value)
 
-    def _needed(self, node: Expression, role: str) -> Value:
-        value = self._strictly(node)
-        value = value if value.is_known else self._context.decide(value, role)
-        return required(value, BOOL) if role == "condition" else value
+    def _condition(self, node: Expression) -> Value:
+        return required(self._strictly(node), BOOL)
 
     # Origins
 
@@ -250,13 +244,13 @@ class _Evaluation:
         return closing(rounds())
 
     def _for(self, node: nodes.For) -> Value:
-        collection = self._needed(node.collection, "collection")
+        collection = self._strictly(node.collection)
         errors: list[EvaluationError] = []
         rows: list[tuple[Value, Value, Value]] = []  # The filter, key and value of each round.
         sensitive = collection.sensitive
         with self._each_round(node, collection) as rounds:
             for _ in rounds:
-                test = self._needed(node.condition, "condition") if node.condition else TRUE
+                test = self._condition(node.condition) if node.condition else TRUE
                 sensitive |= test.sensitive
                 if test.data is not False:
                     key = required(self._strictly(node.key), STRING) if node.key else NULL
@@ -279,7 +273,7 @@ class _Evaluation:
         return self._doubting(operators.unary(node.operator, self.value(node.operand)))
 
     def _operation(self, node: nodes.Operation) -> Value:
-        if node.operators[0] in ("&&", "||") and self._context.short_circuits:
+        if node.operators[0] in ("&&", "||"):
             return self._short_circuit(node)
         total = self.value(node.operands[0])
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
@@ -288,6 +282,7 @@ class _Evaluation:
         return total
 
     def _short_circuit(self, node: nodes.Operation) -> Value:
+        """Since Terraform 1.12, `false && x` has a value even if x fails."""
         sign = node.operators[0]
         total, errors = bool_of(sign == "&&"), list[EvaluationError]()
         for operand in node.operands:
@@ -301,7 +296,7 @@ class _Evaluation:
     def _conditional(self, node: nodes.Conditional) -> Value:
         errors: list[EvaluationError] = []
         try:
-            test = self._doubting(self._needed(node.condition, "condition"))
+            test = self._doubting(self._condition(node.condition))
         except EvaluationError as error:
             errors, test = [error], unknown("error", type=BOOL)
         branches = []
@@ -368,7 +363,8 @@ class _Evaluation:
         is_plain = not node.heredoc and all(isinstance(part, nodes.Text) for part in node.parts)
         if is_plain and not self._context.keeps_origins:
             return string_of("".join(p.value for p in node.parts if isinstance(p, nodes.Text)))
-        layout = self._context.files.once(layout_of, node, self._frame.file)
+        file = self._frame.file
+        layout = plain_layout(node, file) or self._context.files.once(layout_of, node, file)
         parts = tuple(self._parts(node.parts, layout))
         result = self._doubting(_joined(parts))
         if not self._context.keeps_origins:
@@ -393,12 +389,12 @@ class _Evaluation:
         self, node: nodes.IfDirective | nodes.ForDirective, layout: Layout
     ) -> list[_Part]:
         if isinstance(node, nodes.IfDirective):
-            name, subject = "%{if}", self._needed(node.condition, "condition")
+            name, subject = "%{if}", self._condition(node.condition)
             taken = {True: [node.then], False: [node.otherwise]}
             bodies = taken.get(subject.data, [node.then, node.otherwise])
             results = [self._parts(body, layout) for body in bodies]
         else:
-            name, subject = "%{for}", self._needed(node.collection, "collection")
+            name, subject = "%{for}", self._strictly(node.collection)
             with self._each_round(node, subject) as rounds:
                 results = [self._parts(node.parts, layout) for _ in rounds]
         parts = [part for result in results for part in result]

@@ -28,6 +28,17 @@ class _Line(NamedTuple):
     end: int
 
 
+def plain_layout(template: Template, file: HostFile) -> Layout | None:
+    """The quick way, for the many strings that are one text with no escape."""
+    match template:
+        case Template(heredoc=False, parts=[Text() as text]) if text.end - text.start == len(
+            text.value
+        ):
+            snippet = Snippet(text.value, Passage(file, text.start, text.end), "quotes")
+            return Layout({text: [snippet]}, "quotes", "")
+    return None
+
+
 def layout_of(template: Template, file: HostFile) -> Layout:
     quoting: Quoting = "heredoc" if template.heredoc else "quotes"
     texts = list(_texts(template.parts))
