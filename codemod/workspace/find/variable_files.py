@@ -105,12 +105,6 @@ class VariableFiles:
         return self._names[path]
 
 
-def is_loaded_by_itself(path: Path, folder: Path) -> bool:
-    """Whether Terraform reads it without a `-var-file`, when it runs in the folder."""
-    name = path.name.removesuffix(".json")
-    return path.parent == folder and (name == "terraform.tfvars" or name.endswith(".auto.tfvars"))
-
-
 def declared_variables(text: str) -> list[str]:
     return re.findall(r'(?m)^\s*variable\s+"?([\w-]+)', text) if "variable" in text else []
 

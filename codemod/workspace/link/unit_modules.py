@@ -8,6 +8,7 @@ from pathlib import Path
 from ...findings import Finding
 from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, RemoteCall, SourceFile
+from ...terraform.config.variable_files import loaded_by_themselves
 from ...terraform.values.exact.passages import Passage
 from ...terragrunt.findings import UNKNOWN_INPUTS, UNRESOLVED
 from ...terragrunt.inputs import inputs_text
@@ -17,7 +18,7 @@ from ..find.folders import Folder, TextFile, UnitFolder
 from ..find.remote import is_for_other_provider
 from ..find.sources import names_needle
 from ..find.units import why_frozen
-from ..find.variable_files import VARIABLE_SUFFIXES, is_loaded_by_itself
+from ..find.variable_files import VARIABLE_SUFFIXES
 from ..findings import OUTSIDE_PATHS
 from .evidence import add_tfvars, read_tfvars
 from .parsing import parse_file
@@ -79,6 +80,7 @@ def connect_unit(
     """Fills in the module that stands for a unit, and gives its values to the one that it runs."""
     unit = folder.unit
     module.is_unit, module.runs = True, runs
+    module.top = folder.top
     module.stack = Path(unit.stack) if unit.stack else None
     if constraint := unit.terraform_constraint:
         module.terraform_constraint = constraint[0].location, constraint[1]
@@ -122,7 +124,7 @@ def give_values(folder: UnitFolder, module: Module, own: Module) -> list[Finding
         return []
     passed = list(unit.variable_files())
     beside = read_tfvars(module, folder.variable_files, folder)
-    given = [file for file in beside if is_loaded_by_itself(file.path, Path(unit.original))]
+    given = loaded_by_themselves(beside, Path(unit.original))
     for file in folder.files:
         if file.path.endswith(VARIABLE_SUFFIXES):
             given += add_tfvars(module, file)
