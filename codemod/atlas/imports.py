@@ -36,8 +36,8 @@ IMPORT_NEEDED = Kind(
     "The resource stands for an object that exists already, and a root has no import for it."
     " Without one, a plan fails or would create the object a second time.",
     "Run `tf-migrate rewrite --pull-state` on a folder that holds its roots, which writes the"
-    " imports. If every root has imported it, delete the `removed` block or the comment that asks"
-    " for the import.",
+    " imports. If every root has imported it or never had it, delete the `removed` block or the"
+    " comment that asks for the import.",
     risks_plan=True,
 )
 

@@ -149,3 +149,9 @@ def test_a_key_that_the_code_reads_for_itself_is_not_dead(migrate, regions):
     region = "merge(each, { electable_specs = { node_count = each.node_count } })"
     specs = f"[{{ region_configs = [for each in {regions} : {region}] }}]"
     assert migrate(declared + cluster(specs=specs)) == ({}, [])
+
+
+def test_old_shards_and_an_old_path_are_mended_in_one_run(migrate):
+    specs = "[{\n num_shards = 2\n region_configs = [%s]\n}]"
+    changed, _ = migrate(cluster(more=ignoring("provider_instance_size_name"), specs=specs))
+    assert SIZE % 1 in changed["main.tf"] and migrate(changed) == ({}, [])

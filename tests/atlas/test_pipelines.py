@@ -96,3 +96,9 @@ def test_a_generated_constraint_that_admits_both_providers_is_named_at_its_sourc
     files = {"db/main.tf": CLUSTER, "db/_versions.tf": GENERATED + versions}
     findings = run(files | {"all.tm.hcl": GENERATOR % versions})
     assert found(findings, "constraint-kept") == [("all.tm.hcl", 7)]
+
+
+def test_the_switch_of_the_preview_is_said_to_be_unused(run):
+    step = "      - env:\n          name: MONGODB_ATLAS_PREVIEW_PROVIDER_V2_ADVANCED_CLUSTER\n"
+    findings = run({"main.tf": ROOT + CLUSTER, "atlantis.yaml": "workflows:\n  a:\n" + step})
+    assert found(findings, "preview-switch-unused") == [("atlantis.yaml", 4)]

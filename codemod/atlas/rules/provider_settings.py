@@ -14,7 +14,7 @@ from ...terraform.config.scope import Scope, field_name
 from ...terraform.config.versions import provider_blocks
 from ...terraform.values.known import Known
 from ..context import PROVIDER, Context
-from ..pipelines import settings_for
+from ..pipelines import Setting, settings_for
 from ..rule import Rule
 
 SETTING_IGNORED = Kind(
@@ -25,7 +25,14 @@ SETTING_IGNORED = Kind(
     "Put the setting beside the keys before the first plan, which could otherwise go to another"
     " Atlas or fail.",
 )
+SWITCH_UNUSED = Kind(
+    "preview-switch-unused",
+    Severity.NOTE,
+    "A pipeline turns on a preview of provider 1.x. Provider 2.x needs no such switch.",
+    "Delete it once no root that the pipeline runs is on provider 1.x.",
+)
 
+_SWITCHES = ("MONGODB_ATLAS_PREVIEW_PROVIDER_V2_ADVANCED_CLUSTER", "MONGODB_ATLAS_ENABLE_PREVIEW")
 _KEYS = ("public_key", "private_key")
 _IN_ENVIRONMENT = {
     "base_url": "MONGODB_ATLAS_BASE_URL",
@@ -49,6 +56,10 @@ _OF_AWS = (
 
 def _ignored_settings(context: Context) -> Iterator[Finding]:
     for module in (each for each in context.modules if not each.source.is_remote):
+        for setting in _in_pipelines(module, context) if module.source.entry else ():
+            if setting.variable in _SWITCHES:
+                message = f"provider 2.x does not read {setting.variable}"
+                yield SWITCH_UNUSED.at(setting.location, message)
         # An override file adds to the block with the same alias.
         by_alias: dict[tuple[str, str], list[Definition]] = {}
         for found in provider_blocks(module, PROVIDER):
@@ -81,8 +92,12 @@ def _in_provider(
         else:
             continue
         yield SETTING_IGNORED.at(places[name], f"{name} is ignored when {advice}")
-    if has_keys and not has_role:
-        yield from _in_pipelines(module, given, context)
+    for setting in _in_pipelines(module, context):
+        name = _IN_BLOCK.get(setting.variable or "", "")
+        if name and name not in given and (has_keys or has_role):
+            place = "AWS Secrets Manager" if has_role else "the provider block"
+            message = f"{setting.variable} is ignored when {place} has the keys: set {name} there"
+            yield SETTING_IGNORED.at(setting.location, message)
     if len(keys) == 1 and not has_role:
         message = f"{keys[0]} needs the other key in this block, as the environment's is ignored"
         yield SETTING_IGNORED.at(places[keys[0]], message)
@@ -96,12 +111,9 @@ def _in_provider(
         yield SETTING_IGNORED.at(blocks[0].location, message)
 
 
-def _in_pipelines(module: Declarations, given: list[str], context: Context) -> Iterator[Finding]:
+def _in_pipelines(module: Declarations, context: Context) -> Iterator[Setting]:
     for root in module.source.run_by:
-        for setting in settings_for(root.folder, context.find_pipelines):
-            if (name := _IN_BLOCK.get(setting.variable or "")) and name not in given:
-                message = f"{setting.variable} is ignored when the provider block has the keys"
-                yield SETTING_IGNORED.at(setting.location, f"{message}: set {name} there")
+        yield from settings_for(root.folder, context.find_pipelines)
 
 
 def _set_values(known: Known) -> frozenset[object]:

@@ -11,8 +11,9 @@ from functools import partial
 from ....findings import Finding
 from ....hcl.edit import code
 from ....hcl.edit.loops import LoopVariables
+from ....hcl.syntax.nodes import Expression
 from ....terraform.blocks.body_edits import BodyEditor
-from ....terraform.blocks.ignore_changes import ignored_paths
+from ....terraform.blocks.ignore_changes import Path, ignored_paths
 from ....terraform.blocks.members import (
     Field,
     Member,
@@ -48,6 +49,7 @@ from ..schema import (
     ZONE,
 )
 from ..shards import is_sharded
+from ..stale_paths import mended
 from ..topology import Topology, fixed_type
 from .reads import resource_view
 from .resource import write_as_attribute
@@ -89,7 +91,8 @@ class PreviewCluster(ClusterConversion):
             elif _has_old_specs(in_force):
                 write_as_attribute(body, own, in_force, self.context.options.shards)
             paths = IgnoreChanges(topology, 2, definition.file, report, final, self.is_expanded)
-            paths.rewrite(editor, definition.block.body, paths.of_advanced, more)
+            translate = partial(_translated, paths, Layout(final))
+            paths.rewrite(editor, definition.block.body, translate, more)
         self.outlines = advanced_outline(final), advanced_outline(final)
         if self.is_expanded and zones:
             warn_of_zone_order(zones, final, self.live, report)
@@ -138,6 +141,13 @@ def warn_of_hidden_shards(context: Context, draft: Draft) -> Iterator[Finding]:
 
 def _may_hide(spec: Known) -> bool:
     return not all(each.kind == "object" or each.is_complete for each in spec.alternatives)
+
+
+def _translated(paths: IgnoreChanges, layout: Layout, path: Path, node: Expression) -> list[Path]:
+    """A migration by hand may also have left an argument of mongodbatlas_cluster in the list."""
+    is_legacy = path[0] not in (*ADVANCED_CLUSTER.arguments, *ADVANCED_CLUSTER.blocks)
+    new = mended(path, layout) if is_legacy else None
+    return paths.of_advanced(path, node) if new in (None, [path]) else new or []
 
 
 def _without_dead_keys(block: Nested, shape: Shape) -> Nested:
