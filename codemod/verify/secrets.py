@@ -59,6 +59,8 @@ class Secrets:
         return path
 
     def hides(self, path: ValuePath, value: Any) -> bool:
+        if not (self.attributes or self.texts):
+            return False
         name = without_indexes(path)[-1:]
         marked = any(attribute[-1:] == name for attribute in self.attributes)
         return marked or self.public_part(path) != path or self._tells(value)
@@ -109,6 +111,9 @@ class _Texts:
         for text in texts:
             if len(text) >= _TELLING_LENGTH:
                 self._lengths[text[:_TELLING_LENGTH]].add(len(text))
+
+    def __bool__(self) -> bool:
+        return bool(self._all)
 
     def are_in(self, text: str) -> bool:
         starts = range(len(text) - _TELLING_LENGTH + 1) if self._lengths else ()

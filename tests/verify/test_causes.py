@@ -16,7 +16,7 @@ def with_region(**members):
             with_region(),
             with_region(backing_provider_name="AWS"),
             '`replication_specs[0].region_configs[0].backing_provider_name`: null -> "AWS". '
-            "Atlas keeps a backing provider only for a tenant or Flex cluster. Edit: remove it",
+            "Atlas keeps a backing provider only for a tenant or Flex cluster. Edit: keep",
         ),
         (
             with_region(provider_name="TENANT"),

@@ -117,3 +117,9 @@ def test_a_backing_provider_of_a_dedicated_cluster(fixed):
 )
 def test_no_guard_hides_an_edit_that_clears_a_value(declined, entry, body):
     declined(plan(entry), resource(body))
+
+
+def test_after_the_migration_a_variable_gets_its_guard_and_a_literal_stands(fixed, declined):
+    document = plan(change(cluster(), cluster(tags={})))
+    assert "--adopt" in declined(document, resource("tags = {}"))
+    assert "? null" in fixed(document, resource("tags = var.tags"))

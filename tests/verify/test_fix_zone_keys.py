@@ -107,3 +107,23 @@ def test_one_list_serves_clusters_with_different_zones(fixed):
 def test_clusters_that_disagree_are_told_apart_by_name(fixed, declined):
     assert "needs another value" in declined(instances("BA", "AB", names="aa"), SHARED)
     assert 'lookup({ a = ["B", "A"] }, var.name, [])' in fixed(instances("BA", "AB"), SHARED)
+
+
+@needs("terraform")
+@pytest.mark.parametrize(
+    "data",
+    [
+        "zones: { a: { name: EU, shards: 2 }, b: { name: US, shards: 1 } }",
+        "zones: [{ name: EU, shards: 2 }, { name: US, shards: 1 }]",
+    ],
+)
+def test_zones_from_a_decoded_file(fixed, tree, data):
+    source = module(loop("zone in local.file.zones", "zone.name"), "null")
+    source += 'locals {\n  file = yamldecode(file("${path.module}/db.yaml"))\n}\n'
+    text = fixed(plan(change(*SWAPPED)), {"main.tf": source, "db.yaml": data})
+    tree.write({"check/db.yaml": data})
+    assert evaluated(tree, text) == ["US", "EU", "EU"]
+
+
+def test_a_key_that_is_added_later_goes_last(fixed):
+    assert '["B", "C", "A"]' in fixed(plan(change(zones(*"BC"), zones(*"ABC"))), SHARED)

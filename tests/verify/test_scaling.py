@@ -43,7 +43,7 @@ def test_every_shard_is_ignored_if_one_was_scaled(fixed):
 
 
 def test_a_list_that_is_too_short_is_extended(fixed):
-    scaled = change(sized("M40", "M50", "M60"), sized("M40", "M30", "M30"), key="[0]")
+    scaled = moved(sized("M40", "M50", "M60"), sized("M40", "M30", "M30"), key="[0]")
     document = plan(scaled, change(*[sized("M30", "M30", scaling={})] * 2, key="[1]"))
     before, after = (ignoring("var.size", *(SIZE % n for n in range(most))) for most in (1, 3))
     assert fixed(document, before) == after
@@ -84,6 +84,11 @@ def test_the_upgrade_of_a_state_is_a_migration(verify):
     live, emptied = sized("M30", scaling={}), cluster({"region_configs": None})
     document = plan(change(live, sized("M40", scaling={})), resource_drift=[change(emptied, live)])
     assert "an edit that was not applied yet" in verify(document).text
+
+
+def test_a_path_that_was_taken_out_to_resize_a_shard_stays_out(declined):
+    document = plan(change(sized("M50", "M50"), sized("M50", "M30")))
+    declined(document, ignoring('"M30"', SIZE % 0))
 
 
 def test_scaling_since_the_last_apply_is_left_to_atlas(fixed):

@@ -28,12 +28,16 @@ class Collection(NamedTuple):
     @property
     def items(self) -> list[Expression]:
         node = unwrapped(self.written.node)
-        return node.items if isinstance(node, Tuple) and not self.sorted_as else []
+        return (
+            node.items
+            if isinstance(node, Tuple) and not (self.sorted_at or self.written.path)
+            else []
+        )
 
 
 def collections(instance: Instance, starts: Iterable[Written]) -> list[Collection]:
     ends = (end for start in starts for end in follow(start, partial(_step_back, instance)))
-    found = (each for end in ends if not end.path for each in _lists_on_the_way(end))
+    found = (each for end in ends for each in _lists_on_the_way(end))
     return list({each.written.node: each for each in found}.values())
 
 

@@ -125,9 +125,11 @@ def _edits(
     is_literal = is_written_out(node)
     if is_literal and not spells(source.file, node, difference.new):
         raise Declined(STALE)
+    guarded = write(Guarded(cluster, path, node))
+    if (is_literal or guarded is None) and cluster.is_migrated and not cluster.is_adopted:
+        raise Declined("it was written after the migration, so it takes `--adopt`")
     if is_literal and literal is not None:
         return Edits([(source.file, Replace(node, as_value(literal)))])
-    guarded = write(Guarded(cluster, path, node))
     if guarded is None or (is_literal and _is_never_meant(difference.new)):
         return Edits(removal(source, path))
     text = _squeezed(source.file.document.source(whole))

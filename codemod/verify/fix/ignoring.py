@@ -26,7 +26,7 @@ def ignore(resource: Declaration, paths: Iterable[ValuePath]) -> FileEdit:
     return definition.file, Revise(definition.block.body, edit)
 
 
-def is_listed(cluster: PlannedCluster, path: ValuePath) -> bool:
+def _is_listed(cluster: PlannedCluster, path: ValuePath) -> bool:
     """Whether `ignore_changes` has this setting for any shard or region."""
     name = cluster.planned.own_path(path)[-1:]
     return any(entry[-1:] == name for entry in cluster.ignored)
@@ -40,7 +40,7 @@ def _make(
     if any(each.order or each.is_displaced for each in cluster.comparison.differences):
         raise Declined("the paths depend on the order of shards and regions, so mend that first")
     # If the author has chosen to ignore this setting, the list is only too short.
-    if paths[0][-1] in SCALED and not is_listed(cluster, paths[0]):
+    if paths[0][-1] in SCALED and not _is_listed(cluster, paths[0]):
         others = sharing.instances[cluster.resource]
         sharing.once(("all scale", cluster.resource, paths), lambda: _check_scaling(others, paths))
     return Edits(to_ignore=[cluster.planned.own_path(p) for p in paths if not cluster.ignores(p)])

@@ -74,9 +74,8 @@ def _missing_regions(use: Use, sharing: Sharing) -> list[dict[str, Any]]:
 
 
 def _append(regions: list[dict[str, Any]], editor: Editor, listed: Tuple) -> None:
-    last = listed.items[-1]
-    items = code.separated(", ", [editor.quote(last), *map(as_value, regions)])
-    editor.replace_span(last.start, last.end, items)
+    items = [*map(editor.quote, listed.items), *map(as_value, regions)]
+    editor.replace(listed, code.lines("[", *(code.join(item, ",") for item in items), "]"))
 
 
 def _recounted(part: Segment, planned: int, live: int) -> Replace | Revise:

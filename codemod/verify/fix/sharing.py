@@ -57,7 +57,19 @@ class Sharing:
         return found
 
     def reads(self, value: Watchable) -> Found:
+        if value in self.instances:
+            return self.once("reads of clusters", self._reads_of_clusters)[value]
         return self.once(("reads", value), lambda: find_reads(self.modules, [value]))
+
+    def _reads_of_clusters(self) -> dict[Watchable, Found]:
+        """One pass over the modules serves them all."""
+        every = find_reads(self.modules, self.instances)
+        found: dict[Watchable, Found] = {each: Found([], [], {}) for each in self.instances}
+        for read in every.reads:
+            found[read.declaration].reads.append(read)
+        for escape in every.escapes:
+            found[escape.declaration].escapes.append(escape)
+        return found
 
     def uses(self, cluster: PlannedCluster, path: ValuePath) -> list[Use]:
         """Every planned value that the same argument, or the same lack of one, gives."""

@@ -1,4 +1,4 @@
-"""Gives zones that come from a map or a set an order, as a list of their keys."""
+"""Gives zones that come from a map, a set or a decoded file an order, as a list of their keys."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -70,10 +70,7 @@ def _edits(zones: _Zones, everyone: list[_Zones], sharing: Sharing) -> Edits:
         orders = {each.cluster: _ordered(each, _zone_names(each)) for each in everyone}
     if any(cluster.secrets.hides_any((), keys) for cluster, keys in orders.items()):
         raise Declined("the keys are sensitive")
-    unsorted = {
-        cluster: keys if live_order(Use(cluster, (SHARDS,))) else []
-        for cluster, keys in orders.items()
-    }
+    unsorted = {cluster: keys if _order(cluster) else [] for cluster, keys in orders.items()}
     listed = _merged(list(orders.values())) or by_name(unsorted, [], loop.node, loop.scope)
     return Edits([(file, loop.in_order(listed, _COMMENT))])
 
@@ -89,11 +86,20 @@ def _merged(orders: Sequence[list[str]]) -> Code | None:
         return None
 
 
+def _order(cluster: PlannedCluster) -> Sequence[int]:
+    """Where each planned shard belongs. New ones come after all that Atlas has."""
+    found = cluster.differences.get((SHARDS,))
+    if not (found and found.added) or found.removed:
+        return live_order(Use(cluster, (SHARDS,)))
+    old = (cluster.comparison.old_path((SHARDS, index))[1] for index in range(len(found.new)))
+    return [len(found.old) + new if new in found.added else int(at) for new, at in enumerate(old)]
+
+
 def _ordered(zones: _Zones, keys: list[str]) -> list[str]:
     """The keys in Atlas's order, given that of each planned shard."""
     cluster = zones.cluster
     check_kept(cluster)
-    order = live_order(Use(cluster, (SHARDS,))) or range(len(keys))
+    order = _order(cluster) or range(len(keys))
     runs = [key for key, _ in groupby(key for _, key in sorted(zip(order, keys, strict=True)))]
     if len(runs) != len(set(runs)):
         raise Declined("the order does not keep the items of one loop together")
@@ -108,7 +114,7 @@ def _key_of_each_shard(zones: _Zones, sharing: Sharing) -> list[str]:
         return names
     runs = [len(list(run)) for _, run in groupby(names)]
     for end in zones.ends:
-        keys = sorted(_keys(cluster, end, sharing))
+        keys = sorted(_keys(cluster, end, zones.loop.is_over_set, sharing))
         if len(keys) == len(runs):
             return [key for key, count in zip(keys, runs, strict=True) for _ in range(count)]
         if isinstance(node := unwrapped(end.node), Object) and len(keys) == len(node.items):
@@ -141,22 +147,24 @@ def _zone_name(zones: _Zones) -> tuple[str | None, tuple[str, ...]]:
     return None, ()
 
 
-def _keys(cluster: PlannedCluster, end: Written, sharing: Sharing) -> list[str]:
+def _keys(cluster: PlannedCluster, end: Written, is_set: bool, sharing: Sharing) -> list[str]:
     found = _value(cluster, end, sharing)
     is_keys = isinstance(found, dict | list) and all(isinstance(key, str) for key in found)
-    return list(found) if is_keys else []
+    return list(found) if is_keys and isinstance(found, dict) != is_set else []
 
 
 def _value(cluster: PlannedCluster, end: Written, sharing: Sharing) -> Any:
     """A map by its keys, or the strings of a list. None if it is not known."""
-    instance, node = cluster.finder.instance, unwrapped(end.node)
+    # A decoded file does not spell its parts out, but what reads one can be evaluated.
+    whole = next((step for step in end.steps if not step.path), end)
+    instance, node = cluster.finder.instance, unwrapped(whole.node)
     if isinstance(node, Object):
         return dict.fromkeys(literal_string(item.key) for item in node.items)
-    read = resolve(node, end.scope)
-    if read and read.kind == "var" and not instance.caller(end.scope.module):
+    read = resolve(node, whole.scope)
+    if read and read.kind == "var" and not instance.caller(whole.scope.module):
         steps = (key for step in read.rest if (key := step_key(step)) is not None)
         return value_at(instance.inputs.values, (*read.names, *steps))
-    known = sharing.once("evaluator", Evaluator).known(node, end.scope)
+    known = sharing.once("evaluator", Evaluator).known(node, whole.scope)
     return dict(known.members) or list(known.each().strings)
 
 
@@ -176,12 +184,18 @@ def _find(cluster: PlannedCluster, sharing: Sharing) -> _Zones | None:
         for step in steps:
             if node := _loop_over(cluster, step):
                 zones = _Zones(cluster, Loop(node, step.scope, is_set), step, [end])
-                if collection.sorted_as or _is_map(zones, sharing):
+                if collection.sorted_as or _is_decoded(end) or _is_map(zones, sharing):
                     found.append(zones)
                 break
     if len({zones.loop.node for zones in found}) != 1:
         return None
     return found[0]._replace(ends=[end for zones in found for end in zones.ends])
+
+
+def _is_decoded(end: Written) -> bool:
+    """Such a file is never edited, so even a list in it gets its order here."""
+    node = unwrapped(end.node)
+    return isinstance(node, Call) and node.name in ("csvdecode", "jsondecode", "yamldecode")
 
 
 def _is_map(zones: _Zones, sharing: Sharing) -> bool:

@@ -10,7 +10,7 @@ from ..cluster.planned import PlannedCluster
 from ..cluster.regrouping import is_in_added_block
 from ..cluster.scaling import SCALED, could_have_scaled, keeps_scaling
 from ..explanation import DifferenceKind, Explanation
-from ..fix.ignoring import ignoring, is_listed
+from ..fix.ignoring import ignoring
 from ..fix.values import live_value
 
 AUTO_SCALED = Kind(
@@ -32,7 +32,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         cause += ", and `ignore_changes` cannot protect a shard that the state does not list yet"
         return Explanation(cause, (copy,), kind=AUTO_SCALED, topic=path[-1])
     ignore = ignoring(cluster, _paths_to_ignore(cluster, path[-1]))
-    if cluster.is_migrating or is_listed(cluster, path) or cluster.has_drifted(difference):
+    if cluster.is_migrating or cluster.has_drifted(difference):
         return Explanation(cause, (ignore, copy), kind=AUTO_SCALED, topic=path[-1])
     return Explanation(
         "The state has this value too, so either the code was changed or Atlas scaled earlier",

@@ -14,7 +14,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         return None
     if cluster.planned.region_at(path).is_shared_tier:
         return None
-    repair = guard("remove it, unless the cluster is a tenant or Flex", _only_if_shared)
+    repair = guard("keep `backing_provider_name` only for a tenant or Flex", _only_if_shared)
     return Explanation(
         "Atlas keeps a backing provider only for a tenant or Flex cluster", (repair,)
     )

@@ -13,7 +13,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     live, planned = difference.old, difference.new
     if difference.path[-1] != "region_name" or live != str(planned).replace("-", "_"):
         return None
-    repair = guard(f'spell it "{live}"', _with_underscores, live)
+    repair = guard(f'spell the region "{live}"', _with_underscores, live)
     return Explanation(
         f"`{LEGACY}` turned dashes into underscores, and its successor does not", (repair,)
     )

@@ -14,7 +14,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     is_hardware = path[4:5] and path[4] in SPECS + SCALINGS
     if not (is_hardware and is_unset(difference.old) and all(r.is_shared_tier for r in tiers)):
         return None
-    repair = guard("remove it, unless the cluster is dedicated", _only_if_dedicated)
+    repair = guard(f"keep `{path[-1]}` only for a dedicated cluster", _only_if_dedicated)
     return Explanation("Atlas does not report this for a tenant or Flex cluster", (repair,))
 
 

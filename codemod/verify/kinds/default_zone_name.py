@@ -15,7 +15,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         cause = f"While `{EFFECTIVE_FIELDS}` changes, the provider sends this for an omitted name"
     repair = live_value(cluster, difference)
     # Any other name was given by a person, in Atlas or in code that has since been changed.
-    is_ours = is_switching or difference.old == FIRST_ZONE
+    is_ours = is_switching or (difference.old == FIRST_ZONE and not cluster.is_migrated)
     return Explanation(cause, (repair,) if is_ours else (), repair)
 
 

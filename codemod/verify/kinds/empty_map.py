@@ -13,7 +13,11 @@ from ..fix.guards import Guarded, guard, null_if
 def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | None:
     if difference.path[0] not in TAGS or (difference.old, difference.new) != (None, {}):
         return None
-    repair = guard("make it null when it is empty", _null_if_empty, alters=lambda tags: tags == {})
+    repair = guard(
+        f"make `{difference.path[0]}` null when it is empty",
+        _null_if_empty,
+        alters=lambda tags: tags == {},
+    )
     return Explanation(
         "Provider 2.x reads no entries as null, which differs from an empty map", (repair,)
     )

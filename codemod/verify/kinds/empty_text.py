@@ -15,7 +15,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     # Later, "" may be an edit that is meant to clear a value.
     if not (cluster.is_migrating or difference.old is None):
         return None
-    repair = guard('make it null when it is ""', _null_if_empty)
+    repair = guard(f'make `{difference.path[-1]}` null when it is ""', _null_if_empty)
     return Explanation('Provider 2.x takes "" as a value, where 1.x took it as unset', (repair,))
 
 

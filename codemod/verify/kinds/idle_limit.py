@@ -20,7 +20,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         return None
     if all(value_at(cluster.planned.values, flag) is True for flag in _flags(path)):
         return None
-    repair = guard("set it only while that scaling is on", _while_scaling)
+    repair = guard(f"set `{path[-1]}` only while that scaling is on", _while_scaling)
     return Explanation(
         "Atlas keeps no such limit while that kind of compute scaling is off", (repair,)
     )

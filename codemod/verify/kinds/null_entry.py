@@ -16,7 +16,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     planned = difference.new.values() if isinstance(difference.new, dict) else [difference.new]
     if difference.old is not None or any(each is not None for each in planned):
         return None
-    repair = guard("leave out the entries that are null", _without_nulls)
+    repair = guard(f"leave out the `{difference.path[0]}` that are null", _without_nulls)
     return Explanation("Atlas keeps no entry for a null value", (repair,))
 
 

@@ -13,7 +13,9 @@ from ..fix.guards import Guarded, guard, null_if
 def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | None:
     if difference.path != ("mongo_db_major_version",) or difference.old != f"{difference.new}.0":
         return None
-    repair = guard(f'spell it "{difference.old}"', _with_fraction, difference.old, _is_short)
+    repair = guard(
+        f'spell the version "{difference.old}"', _with_fraction, difference.old, _is_short
+    )
     return Explanation("Provider 2.x compares the version as text", (repair,))
 
 

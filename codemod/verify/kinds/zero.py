@@ -16,7 +16,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     is_unmeant = difference.path[-1] in _NEVER_ZERO or difference.old is None
     if not (same(difference.new, 0) and is_unmeant) or cluster.has_blocks:
         return None
-    repair = guard("make it null when it is 0", _null_if_zero)
+    repair = guard(f"make `{difference.path[-1]}` null when it is 0", _null_if_zero)
     return Explanation("Provider 2.x takes 0 as a value, where 1.x took it as unset", (repair,))
 
 

@@ -47,7 +47,7 @@ class Discrepancy:
     @property
     def _is_own_edit(self) -> bool:
         """Nobody is told how to undo a change that they have just made."""
-        return self.explanation.is_ordinary and not self._cluster.has_drifted(self._first)
+        return self._cluster.is_migrated and not self._cluster.has_drifted(self._first)
 
     def _edit(self) -> str | None:
         found = self.explanation
