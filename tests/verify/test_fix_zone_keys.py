@@ -127,3 +127,18 @@ def test_zones_from_a_decoded_file(fixed, tree, data):
 
 def test_a_key_that_is_added_later_goes_last(fixed):
     assert '["B", "C", "A"]' in fixed(plan(change(zones(*"BC"), zones(*"ABC"))), SHARED)
+
+
+@pytest.mark.parametrize(
+    "order, listed",
+    [
+        ("CBA", '["C", "B", "A"]'),
+        ("ABC", 'lookup({ a = ["B", "A"], b = ["A", "B", "C"] }, var.name'),
+    ],
+)
+def test_the_list_is_extended_for_an_environment_that_follows_later(fixed, order, listed):
+    first = fixed(instances("BA", names="a"), SHARED)
+    applied = change(*[zones(*"BA", name="a")] * 2, key="[0]")
+    follows = change(zones(*order, name="b"), zones(*"BAC", name="b"), key="[1]")
+    text = fixed(plan(applied, follows), first)
+    assert listed in text and text.count("distinct") == 1

@@ -16,7 +16,7 @@ def test_the_new_shard_gets_the_running_size_and_its_path(verify, fixed):
     report = verify(document, source)
     assert set(report.names) == {
         "plan-changes-shards",
-        "plan-adds-smaller-nodes",
+        "plan-adds-unscaled-nodes",
         "plan-leaves-scaling-unprotected",
     }
     assert "the new nodes get `instance_size` M30, beside others that run M50" in report.text
@@ -32,6 +32,13 @@ def test_the_default_of_a_shared_module_stays_and_the_call_gets_an_argument(fixe
     files = {"main.tf": call % ("a", "") + call % ("b", ""), "db/main.tf": module}
     assert fixed(document, files) == call % ("a", '  size   = "M50"\n') + call % ("b", "")
     assert tree.read("db/main.tf") == module
+
+
+@pytest.mark.parametrize("scales_down", [True, False])
+def test_a_cluster_that_runs_below_its_configured_size(verify, scales_down):
+    scaling = ON | {"compute_scale_down_enabled": scales_down}
+    document = plan(change(sized("M20", scaling=scaling), sized("M20", "M30", scaling=scaling)))
+    assert bool(verify(document, ignoring('"M30"', *PATHS), "--fix").files) == scales_down
 
 
 def test_the_disk_too(fixed):

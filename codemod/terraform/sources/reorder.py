@@ -9,7 +9,7 @@ from ...hcl.edit.code import Code, lines
 from ...hcl.edit.edits import Editor
 from ...hcl.edit.loops import LoopVariables
 from ...hcl.edit.rearrange import Declined, Move, Revise, rearrange
-from ...hcl.syntax.nodes import Block, Call, Expression, For, Node, Traversal
+from ...hcl.syntax.nodes import Block, Call, Expression, For, Node, Traversal, Tuple
 from ..config.module import SourceFile
 from ..config.scope import Reference, Scope, iterator_name, references
 from .segments import Segment
@@ -127,6 +127,21 @@ class Loop(NamedTuple):
         elif isinstance(node, For):
             found += references(node, self.scope)
         return [(use, r) for use, r in found if r.binding and r.binding.collection is source]
+
+
+def keys_in_order(loop: For) -> Expression | None:
+    """The keys that come first, if this is a loop that `Loop.in_order` has written."""
+    match loop.collection:
+        case Call(name="distinct", arguments=[Call(name="concat", arguments=[first, rest])]):
+            is_rest = isinstance(rest, For) or (
+                isinstance(rest, Call) and rest.name in ("keys", "tolist")
+            )
+            is_first = isinstance(first, Tuple) or (
+                isinstance(first, Call) and first.name == "lookup"
+            )
+            is_filtered = loop.condition or isinstance(rest, For)
+            return first if is_rest and is_first and is_filtered else None
+    return None
 
 
 def collection_of(loop: Node) -> Expression:

@@ -1,8 +1,7 @@
 """Writes a guard that the rewrite left out, because it could not see the value that needs it."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import TAGS
@@ -14,7 +13,6 @@ from ...hcl.syntax.nodes import Expression
 from ...terraform.config.literals import unwrapped
 from ...terraform.config.scope import resolve
 from ...terraform.dumps.values import ValuePath, value_at
-from ...terraform.sources.finder import Source
 from ...terraform.sources.segments import unguarded
 from ..cluster.planned import PlannedCluster
 from .as_code import as_value
@@ -73,72 +71,63 @@ def guard(
 ) -> Repair:
     """`literal` takes the place of a literal, which needs no guard. `alters` says which planned
     values the guard would make differ in a cluster that has no need of it."""
-    return Repair(words, partial(_make, write, literal, alters))
+    return Repair(words, _Guarding(write, literal, alters).make)
 
 
 def null_if(test: Code, value: Code) -> Code:
     return code.conditional(test, NULL, value)
 
 
-def _make(
-    write: Guard,
-    literal: Any,
-    alters: Callable[[Any], bool],
-    cluster: PlannedCluster,
-    difference: Difference,
-    sharing: Sharing,
-) -> Edits:
-    path, source = difference.path, cluster.source(difference.path)
-    if path[0] in TAGS and not (
-        source.is_omitted or (source.value and is_written_out(source.value))
-    ):
-        path = path[:1]  # A map with a computed entry is guarded as a whole.
-        source = cluster.source(path)
-    if source.is_omitted:
-        raise Declined(STALE)
-    if not (source.is_written and source.value):
-        raise Declined("the argument is not written out in the resource")
+class _Guarding(NamedTuple):
+    write: Guard
+    literal: Any
+    alters: Callable[[Any], bool]
 
-    def make() -> Edits:
-        for use in sharing.uses(cluster, path):
-            if (
-                alters(value_at(use.cluster.planned.values, use.path))
-                and use not in sharing.fixable
-            ):
-                raise needs_another("value", use.cluster, cluster)
-        return _edits(write, literal, cluster, difference, path, source)
-
-    return sharing.once(("guard", source.value, write), make)
-
-
-def _edits(
-    write: Guard,
-    literal: Any,
-    cluster: PlannedCluster,
-    difference: Difference,
-    path: ValuePath,
-    source: Source,
-) -> Edits:
-    whole = source.value
-    assert whole is not None
-    node = unguarded(whole)
-    is_literal = is_written_out(node)
-    if is_literal and not spells(source.file, node, difference.new):
-        raise Declined(STALE)
-    guarded = write(Guarded(cluster, path, node))
-    if (is_literal or guarded is None) and cluster.is_migrated and not cluster.is_adopted:
-        raise Declined("it was written after the migration, so it takes `--adopt`")
-    if is_literal and literal is not None:
-        return Edits([(source.file, Replace(node, as_value(literal)))])
-    if guarded is None or (is_literal and _is_never_meant(difference.new)):
-        return Edits(removal(source, path))
-    text = _squeezed(source.file.document.source(whole))
-    for part in whole.walk():
-        written = write(Guarded(cluster, path, part)) if isinstance(part, Expression) else None
-        if written and _squeezed(written.text) in text:
+    def make(self, cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> Edits:
+        path, source = difference.path, cluster.source(difference.path)
+        if source.is_omitted:
             raise Declined(STALE)
-    guarded = guarded if node is whole else guarded.at_least(code.Precedence.OR)
-    return Edits([(source.file, replacing(node, guarded))])
+        if path[0] in TAGS and not (source.value and is_written_out(source.value)):
+            path = path[:1]  # A map with a computed entry is guarded as a whole.
+            source = cluster.source(path)
+        if not (source.is_written and (whole := source.value)):
+            raise Declined("the argument is not written out in the resource")
+
+        def edits() -> Edits:
+            for use in sharing.uses(cluster, path):
+                planned = value_at(use.cluster.planned.values, use.path)
+                if self.alters(planned) and use not in sharing.fixable:
+                    raise needs_another("value", use.cluster, cluster)
+            return self._edits(cluster, path, whole, difference.new)
+
+        return sharing.once(("guard", whole, self.write), edits)
+
+    def _edits(
+        self, cluster: PlannedCluster, path: ValuePath, whole: Expression, planned: Any
+    ) -> Edits:
+        source, node = cluster.source(path), unguarded(whole)
+        is_literal = is_written_out(node)
+        if is_literal and not spells(source.file, node, planned):
+            raise Declined(STALE)
+        guarded = self.write(Guarded(cluster, path, node))
+        if (is_literal or guarded is None) and cluster.is_migrated and not cluster.is_adopted:
+            raise Declined("it was written after the migration, so it takes `--adopt`")
+        if is_literal and self.literal is not None:
+            return Edits([(source.file, Replace(node, as_value(self.literal)))])
+        # A literal "", 0 or {} only ever stood for "not set".
+        if guarded is None or (is_literal and not planned):
+            return Edits(removal(source, path))
+        if self._is_written(cluster, path, whole):
+            raise Declined(STALE)
+        guarded = guarded if node is whole else guarded.at_least(code.Precedence.OR)
+        return Edits([(source.file, replacing(node, guarded))])
+
+    def _is_written(self, cluster: PlannedCluster, path: ValuePath, whole: Expression) -> bool:
+        """Whether some part of the argument has this guard already."""
+        text = _squeezed(cluster.source(path).file.document.source(whole))
+        parts = (part for part in whole.walk() if isinstance(part, Expression))
+        guards = filter(None, (self.write(Guarded(cluster, path, part)) for part in parts))
+        return any(_squeezed(each.text) in text for each in guards)
 
 
 def replacing(value: Expression, new: Code) -> Revise:
@@ -146,11 +135,6 @@ def replacing(value: Expression, new: Code) -> Revise:
     return Revise(
         value, lambda editor, node: editor.replace_span(node.start, node.end, new.assignable())
     )
-
-
-def _is_never_meant(planned: Any) -> bool:
-    """Null, "", 0 and {} only ever stand for "not set"."""
-    return not planned
 
 
 def _squeezed(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A shard or a region is added to a cluster that runs larger hardware than the code says.
+"""A shard or a region is added to a cluster that runs other hardware than the code says.
 
 `ignore_changes` keeps only what the state has, so the new nodes get the configured size and disk.
 The old resource had one size, and gave them the running one.
@@ -10,18 +10,13 @@ from ...atlas.cluster.snapshot.differences import Difference
 from ...findings import Kind, Severity
 from ...terraform.dumps.values import ValuePath, value_at
 from ..cluster.planned import PlannedCluster
-from ..cluster.scaling import (
-    DISK,
-    SIZE,
-    atlas_decides,
-    magnitude,
-)
+from ..cluster.scaling import DISK, SIZE, could_have_scaled, magnitude
 from ..explanation import DifferenceKind, Explanation
 from ..fix.literals import only_literal, spells
 from ..fix.values import live_value
 
-SMALLER_NODES = Kind(
-    "plan-adds-smaller-nodes",
+UNSCALED_NODES = Kind(
+    "plan-adds-unscaled-nodes",
     Severity.ERROR,
     "A new shard or region gets the configured size or disk, while the others have been scaled.",
     "Configure the running size before you add it. `--fix` makes the edits that it says it can.",
@@ -35,11 +30,11 @@ def search(cluster: PlannedCluster) -> Iterator[tuple[Difference, Explanation]]:
         new = [path for path in paths if {path[:2], path[:4]} & added]
         kept = [path for path in paths if not {path[:2], path[:4]} & added]
         for path in new:
-            if (found := _beside_larger(cluster, path, kept)) and not cluster.is_secret(found):
+            if (found := _beside_scaled(cluster, path, kept)) and not cluster.is_secret(found):
                 yield found, _explanation(cluster, found)
 
 
-def _beside_larger(
+def _beside_scaled(
     cluster: PlannedCluster, path: ValuePath, kept: list[ValuePath]
 ) -> Difference | None:
     """Against the largest of the nodes in its zone, or in any zone if that is new."""
@@ -52,10 +47,9 @@ def _beside_larger(
         return None
     old_path, planned = cluster.comparison.old_path(largest), value_at(cluster.planned.values, path)
     running = cluster.live_value(largest)
-    is_atlas = atlas_decides(cluster.live, old_path) or cluster.ignores(largest)
-    if not (is_atlas and 0 < magnitude(planned) < magnitude(running)):
-        return None
-    return Difference(path, old_path, running, planned)
+    found = Difference(path, old_path, running, planned)
+    was_raised = cluster.ignores(largest) and 0 < magnitude(planned) < magnitude(running)
+    return found if was_raised or could_have_scaled(cluster, found) else None
 
 
 def _explanation(cluster: PlannedCluster, difference: Difference) -> Explanation:
@@ -66,7 +60,7 @@ def _explanation(cluster: PlannedCluster, difference: Difference) -> Explanation
     found = Explanation(
         "`ignore_changes` does not apply to what the state does not have yet",
         (live_value(cluster, difference),),
-        kind=SMALLER_NODES,
+        kind=UNSCALED_NODES,
         topic=name,
         summary=f"the new nodes get `{name}` {values[0]}, beside others that run {values[1]}",
     )

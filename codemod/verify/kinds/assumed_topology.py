@@ -23,11 +23,8 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         return None
     path, has_more = difference.path, difference.removed and not difference.added
     cause = "The old resource left this to Atlas, so the rewrite had to assume it"
-    if (
-        path == (SHARDS,)
-        and has_more
-        and not any(each.counter for each in cluster.source(path).segments)
-    ):
+    # A count in `range` was the author's `num_shards`.
+    if path == (SHARDS,) and has_more and all(e.is_single for e in cluster.source(path).segments):
         words = f"list {len(difference.old)} shards"
         return Explanation(cause, (Repair(words, correct_count),), kind=SHARD_COUNT)
     if path[2:] == (REGIONS,) and has_more:

@@ -6,10 +6,7 @@ from ...atlas.cluster.snapshot.differences import Difference
 from ...findings import Kind, Severity
 from ...terraform.dumps.values import ValuePath
 from ..cluster.planned import PlannedCluster
-from ..cluster.scaling import (
-    SCALED,
-    keeps_scaling,
-)
+from ..cluster.scaling import SCALED, keeps_scaling
 from ..explanation import DifferenceKind, Explanation
 from ..fix.ignoring import ignoring
 
