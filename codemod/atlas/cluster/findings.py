@@ -127,7 +127,7 @@ ASSUMED_TOPOLOGY = Kind(
     Severity.NOTE,
     "The old resource accepted any shards and nodes that it did not mention. The new one has to"
     " state them, so Atlas's defaults were written.",
-    "Rewrite the original files with --pull-state, or check with `tf-migrate plan`.",
+    "Run `tf-migrate plan --fix`, which writes what Atlas has.",
     risks_plan=True,
 )
 ONLY_ATLAS_KNOWS = Kind(
