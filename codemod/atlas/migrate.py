@@ -1,13 +1,13 @@
 """Runs the Atlas rules over one group of joined modules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..findings import Finding, Location, has_errors
 from ..options import Options
 from ..result import Change
 from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.module import Module, Outcome
+from ..terraform.config.module import Converted, Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.rewrite.converge import converge
@@ -15,7 +15,7 @@ from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import obstacles
 from .catalogue import find_conversions, running_rules
-from .cluster.conversion import ClusterConversion, cluster_rows
+from .cluster.conversion import ClusterConversion
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
 from .mocks import update_tests
@@ -26,10 +26,13 @@ from .rule import Rule
 from .rules.provider_version import ConstraintEdits, outdated_constraints, unreadable_constraints
 from .terraform_version import advise_authors, check_terraform_version
 
+Refusals = Mapping[Location, Sequence[Finding]]  # Declarations to leave alone, and why.
+
 
 def migrate(
     modules: list[Module],
     options: Options,
+    refused: Refusals | None = None,
     *,
     on_save: bool = False,
     find_pipelines: FindPipelines = lambda folder: (),
@@ -37,7 +40,7 @@ def migrate(
     """`on_save` leaves alone whatever a person should look at before it changes."""
     context = Context(declare(modules), options, find_pipelines=find_pipelines)
     suppressions = Suppressions(file for module in modules for file in module.files)
-    outcome = _Migration(context, suppressions, on_save).run()
+    outcome = _Migration(context, suppressions, refused or {}, on_save).run()
     # The comment that leaves a cluster alone must not hide that this holds back the others.
     findings = (
         finding
@@ -75,7 +78,10 @@ class _ProviderGroup:
 
 
 class _Migration:
-    def __init__(self, context: Context, suppressions: Suppressions, on_save: bool) -> None:
+    def __init__(
+        self, context: Context, suppressions: Suppressions, refused: Refusals, on_save: bool
+    ) -> None:
+        self._refused = refused
         self._context, self._suppressions, self._on_save = context, suppressions, on_save
         self._options = context.options
         self._rules = running_rules(context.options)
@@ -97,7 +103,6 @@ class _Migration:
             self._finish(group, draft, outcome)
         if moving:
             outcome.texts = draft.texts()
-            outcome.clusters = [] if self._on_save else list(cluster_rows(self._context, draft))
         outcome.findings = [finding for group in groups for finding in group.findings]
         if self._on_save:
             left = {key: why for group in groups for key, why in group.left.items()}
@@ -125,6 +130,8 @@ class _Migration:
 
     def _review(self, draft: Draft) -> None:
         for declaration, conversion in draft.conversions.items():
+            for finding in self._refused.get(declaration.location, ()) if self._refused else ():
+                draft.refuse(declaration, finding)
             if declaration not in draft.refusals and declaration not in draft.withdrawn:
                 update_tests(draft, conversion, self._context)
         if self._on_save:
@@ -176,11 +183,17 @@ class _Migration:
         is_stuck = self._on_save or group.not_migrated() or has_errors(group.findings)
         changes = []
         migrated: dict[Declarations, Location] = {}
+        for each in (each for each in group.chosen if group.rules[each].opt_in):
+            # Also where it has nothing to edit, as it only keeps another conversion from doing so.
+            outcome.conversions[each.declaration.location] = Converted((), is_mend=True)
         for conversion in converted:
             declaration = conversion.declaration
             changes.append(Change(conversion.rule, declaration.location, conversion.summary))
-            group.findings += draft.findings.get(declaration, ())
-            if not group.rules[conversion].after_migration:
+            findings = draft.findings.get(declaration, [])
+            group.findings += findings
+            is_mend = group.rules[conversion].after_migration
+            outcome.conversions.setdefault(declaration.location, Converted(findings, is_mend))
+            if not is_mend:
                 migrated.setdefault(declaration.module, declaration.location)
             if conversion.is_renamed:
                 retired = outcome.retired.setdefault(declaration.module.source, set())

@@ -5,14 +5,13 @@ have a value and two ways of reading it can be compared. Any other such value is
 """
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
 from ..atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS
-from ..terraform.dumps.schema_field import SchemaField
 from ..terraform.dumps.values import value_at
 from ..terraform.values.exact.convert import list_of, map_of, set_of
 from ..terraform.values.exact.types import STRING
@@ -27,7 +26,7 @@ from ..terraform.values.exact.value import (
     unknown,
 )
 from .assumptions import ATLAS
-from .forms import Form, Path, Schema, type_of
+from .forms import Form, Path, schema_of, type_of
 from .requests import EXPIRY, NODE_SPECS, SCALINGS, Plain
 from .samples import Variation
 
@@ -80,6 +79,7 @@ class Answer:
         self,
         cluster: Mapping[str, Any],
         label: str,
+        subject: str,
         form: Form,
         variation: Variation,
         *,
@@ -88,17 +88,14 @@ class Answer:
     ) -> None:
         """`groups` are the shards of each entry that is read. Only a resource has `written`."""
         self._cluster, self._label, self._form, self._variation = cluster, label, form, variation
-        self._groups, self._written = groups, written
+        self._subject, self._groups, self._written = subject, groups, written
 
-    def attribute(self, name: str, schema: Schema, at: Path = ()) -> Value:
-        """`at` leads to the cluster in the schema of a data source that lists several."""
+    def attribute(self, name: str, at: Path = ()) -> Value:
+        """`at` leads to the cluster in a data source that lists several."""
         is_unset = self._written is not None and name not in (*self._written, *_NOT_COMPUTED)
         if self._variation is Variation.NEW and is_unset:
             return self._symbol(name)
-        return self._shaped(self._root(name), (*at, name), schema[at][name], schema)
-
-    def whole(self, schema: Schema, at: Path = ()) -> Value:
-        return object_of(LazyMembers(schema[at], partial(self.attribute, schema=schema, at=at)))
+        return self._shaped(self._root(name), (*at, name))
 
     def _root(self, name: str) -> Any:
         is_old = self._form in (Form.LEGACY, Form.SERVERLESS)
@@ -138,7 +135,7 @@ class Answer:
             "connection_strings_standard_srv": lambda: strings["standard_srv"],
             "provider_settings_provider_name": lambda: "SERVERLESS",
             "mongo_uri_with_options": lambda: strings["standard"],
-            "mongo_uri": lambda: f"mongodb://{self._text('hosts')}",
+            "mongo_uri": lambda: strings["standard"].partition("/?")[0],
             "num_shards": lambda: value_at(self._entries(), (0, "num_shards")),
             "replication_factor": self._electable_nodes,
             "provider_region_name": self._only_region,
@@ -160,10 +157,18 @@ class Answer:
     @cached_property
     def _connection_strings(self) -> Plain:
         text = self._text
+
+        def host(kind: str, node: str = "") -> str:
+            return f"{text('host')}{node}{kind}.{text('subdomain')}.mongodb.net"
+
+        def standard(kind: str) -> str:
+            hosts = ",".join(f"{host(kind, f'-shard-00-0{node}')}:27017" for node in range(3))
+            return f"mongodb://{hosts}/?ssl=true&authSource=admin&replicaSet={text('replica set')}"
+
         link = {
-            "connection_string": f"mongodb://{text('endpoint hosts')}/?{text('options')}",
-            "srv_connection_string": f"mongodb+srv://{text('endpoint host')}",
-            "srv_shard_optimized_connection_string": f"mongodb+srv://{text('balanced host')}",
+            "connection_string": standard("-pl-0"),
+            "srv_connection_string": f"mongodb+srv://{host('-pl-0')}",
+            "srv_shard_optimized_connection_string": f"mongodb+srv://{host('-pl-0-lb')}",
             "type": "MONGOD",
             "endpoints": [
                 {"endpoint_id": text("endpoint_id"), "provider_name": "AWS", "region": "EU_WEST_1"}
@@ -171,10 +176,10 @@ class Answer:
         }
         links = [link] if self._variation is Variation.ENDPOINT else []
         return {
-            "standard": f"mongodb://{text('hosts')}/?{text('options')}",
-            "standard_srv": f"mongodb+srv://{text('host')}",
-            "private": f"mongodb://{text('private hosts')}/?{text('options')}",
-            "private_srv": f"mongodb+srv://{text('private host')}",
+            "standard": standard(""),
+            "standard_srv": f"mongodb+srv://{host('')}",
+            "private": standard("-pri"),
+            "private_srv": f"mongodb+srv://{host('-pri')}",
             "private_endpoint": links,
             "aws_private_link": {text("endpoint_id"): x["connection_string"] for x in links},
             "aws_private_link_srv": {
@@ -202,6 +207,9 @@ class Answer:
         """As provider 2.x reads them, with every spec filled in."""
         shards = self._cluster[SHARDS]
         if not _is_listed(shards) or not all(_is_listed(each[REGIONS]) for each in shards):
+            return self._symbol(SHARDS)
+        regions = (region for each in shards for region in each[REGIONS])
+        if not _is_listed([r.get(name, {}) for r in regions for name in (*NODE_SPECS, *SCALINGS)]):
             return self._symbol(SHARDS)
         zones = list(dict.fromkeys(each["zone_name"] for each in shards))
         return [
@@ -267,7 +275,7 @@ class Answer:
 
     def _electable_nodes(self) -> Any:
         counts = [_with_node_counts(each)["electable_nodes"] for each in self._first_regions()]
-        return sum(counts) if all(isinstance(each, Decimal) for each in counts) else None
+        return sum(counts) if counts and all(isinstance(each, Decimal) for each in counts) else None
 
     def _has_one_region(self) -> bool:
         shards = self._shards if _is_listed(self._shards) else []
@@ -285,8 +293,9 @@ class Answer:
 
     # The schema's shapes
 
-    def _shaped(self, data: Any, path: Path, facts: SchemaField, schema: Schema) -> Value:
-        name = path[-1]
+    def _shaped(self, data: Any, path: Path) -> Value:
+        schema, name = schema_of(self._subject, self._form), path[-1]
+        facts = schema[path[:-1]][name]
         if isinstance(data, Value):
             return data
         if data is None and name not in _NOT_COMPUTED and path not in schema:
@@ -301,22 +310,47 @@ class Answer:
         if name in TAGS and isinstance(data, dict):
             data = [{"key": key, "value": value} for key, value in data.items()]
         items = [
-            self._object(each, path, schema) if isinstance(each, dict) else from_plain(each)
+            self._object(each, path) if isinstance(each, dict) else from_plain(each)
             for each in (data if isinstance(data, list) else [data])
         ]
         if facts.shape == "object":
             return items[0]
         return set_of(items) if facts.shape == "set" else list_of(items)
 
-    def _object(self, data: Plain, path: Path, schema: Schema) -> Value:
-        is_computed = path[-1] != "timeouts"
-        return object_of(
-            {
-                name: self._shaped(data.get(name), (*path, name), facts, schema)
-                for name, facts in schema[path].items()
-                if is_computed or name in data
-            }
+    def _object(self, data: Plain, path: Path) -> Value:
+        if path[-1] == "timeouts":
+            return from_plain(data)
+        return attributes(
+            self._subject,
+            self._form,
+            path,
+            lambda name: self._shaped(data.get(name), (*path, name)),
         )
+
+
+def attributes(subject: str, form: Form, path: Path, read: Callable[[str], Value]) -> Value:
+    """The object at a path of the schema."""
+    readable = schema_of(subject, form)[path]
+    current = schema_of(subject, form, False).get(path, readable)
+    names = (name for name in current if not name.startswith("aws_private_link"))  # Never set.
+    return object_of(_Attributes(names, readable, read))
+
+
+class _Attributes(LazyMembers):
+    """One that only old releases had can be read, but is no part of the whole."""
+
+    def __init__(
+        self, names: Iterable[str], readable: Container[str], read: Callable[[str], Value]
+    ) -> None:
+        super().__init__(names, read)
+        self._readable = readable
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readable
+
+    def __getitem__(self, name: str) -> Value:
+        is_old = name in self._readable and name not in self._found
+        return self._work_out(name) if is_old else super().__getitem__(name)
 
 
 def _is_listed(value: object) -> bool:

@@ -5,16 +5,17 @@ would say nothing about a guard. A symbol that reaches `disk_size_gb` on the old
 the samples for that argument, and both sides are evaluated with each of them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..terraform.values.exact.access import attribute, index
-from ..terraform.values.exact.convert import convert
+from ..terraform.values.exact.convert import convert, set_of
 from ..terraform.values.exact.errors import EvaluationError
 from ..terraform.values.exact.show import shown
-from ..terraform.values.exact.types import MAPPINGS, PRIMITIVES, SEQUENCES
+from ..terraform.values.exact.types import MAPPINGS, NUMBER, PRIMITIVES, SEQUENCES
 from ..terraform.values.exact.value import (
     NULL,
     TRUE,
@@ -96,7 +97,9 @@ class Assumptions:
     def restrict(self, symbol: Value, values: Sequence[Value]) -> None:
         """To the values that a `validation` admits."""
         self.list_values(symbol, values)
-        self._choices.setdefault(symbol.data, _Choice(Shape.SCALAR, values[0], {}))
+        if values and symbol.data not in self._choices:
+            self._choices[symbol.data] = _Choice(Shape.SCALAR, values[0], {})
+            self.has_learnt = True
 
     def takes_listed(self, symbol: Value) -> bool:
         is_chosen = self.trial.only is None or symbol.data in self.trial.only
@@ -135,15 +138,46 @@ class Assumptions:
 
     def learn(self) -> bool:
         """Whether the old side has to be evaluated again, with more values."""
-        count = len(self._choices)
-        for value, wanted in self._deferred:
+        count, deferred, self._deferred = len(self._choices), self._deferred, []
+        for value, wanted in deferred:
             self._trace(value, wanted)
         return len(self._choices) > count
 
-    def inputs(self) -> str:
-        """Those that tell this trial from the others."""
-        chosen = self.varied or {s: v for s, v in self.used.items() if not self.is_text(s)}
-        pairs = [f"{spelled(s)} = {_summary(value)}" for s, value in chosen.items()]
+    def unfold(self, value: Value) -> None:
+        """For a value that a cluster is only part of: tries what decides which part is read."""
+        if value.is_known or is_reference(value):
+            return
+        operation, operands = value.data.operation, value.data.operands
+        if (
+            operation in ("[]", "element")
+            and operands[0].is_sequence
+            and is_reference(_unconverted(operands[1]))
+        ):
+            self.restrict(
+                _unconverted(operands[1]), list(map(number_of, range(len(operands[0].items))))
+            )
+        elif operation == "if" or (operation in ("[]", "lookup") and operands[0].is_mapping):
+            self._deferred.append((value, samples.TEXT))
+        elif operation in (*_ON_COLLECTIONS, "setproduct", "lookup") or operation.startswith("for"):
+            shape = Shape.MAP if operation in (*_ON_MAPS, "lookup") else Shape.LIST
+            parts = (
+                operands[0].items
+                if operation == "flatten"
+                else operands[:1] if operation in ("lookup", "[*]") else operands
+            )
+            self._deferred += [
+                (each, samples.ELEMENTS._replace(shape=shape))
+                for each in parts
+                if is_reference(each)
+            ]
+        for each in operands:
+            self.unfold(each)
+
+    def inputs(self, code: str) -> str:
+        """Those that tell this trial from the others, or else those that the code names."""
+        names = set(re.findall(r"[\w.-]+", code))
+        named = (each for each in self.used if is_among(each, names) and not self.is_text(each))
+        pairs = [f"{spelled(each)} = {_summary(self.used[each])}" for each in self.varied or named]
         more = [f"{len(pairs) - 4} more"] if len(pairs) > 4 else []
         return ", ".join([*pairs[:4], *more])
 
@@ -177,7 +211,7 @@ class Assumptions:
             usual = wanted.usual[self._turns[wanted.usual] % len(wanted.usual)]
             self._turns[wanted.usual] += 1
         elif wanted.shape is Shape.TEXT:
-            usual = _stand_in(value.data, len(self._choices))
+            usual = _stand_in(value.data, None if is_reference(value) else len(self._choices))
         self._choices[value.data] = _Choice(wanted.shape, usual, variants)
         self._offered.update(variants)
         self.has_learnt = True
@@ -198,6 +232,8 @@ class Assumptions:
         elif operation in ("if", "!", "&&", "||"):
             for each in operands[:1] if operation == "if" else pending:
                 self._trace(each, condition)
+        elif operation == "can":  # A false one would not agree with the samples for its operand.
+            self._choose(value, samples.TRUE)
         elif operation == "==" and pending and operands[1].is_wholly_known:
             self._either(value, _unconverted(pending[0]), operands[1])
         elif operation in ("<", "<=", ">", ">=") and pending:
@@ -269,6 +305,15 @@ def spelled(symbol: Symbol) -> str:
     return f"({inner[0]} == {inner[1]})" if operation == "==" else f"{operation}({inner[0]})"
 
 
+def is_among(symbol: Symbol, references: set[str]) -> bool:
+    """Whether one of the references may stand for it, also through a loop's variable."""
+    name = spelled(symbol)
+    last = "." + name.rpartition(".")[2]
+    return any(
+        each == name or each.endswith(last) or name.startswith(f"{each}[") for each in references
+    )
+
+
 def is_reference(value: Value) -> bool:
     """A name, or a part of what it names, such as `var.zones[0].shards`."""
     while not value.is_known:
@@ -308,12 +353,10 @@ def _by_type(value: Value) -> Samples:
     return samples.BY_ARGUMENT.get(name, by_kind)
 
 
-def _stand_in(symbol: Symbol, number: int) -> str:
+def _stand_in(symbol: Symbol, number: int | None) -> str:
     """Without a dash, which the old resource respells in the name of a region."""
     name = spelled(symbol).replace("-", "_")
-    return (
-        f"<{name}>" if not symbol.operands or symbol.operation[0] == "." else f"<{name} {number}>"
-    )
+    return f"<{name}>" if number is None else f"<{name} {number}>"
 
 
 def _made(symbol: Value, shape: Shape, sample: object) -> Value:
@@ -323,8 +366,12 @@ def _made(symbol: Value, shape: Shape, sample: object) -> Value:
             names = symbol.type.names if symbol.kind == "object" else ("one", "two")[:sample]
             return object_of({name: attribute(symbol, name) for name in names})
         positions = map(number_of, range(sample))
-        if symbol.kind == "set":
+        if symbol.kind == "set" and symbol.type.parts[0].kind == "object":
             return tuple_of(unknown("[]", symbol, n, type=symbol.type.parts[0]) for n in positions)
+        if symbol.kind == "set" or symbol.data.operation.startswith(("set", "toset", "fileset")):
+            is_numbers = symbol.type.parts[:1] == (NUMBER,)
+            texts = (string_of(_stand_in(symbol.data, number)) for number in range(sample))
+            return set_of(positions if is_numbers else texts)
         return tuple_of(index(symbol, position) for position in positions)
     if sample is None:
         return NULL

@@ -7,7 +7,7 @@ from typing import Any
 from ..atlas.cluster.snapshot.differences import Comparison
 from ..atlas.cluster.snapshot.differences import Difference as Change
 from ..atlas.cluster.snapshot.model import SHARDS, TAGS
-from ..terraform.dumps.values import ValuePath, leaves, spell_path
+from ..terraform.dumps.values import ValuePath, leaves, spell_path, value_at
 from ..terraform.values.exact.errors import EvaluationError
 from ..terraform.values.exact.show import shown
 from ..terraform.values.exact.value import Value, from_plain
@@ -165,8 +165,15 @@ def _changes(
 ) -> Iterator[Difference]:
     before, after = old.request, new.request
     for change in comparison.differences:
-        if _is_no_change(change, before):
+        if _is_no_change(change, before) or _was_never_kept(change, before):
             continue
+        is_ignored = new.ignored.covering(after.snapshot.own_path(change.path))
+        if (
+            has_states
+            and is_ignored
+            and old.ignored.covering(before.snapshot.own_path(change.old_path))
+        ):
+            continue  # It is the size to which Atlas has scaled.
         is_secret = before.is_secret(change.old_path) or after.is_secret(change.path)
         show = partial(_shown, change, is_secret)
         symbols = [x for _, x in leaves([change.old, change.new]) if isinstance(x, Value)]
@@ -196,6 +203,15 @@ def _is_no_change(change: Change, before: Request) -> bool:
         return SHARDS in before.written and "cluster_type" not in before.written
     tier = _AZURE_DISKS.get(before.written.get("provider_disk_type_name", ""))
     return change.path[-1] == "disk_size_gb" and change.old is None and change.new == tier
+
+
+def _was_never_kept(change: Change, before: Request) -> bool:
+    """Such as nodes on a free tier. The old plan showed it too, so copying it changes nothing."""
+    if before.form is not Form.BLOCKS or change.old is not None or change.path[0] != SHARDS:
+        return False
+    written = value_at(before.written, before.snapshot.own_path(change.old_path))
+    is_idle_limit = str(change.path[-1]).endswith("_instance_size")
+    return bool(written) and not is_idle_limit and written == change.new
 
 
 def _is_left_to_atlas(change: Change, before: Request, after: Request) -> bool:
@@ -237,7 +253,8 @@ def _unprotected(old: Cluster, new: Cluster, comparison: Comparison) -> Iterator
         yield difference(path, "", "is not ignored, and the upgraded state has lost it")
     if not old.ignored.paths:
         return
-    paths = [*after.sent, *((name,) for name in _CLEARED_IF_OMITTED), (SHARDS, 0, "num_shards")]
+    paths = [*after.sent, *((name,) for name in _CLEARED_IF_OMITTED)]
+    paths += [(SHARDS, 0, "num_shards")] if before.snapshot.cluster_type != "REPLICASET" else []
     for path in paths:
         entry = old.ignored.covering(before.snapshot.own_path(comparison.old_path(path)))
         own = after.snapshot.own_path(path)

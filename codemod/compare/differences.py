@@ -26,6 +26,10 @@ class Difference(NamedTuple):
     about: Declaration  # The cluster or the reader, on the old side if it is there.
     is_sure: bool = True  # Otherwise it only could not be shown that they are the same.
 
+    @property
+    def is_of_reader(self) -> bool:
+        return self.aspect in (Aspect.READER, Aspect.OUTPUT)
+
 
 class Checked(NamedTuple):
     """One cluster or reader, in one trial."""

@@ -58,9 +58,14 @@ class Syntax(NamedTuple):
 
 
 class Configuration:
-    def __init__(self, modules: Sequence[Module], roots_at: RootsAt) -> None:
+    def __init__(
+        self,
+        modules: Sequence[Module],
+        roots_at: RootsAt,
+        files: Callable[[Path | None], Files] | None = None,
+    ) -> None:
         self.modules, self._roots_at = declare(modules), roots_at
-        self.files = cache(Files)  # By the top of a checkout.
+        self.files = files or cache(Files)  # By the top of a checkout.
         self.declared = {each.source: each for each in self.modules}
         self._contents: dict[Declarations, Contents] = {}
         self._items: dict[Declaration, Items] = {}

@@ -47,7 +47,7 @@ class Form(Enum):
 
 
 @cache
-def schema_of(subject: str, form: Form, *, with_oldest: bool = True) -> Schema:
+def schema_of(subject: str, form: Form, with_oldest: bool = True) -> Schema:
     """The subject is "some_type" or "data.some_type". What only old 1.x had may be left out."""
     *older, newest = RELEASES
     releases = older[0 if with_oldest else 1 :] if form.has_blocks else [newest]

@@ -83,7 +83,9 @@ class Instance:
         self._items = side.configuration.items
         folder = str(environment.root.source.folder)
         self._context = Context(
-            side.configuration.files(environment.start.folder), folder, substitute=side.substitute
+            side.configuration.files(environment.root.source.top),
+            folder,
+            substitute=side.substitute,
         )
         self._results: dict[Hashable, Any] = {}
 
@@ -180,7 +182,7 @@ class Instance:
 
     def _own(self, name: str) -> str:
         """A name for a symbol, unlike that of any other module or root."""
-        name = f"{spelled(self.address)}.{name}" if self.address else name
+        name = f"{name} of {spelled(self.address)}" if self.address else name
         is_own_root = self.environment is self.side.environment
         return name if is_own_root else f"{name} of {self.environment.start.folder.name}"
 

@@ -1,6 +1,7 @@
 """How the outputs, and the arguments of other resources, that read a cluster differ."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ..needle import NEEDLE
@@ -22,6 +23,8 @@ from .sides import Side, header_of
 
 _CONDITIONS = ("precondition", "postcondition")
 _OF_A_CLUSTER = ("provisioner", "connection")  # These read the cluster itself, as `self`.
+# No part of an operand is lost in these.
+_KEEPING_ALL = ("template", "if", "jsonencode", "yamlencode", "format", "base64encode")
 _LONGEST_VALUE = 200
 
 
@@ -208,6 +211,8 @@ class _Pair:
             for path, was, now, is_sure in _mismatches((name,), old, new, is_output):
                 if ignored.covering(path) or _names_same_zone(path, old, new):
                     continue
+                if not is_sure:
+                    self._old.assumptions.unfold(was)
                 is_secret = before.is_secret(path) or after.is_secret(path)
                 texts = ["(sensitive)" if is_secret else _brief(each) for each in (was, now)]
                 inner = spell_path(("", *path[is_output:]))[4:]
@@ -268,8 +273,9 @@ def _in_symbols(path: ValuePath, old: Value, new: Value, is_typed: bool) -> Iter
     one, other = (each.data for each in (old, new))
     is_alike = not (old.is_known or new.is_known) and one.operation == other.operation
     if is_alike and len(one.operands) == len(other.operands):
-        found = _in_items((), one.operands, other.operands, is_typed)
-        yield from (each._replace(path=path) for each in found)
+        for each in islice(_in_items((), one.operands, other.operands, is_typed), 1):
+            is_sure = each.is_sure and one.operation in _KEEPING_ALL
+            yield each._replace(path=path) if is_sure else _Mismatch(path, old, new, False)
     else:
         yield _Mismatch(path, old, new, False)
 

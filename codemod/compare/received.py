@@ -28,6 +28,8 @@ class Receiver:
         found: Plain = {}
         for name, given in arguments.values.items():
             place, facts = arguments.items[name][0], self._schema[path].get(name)
+            if facts and path and not facts.settable:
+                continue  # Some releases of 1.x took an id here, and ignored it.
             if not (facts.settable if facts else not is_old_name(name)):
                 raise Invalid(f"the resource has no argument {name} here", place)
             if facts and arguments.is_block(name) and not self._takes_block(name, facts):

@@ -55,10 +55,11 @@ class Request(NamedTuple):
 
     @property
     def is_impossible(self) -> bool:
-        """Whether a free tier is mixed with a paid size, as made-up values may do."""
+        """Whether a free tier has a paid size or several regions, as made-up values may do."""
         return any(
             (region.provider == "TENANT") != (size in ("M0", "M2", "M5"))
             or (region.provider == "TENANT" and not region.values.get("backing_provider_name"))
+            or (region.provider == "TENANT" and len(self.snapshot.regions) > 1)
             for region in self.snapshot.regions
             for size in [region.nodes(NODE_SPECS[0]).values.get("instance_size")]
             if size
@@ -174,7 +175,7 @@ def _settle_region(region: Plain, form: Form) -> None:
     is_shared = provider in ("TENANT", "FLEX")
     if on_1 and not is_shared and isinstance(provider, str):
         region.pop("backing_provider_name", None)
-    if form is Form.LEGACY and is_shared:
+    if form is Form.LEGACY and is_shared and not region["priority"]:
         region["priority"] = Decimal(7)
     for name in NODE_SPECS:
         spec = region.get(name)

@@ -1,18 +1,16 @@
 """Compares environments, and puts what was found into words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..findings import Finding, Kind, Location
-from ..result import ClusterRow, Comparison, Sameness
-from ..terraform.config.declarations import Declaration
-from .addresses import Address, spelled, without_keys
+from ..result import Comparison, Sameness
+from .differences import Difference
 from .environments import Configuration, Environment
 from .findings import NOT_COMPARED
 from .forms import Form
 from .reach import Reach
-from .rows import outline_of, unassumed
-from .sides import Cluster, Version
+from .sides import Version
 from .trials import Found, Trials, Verdict, cause_of
 
 
@@ -23,6 +21,12 @@ class Compared(NamedTuple):
     old: Version
     new: Version
     verdict: Verdict
+
+    def keeping(self, judge: Callable[[Difference], Difference | None]) -> "Compared":
+        """With each difference as `judge` gives it back, if it does."""
+        judged = ((judge(each.difference), each.inputs) for each in self.verdict.found)
+        found = [Found(difference, inputs) for difference, inputs in judged if difference]
+        return self._replace(verdict=self.verdict._replace(found=found))
 
     @property
     def unread_calls(self) -> list[Location]:
@@ -84,7 +88,7 @@ class Wording(NamedTuple):
 
 def findings_of(
     environments: Sequence[Compared], kind: Kind, wording: Wording
-) -> Iterator[Finding]:
+) -> Iterator[tuple[Difference | None, Finding]]:
     """One for each cause, which names the first environment that shows it."""
     causes: dict[object, tuple[Found, list[str]]] = {}
     for compared in environments:
@@ -97,10 +101,10 @@ def findings_of(
         inputs = f", with {found.inputs}" if found.inputs else ""
         message = f"in {name}{more}{inputs}: {_sentence(found, wording)}"
         chosen = kind if found.difference.is_sure else NOT_COMPARED
-        yield chosen.at(wording.locate(found), message)
+        yield found.difference, chosen.at(wording.locate(found), message)
     for call in dict.fromkeys(call for each in environments for call in each.unread_calls):
         message = "this module is not installed, so its clusters were not seen"
-        yield NOT_COMPARED.at(wording.in_report(call), message)
+        yield None, NOT_COMPARED.at(wording.in_report(call), message)
 
 
 def _sentence(found: Found, wording: Wording) -> str:
@@ -114,42 +118,3 @@ def _sentence(found: Found, wording: Wording) -> str:
         if text
     )
     return f"{each.subject} {', and '.join(halves)}"
-
-
-def rows_of(
-    compared: Compared,
-    is_listed: Callable[[Cluster], bool],
-    locate: Callable[[Cluster, Cluster | None], Location],
-) -> Iterator[ClusterRow]:
-    verdict = compared.verdict
-    remarks: dict[Declaration, list[str]] = {}
-    for each in (found.difference for found in verdict.found):
-        said = " ".join([each.subject, ", and ".join(filter(None, [each.old, each.new]))])
-        remarks.setdefault(each.about, []).append(said)
-    sides = (compared.old, compared.new)
-    plain = [_by_declaration(each) for each in sides] if verdict.is_assumed else []
-    seen = set()
-    for old, new in verdict.pairs:
-        shown = [old, new]
-        if plain:
-            shown = [
-                each and _unassumed(each, side) for each, side in zip(shown, plain, strict=True)
-            ]
-        if not is_listed(old) or shown[0] is None or shown[0].address in seen:
-            continue
-        seen.add(shown[0].address)
-        before = after = outline_of(shown[0].request)
-        if old.declaration in remarks:
-            after = shown[1] and outline_of(shown[1].request)  # type: ignore[assignment]
-        address = spelled((shown[1] or new or old).address)
-        to_check = tuple(remarks.get(old.declaration, ()))
-        yield ClusterRow(address, locate(old, new), before, after, to_check, compared.name)
-
-
-def _by_declaration(version: Version) -> dict[Address, Cluster]:
-    clusters = unassumed(version)
-    return {**{without_keys(at): each for at, each in clusters.items()}, **clusters}
-
-
-def _unassumed(cluster: Cluster, plain: Mapping[Address, Cluster]) -> Cluster | None:
-    return plain.get(cluster.address) or plain.get(without_keys(cluster.address))

@@ -1,6 +1,6 @@
 """One version of one environment, evaluated as far as its clusters need."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -11,15 +11,15 @@ from ..terraform.config.module import SourceFile
 from ..terraform.values.exact.convert import list_of
 from ..terraform.values.exact.errors import NoValue
 from ..terraform.values.exact.passages import HostFile
-from ..terraform.values.exact.value import NULL, LazyMembers, Value, object_of, unknown
+from ..terraform.values.exact.value import NULL, Value, unknown
 from . import samples
 from .addresses import Address, Key, spelled
-from .answers import Answer, managed_elsewhere
+from .answers import Answer, attributes, managed_elsewhere
 from .arguments import META_ARGUMENTS, Arguments, Invalid, Place, expression_of, without
 from .assumptions import ATLAS, Assumptions
 from .atlas import Atlas, Identity, identity_of
 from .environments import Configuration, Environment, is_in_attributes
-from .forms import LEGACY, SERVERLESS, Form, Schema, schema_of
+from .forms import LEGACY, SERVERLESS, Form, schema_of
 from .instances import Instance
 from .marks import with_marks
 from .protections import Ignored, ignored_paths
@@ -127,14 +127,9 @@ class Side:
 
     def answer(self, instance: Instance, declaration: Declaration, key: Key) -> Value:
         """The resource or data source, as an expression reads it."""
-        form = self._form_of(declaration)
-        schema = schema_of(declaration.address.rpartition(".")[0], form, with_oldest=False)
         read = self._resource_read if declaration.keyword == "resource" else self._data_read
-        return object_of(
-            _Attributes(
-                schema[()], self._schema(declaration)[()], partial(read, instance, declaration, key)
-            )
-        )
+        subject, form = _subject(declaration), self._form_of(declaration)
+        return attributes(subject, form, (), partial(read, instance, declaration, key))
 
     def _keys(self, instance: Instance, declaration: Declaration) -> Iterator[Key]:
         try:
@@ -174,7 +169,7 @@ class Side:
     ) -> Value:
         request = instance.once(self._cluster, instance, declaration, key).request
         answer = instance.once(self._resource_answer, instance, declaration, key)
-        value = answer.attribute(name, self._schema(declaration))
+        value = answer.attribute(name)
         is_given = name in request.arguments.values
         return with_marks(value, request.arguments.as_value(name)) if is_given else value
 
@@ -184,11 +179,14 @@ class Side:
         values, groups = request.snapshot.values, request.snapshot.groups
         variation = self.assumptions.trial.variation
         return Answer(
-            values, label, request.form, variation, groups=groups, written=request.written
+            values,
+            label,
+            declaration.type,
+            request.form,
+            variation,
+            groups=groups,
+            written=request.written,
         )
-
-    def _schema(self, declaration: Declaration) -> Schema:
-        return schema_of(declaration.address.rpartition(".")[0], self._form_of(declaration))
 
     def _data_read(self, instance: Instance, source: Declaration, key: Key, name: str) -> Value:
         items, bound = self.configuration.items(source), instance.repeats(source)[key]
@@ -200,45 +198,40 @@ class Side:
 
         if name in items:
             return argument(name)
-        form, schema = self._form_of(source), self._schema(source)
+        form, subject = self._form_of(source), _subject(source)
         project = _plain(argument("project_id"))
         is_per_shard = form is Form.CURRENT or argument(_PER_SHARD).data is True
-        answer = partial(self._looked_up, form, is_per_shard)
+        answer = partial(self._looked_up, subject, form, is_per_shard)
         if "name" in items:
             identity = project, _plain(argument("name"))
-            return answer(identity, source.name, form is Form.SERVERLESS).attribute(name, schema)
+            return answer(identity, source.name, form is Form.SERVERLESS).attribute(name)
         if name != "results":
             return unknown(f"{ATLAS}{name} of {source.name}")
         listed = [answer((project, "<a cluster>"), "a cluster", False)]
         if form is not Form.LEGACY:  # The old data source leaves Flex clusters out.
             listed.append(answer((project, "<a Flex cluster>"), "a Flex cluster", True))
-        return list_of(each.whole(schema, ("results",)) for each in listed)
+        at = (name,)
+        return list_of(
+            attributes(subject, form, at, partial(each.attribute, at=at)) for each in listed
+        )
 
     def _looked_up(
-        self, form: Form, is_per_shard: bool, identity: Identity, label: str, is_flex: bool
+        self,
+        subject: str,
+        form: Form,
+        is_per_shard: bool,
+        identity: Identity,
+        label: str,
+        is_flex: bool,
     ) -> Answer:
         found = self._managed.get(identity)
         values = found.request.snapshot.values if found else managed_elsewhere(*identity, is_flex)
         shards = values[SHARDS] if isinstance(values[SHARDS], list) else []
         groups = (1,) * len(shards) if is_per_shard else ()
         variation = self.assumptions.trial.variation
-        return Answer(values, self.atlas.label(identity, label), form, variation, groups=groups)
-
-
-class _Attributes(LazyMembers):
-    """An attribute that only old releases had can be read, but is no part of the whole."""
-
-    def __init__(
-        self, names: Iterable[str], readable: Container[str], read: Callable[[str], Value]
-    ) -> None:
-        super().__init__(names, read)
-        self._readable = readable
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._readable
-
-    def __getitem__(self, name: str) -> Value:
-        return super().__getitem__(name) if name in self._found else self._work_out(name)
+        return Answer(
+            values, self.atlas.label(identity, label), subject, form, variation, groups=groups
+        )
 
 
 def header_of(declaration: Declaration) -> Place:
@@ -248,3 +241,7 @@ def header_of(declaration: Declaration) -> Place:
 
 def _plain(value: Value) -> object:
     return value.string if value.is_known else value
+
+
+def _subject(declaration: Declaration) -> str:
+    return declaration.address.rpartition(".")[0]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..terraform.values.exact.value import Symbol
-from .assumptions import Assumptions, Trial, spelled
+from ..hcl.syntax.nodes import Block
+from ..terraform.values.exact.errors import NoValue
+from .assumptions import Assumptions, Trial, is_among
 from .atlas import Atlas
 from .clusters import Clusters
 from .differences import Checked, Difference
@@ -20,6 +21,8 @@ _MOST_ROUNDS = 10  # Each gives values to one more level of nested collections a
 _MOST_RETRIES = 6  # Of one trial whose values the old side refuses.
 _MOST_NARROWINGS = 12
 
+Pair = tuple[Cluster, Cluster | None]
+
 
 class Found(NamedTuple):
     difference: Difference
@@ -28,7 +31,7 @@ class Found(NamedTuple):
 
 class Verdict(NamedTuple):
     found: list[Found]
-    pairs: list[tuple[Cluster, Cluster | None]]  # In the first trial.
+    pairs: list[Pair]  # In the first trial.
     is_assumed: bool  # Whether those rest on made-up values, other than names.
     is_empty: bool  # No trial had a cluster or a reader.
 
@@ -43,7 +46,7 @@ class Trials:
         self._old, self._new, self._reach = old, new, reach
         self._assumptions = Assumptions()
         self._faults: set[str] = set()  # Those that the old side has whatever is tried.
-        self._pairs: list[tuple[Cluster, Cluster | None]] = []
+        self._pairs: list[Pair] = []
         folders = {each.source.folder.name for each in reach.modules}
         self._wanted_after = new.configuration.with_clusters | {
             each for each in new.configuration.modules if each.source.folder.name in folders
@@ -52,27 +55,23 @@ class Trials:
     def run(self) -> Verdict:
         assumptions = self._assumptions
         found: dict[object, Found] = {}
-        doubts: dict[str, Found] = {}
+        doubts: dict[object, Found] = {}
         shown: set[str] = set()
         first: Verdict | None = None
         for trial in assumptions.trials():
             for results in self._attempts(trial):
-                inputs, chosen = assumptions.inputs(), assumptions.trial
                 if first is None:
                     is_assumed = not all(map(assumptions.is_text, assumptions.used))
                     first = Verdict([], self._pairs, is_assumed, False)
-                varied = list(assumptions.varied)
+                fresh: dict[object, Found] = {}
                 for name, differences in results:
                     if trial.variation is not Variation.NEW and all(d.is_sure for d in differences):
                         shown.add(name)
                     for each in differences:
-                        if not each.is_sure:
-                            doubts.setdefault(name, Found(each, inputs))
-                        elif cause_of(each) not in found:
-                            narrowed = (
-                                self._narrowed(chosen, varied, each) if len(found) < 3 else ""
-                            )
-                            found[cause_of(each)] = Found(each, narrowed or inputs)
+                        into, key = (fresh, cause_of(each)) if each.is_sure else (doubts, name)
+                        if key not in found and key not in into:
+                            into[key] = Found(each, assumptions.inputs(_code_of(each)))
+                found |= self._narrowed(fresh)
         unchecked = [each for name, each in doubts.items() if name not in shown]
         assert first
         return first._replace(found=[*found.values(), *unchecked], is_empty=not (shown or doubts))
@@ -90,7 +89,7 @@ class Trials:
                 continue
             varied = list(assumptions.varied)
             blamed = set(re.findall(r"[\w.-]+", " ".join(faults - self._faults)))
-            kept = [each for each in varied if not _is_among(each, blamed)]
+            kept = [each for each in varied if not is_among(each, blamed)]
             half = len(varied) // 2
             parts = (
                 [kept]
@@ -128,10 +127,12 @@ class Trials:
         return faults | {f"the tier of {each.declaration.name}" for each in impossible}
 
     def _compare(self, old: _Old, trial: Trial) -> list[Checked]:
-        may_be_stale = self._assumptions.has_learnt
-        results = self._against_new(old)
-        if may_be_stale and any(each.differences for each in results):
-            return self._against_new(self._evaluate_old(trial))
+        for _ in range(_MOST_ROUNDS):
+            results = self._against_new(old)
+            self._assumptions.learn()
+            if not (self._assumptions.has_learnt and any(each.differences for each in results)):
+                break
+            old = self._evaluate_old(trial)
         return results
 
     def _against_new(self, old: _Old) -> list[Checked]:
@@ -141,31 +142,38 @@ class Trials:
         handover = Handover(new)
         clusters = Clusters(old.side, new, handover)
         is_new = self._assumptions.trial.variation is Variation.NEW
-        results = [] if is_new else [*clusters.compare(), *broken_names(old.side, new)]
+        results = [] if is_new else list(clusters.compare())
+        failed = old.side.failures or any(isinstance(each.result, NoValue) for each in old.readings)
+        results += [] if is_new or failed else broken_names(old.side, new)
         self._pairs = clusters.pairs
         return results + [compare_readings(old.side, new, each, handover) for each in old.readings]
 
-    def _narrowed(self, trial: Trial, varied: list[Symbol], difference: Difference) -> str:
-        """The one input that shows a difference by itself, if there is one."""
-        for symbol in varied[:_MOST_NARROWINGS] if varied[1:] else ():
+    def _narrowed(self, found: dict[object, Found]) -> dict[object, Found]:
+        """With the one input that shows a difference by itself, where there is one."""
+        trial, varied = self._assumptions.trial, list(self._assumptions.varied)
+        waiting = set(found) if varied[1:] else set()
+        names = set(
+            re.findall(r"[\w.-]+", " ".join(_code_of(each.difference) for each in found.values()))
+        )
+        for symbol in sorted(varied, key=lambda each: not is_among(each, names))[:_MOST_NARROWINGS]:
             alone = trial._replace(only=frozenset([symbol]))
-            results = self._compare(self._evaluate_old(alone), alone)
-            causes = (cause_of(each) for result in results for each in result.differences)
-            if cause_of(difference) in causes:
-                return self._assumptions.inputs()
-        return ""
+            results = self._compare(self._evaluate_old(alone), alone) if waiting else []
+            for each in (each for result in results for each in result.differences):
+                if each.is_sure and cause_of(each) in waiting:
+                    waiting.remove(cause_of(each))
+                    found[cause_of(each)] = Found(each, self._assumptions.inputs(""))
+        return found
+
+
+def _code_of(difference: Difference) -> str:
+    places = filter(None, [difference.old_place, difference.new_place])
+    return " ".join(place.text for place in places if not isinstance(place.node, Block))
 
 
 def cause_of(difference: Difference) -> object:
     """The same for each shard, instance and environment in which one line makes one mistake."""
     places = (each and (each.file.path, each.node.start) for each in difference[4:6])
     old, new = places
+    if difference.old_place and not difference.new:  # The old side fails there.
+        return old
     return difference.aspect, old or new, difference.subject.rpartition(".")[2].partition("[")[0]
-
-
-def _is_among(symbol: Symbol, references: set[str]) -> bool:
-    name = spelled(symbol)
-    last = "." + name.rpartition(".")[2]
-    return any(
-        name == each or each.endswith(last) or name.startswith(f"{each}[") for each in references
-    )

@@ -34,7 +34,20 @@ def accept(modules: list[Module], outcome: Outcome, check: Check | None = None) 
         return Result(findings=[files, *errors])
     # A module with .tofu files is in the group twice, once as each program reads it.
     changes = list(dict.fromkeys(outcome.changes))
-    return Result(files, changes, outcome.findings, list(dict.fromkeys(outcome.clusters)))
+    clusters, comparisons = dict.fromkeys(outcome.clusters), dict.fromkeys(outcome.comparisons)
+    return Result(files, changes, outcome.findings, list(clusters), list(comparisons))
+
+
+def documents_of(outcome: Outcome) -> dict[SourceFile, Document]:
+    """Those of the files that change. Raises HclSyntaxError."""
+    changed = (file for file, text in outcome.texts.items() if text != file.document.text)
+    return {file: _document(file, outcome) for file in changed}
+
+
+def _document(file: SourceFile, outcome: Outcome) -> Document:
+    if file not in outcome.documents or outcome.documents[file].text != outcome.texts[file]:
+        outcome.documents[file] = reparse(file.document, outcome.texts[file])
+    return outcome.documents[file]
 
 
 def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Iterator[Fault]:
@@ -46,7 +59,7 @@ def _faults(modules: list[Module], outcome: Outcome, check: Check | None) -> Ite
         if file.frozen:
             yield Location(file.path), f"the rewrite changes a file that {file.frozen}"
         try:
-            documents[file] = reparse(file.document, text)
+            documents[file] = _document(file, outcome)
         except HclSyntaxError as error:
             message = f"line {error.line} of the rewritten file does not parse: {error.cause}"
             yield Location(file.path), message

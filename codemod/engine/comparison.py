@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ..compare.environments import Configuration, Environment
 from ..compare.findings import DIFFERS, NOT_COMPARED
 from ..compare.reach import Reach
-from ..compare.run import Wording, compare_environment, findings_of, rows_of
+from ..compare.rows import rows_of
+from ..compare.run import Wording, compare_environment, findings_of
 from ..compare.trials import Found
 from ..findings import Finding, Location
 from ..needle import NEEDLE
@@ -64,12 +65,11 @@ def compare(before: Tree, after: Tree) -> Result:
             )
     compared = [each for each in compared if not each.is_empty]
     wording = Wording(before.line, after.line, locate, moved)
-    result.findings += findings_of(compared, DIFFERS, wording)
+    result.findings += (each for _, each in findings_of(compared, DIFFERS, wording))
     result.comparisons += (each.summary for each in compared)
     for each in compared:
         result.clusters += rows_of(
             each,
-            lambda _: True,
             lambda old, new: new.declaration.location if new else moved(old.declaration.location),
         )
     return result

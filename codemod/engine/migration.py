@@ -25,6 +25,7 @@ from .pipeline import run
 from .settings import Settings
 
 if TYPE_CHECKING:
+    from ..atlas.migrate import Refusals
     from .rollout.stage import Migrate
 
 
@@ -95,10 +96,17 @@ class _Rewrite:
         return outcome
 
     def migrate(self, modules: list[Module], options: Options) -> Outcome:
+        from .meaning import with_same_meaning
+
+        attempt, roots = partial(self._attempt, modules, options), self._settings.roots
+        with_rows = not self._on_save
+        return with_same_meaning(modules, attempt, roots, options.target, with_rows=with_rows)
+
+    def _attempt(self, modules: list[Module], options: Options, refused: "Refusals") -> Outcome:
         from ..atlas.migrate import migrate
 
         outcome = migrate(
-            modules, options, on_save=self._on_save, find_pipelines=self._pipelines.of
+            modules, options, refused, on_save=self._on_save, find_pipelines=self._pipelines.of
         )
         if has_json(modules):
             from ..atlas.json_blocks import finish_json

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..findings import Severity
 from ..result import Result
 from .next_steps import UPGRADE_IN_STEPS, after_rewrite, before_rewrite, tf_migrate
+from .sameness import what_was_shown
 from .wording import counted
 
 CHECK_THE_PLAN = ("tf-migrate plan",)
@@ -62,6 +63,7 @@ def rewrite_framing(
     if result.files:
         commands = [*before_rewrite(result), *([] if written else [command])]
         commands += after_rewrite(result, paths, program)
+        closing = (what_was_shown(result),) if result.comparisons else ()
     elif result.has_errors:
         closing = ("No file was changed.",)
     elif any(finding.kind.is_unseen_code for finding in result.findings):

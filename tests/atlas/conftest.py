@@ -5,8 +5,8 @@ import pytest
 
 from tf_migrate import Options, rewrite
 
-# The samples are too small to have a constraint, or to state their nodes and shards.
-EVERYWHERE = ("no-provider-constraint", "assumed-topology")
+# The samples are too small to have a constraint, to state their nodes and shards, or to be valid.
+EVERYWHERE = ("no-provider-constraint", "assumed-topology", "not-compared")
 
 
 class Migrated(NamedTuple):

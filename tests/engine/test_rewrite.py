@@ -51,7 +51,7 @@ def test_a_crash_in_the_rules_costs_one_group(tree, monkeypatch, error, name):
 
 
 def test_an_outcome_that_fails_its_checks_is_not_written(tree, monkeypatch):
-    monkeypatch.setattr(rules, "migrate", lambda group, *_, **__: Outcome({group[0].files[0]: ""}))
+    monkeypatch.setattr(rules, "migrate", lambda group, *_, **__: Outcome({group[0].files[0]: "}"}))
     tree.write({"main.tf": CLUSTER})
     assert errors(tf_migrate.rewrite(".", write=True)) == ["internal-error"]
     assert tree.read("main.tf") == CLUSTER

@@ -143,7 +143,9 @@ def test_each_value_is_followed_in_an_import_block(settled):
 
 
 def test_a_guarded_read_still_fails_where_there_is_no_cluster(settled):
-    text = cluster("a", "count = var.n") + output(f"try({A}[0].replication_specs[0].num_shards, 0)")
+    text = cluster("a", "count = var.n") + output(
+        f"try(tolist({A}[0].replication_specs)[0].num_shards, 0)"
+    )
     advanced = """\
 resource "mongodbatlas_advanced_cluster" "c" {
   count        = var.n

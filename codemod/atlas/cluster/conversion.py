@@ -1,20 +1,13 @@
 """What the conversions of the two cluster resources share."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import suppress
 
 from ...findings import Finding, Severity
-from ...result import ClusterOutline, ClusterRow
-from ...terraform.config.addresses import state_addresses
 from ...terraform.config.declarations import Declaration
-from ...terraform.config.refusal import Refusal
 from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..context import Context
 from .findings import FIRST_PLAN, NOT_IN_STATE, ONLY_ATLAS_KNOWS, SENSITIVE_MOVE
-from .outline import advanced_outline
 from .root_settings import Report
-from .schema import ADVANCED, LEGACY
 from .triggers import deferred_reads, fired_triggers
 
 # The findings that foresee an update which changes nothing, and how to say so of the cluster.
@@ -26,7 +19,6 @@ _IDLE_UPDATES = {
 
 class ClusterConversion(Conversion):
     is_expanded = False  # Whether a num_shards that may be above 1 goes.
-    outlines: tuple[ClusterOutline, ClusterOutline]  # Before and after, once it is edited.
 
     def __init__(self, declaration: Declaration, context: Context, *as_blocks: str) -> None:
         super().__init__(declaration)
@@ -62,28 +54,3 @@ class ClusterConversion(Conversion):
         message = "; ".join(each.message for each in shown)
         others = [finding for finding in found if finding not in doubts]
         return [*others, ONLY_ATLAS_KNOWS.at(self.declaration.location, message)]
-
-
-def cluster_rows(context: Context, draft: Draft) -> Iterator[ClusterRow]:
-    """The clusters that this run converts, and those whose earlier move may still be pending."""
-    for declaration, conversion in draft.conversions.items():
-        if isinstance(conversion, ClusterConversion) and declaration in draft.changed:
-            risks = (f.message for f in draft.findings.get(declaration, ()) if f.kind.risks_plan)
-            address = f"{conversion.new_type}.{conversion.new_name}"
-            yield ClusterRow(address, declaration.location, *conversion.outlines, tuple(risks))
-    for cluster in dict.fromkeys(_handed_over(context)):
-        if not isinstance(draft.conversions.get(cluster), ClusterConversion):
-            with suppress(Refusal):
-                outline = advanced_outline(context.preview(cluster))
-                yield ClusterRow(cluster.address, cluster.location, None, outline)
-
-
-def _handed_over(context: Context) -> Iterator[Declaration]:
-    for module in context.modules:
-        named = [(found.block, address) for found, _, address in state_addresses(module)]
-        old = {block for block, address in named if address.type == LEGACY}
-        is_imported = any(block.name == "removed" for block in old)
-        for block, address in named:
-            is_new = block in old or (is_imported and block.name == "import")
-            if is_new and address.type == ADVANCED and address.declaration:
-                yield address.declaration

@@ -1,6 +1,6 @@
 """Modules and their files, already read and parsed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from ...findings import Finding, Location
 from ...hcl.syntax.document import Document
 from ...hcl.syntax.nodes import Node
-from ...result import Change, ClusterRow, EntryPoint
+from ...result import Change, ClusterRow, Comparison, EntryPoint
 from .frozen import Frozen
 
 if TYPE_CHECKING:
@@ -184,6 +184,11 @@ class RemoteCall:
     checkout: Module | None = None  # Its working copy among the given paths.
 
 
+class Converted(NamedTuple):
+    findings: Sequence[Finding]  # Also those that a comment hides.
+    is_mend: bool  # It changes what the code means, on purpose.
+
+
 @dataclass
 class Outcome:
     """What rules decided for one group of joined modules, before it is checked and written."""
@@ -192,6 +197,9 @@ class Outcome:
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     clusters: list[ClusterRow] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    conversions: dict[Location, Converted] = field(default_factory=dict)  # By declaration.
+    documents: dict[SourceFile, Document] = field(default_factory=dict)  # `texts`, once parsed.
     # Addresses that no longer exist, such as "data.some_type.name". Only the `from` and `to`
     # of a `moved` block and the `from` of a `removed` block may still name them.
     retired: dict[Module, set[str]] = field(default_factory=dict)

@@ -35,7 +35,6 @@ from ..conversion import ClusterConversion
 from ..findings import DROPPED_ARGUMENT, HIDDEN_SHARDS, UNSUPPORTED_VALUE, ZONE_ORDER
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
-from ..outline import advanced_outline
 from ..plan_risks import ORDER_UNKNOWN, warn_of_zone_order
 from ..root_settings import Report
 from ..scaled_paths import missing_paths
@@ -93,7 +92,6 @@ class PreviewCluster(ClusterConversion):
             paths = IgnoreChanges(topology, 2, definition.file, report, final, self.is_expanded)
             translate = partial(_translated, paths, Layout(final))
             paths.rewrite(editor, definition.block.body, translate, more)
-        self.outlines = advanced_outline(final), advanced_outline(final)
         if self.is_expanded and zones:
             warn_of_zone_order(zones, final, self.live, report)
         elif self.is_expanded and fixed_type(final) in (None, "GEOSHARDED"):

@@ -26,7 +26,6 @@ from ..findings import DROPPED_ARGUMENT, FIRST_PLAN
 from ..flex import as_flex, warn_of_retired_tier
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
-from ..outline import advanced_outline
 from ..plan_risks import (
     Scaling,
     fields_in,
@@ -70,8 +69,7 @@ class AdvancedCluster(ClusterConversion):
             editor = draft.edit(self.declaration, definition.file, definition.location)
             body = BodyEditor(editor, definition.block.body)
             convert_blocks(body, own, final, self._target, report)
-            converted = self._edit_block(body, own, in_force, report)
-        self.outlines = advanced_outline(final), advanced_outline(converted)
+            self._edit_block(body, own, in_force, report)
         topology = Topology(zones, fixed_type(final), self.live)
         # An override's list replaces the earlier ones, so only the last list is in force.
         lists = [each for each in self.declaration.definitions if ignored_paths(each.block.body)]
@@ -87,8 +85,7 @@ class AdvancedCluster(ClusterConversion):
 
     def _edit_block(
         self, body: BodyEditor, own: Sequence[Member], written: Sequence[Member], report: Report
-    ) -> list[Member]:
-        """Returns the members in force, with any sizes that the state gave."""
+    ) -> None:
         in_force = [
             as_flex(each, self.live) if isinstance(each, Nested) else each
             for each in self._with_live_sizes(written, report)
@@ -98,14 +95,13 @@ class AdvancedCluster(ClusterConversion):
                 body.update(old, self._setting(new))
         if not self._in_blocks:
             write_as_attribute(body, own, in_force, self.context.options.shards)
-            return in_force
+            return
         zones, style = find_blocks(in_force, "replication_specs"), self.context.options.shards
         for old, new in zip(find_blocks(written, "replication_specs"), zones, strict=True):
             if is_sharded(new) or write_blocks([old]) != write_blocks([new]):
                 body.replace([old], write_blocks(expand_shards([new], style)))
             else:
                 body.remove_inside(old, "num_shards")
-        return in_force
 
     def _setting(self, field: Field) -> Member:
         if self._in_blocks:

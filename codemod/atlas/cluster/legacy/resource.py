@@ -37,7 +37,6 @@ from ..flex import as_flex
 from ..handover import import_blocks, moved_block
 from ..ignore_changes import IgnoreChanges
 from ..layout import Layout
-from ..outline import advanced_outline, legacy_outline
 from ..plan_risks import (
     Scaling,
     fields_in,
@@ -93,7 +92,6 @@ class LegacyCluster(ClusterConversion):
             cluster_type = _edit_type(body, own, in_force, source, cluster_type)
             zones = self._edit_block(body, own, in_force, final, source, report)
         converted = [*(m for m in final if m.name == "cluster_type"), *zones]
-        self.outlines = legacy_outline(final), advanced_outline(converted)
         self._edit_ignore_changes(draft, final, converted, report)
         self._hand_over(draft, final)
         self._warn(final, report)
