@@ -4,9 +4,11 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ..engine import Settings
 from ..result import EntryKind, EntryPoint
+from ..workspace.files import CONFIGURATION_SUFFIXES, text_or_none
 from .command_line import CommandLine
 from .root import Root, as_configured
 
@@ -16,7 +18,7 @@ def state_commands(
 ) -> Iterator[str]:
     """One line for each state of the root: a backup, and only if that works, the commands.
 
-    Those are written for `terraform` in the root's folder.
+    Those start with `terraform state`, and are written for the root's folder.
     """
     root = Root(entry.folder, entry.kind is EntryKind.UNIT)
     roots = list(as_configured(root, Settings().roots(entry.folder)))
@@ -27,13 +29,18 @@ def state_commands(
         yield "# This plan fails, but it initialises the backends for the commands below."
         path = f"./{root.path}" if root.path.startswith("-") else root.path
         yield shlex.join(["tf-migrate", "plan", path, *(["--program", program] if program else [])])
+    # The local backend would put a backup of its own in the root's folder, wherever the state is.
+    flags = ["-backup=/dev/null"] if _names_local_backend(entry.folder) else []
+    steps = [["state", "pull"], *([*w[1:3], *flags, *w[3:]] for w in map(shlex.split, commands))]
     for each in roots:
         line = CommandLine(each, program)
         # Terraform's state commands take no variables, or do not need them.
-        typed = [
-            line.typed(shlex.split(command)[1:], var_files=line.engine == "tofu")
-            for command in ("terraform state pull", *commands)
-        ]
+        typed = [line.typed(words, var_files=line.engine == "tofu") for words in steps]
         # A state holds secrets, so it goes outside the repository, to a file that is new.
         name = "-".join(re.findall(r"\w+", f"{each.folder.name} {each.variant}", re.ASCII))
         yield " && ".join([f'{typed[0]} > "$(mktemp ~/{name}.tfstate.XXXXXX)"', *typed[1:]])
+
+
+def _names_local_backend(folder: Path) -> bool:
+    paths = (path for path in folder.glob("*") if path.name.endswith(CONFIGURATION_SUFFIXES))
+    return any(re.search(r"backend\W+local\b", text_or_none(path) or "") for path in paths)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from ..integrations.project import needs
-from .samples import OLD, apply, messages, statuses
+from .samples import BACKEND, OLD, apply, messages, statuses
 from .stand_ins import Aws, HcpTerraform
 
 pytestmark = needs("terraform")
@@ -117,6 +117,18 @@ def test_nothing_is_asked_of_hcp_terraform(hcp, tree, cli, backend):
 def test_nor_for_a_unit(hcp, tree, cli, settings):
     source = 'terraform {\n  source = "../db"\n}\n'
     tree.write({"db/main.tf": OLD, "prod/terragrunt.hcl": source + settings})
+    assert messages(cli("plan", "--format=json"), "hosted-root") and hcp.requests == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.tf": BACKEND, "override.tf": f"terraform {{\n{HOSTED['cloud'] % WORKSPACE}\n}}\n"},
+        {"b.tf.json": '{"terraform": {"cloud": {"hostname": "localhost", "organization": "a"}}}'},
+    ],
+)
+def test_nor_wherever_else_the_block_stands(hcp, tree, cli, files):
+    tree.write({"main.tf": OLD, **files})
     assert messages(cli("plan", "--format=json"), "hosted-root") and hcp.requests == []
 
 

@@ -113,7 +113,7 @@ def test_state_commands_name_the_program_workspace_and_backend(tree, cli):
     settings += entry(backend_config=["token=hunter2"])
     tree.write({"main.tofu": BACKEND + OLD_ENTRY, ".tf-migrate.toml": settings})
     run = cli("rewrite", "--format=json")
-    address = "mongodbatlas_project_ip_whitelist.office"
+    address = "-backup=/dev/null mongodbatlas_project_ip_whitelist.office"
     assert [step.split(" && ")[1] for step in state_steps(run)] == [
         f"TF_WORKSPACE=eu tofu state rm -var-file=eu.tfvars {address}",
         f"TF_WORKSPACE=us tofu state rm -var-file=us.tfvars {address}",
@@ -127,11 +127,12 @@ def test_each_backup_is_a_new_private_file_outside_the_repository(
 ):
     monkeypatch.setenv("HOME", str(home := tmp_path_factory.mktemp("user")))
     tree.write({"prod/main.tf": BACKEND + OLD_ENTRY})
-    backup = state_steps(cli("rewrite", "--format=json"))[0].split(" && ")[0]
-    tree.write({"prod/main.tf": BACKEND + OLD})
+    (step,) = state_steps(cli("rewrite", "--format=json"))
+    step = step.replace("mongodbatlas_project_ip_whitelist.office", "terraform_data.old")
+    tree.write({"prod/main.tf": BACKEND.replace("{}", f'{{ path = "{home}/state" }}') + OLD})
     sh(apply("prod"))
     before = tree.contents()
-    sh(f"{backup}; {backup}")
+    sh(f"{step}; ! ({step})")
     copies = list(home.glob("prod.tfstate.*"))
     assert [os.stat(path).st_mode & 0o777 for path in copies] == [0o600, 0o600]
-    assert '"old"' in copies[0].read_text() and tree.contents() == before
+    assert sum('"old"' in path.read_text() for path in copies) == 1 and tree.contents() == before

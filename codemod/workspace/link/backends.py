@@ -92,10 +92,13 @@ class Backends:
         return found or self._addresses("local", object_of({}))
 
     def own(self) -> Backend:
-        backend, store, key = self.kept()[0]
+        """With a backend in an override file too, it assumes the worse of the two."""
+        kept = self.kept()
+        backend, store, key = next((each for each in kept if each.backend == "remote"), kept[0])
         # A unit's bucket is often named after the account, which is not known here.
         deciding = [key] if isinstance(self._folder, UnitFolder) else [key, *store]
-        is_in_place = key == os.path.join(self._folder.path, "terraform.tfstate")
+        in_place = os.path.join(self._folder.path, "terraform.tfstate")
+        is_in_place = all(each.key == in_place for each in kept)
         return Backend(backend, is_in_place, any(WILDCARD in part for part in deciding))
 
     def read(self) -> Iterator[tuple[tuple[str, ...], StateAddress]]:
