@@ -26,8 +26,7 @@ from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
 from ....terraform.readers.rewrite.draft import Draft
 from ....terraform.readers.rewrite.verb_conversion import relabel
-from ....terraform.values.known import Known
-from ....terraform.values.terms import Term, chosen, or_else
+from ....terraform.values.terms import or_else
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..conversion import ClusterConversion
@@ -44,11 +43,12 @@ from ..plan_risks import (
 )
 from ..root_settings import Report, convert_blocks, setting_for_2
 from ..scaled_paths import missing_paths
-from ..schema import ADVANCED, LEGACY, SHARED_BLOCKS
+from ..schema import ADVANCED, LEGACY
 from ..shards import expand_shards
 from ..topology import Topology, fixed_type
 from .omitted import assumptions, from_states
 from .reads import legacy_view
+from .settings import backup_setting, with_connector_block, without_time_limit
 from .specs import LegacySpecs, legacy_cloud
 from .warnings import warn_of_arguments
 
@@ -74,7 +74,11 @@ class LegacyCluster(ClusterConversion):
         self._check_route()
         origin = _origin(self.declaration.definitions[0])
         found = [
-            (definition, list(map(_as_block, own)), list(map(_as_block, in_force)))
+            (
+                definition,
+                list(map(with_connector_block, own)),
+                list(map(with_connector_block, in_force)),
+            )
             for definition, own, in_force in draft.layers(self.declaration, *_AS_BLOCKS)
         ]
         written = found[-1][2]
@@ -126,7 +130,7 @@ class LegacyCluster(ClusterConversion):
         for old in own:
             if isinstance(old, Field) and not self._is_folded(old) and old.name != "cluster_type":
                 body.update(old, self._setting(settled.get(old.name, old), final))
-        convert_blocks(body, list(map(_without_time_limit, own)), final, self._target, report)
+        convert_blocks(body, list(map(without_time_limit, own)), final, self._target, report)
         if self._syntax.in_blocks:
             for options in find_blocks(own, "advanced_configuration"):
                 body.remove_inside(options, "default_max_time_ms")
@@ -189,7 +193,7 @@ class LegacyCluster(ClusterConversion):
         if place is Place.NOWHERE:
             return dropped(field)
         if name == "backup_enabled":
-            return _backup_setting(field, members)
+            return backup_setting(field, members)
         if name == "disk_size_gb":
             return with_term(field, legacy_cloud(members).dedicated(field.term))
         return replace(field, name=name)
@@ -202,29 +206,6 @@ class LegacyCluster(ClusterConversion):
             scaling.settled(m, _SCALED[m.name]) if isinstance(m, Field) and m.name in _SCALED else m
             for m in members
         ]
-
-
-def _backup_setting(field: Field, members: Sequence[Member]) -> Member:
-    """Two old arguments become one. The provider let only one of them be other than null."""
-    older = find_term(members, "provider_backup_enabled")
-    if field.name != "cloud_backup" and any(each.name == "cloud_backup" for each in members):
-        return dropped(field)
-    term = field.term
-    if field.name == "cloud_backup" and older:
-        if term.is_null:
-            term = older
-        elif not term.is_literal:
-            term = chosen(code.binary(term.code, "!=", code.NULL), term, older)
-        elif not term.known.truth:
-            term = or_else(older, term)
-    return replace(field, name="backup_enabled", term=term)
-
-
-def _without_time_limit(member: Member) -> Member:
-    """The old resource took default_max_time_ms and never sent it. The new one would."""
-    if isinstance(member, Nested) and member.name == "advanced_configuration":
-        return member.changed(_without_time_limit)
-    return dropped(member) if member.name == "default_max_time_ms" else member
 
 
 def _edit_type(
@@ -252,14 +233,3 @@ def _edit_type(
 
 def _origin(definition: Definition) -> Origin:
     return Origin(definition.file, definition.block.start, definition.block.body.start + 1)
-
-
-def _as_block(member: Member) -> Member:
-    """bi_connector was a map, and may be given as any expression."""
-    if not isinstance(member, Field) or member.name != "bi_connector" or member.term.is_null:
-        return member
-    fields = []
-    for name in sorted(SHARED_BLOCKS[member.name].arguments):
-        entry = code.call("try", member.term.code.attr(name), code.NULL)
-        fields.append(Field(name, Term(entry, Known()), member.origin))
-    return Nested(member.name, fields, member.origin, member.comments, member.spaced)
