@@ -65,7 +65,8 @@ def test_a_disk_of_zero(fixed, before, after):
 
 
 def test_a_guard_suits_instances_that_do_not_need_it(fixed):
-    document = plan(moved(disk(40), disk(0), key="[0]"), moved(disk(80), disk(80), key="[1]"))
+    others = moved(disk(80), disk(80), key="[1]"), change(None, disk(10), "create", key="[2]")
+    document = plan(moved(disk(40), disk(0), key="[0]"), *others)
     assert "== 0 ? null" in fixed(document, in_region("electable_specs = { disk_size_gb = var.n }"))
 
 

@@ -19,7 +19,7 @@ from ...terraform.sources.segments import Segment
 from ..cluster.planned import PlannedCluster
 from .as_code import as_value, essentials
 from .repair import STALE, Edits, FileEdit
-from .sharing import Sharing, Use, needs_another
+from .sharing import Sharing, Use, check_kept, needs_another
 
 
 def correct_count(cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> Edits:
@@ -31,6 +31,7 @@ def correct_count(cluster: PlannedCluster, difference: Difference, sharing: Shar
 
     def make() -> Edits:
         for other in sharing.uses(*use):
+            check_kept(other.cluster)
             if _live_counts(other, sharing) != counts:
                 raise needs_another("count", other.cluster, cluster)
         edits: list[FileEdit] = []
@@ -55,6 +56,7 @@ def add_regions(cluster: PlannedCluster, difference: Difference, sharing: Sharin
 
     def make() -> Edits:
         for other in sharing.uses(*use):
+            check_kept(other.cluster)
             if _missing_regions(other, sharing) != regions:
                 raise needs_another("list of regions", other.cluster, cluster)
         size = cluster.source((*difference.path, 0, SPECS[0], "instance_size"))

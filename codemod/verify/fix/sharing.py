@@ -57,19 +57,33 @@ class Sharing:
         return found
 
     def reads(self, value: Watchable) -> Found:
-        if value in self.instances:
-            return self.once("reads of clusters", self._reads_of_clusters)[value]
-        return self.once(("reads", value), lambda: find_reads(self.modules, [value]))
+        """One pass serves all clusters, or the variables or locals of one name in all modules."""
+        if isinstance(value, tuple):
+            module, name = value
+            alike = ((each, name) for each in self.modules if name in each.locals)
+            return self._reads(("local", name), alike, lambda found: found.module)[module]
+        watched: Iterable[Watchable] = self.instances
+        if is_variable := value.keyword == "variable":
+            watched = filter(None, (each.find("variable", value.name) for each in self.modules))
+        question = ("var", value.name) if is_variable else "clusters"
+        return self._reads(question, watched, lambda found: found)[value]
 
-    def _reads_of_clusters(self) -> dict[Watchable, Found]:
-        """One pass over the modules serves them all."""
-        every = find_reads(self.modules, self.instances)
-        found: dict[Watchable, Found] = {each: Found([], [], {}) for each in self.instances}
-        for read in every.reads:
-            found[read.declaration].reads.append(read)
-        for escape in every.escapes:
-            found[escape.declaration].escapes.append(escape)
-        return found
+    def _reads(
+        self,
+        question: Hashable,
+        watched: Iterable[Watchable],
+        owner: Callable[[Declaration], Hashable],
+    ) -> dict[Hashable, Found]:
+        def by_owner() -> dict[Hashable, Found]:
+            every = find_reads(self.modules, watched)
+            found: dict[Hashable, Found] = defaultdict(lambda: Found([], [], {}))
+            for read in every.reads:
+                found[owner(read.declaration)].reads.append(read)
+            for escape in every.escapes:
+                found[owner(escape.declaration)].escapes.append(escape)
+            return found
+
+        return self.once(("reads", question), by_owner)
 
     def uses(self, cluster: PlannedCluster, path: ValuePath) -> list[Use]:
         """Every planned value that the same argument, or the same lack of one, gives."""
@@ -80,7 +94,6 @@ class Sharing:
     def _uses(self, resource: Declaration, target: Source, path: ValuePath) -> Iterator[Use]:
         _check_unshared(target, resource)
         for cluster in self.instances[resource]:
-            check_kept(cluster)
             for other in at_every_index(cluster.planned.values, path):
                 found = cluster.source(other)
                 if (found.holder, found.members) == (target.holder, target.members):
