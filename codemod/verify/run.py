@@ -1,7 +1,8 @@
 """A whole run: the plans of some roots, judged together against the source that they share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from .. import engine
@@ -12,7 +13,7 @@ from ..terraform.config.module import Module, Outcome, SourceFile
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.plan import Plan, read_plan
 from ..terraform.sources.configuration import Configuration
-from ..terraform.sources.inputs import RootInputs
+from ..terraform.sources.inputs import RootInputs, VariableFiles
 from .fix.fixer import decide, texts
 from .plan.verdict import Verdict
 from .status import Status
@@ -61,10 +62,13 @@ def verify_plans(
 ) -> Verification:
     """Only files under `paths` are edited, and only in ways that suit every root that uses them."""
     checks = [_Check(root, accept, adopt) for root in roots]
+    by_folder: dict[Path, list[_Check]] = {}
+    for check in checks:
+        by_folder.setdefault(check.folder, []).append(check)
     result = Result()
     if any(check.plan for check in checks):
         result = engine.run(
-            lambda modules: _check_group(modules, checks, fix),
+            lambda modules: _check_group(modules, by_folder, fix),
             paths,
             settings or engine.Settings(),
             needles=[""],
@@ -103,16 +107,15 @@ class _Check:
         except DumpError as error:
             self._refusals.append(error.finding(root.name))
 
-    def judge(self, module: Declarations | None) -> None:
+    def judge(self, module: Declarations | None, files: VariableFiles | None = None) -> None:
         values = self.plan.variables if self.plan else {}
-        inputs = RootInputs(values)
-        if module:
-            inputs = RootInputs.find(values, module.source, self.folder, self.root.var_files)
-        self._inputs = inputs
+        self._inputs = inputs = (
+            files.inputs(values, self.folder, self.root.var_files) if files else RootInputs(values)
+        )
         configuration = Configuration(module, inputs, Location(self.root.name))
         self.modules = configuration.modules
-        files = [file for each in self.modules for file in each.source.files]
-        self.paths = {path for file in (*files, *inputs.files) for path in _real_paths(file)}
+        code = [file for each in self.modules for file in each.source.files]
+        self.paths = {path for file in (*code, *inputs.files) for path in _real_paths(file)}
         if self.plan:
             self.verdict = Verdict(
                 self.plan, configuration, self.root.label, self._accept, self._adopt
@@ -152,16 +155,19 @@ class _Check:
         return replace(finding, message=f"In {self.root.label}: {finding.message}")
 
 
-def _check_group(group: list[Module], all_checks: list[_Check], fix: bool) -> Outcome:
+def _check_group(
+    group: list[Module], all_checks: Mapping[Path, list[_Check]], fix: bool
+) -> Outcome:
     modules = declare(group)
     by_source = {module.source: module for module in modules}
     # For a unit, the module that it runs. Of two readings of one folder, the first.
     by_folder = {m.folder: m.runs or m for m in reversed(group) if not m.is_terragrunt}
-    checks = []
-    for check in all_checks:
-        if (source := by_folder.get(check.folder)) in by_source and source:
-            check.judge(by_source[source])
+    checks, variable_files = [], cache(VariableFiles)
+    for folder, source in by_folder.items():
+        for check in all_checks.get(folder, ()) if source in by_source else ():
+            check.judge(by_source[source], variable_files(source))
             checks.append(check)
+    checks.sort(key=lambda check: check.folder)
     verdicts = [check.verdict for check in checks if check.verdict]
     clusters = [each for verdict in verdicts for each in verdict.clusters.values() if each.instance]
     fixes = [each for verdict in verdicts for each in verdict.fixes]

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..result import EntryPoint
+from ..result import EntryKind, EntryPoint
 from ..terraform.config.module import Module
 from ..terraform.sources.inputs import RootInputs
 from ..workspace.link.entries import Runners
@@ -29,8 +29,11 @@ class Unplanned:
         self._runners = Runners(modules)
         self._gaps = {path: plan.gap for plan in plans if plan.gap for path in plan.paths}
         self._plans: dict[Path, list[Coverage]] = defaultdict(list)
+        self._readers: dict[Path, list[RootInputs]] = defaultdict(list)  # Of each var file.
         for plan in plans:
             self._plans[plan.folder].append(plan)
+            for file in plan.inputs.available:
+                self._readers[file.path].append(plan.inputs)
         self._chosen = {file.path for plan in plans for file in plan.inputs.chosen}
         self.obstacle = cache(self._obstacle)
 
@@ -53,8 +56,9 @@ class Unplanned:
         plans = self._plans.get(entry.folder, [])
         if plans and len(entry.workspaces) > len(plans):
             return f"another workspace of {os.path.relpath(entry.folder)}"
-        foreign = [{file.path for file in plan.inputs.foreign} for plan in plans]
-        for path in sorted(set.intersection(*foreign)) if foreign else ():
-            if not any(word in path.name.lower() for word in _SAMPLES):
-                return f"the environment of {os.path.relpath(path)}"
+        # A unit names its files itself.
+        for file in plans[0].inputs.available if plans and entry.kind is EntryKind.ROOT else ():
+            is_sample = any(word in file.path.name.lower() for word in _SAMPLES)
+            if not (is_sample or any(each.agrees_with(file) for each in self._readers[file.path])):
+                return f"the environment of {os.path.relpath(file.path)}"
         return None

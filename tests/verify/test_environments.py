@@ -6,7 +6,7 @@ import pytest
 
 from tf_migrate.verify.run import PlannedRoot, verify_plans
 
-from .plans import change, cluster, plan
+from .plans import change, cluster, moved, plan
 from .sources import ADDRESS, resource
 from .test_fix_inputs import GIVEN, RIGHT, SWAPPED, WRONG, module, swap
 
@@ -134,3 +134,15 @@ def test_an_included_input_is_left_to_a_run_that_sees_every_unit(cli, tree):
     tree.write(UNITS)
     run = cli("verify", "-", "prod", "--fix", stdin=json.dumps(swap()))
     assert tree.read("root.hcl") == INPUTS % WRONG and "outside the given paths" in run.out
+
+
+@pytest.mark.parametrize("planned, is_edited", [("a", False), ("ab", True)])
+def test_every_var_file_of_a_root_needs_a_plan(together, planned, is_edited):
+    versions = [cluster(mongo_db_major_version=each) for each in ("7.0", "7")]
+    files = {f"{name}.tfvars": f'env = "{name}"\n' for name in "ab"}
+    files["main.tf"] = resource("mongo_db_major_version = var.v")
+    roots = [
+        (".", plan(moved(*versions), variables={"env": {"value": name}}), f"{name}.tfvars")
+        for name in planned
+    ]
+    assert bool(together(files, *roots).result.files) == is_edited

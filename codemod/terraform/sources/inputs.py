@@ -1,6 +1,7 @@
 """The values that one plan gave to its root module, and the files that they stand in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,27 +19,7 @@ class RootInputs:
     automatic: Sequence[SourceFile] = ()  # The files that Terraform read by itself.
     named: Sequence[SourceFile] = ()  # Those that `-var-file` named.
     possible: Sequence[SourceFile] = ()  # Those that `-var-file` may have named.
-    unread: Sequence[SourceFile] = ()  # Those that it is known not to have named.
-
-    @classmethod
-    def find(
-        cls,
-        values: Mapping[str, Any],
-        module: Module,
-        folder: Path,
-        var_files: Sequence[Path] | None,
-    ) -> "RootInputs":
-        """`folder` is the module's own, or that of a Terragrunt unit that runs it."""
-        inputs = [file for file in module.tfvars if file.path.parent == folder and _is_unit(file)]
-        automatic = [*inputs, *loaded_by_themselves(module.tfvars, folder, module.folder)]
-        skipped = {*automatic, *loaded_by_themselves(module.tfvars, *module.units)}
-        others = [file for file in module.tfvars if not (_is_unit(file) or file in skipped)]
-        if var_files is None:
-            return cls(values, automatic, (), others)
-        by_path = {file.path: file for file in module.tfvars}
-        paths = ((folder / path).resolve() for path in var_files)
-        named = [by_path[path] for path in paths if path in by_path]
-        return cls(values, automatic, named, (), [file for file in others if file not in named])
+    available: Sequence[SourceFile] = ()  # All that `-var-file` could name.
 
     @property
     def certain(self) -> list[SourceFile]:
@@ -54,13 +35,10 @@ class RootInputs:
         """The files that count only where `-var-file` names them."""
         return [*self.named, *self.possible]
 
-    @property
-    def foreign(self) -> Iterator[SourceFile]:
-        """The files for `-var-file` that give other values than the plan has."""
-        for file in (*self.possible, *self.unread):
-            given = (each for each in file.document.body.attributes() if each.name in self.values)
-            if not all(_spells(e.value, self.values[e.name]) for e in given):
-                yield file
+    def agrees_with(self, file: SourceFile) -> bool:
+        """Whether the plan named this file, or has every value that it gives."""
+        given = (each for each in file.document.body.attributes() if each.name in self.values)
+        return file in self.named or all(_spells(e.value, self.values[e.name]) for e in given)
 
     def written(self, variable: Declaration) -> list[tuple[SourceFile, Expression]]:
         """Each place that the planned value may have come from."""
@@ -68,6 +46,35 @@ class RootInputs:
         fallback = [variable.argument("default"), *_assignments(self.certain, name)][-1:]
         places = [*filter(None, fallback), *_assignments(self.possible, name)]
         return [(file, node) for file, node in places if _spells(node, self.values.get(name))]
+
+
+class VariableFiles:
+    """Those of one root module, which thousands of Terragrunt units may run."""
+
+    def __init__(self, module: Module) -> None:
+        self._folder = module.folder
+        self._by_path = {file.path: file for file in module.tfvars}
+        self._by_folder: dict[Path, list[SourceFile]] = defaultdict(list)
+        for file in module.tfvars:
+            self._by_folder[file.path.parent].append(file)
+        automatic = set(loaded_by_themselves(module.tfvars, module.folder, *module.units))
+        self._others = [file for file in module.tfvars if not (_is_unit(file) or file in automatic)]
+
+    def inputs(
+        self, values: Mapping[str, Any], folder: Path, var_files: Sequence[Path] | None
+    ) -> RootInputs:
+        """`folder` is the module's own, or that of a Terragrunt unit that runs it."""
+        folders = dict.fromkeys((self._folder, folder))
+        near = [file for each in folders for file in self._by_folder[each]]
+        automatic = [
+            *filter(_is_unit, self._by_folder[folder]),
+            *loaded_by_themselves(near, *folders),
+        ]
+        if var_files is None:
+            return RootInputs(values, automatic, (), self._others, self._others)
+        paths = ((folder / path).resolve() for path in var_files)
+        named = [self._by_path[path] for path in paths if path in self._by_path]
+        return RootInputs(values, automatic, named, (), self._others)
 
 
 def _is_unit(file: SourceFile) -> bool:
