@@ -53,11 +53,13 @@ def test_the_authors_own_guard_is_enough(written, value):
     [
         (f"upper({LOOKED_UP})", 'replace(local.region, "-", "_")'),
         (f'upper(replace({LOOKED_UP}, "-", "_"))', "local.region"),
+        ('join("_", local.words)', "local.region"),
         (f'{{ ireland = "EU_WEST_1" }}[{LOOKED_UP}]', "local.region"),
     ],
 )
 def test_a_region_that_is_looked_up_loses_its_dashes_once(written, definition, expected):
     text = CLUSTER.replace('"US_EAST_1"', "local.region") + f"locals {{ region = {definition} }}\n"
+    text += f'locals {{ words = split("-", {LOOKED_UP}) }}\n'
     assert f"region_name = {expected} priority" in written(text)
 
 

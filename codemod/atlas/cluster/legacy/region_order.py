@@ -19,7 +19,7 @@ from ....terraform.blocks.members import Nested
 from ....terraform.blocks.set_blocks import deduplicated, may_repeat
 from ....terraform.blocks.write_attributes import AttributeWriter
 from ....terraform.config.literals import literal_string
-from ....terraform.config.scope import through_locals
+from ....terraform.values.inputs import locals_first
 from ....terraform.values.terms import Term, literal, mapped, or_else, unmarked
 from ..schema import LEGACY_REGION, NODE_SPECS
 
@@ -53,10 +53,10 @@ def _replaces_dashes(region: Nested) -> bool:
     origin = (region.field("region_name") or region).origin
     if not isinstance(origin.item, nodes.Attribute) or not origin.scope:
         return False
-    value, _ = through_locals(origin.item.value, origin.scope)
-    calls = (node for node in value.walk() if isinstance(node, nodes.Call))
-    replacements = (call.arguments[1:] for call in calls if call.name == "replace")
-    return any(list(map(literal_string, each)) == ["-", "_"] for each in replacements)
+    parts = (each for each, _ in locals_first(origin.item.value, origin.scope, set()))
+    calls = (node for part in parts for node in part.walk() if isinstance(node, nodes.Call))
+    cutting = (call for call in calls if call.name in ("replace", "split"))
+    return any("-" in map(literal_string, call.arguments[:2]) for call in cutting)
 
 
 def in_atlas_order(written: Sequence[Nested], target: int) -> list[Nested]:
