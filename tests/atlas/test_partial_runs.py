@@ -345,3 +345,29 @@ def test_a_stale_reader_of_a_state_follows_an_output_that_has_the_new_shape(tree
     assert names(run()) == ["apply-order"]
     assert tree.read("db/main.tf") == source
     assert STATE_READ.replace("[0]", "") in tree.read("app/main.tf")
+
+
+@pytest.mark.parametrize("is_migrated", [False, True])
+def test_an_output_is_not_cut_down_for_a_reader_that_may_read_another_bucket(tree, is_migrated):
+    backend = 'terraform {\n  backend "s3" {\n    bucket = "dev"\n    key    = "db"\n  }\n}\n'
+    state = STATE.replace("local", "s3").replace(
+        'path = "../db/terraform.tfstate"', 'bucket = var.bucket, key = "db"'
+    )
+    source = backend + (ON_2 + MIGRATED if is_migrated else SHARDED) + output(EVENTS)
+    tree.write({"db/main.tf": source, "app/main.tf": state + output(STATE_READ)})
+    result = run(select=() if is_migrated else PLAIN)
+    assert STATE_READ in tree.read("app/main.tf")
+    if is_migrated:
+        assert tree.read("db/main.tf") == source and names(result) == ["unsupported-read"]
+    else:
+        assert f"value = merge({EVENTS}, {{" in tree.read("db/main.tf")
+
+
+def test_a_rebuild_is_not_taken_for_1_x_code_beside_a_cluster_that_is_still_old(tree):
+    mixed = output("[module.child.value, var.other][var.n].connection_strings")
+    files = {"main.tf": VERSIONS + CLUSTER + call("./db") + mixed}
+    tree.write(files | {"db/main.tf": VERSIONS + SHARDED + output(EVENTS)})
+    run(select=("attribute-syntax", "num-shards"))
+    rebuilt = tree.read("main.tf").partition('output "value"')[2]
+    assert "unclear-reads" not in names(run())
+    assert "merge(" in rebuilt and tree.read("main.tf").endswith(rebuilt)

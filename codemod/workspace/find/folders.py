@@ -10,6 +10,7 @@ from ...findings import Finding
 from ...hcl.syntax.reparse import LatestDocuments
 from ...options import RootSettings
 from ...terraform.config.frozen import Frozen, Reason
+from ...terraform.config.module import StackRead
 
 if TYPE_CHECKING:
     from ...terragrunt.stitched import StitchedText
@@ -40,7 +41,8 @@ class Installed(NamedTuple):
 
 class StateRead(NamedTuple):
     producers: list["Folder"]
-    is_sure: bool
+    is_sure: bool  # The key is surely theirs.
+    is_same_store: bool  # So is the bucket, or whatever else holds the keys.
 
 
 @dataclass(eq=False)
@@ -58,6 +60,7 @@ class Folder:
     installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.
     # The states that it reads of roots that mention a needle, by keyword and labels.
     reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
+    stack_reads: list[StackRead] | None = None  # As in `Module`.
     root_settings: Sequence[RootSettings] = ()  # Its entries of `[[roots]]`.
     is_lock_ignored: bool = False  # Git ignores its lock file.
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.

@@ -15,11 +15,14 @@ from .sources import names_needle, note_sources, sources_in
 
 Entry = os.DirEntry[str]
 
+_STACKS = (".tfcomponent.hcl", ".tfstack.hcl")
+
 
 class Walker:
     def __init__(self, scope: GivenPaths, needles: Sequence[str]) -> None:
         self.findings: list[Finding] = []
         self.json_units: set[str] = set()  # These are not read.
+        self.stack_files: set[str] = set()
         self.hidden: list[str] = []  # The folders that were not searched, and may hold a root.
         self._scope = scope
         self._needles = tuple(needles)
@@ -120,6 +123,7 @@ class Walker:
     def _scan(self, path: str) -> Folder | None:
         self._terragrunt_files.update(self._terragrunt_in(path))
         self.json_units.update(e.path for e in self._list(path) if e.name == "terragrunt.hcl.json")
+        self.stack_files.update(e.path for e in self._list(path) if e.name.endswith(_STACKS))
         if folder := self.folder(path):
             if os.path.isdir(os.path.join(path, files.data_folder())):
                 self._initialised.add(path)

@@ -68,7 +68,7 @@ def assign_entries(modules: list[Module], folders: Mapping[Module, Folder]) -> N
                 each.run_by.append(source.entry)
     for module in declared:
         source = module.source
-        source.has_unseen_callers = module in libraries
+        source.has_unseen_callers = module in libraries or source.stack_reads is not None
         for file in source.terragrunt_files if source.entry else ():
             file.run_by += source.run_by
 

@@ -145,7 +145,7 @@ class ProgramView:
         self, folder: Folder, module: Module, first: dict[str, Module], path: str = ""
     ) -> None:
         """`path` is that of a Terragrunt file, which reads dependencies and no data sources."""
-        for key, (roots, is_sure) in folder.reads.items():
+        for key, (roots, is_sure, is_same_store) in folder.reads.items():
             if (key[0] == "dependency") == bool(path):
                 producers = module.producers.setdefault(key, Producers())
                 loaded = [root for root in roots if root.key in first]
@@ -154,6 +154,7 @@ class ProgramView:
                 is_contested = (
                     isinstance(folder, UnitFolder) and (path, key[-1]) in folder.contested
                 )
-                producers.may_be_others |= is_contested or not is_sure or loaded != roots
+                producers.may_be_others |= is_contested or loaded != roots
+                producers.may_be_others |= not (is_sure and is_same_store)
                 if is_sure and not path:
                     first[folder.key].upstream += [Path(root.path) for root in roots]

@@ -25,6 +25,7 @@ def parse_module(
     module = Module(Path(folder.path), is_scanned=folder.is_scanned, is_outside=folder.is_outside)
     module.is_remote = any(file.frozen is Reason.INSTALLED for file in folder.files)
     module.has_unloaded_callers = folder.has_unloaded_callers
+    module.stack_reads = folder.stack_reads
     module.read_text = partial(_text_in, folder.path)
     module.find_backend = partial(_backend_of, folder)
     module.problems = [folder.interruption] if folder.interruption else []

@@ -31,7 +31,7 @@ def link_states(folders: list[Folder]) -> None:
                 likely = exact.get(kept.key, []) + exact.get(WILDCARD, [])
                 for reader, key, address in reads if WILDCARD in kept.key else likely:
                     if reader is not producer and kept.overlaps(address):
-                        _link(reader, key, producer, kept.key, address.key, by_key)
+                        _link(reader, key, producer, kept, address, by_key)
         users = users_of_needles(folders)
     _find_reading_files([folder for folder in folders if isinstance(folder, UnitFolder)])
 
@@ -52,14 +52,15 @@ def _kept(folder: Folder, has_data_sources: bool) -> Iterator[StateAddress]:
 
 
 def _link(
-    reader: Folder, key: _Key, producer: Folder, kept: str, read: str, by_key: dict[str, Folder]
+    reader: Folder, key: _Key, producer: Folder, kept: StateAddress, read: StateAddress, by_key: dict[str, Folder]
 ) -> None:
-    if WILDCARD in (kept, read) and not _names_an_output(reader, producer, by_key):
+    if WILDCARD in (kept.key, read.key) and not _names_an_output(reader, producer, by_key):
         return
-    is_sure, earlier = WILDCARD not in kept + read, reader.reads.get(key)
+    is_sure, earlier = WILDCARD not in kept.key + read.key, reader.reads.get(key)
+    is_same_store = WILDCARD not in "".join(kept.store + read.store)
     # A root that is surely meant displaces those that only may be.
     if earlier is None or (is_sure and not earlier.is_sure):
-        reader.reads[key] = StateRead([producer], is_sure)
+        reader.reads[key] = StateRead([producer], is_sure, is_same_store)
     elif is_sure == earlier.is_sure and producer not in earlier.producers:
         earlier.producers.append(producer)
 

@@ -33,6 +33,10 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
         from ..find.remote import find_checkouts
 
         find_checkouts(folders)
+    if walker.stack_files:
+        from .stacks import link_components
+
+        link_components(walker.stack_files, folders)
     if has_units or any(map(reads_state, folders)):
         from .state_readers import link_states
 

@@ -46,7 +46,6 @@ from .specs import advanced_cloud
 BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"
 COPIED_SPEC = ("copy_settings", "replication_spec_id")
 
-_ZONE_ATTRIBUTES = ("container_id", "external_id", "zone_id", "zone_name")
 _FILLED_IN = Caveat(
     VALUE_CHANGES, "a spec or scaling block that is left out was empty, and now has Atlas's values"
 )
@@ -147,9 +146,9 @@ def cluster_view(
 def zone_view(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -> Zone:
     """`written` are the regions of a resource, if they are there to be seen."""
     if syntax.in_blocks:
-        return Zone({}, (*_ZONE_ATTRIBUTES, "id", "region_configs"))
+        return Zone({}, None)
     if not in_blocks:
-        return Zone({"id": zone_id}, (*_ZONE_ATTRIBUTES, "region_configs"))
+        return Zone({"id": zone_id}, None)
     settings = None
     if any(advanced_cloud(region).is_shared is not False for region in written):
         defaults = {name: partial(scaling_setting, name) for name in SCALING.arguments}
@@ -159,9 +158,10 @@ def zone_view(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -
         caveat = None if all(_always_has(region, name) for region in written) else _FILLED_IN
         element = settings if name in SCALINGS else None
         reads[name] = same(name, Single(element, optional=True, caveat=caveat))
-    regions = Listed(Record(reads, REGION.arguments, Leaving.RESTORE), "region")
+    # The regions of a data source have new attributes, which a rebuild has to leave out.
+    regions = Listed(Record(reads, None if written else REGION.arguments, Leaving.RESTORE), "region")
     return Zone(
-        {"id": zone_id, "region_configs": same("region_configs", regions)}, _ZONE_ATTRIBUTES
+        {"id": zone_id, "region_configs": same("region_configs", regions)}, None
     )
 
 

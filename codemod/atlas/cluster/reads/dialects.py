@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache, cached_property
 
 from ....hcl.syntax.nodes import (
+    Attribute,
     Call,
     Expression,
     For,
@@ -17,6 +18,7 @@ from ....hcl.syntax.nodes import (
 )
 from ....terraform.config.declarations import Declaration, Declarations
 from ....terraform.dumps.schema_field import SchemaField
+from ....terraform.readers.flow.views import is_kept
 from ....terraform.readers.query.query import How, Read
 from ...provider_schema import RELEASES, Fields, fields_of
 from ...read_paths import fits, shapes_at, subject_of
@@ -83,7 +85,8 @@ class AttributeUsage:
     @property
     def is_rebuilt(self) -> bool:
         """Whether a rewrite wrote this, to get an old shape back from the new one."""
-        return any(_is_rebuilt(step) for read in self.ends for step in read.steps)
+        steps = (step for read in self.ends for step in read.steps)
+        return _is_under_kept_comment(self.first) or any(map(_is_rebuilt, steps))
 
     @property
     def guard(self) -> Node | None:
@@ -171,10 +174,18 @@ def _is_rebuilt(step: Read) -> bool:
     """`coalesce(x.tags, {})`, or `[for shard in specs : shard if shard.zone_name == name]`."""
     if step.key in ("labels", "private_endpoint", "tags"):
         return step.is_last and _is_call(_around(step)[-1], "coalesce")
+    if step.key == "connection_strings":  # `merge` fails on the list that 1.x gave.
+        return step.is_last and _is_call(_around(step)[-1], "merge")
     match _around(step)[-2:] if step.key == "replication_specs" else ():
         case [Call(name="length"), For(value=Variable(), condition=Operation() as test)]:
             return _is_zone_name(test.operands[0])
     return False
+
+
+def _is_under_kept_comment(read: Read) -> bool:
+    document = read.scope.file.document
+    arguments = (node for node in _around(read) if isinstance(node, Attribute))
+    return any(is_kept(document, argument) for argument in arguments)
 
 
 def _is_zone_name(node: Node) -> bool:

@@ -8,20 +8,12 @@ from ..legacy.reads import LegacyReads, shared_view
 from ..schema import SCALINGS, SPECS
 from ..syntax import SYNTAX
 from .shared_reads import EncodedId, block_reads
-from .zone_reads import OneZone, SameZones, Zone, Zones
+from .zone_reads import OneZone, SameZones, Zones
 
 _SYNTAX = SYNTAX[2]
 _CLUSTER = {"disk_size_gb", "id", "replication_specs"}
 _LEGACY_ZONE = {"id", "num_shards", "regions_config", "zone_name"}
-_ZONE = {
-    "container_id",
-    "external_id",
-    "id",
-    "num_shards",
-    "region_configs",
-    "zone_id",
-    "zone_name",
-}
+_ZONE = {"id", "num_shards", "region_configs"}
 
 
 def unbuild(value: Code) -> Reading | None:
@@ -84,13 +76,13 @@ def _zones(value: Code) -> Reading | None:
     specs = next((part for part in listed.walk() if part.name == "replication_specs"), None)
     if listed.form not in (Form.TUPLE, Form.FOR) or not specs or specs.form is not Form.ATTRIBUTE:
         return None
-    names = _members(listed.operands[-1]).keys()
+    first = listed.operands[-1]
     is_single = listed.form is Form.TUPLE and len(listed.operands) == 1
-    if names == _LEGACY_ZONE:
+    if _members(first).keys() == _LEGACY_ZONE:
         return Reading(specs, LegacyReads(2, is_data=False, has_one_zone=is_single).zones())
-    if names != _ZONE:
+    if first.name != "merge" or not _members(first.operands[-1]).keys() >= _ZONE:
         return None
-    zone: Zone = zone_view(_SYNTAX, in_blocks=True)
+    zone = zone_view(_SYNTAX, in_blocks=True)
     view: View = OneZone(zone) if is_single else Zones(zone)
     return Reading(specs, SameZones(zone, False) if listed.operands[0] == specs else view)
 

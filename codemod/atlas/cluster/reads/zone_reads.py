@@ -31,7 +31,7 @@ from .shared_reads import as_local
 class Zone(Record):
     """An old entry. All shards of a zone are alike, so it is read from the first of them."""
 
-    def __init__(self, reads: Mapping[str, Read], same: Collection[str]) -> None:
+    def __init__(self, reads: Mapping[str, Read], same: Collection[str] | None) -> None:
         uncounted = gone("num_shards cannot be told from a single shard")
         super().__init__({"num_shards": uncounted, **reads}, same, Leaving.RESTORE)
 

@@ -9,6 +9,7 @@ from ....findings import Kind, Severity
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
+from ....hcl.syntax.document import Document
 from ....hcl.syntax.nodes import Comment, Node
 from ...config.declarations import Declarations
 
@@ -123,6 +124,16 @@ class View:
 
 def says_kept(comment: Comment) -> bool:
     return comment.text.rstrip().endswith(KEPT)
+
+
+def comments_above(document: Document, item: Node) -> list[Comment]:
+    """Those on the line before it."""
+    line_end = document.text.rfind("\n", 0, item.start)
+    return document.comments_between(document.text.rfind("\n", 0, max(line_end, 0)) + 1, item.start)
+
+
+def is_kept(document: Document, item: Node) -> bool:
+    return any(map(says_kept, comments_above(document, item)))
 
 
 def restore(reading: Reading, names: Collection[str] | None = None) -> Code:

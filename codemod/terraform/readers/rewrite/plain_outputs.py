@@ -16,7 +16,7 @@ from ...config.declarations import Declaration, Declarations
 from ...config.scope import Scope, local_value, references, resolve
 from ..flow.functions import Trait, has_trait
 from ..flow.traces import NULL, OTHER, Trace, Traces, Wildcard, inside
-from ..flow.views import Reading, says_kept
+from ..flow.views import Reading, comments_above, says_kept
 from .draft import Conversion, Draft
 
 # The value in its new shape and its view, if this is the code of a rebuild.
@@ -136,9 +136,7 @@ def _local_named(node: Node, scope: Scope) -> str | None:
 
 def _comments_above(module: Declarations, name: str) -> Iterator[Comment]:
     for file, item in module.locals.get(name, ()):
-        line_start = file.document.text.rfind("\n", 0, item.start)
-        above = file.document.text.rfind("\n", 0, max(line_start, 0)) + 1
-        yield from file.document.comments_between(above, item.start)
+        yield from comments_above(file.document, item)
 
 
 def _remove_locals(draft: Draft, output: Declaration) -> None:

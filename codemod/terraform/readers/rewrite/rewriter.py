@@ -19,6 +19,7 @@ from .draft import Draft
 from .read_edit import ReadEdit, Value
 from .remote_state import report_order
 from .renames import rename_reference
+from .stack_readers import report_stack_readers
 from .rewriting import RewritingFlow
 
 
@@ -90,7 +91,11 @@ class Readers:
             return
         old = (t for t in kept if t.source and conversions[t.source].is_old_in(output.module))
         flow.lose(tuple(old), place.attribute.value, place.scope)
+        self._draft.sites.need(traces)  # If a reader has it rebuilt, the others need all of it.
         self._keep_values(kept, place)
+        if output in conversions:
+            for source in (trace.source for trace in traces if trace.source):
+                report_stack_readers(self._draft, output, source, "now has its new shape")
         self._arrive(traces, place)
 
     def _keep_values(self, traces: Traces, place: Assignment) -> None:

@@ -13,6 +13,7 @@ from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
 from ..flow.functions import Trait, has_trait
 from ..flow.mixing import Operand, of_unlike_types
+from ..flow.places import has_unseen_readers
 from ..flow.traces import Site, Trace, Traces, changing, derived, lies_in_set, selected, unique
 from ..flow.variable_types import converted, names_of
 from ..flow.views import EVERYTHING, Names, NullWhenEmpty, Unreadable
@@ -23,6 +24,7 @@ from .pair_loops import loop_over_map
 from .read_edit import ReadEdit, Value
 from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
+from .stack_readers import report_stack_readers
 
 
 class RewritingFlow(Flow):
@@ -192,7 +194,7 @@ class RewritingFlow(Flow):
         is_reference = isinstance(node, nodes.Traversal | nodes.Variable)
         is_last = all(not t.site or (t.is_whole and is_reference) for t in held)
         view = common_view(traces) if is_last else None
-        if view is None:
+        if view is None or self._is_migrated_output(held, scope):
             return traces
         names = self.draft.sites.open(node, held)
         if names is None:
@@ -201,9 +203,19 @@ class RewritingFlow(Flow):
         try:
             value = self.draft.editor(scope.file).quote(node)
             edit.write(Value(rebuilt(value, traces, view, names), traces))
+            if scope.owner and scope.owner.keyword == "output" and EVERYTHING in names:
+                for source in (trace.source for trace in held if trace.source and trace.is_whole):
+                    report_stack_readers(self.draft, scope.owner, source, "lacks a few old attributes")
         except Unreadable as problem:
             edit.refuse(held, problem)
         return changing(still_changed(traces, names) + derived(traces))
+
+    def _is_migrated_output(self, traces: Sequence[Trace], scope: Scope) -> bool:
+        """An output that has the new shape already must keep it for its unseen readers."""
+        if not scope.owner or scope.owner.keyword != "output" or not has_unseen_readers(scope.module):
+            return False
+        conversions = (self.draft.conversions[t.source] for t in traces if t.source and t.is_whole)
+        return not all(each.is_old_in(scope.module) for each in conversions)
 
     def _unbuild(self, node: Expression, scope: Scope) -> Traces:
         """Takes out the rebuild of an earlier run, unless a reader turns out to need it."""
