@@ -102,7 +102,7 @@ class _Migration:
         for group in moving:
             self._finish(group, draft, outcome)
         if moving:
-            outcome.texts = draft.texts()
+            outcome.texts, outcome.spent_comments = draft.texts(), draft.spent_comments()
         outcome.findings = [finding for group in groups for finding in group.findings]
         if self._on_save:
             left = {key: why for group in groups for key, why in group.left.items()}

@@ -11,7 +11,6 @@ from ..hcl.syntax.reparse import reparse
 from ..result import Result
 from ..terraform.config.module import Module, Outcome, SourceFile
 from ..terraform.config.rewritten import rewritten
-from ..terraform.readers.flow.views import says_kept
 from .file_changes import file_changes
 from .findings import INTERNAL_ERROR
 
@@ -78,8 +77,7 @@ def _lost_comments(file: SourceFile, after: Document, spent: set[str]) -> Iterat
     kept = Counter(comment.text for comment in after.comments)
     for comment in file.document.comments:
         kept[comment.text] -= 1
-        may_go = says_kept(comment) or comment.text in spent  # These go with their code.
-        if kept[comment.text] < 0 and not may_go:
+        if kept[comment.text] < 0 and comment.text not in spent:
             yield file.locate(comment), "the rewrite loses this comment"
 
 

@@ -54,7 +54,7 @@ class Editor:
         self._edits: list[_Edit] = []
         self._insertions: list[tuple[int, Code]] = []
         self.removed: set[Item] = set()
-        self._discarded: set[Comment] = set()
+        self.discarded: set[Comment] = set()
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
         self._quoter = Quoter(document, self._quoted)
 
@@ -106,7 +106,7 @@ class Editor:
 
     def discard(self, comment: Comment) -> None:
         """Remove a comment that a rewrite put on a line of its own, above code that now goes."""
-        self._discarded.add(comment)
+        self.discarded.add(comment)
         space = _SPACE.match(self.document.text, comment.end)
         self._add(comment.start, space.end() if space else comment.end, join())
 
@@ -152,7 +152,7 @@ class Editor:
         text = self.document.text
         edits = list(self._outermost(0, len(text)))
         written = [edit.code for edit in edits] + [code for _, code in self._insertions]
-        kept = {comment for code in written for comment in code.comments} | self._discarded
+        kept = {comment for code in written for comment in code.comments} | self.discarded
         insertions = {offset for offset, _ in self._insertions}
         splices = [Splice(offset, offset, code.text) for offset, code in self._insertions]
         removals: list[tuple[int, int]] = []

@@ -34,6 +34,13 @@ class LocalCall(NamedTuple):
     is_test: bool
 
 
+class StackRead(NamedTuple):
+    """A reference to a component, in a file of a Terraform stack."""
+
+    keys: tuple[str, ...]  # The first names after the component's. One is that of the output.
+    location: Location
+
+
 class Backend(NamedTuple):
     """What a folder's code shows of where it keeps its state."""
 
@@ -94,6 +101,7 @@ class Module:
     tfvars: list[SourceFile] = field(default_factory=list)
     unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
     units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
+    stack_reads: list[StackRead] | None = None  # None unless a stack runs it as a component.
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
     is_scanned: bool = True  # It is under the given paths, and not wholly excluded.

@@ -10,7 +10,6 @@ from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Member, find_blocks, find_term
 from ....terraform.readers.flow.views import (
     EVERYTHING,
-    KEPT,
     Caveat,
     Leaving,
     Listed,
@@ -26,6 +25,7 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
+from ....terraform.readers.kept import KEPT
 from ....terraform.values.terms import is_on
 from ...context import Context
 from ...mocks import is_mocked

@@ -11,7 +11,6 @@ from ....terraform.blocks.members import Member, Origin, find_field
 from ....terraform.config.scope import Scope, local_value, references
 from ....terraform.readers.flow.views import (
     EVERYTHING,
-    KEPT,
     Caveat,
     ChangedValue,
     Leaving,
@@ -28,6 +27,7 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
+from ....terraform.readers.kept import KEPT
 from ...context import PROVIDER
 from ..schema import OPTIONS_GONE_IN_2
 from ..syntax import Syntax

@@ -10,7 +10,6 @@ from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.readers.flow.views import (
-    KEPT,
     Caveat,
     Elements,
     Leaving,
@@ -25,6 +24,7 @@ from ....terraform.readers.flow.views import (
     gone,
     noted,
 )
+from ....terraform.readers.kept import KEPT
 from .shared_reads import as_local
 
 

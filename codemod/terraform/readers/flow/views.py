@@ -9,8 +9,7 @@ from ....findings import Kind, Severity
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
-from ....hcl.syntax.document import Document
-from ....hcl.syntax.nodes import Comment, Node
+from ....hcl.syntax.nodes import Node
 from ...config.declarations import Declarations
 
 
@@ -25,9 +24,6 @@ Mapper = Callable[[Reading], Code]
 # The attributes that are needed of an object, or of each in a list, and what is needed of those.
 Names = Mapping[str, "Names"]
 EVERYTHING = "*"
-
-# The comment above a rebuilt value. It also tells a later run that a rewrite wrote the value.
-KEPT = "Kept as it was before the provider upgrade, so that what reads it does not change."
 
 INCOMPLETE_REBUILD = Kind(
     "incomplete-rebuild",
@@ -120,20 +116,6 @@ class View:
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         """The value in its old shape, with just these attributes if they are given."""
         return self.carried(value).code
-
-
-def says_kept(comment: Comment) -> bool:
-    return comment.text.rstrip().endswith(KEPT)
-
-
-def comments_above(document: Document, item: Node) -> list[Comment]:
-    """Those on the line before it."""
-    line_end = document.text.rfind("\n", 0, item.start)
-    return document.comments_between(document.text.rfind("\n", 0, max(line_end, 0)) + 1, item.start)
-
-
-def is_kept(document: Document, item: Node) -> bool:
-    return any(map(says_kept, comments_above(document, item)))
 
 
 def restore(reading: Reading, names: Collection[str] | None = None) -> Code:

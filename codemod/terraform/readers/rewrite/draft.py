@@ -109,6 +109,9 @@ class Draft:
         results = ((file, editor.result()) for file, editor in self.editors.items())
         return {file: text for file, text in results if text != file.document.text}
 
+    def spent_comments(self) -> set[str]:
+        return {comment.text for editor in self.editors.values() for comment in editor.discarded}
+
 
 def _add(findings: list[Finding], finding: Finding) -> None:
     """Unless the same message is there already for the same line."""

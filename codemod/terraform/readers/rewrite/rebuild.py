@@ -12,7 +12,6 @@ from ....hcl.edit.loops import LoopVariables
 from ..flow.traces import NULL, Selector, Trace, Traces, Wildcard, unique
 from ..flow.views import (
     EVERYTHING,
-    KEPT,
     ChangedValue,
     Leaving,
     Names,
@@ -22,6 +21,7 @@ from ..flow.views import (
     each,
     names_within,
 )
+from ..kept import KEPT
 
 _SAMPLE = code.variable("_")
 
