@@ -1,3 +1,5 @@
+# main.tf:68: not-compared: in one-zone-of-sizes: output.sandbox_scales could not be evaluated before: there is no such position among 0 elements (main.tf:68)
+
 # ==> main.tf
 terraform {
   required_providers {
