@@ -66,7 +66,10 @@ locals {
 
 output "shards" {
   # Kept as it was before the provider upgrade, so that what reads it does not change.
-  value = { for zone in [for zone in range(length(local.atlas_shard_counts)) : merge(mongodbatlas_advanced_cluster.atlas.replication_specs[sum(concat([0], slice(local.atlas_shard_counts, 0, zone)))], {
+  value = { for zone in [for zone in range(length(local.atlas_shard_counts)) : {
     num_shards = local.atlas_shard_counts[zone]
-  })] : zone.zone_name => zone.num_shards }
+    zone_name = mongodbatlas_advanced_cluster.atlas.replication_specs[
+      sum(concat([0], slice(local.atlas_shard_counts, 0, zone)))
+    ].zone_name
+  }] : zone.zone_name => zone.num_shards }
 }

@@ -81,6 +81,7 @@ def test_a_caller_gets_the_old_specs_from_the_module_that_knows_the_counts(migra
     ],
 )
 def test_counts_that_differ_between_instances_leave_only_the_names(migrate, name, read, findings):
-    cluster = adding(dynamic("each.value", name), "for_each = { a = var.zones }")
+    instances = "for_each = { a = [{ name = null, shards = 1 }, { name = null, shards = 1 }] }"
+    cluster = adding(dynamic("each.value", name), instances)
     reader = local(f'mongodbatlas_advanced_cluster.events["a"].replication_specs{read}')
     assert value_warnings(migrate(cluster + reader)) == findings

@@ -32,6 +32,9 @@ def test_it_is_told_of_each_output_that_changes(migrate, suffix, select, lines):
 
 
 def test_a_component_keeps_its_outputs_although_a_root_calls_it_too(migrate):
-    files = {"db/main.tf": MODULE, "live/main.tf": 'provider "mongodbatlas" {}\n' + call("db", "../db")}
+    files = {
+        "db/main.tf": MODULE,
+        "live/main.tf": 'provider "mongodbatlas" {}\n' + call("db", "../db"),
+    }
     assert "base64encode" not in migrate(files).changed["db/main.tf"]
     assert "base64encode" in migrate({"stack/db.tfcomponent.hcl": COMPONENT}).changed["db/main.tf"]

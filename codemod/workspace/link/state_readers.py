@@ -52,7 +52,12 @@ def _kept(folder: Folder, has_data_sources: bool) -> Iterator[StateAddress]:
 
 
 def _link(
-    reader: Folder, key: _Key, producer: Folder, kept: StateAddress, read: StateAddress, by_key: dict[str, Folder]
+    reader: Folder,
+    key: _Key,
+    producer: Folder,
+    kept: StateAddress,
+    read: StateAddress,
+    by_key: dict[str, Folder],
 ) -> None:
     if WILDCARD in (kept.key, read.key) and not _names_an_output(reader, producer, by_key):
         return

@@ -37,7 +37,7 @@ from ..reads.shared_reads import (
     scaling_setting,
 )
 from ..reads.zone_reads import CountedZones, OneZone, SameZones, Zone, Zones
-from ..schema import REGION, SCALING, SCALINGS, SPECS
+from ..schema import ADVANCED, LEGACY, REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
 from ..syntax import Syntax
 from ..topology import span_of
@@ -159,10 +159,10 @@ def zone_view(syntax: Syntax, in_blocks: bool, written: Sequence[Nested] = ()) -
         element = settings if name in SCALINGS else None
         reads[name] = same(name, Single(element, optional=True, caveat=caveat))
     # The regions of a data source have new attributes, which a rebuild has to leave out.
-    regions = Listed(Record(reads, None if written else REGION.arguments, Leaving.RESTORE), "region")
-    return Zone(
-        {"id": zone_id, "region_configs": same("region_configs", regions)}, None
+    regions = Listed(
+        Record(reads, None if written else REGION.arguments, Leaving.RESTORE), "region"
     )
+    return Zone({"id": zone_id, "region_configs": same("region_configs", regions)}, None)
 
 
 def _always_has(region: Nested, name: str) -> bool:
@@ -187,9 +187,10 @@ def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> Vie
         return OneZone(zone)
     if counted := _counted_zones(zone, zones, is_static):
         return counted
-    # The counts differ between the instances of the resource, so only the names are left.
+    # The counts cannot be named outside the resource, so only the names are left.
     names = [each.term("zone_name") for each in zones]
-    if any(name is None or name.known.may_be_null for name in names):
+    is_unnamed = any(name is None or None in name.known.seen for name in names)
+    if is_unnamed and span_of(zones).most > 1:
         why = "the specs that it had cannot be told apart. Give each a zone_name that is never null"
         return Zones(zone, Unreadable(why))
     message = "shards are grouped by zone_name, so specs that shared one now count as one"
@@ -198,13 +199,14 @@ def _zones_view(zones: Sequence[Nested], syntax: Syntax, in_blocks: bool) -> Vie
 
 
 def _counted_zones(zone: Zone, zones: Sequence[Nested], is_static: bool) -> CountedZones | None:
-    """None unless the counts are made of variables and locals alone."""
+    """None if the counts differ between instances, or are read from a cluster."""
     scope = zones[0].origin.scope
     if not scope or not scope.owner or any(len(each.loops) > 1 for each in zones):
         return None
     lists = [_counts(zones, is_static, is_marked) for is_marked in (True, False)]
-    references = {names[0] for names in free_references(lists[0])}
-    if not references <= {"var", "local"}:
+    references = list(free_references(lists[0]))
+    types = {names[names[0] == "data"] for names in references}
+    if not types.isdisjoint(("count", "each", ADVANCED, LEGACY, f"{ADVANCED}s", f"{LEGACY}s")):
         return None
     if not is_static:
         why = "The number of shards in each of the replication_specs that provider 1.x had."

@@ -189,7 +189,11 @@ class Record(View):
 
     def _assembled(self, value: Code, members: dict[str, Code], lacks: bool, is_full: bool) -> Code:
         changed = {name: each for name, each in members.items() if each != value.attr(name)}
-        is_exact = self.same is not None and (self.leaving is Leaving.RESTORE or not is_full)
+        is_part = self.leaving is Leaving.RESTORE
+        if is_full:
+            is_exact = is_part and self.same is not None
+        else:
+            is_exact = is_part or self.same is not None
         if not changed and not lacks and not (is_full and is_exact):
             return reduce(
                 Code.noted, (note for each in members.values() for note in each.notes), value

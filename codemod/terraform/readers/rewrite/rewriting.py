@@ -205,14 +205,20 @@ class RewritingFlow(Flow):
             edit.write(Value(rebuilt(value, traces, view, names), traces))
             if scope.owner and scope.owner.keyword == "output" and EVERYTHING in names:
                 for source in (trace.source for trace in held if trace.source and trace.is_whole):
-                    report_stack_readers(self.draft, scope.owner, source, "lacks a few old attributes")
+                    report_stack_readers(
+                        self.draft, scope.owner, source, "lacks a few old attributes"
+                    )
         except Unreadable as problem:
             edit.refuse(held, problem)
         return changing(still_changed(traces, names) + derived(traces))
 
     def _is_migrated_output(self, traces: Sequence[Trace], scope: Scope) -> bool:
         """An output that has the new shape already must keep it for its unseen readers."""
-        if not scope.owner or scope.owner.keyword != "output" or not has_unseen_readers(scope.module):
+        if (
+            not scope.owner
+            or scope.owner.keyword != "output"
+            or not has_unseen_readers(scope.module)
+        ):
             return False
         conversions = (self.draft.conversions[t.source] for t in traces if t.source and t.is_whole)
         return not all(each.is_old_in(scope.module) for each in conversions)
