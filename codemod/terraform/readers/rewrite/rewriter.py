@@ -19,8 +19,8 @@ from .draft import Draft
 from .read_edit import ReadEdit, Value
 from .remote_state import report_order
 from .renames import rename_reference
-from .stack_readers import report_stack_readers
 from .rewriting import RewritingFlow
+from .stack_readers import report_stack_readers
 
 
 class Readers:
