@@ -7,7 +7,7 @@ from .draft import Draft
 STACK_READS_OUTPUT = Kind(
     "stack-reads-output",
     Severity.WARNING,
-    "A Terraform stack reads an output whose value changes. The files of a stack are not rewritten.",
+    "A Terraform stack reads an output whose value changes. Stacks are not rewritten.",
     "Check that the output still has what is read here, and change the read if it does not.",
 )
 
