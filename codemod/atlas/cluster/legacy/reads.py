@@ -8,6 +8,7 @@ from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
 from ....terraform.blocks.members import Member, find_blocks, find_term
+from ....terraform.readers.flow.kept import KEPT
 from ....terraform.readers.flow.views import (
     EVERYTHING,
     Caveat,
@@ -25,7 +26,6 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
-from ....terraform.readers.kept import KEPT
 from ....terraform.values.terms import is_on
 from ...context import Context
 from ...mocks import is_mocked

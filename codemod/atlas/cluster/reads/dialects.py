@@ -18,7 +18,7 @@ from ....hcl.syntax.nodes import (
 )
 from ....terraform.config.declarations import Declaration, Declarations
 from ....terraform.dumps.schema_field import SchemaField
-from ....terraform.readers.kept import is_kept
+from ....terraform.readers.flow.kept import is_kept
 from ....terraform.readers.query.query import How, Read
 from ...provider_schema import RELEASES, Fields, fields_of
 from ...read_paths import fits, shapes_at, subject_of

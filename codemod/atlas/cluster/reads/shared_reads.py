@@ -9,6 +9,7 @@ from ....hcl.edit.loops import LoopVariables
 from ....hcl.syntax.nodes import Attribute, Expression
 from ....terraform.blocks.members import Member, Origin, find_field
 from ....terraform.config.scope import Scope, local_value, references
+from ....terraform.readers.flow.kept import KEPT
 from ....terraform.readers.flow.views import (
     EVERYTHING,
     Caveat,
@@ -27,7 +28,6 @@ from ....terraform.readers.flow.views import (
     restore,
     same,
 )
-from ....terraform.readers.kept import KEPT
 from ...context import PROVIDER
 from ..schema import OPTIONS_GONE_IN_2
 from ..syntax import Syntax

@@ -9,6 +9,7 @@ from functools import reduce
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.loops import LoopVariables
+from ....terraform.readers.flow.kept import KEPT
 from ....terraform.readers.flow.views import (
     Caveat,
     Elements,
@@ -24,7 +25,6 @@ from ....terraform.readers.flow.views import (
     gone,
     noted,
 )
-from ....terraform.readers.kept import KEPT
 from .shared_reads import as_local
 
 

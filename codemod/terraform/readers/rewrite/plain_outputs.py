@@ -15,9 +15,9 @@ from ....hcl.syntax.nodes import Comment, Expression, Node
 from ...config.declarations import Declaration, Declarations
 from ...config.scope import Scope, local_value, references, resolve
 from ..flow.functions import Trait, has_trait
+from ..flow.kept import comments_above, says_kept
 from ..flow.traces import NULL, OTHER, Trace, Traces, Wildcard, inside
 from ..flow.views import Reading
-from ..kept import comments_above, says_kept
 from .draft import Conversion, Draft
 
 # The value in its new shape and its view, if this is the code of a rebuild.

@@ -9,6 +9,7 @@ from contextlib import suppress
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
 from ....hcl.edit.loops import LoopVariables
+from ..flow.kept import KEPT
 from ..flow.traces import NULL, Selector, Trace, Traces, Wildcard, unique
 from ..flow.views import (
     EVERYTHING,
@@ -21,7 +22,6 @@ from ..flow.views import (
     each,
     names_within,
 )
-from ..kept import KEPT
 
 _SAMPLE = code.variable("_")
 

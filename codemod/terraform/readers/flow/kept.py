@@ -1,7 +1,7 @@
 """The comment above a rebuilt value. It also tells a later run that a rewrite wrote the value."""
 
-from ...hcl.syntax.document import Document
-from ...hcl.syntax.nodes import Comment, Node
+from ....hcl.syntax.document import Document
+from ....hcl.syntax.nodes import Comment, Node
 
 KEPT = "Kept as it was before the provider upgrade, so that what reads it does not change."
 
