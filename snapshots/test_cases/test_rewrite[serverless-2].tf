@@ -1,7 +1,6 @@
 # main.tf:17: dropped-argument: Atlas made an instance with continuous backup a dedicated cluster
 # main.tf:7: assumed-flex: mongodbatlas_serverless_instance.comments is taken to have become a Flex cluster
 # main.tf:47: value-changes: this now lists every Flex cluster, and no instance that became a free or dedicated one
-# main.tf:7: no-provider-constraint: the module needs mongodb/mongodbatlas "~> 2.0", and does not say so
 
 # ==> main.tf
 variable "labels" {
@@ -86,4 +85,14 @@ output "restores" {
     target_deployment_item_name = item.target_deployment_item_name
     target_project_id           = item.target_project_id
   }]
+}
+
+# ==> versions.tf
+terraform {
+  required_providers {
+    mongodbatlas = {
+      source  = "mongodb/mongodbatlas"
+      version = "~> 2.0"
+    }
+  }
 }

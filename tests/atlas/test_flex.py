@@ -25,7 +25,8 @@ def showing(provider):
 
 
 def test_a_shared_tier_is_written_as_flex_if_the_state_shows_that(tree, run):
-    assert run({"main.tf": ROOT + WIKI, "s.tfstate": showing("FLEX")}, "--state=s.tfstate") == []
+    findings = run({"main.tf": ROOT + WIKI, "s.tfstate": showing("FLEX")}, "--state=s.tfstate")
+    assert names(findings) == ["not-compared"]  # The code alone does not show the new tier.
     assert '"FLEX"' in tree.read("main.tf") and "electable_specs" not in tree.read("main.tf")
 
 
