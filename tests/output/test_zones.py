@@ -129,8 +129,8 @@ def test_a_guard_of_several_lines_is_written_once(written, repetition, settings,
 
 
 def test_a_new_object_with_one_member_takes_one_line(tree):
-    tree.write({"main.tf": adding(CLUSTER, "auto_scaling_disk_gb_enabled = true")})
-    assert "auto_scaling = { disk_gb_enabled = true }\n" in rewrite(".").files[0].after
+    tree.write({"main.tf": adding(CLUSTER, "auto_scaling_disk_gb_enabled = true # logs grow")})
+    assert "auto_scaling = { disk_gb_enabled = true } # logs grow\n" in rewrite(".").files[0].after
 
 
 @pytest.mark.parametrize("path, is_guarded", [("var.db.scale", False), ("var.db.other", True)])

@@ -39,7 +39,13 @@ class AttributeWriter:
         elif len(blocks) > 1 or blocks[0].loops:
             value = code.call("one", self.list_of(blocks, shape))
         else:
-            value = self._object(blocks[0], shape)
+            if lone := _lone_argument(blocks[0]):
+                value, comments = (
+                    code.object_of({lone.name: lone.term.code}),
+                    comments + lone.comments,
+                )
+            else:
+                value = self._object(blocks[0], shape)
             value = choice(blocks[0].condition, value, NULL) if blocks[0].condition else value
         return write_assignment(code.key(blocks[0].name), value, comments)
 
@@ -101,8 +107,6 @@ class AttributeWriter:
             namesakes = block.blocks(member.name)
             return self.assignment(namesakes, shape.blocks[member.name])
 
-        if lone := _lone_argument(block):
-            return code.object_of({lone.name: lone.term.code})
         body = write_body(_gathered(block.members), write)
         if not body and not block.opening:
             return join("{}")
@@ -115,9 +119,8 @@ def with_fallback(listed: Code, fallback: Code, note: str) -> Code:
 
 def _lone_argument(block: Nested) -> Field | None:
     """All that a composed block holds, if that can share a line with its braces."""
-    has_comments = block.opening or any(member.comments.all for member in block.members)
-    match [member for member in block.members if not isinstance(member, Remark)]:
-        case [Field() as lone] if block.is_composed and not has_comments:
+    match [each for each in block.members if not isinstance(each, Remark) or each.comments.all]:
+        case [Field() as lone] if block.is_composed and not block.opening:
             return None if lone.term.code.is_multiline or lone.term.code.comments else lone
     return None
 
