@@ -1,9 +1,10 @@
 """Finds the rules, and the conversion that they give each resource and data source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 from ..options import Options
 from ..terraform.config.declarations import Declaration
@@ -13,36 +14,89 @@ from . import rules
 from .context import Context
 from .rule import Rule
 
+_CLUSTER, _ADVANCED = "mongodbatlas_cluster", "mongodbatlas_advanced_cluster"
 
+# Loading a rule costs more than running it, so these are loaded only for code that holds one of
+# their words. A rule that is not listed is always loaded.
+LOADED_FOR: Mapping[str, tuple[str, ...]] = {
+    "access-list-timeouts": ("_ip_access_list",),
+    "advanced-cluster": (_CLUSTER,),
+    "attribute-syntax": (_ADVANCED,),
+    "backup-policy": ("_snapshot_backup_policy",),
+    "backup-schedule": ("_cloud_backup_schedule",),
+    "cluster-data-sources": (_CLUSTER,),
+    "database-user": ("_database_user",),
+    "dead-keys": (_ADVANCED,),
+    "effective-fields": (_ADVANCED,),
+    "global-cluster-config": ("_global_cluster_config",),
+    "ignore-changes": (_ADVANCED,),
+    "ip-whitelist": ("_ip_whitelist",),
+    "maintenance-window": ("_maintenance_window",),
+    "missing-moves": (_ADVANCED,),
+    "num-shards": (_ADVANCED,),
+    "private-endpoints": ("mongodbatlas_private_endpoint", "_endpoint_service_adl"),
+    "project-api-key": ("_project_api_key",),
+    "project-key-assignments": ("api_key",),
+    "serverless": ("_serverless_instance",),
+    "settings-blocks": ("_encryption_at_rest", "_alert_configuration", "_cloud_provider_access"),
+    "shared-tier": ("_shared_tier_",),
+    "snapshot-data-sources": ("_cloud_provider_snapshot",),
+    "stale-reads": (_ADVANCED,),
+    "teams": ("mongodbatlas_teams",),
+}
+
+
+@cache
+def rule_names() -> list[str]:
+    files = (path.stem for path in Path(rules.__path__[0]).glob("[!_]*.py"))
+    return sorted(name.replace("_", "-") for name in files)
+
+
+@cache
 def _load(name: str) -> Rule:
-    module = import_module(f".{name}", rules.__name__)
+    module = import_module(f".{name.replace('-', '_')}", rules.__name__)
     summary, _, description = (module.__doc__ or "").strip().partition("\n\n")
     rule: Rule = module.RULE
-    return replace(rule, name=name.replace("_", "-"), summary=summary, description=description)
+    return replace(rule, name=name, summary=summary, description=description)
 
 
-RULES = sorted((_load(each.name) for each in iter_modules(rules.__path__)), key=lambda r: r.order)
+def _in_order(names: Iterable[str]) -> list[Rule]:
+    return sorted(map(_load, names), key=lambda rule: rule.order)
+
+
+def all_rules() -> list[Rule]:
+    return _in_order(rule_names())
+
+
+def rules_for(context: Context) -> list[Rule]:
+    """Those that the target and the code call for, even if the options then skip them."""
+    texts = {file.document.text for module in context.modules for file in module.source.files}
+    text = "\n".join(texts)
+    names = (
+        name for name in rule_names() if any(word in text for word in LOADED_FOR.get(name, ("",)))
+    )
+    return [rule for rule in _in_order(names) if rule.applies(context.options)]
 
 
 def with_defaults(select: tuple[str, ...]) -> tuple[str, ...]:
     """The names that a selection stands for."""
-    if not all(rule.joins_defaults for rule in RULES if rule.name in select):
+    if not all(rule.joins_defaults for rule in all_rules() if rule.name in select):
         return select
-    return (*(rule.name for rule in RULES if not rule.opt_in), *select)
+    return (*(rule.name for rule in all_rules() if not rule.opt_in), *select)
 
 
 def running_rules(options: Options) -> list[Rule]:
-    return [rule for rule in RULES if rule.applies(options) and options.runs(rule.name)]
+    return [rule for rule in all_rules() if rule.applies(options) and options.runs(rule.name)]
 
 
 def successors() -> dict[str, str]:
     """The new type of each old one whose resources are forgotten and imported again."""
-    return {each.old: each.new for rule in RULES for each in rule.renamed_types}
+    return {each.old: each.new for rule in all_rules() for each in rule.renamed_types}
 
 
 def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     """Those of skipped rules too, since what stays as it is may hold back the rest."""
-    applying = [rule for rule in RULES if rule.applies(context.options)]
+    applying = context.once(rules_for)
     own = (module for module in context.modules if not module.source.is_remote)
     declarations = (each for module in own for each in module.all("resource", "data"))
     found = [pair for each in declarations if (pair := _convert(each, applying, context))]

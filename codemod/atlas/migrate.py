@@ -14,7 +14,7 @@ from ..terraform.readers.rewrite.converge import converge
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import obstacles
-from .catalogue import find_conversions, running_rules
+from .catalogue import find_conversions, rules_for
 from .cluster.conversion import ClusterConversion
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
@@ -84,7 +84,7 @@ class _Migration:
         self._refused = refused
         self._context, self._suppressions, self._on_save = context, suppressions, on_save
         self._options = context.options
-        self._rules = running_rules(context.options)
+        self._rules = [each for each in context.once(rules_for) if self._options.runs(each.name)]
 
     def run(self) -> Outcome:
         groups = moving = list(self._provider_groups())

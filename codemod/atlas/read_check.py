@@ -13,7 +13,7 @@ from ..terraform.config.declarations import Declaration, Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.query.query import Read, find_reads
-from .catalogue import RULES
+from .catalogue import all_rules
 from .cluster.reads.dialects import tried_in_both, usages_of
 from .cluster.schema import ADVANCED
 from .context import is_in_blocks
@@ -22,8 +22,6 @@ from .read_paths import fits, subject_of
 
 # Rewrites move lines, so a read is known again by its file and the step that fails.
 _Mark = tuple[Path, str | int | None]
-# The tests of the rules check these against the schema, and say more plainly what is wrong.
-_GIVEN_BY_VERBS = {verb.gives for rule in RULES for verb in rule.verbs if verb.gives}
 
 
 def misreads(
@@ -62,7 +60,8 @@ def _is_first_misfit(read: Read, options: Options) -> bool:
     fields = _fields(read.declaration, options)
     if not fields or fits(read, fields) or (read.before and not fits(read.before, fields)):
         return False
-    if read.key in _GIVEN_BY_VERBS:
+    # The tests of the rules check what verbs give, and say more plainly what is wrong.
+    if any(verb.gives and verb.gives == read.key for rule in all_rules() for verb in rule.verbs):
         return False
     return not (read.is_guarded and read.is_shared)  # It may be meant for the other value.
 
@@ -73,7 +72,7 @@ def _excuses(before: Sequence[Module], outcome: Outcome, options: Options) -> It
     suppressions = Suppressions(file for module in before for file in module.files)
     said = {(each.location.path, each.location.line) for each in outcome.findings}
     changed = {change.location for change in outcome.changes}
-    skips_rules = any(rule.applies(options) and not options.runs(rule.name) for rule in RULES)
+    skips_rules = any(rule.applies(options) and not options.runs(rule.name) for rule in all_rules())
     leaves_some = skips_rules or has_errors(outcome.findings) or options.target == 1
     clusters = (read for read in reads if read.declaration.type.startswith(ADVANCED))
     deliberate = {usage.first for usage in tried_in_both(usages_of(clusters))}

@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _listing() -> list[str]:
-    sections = {"Rules": [(rule.name, rule.summary) for rule in catalogue.RULES]}
+    sections = {"Rules": [(rule.name, rule.summary) for rule in catalogue.all_rules()]}
     for title, kinds in SECTIONS.items():
         sections[title] = [(kind.name, f"{kind.severity}: {kind.summary}") for kind in kinds]
     column = max(len(name) for rows in sections.values() for name, _ in rows) + 4
@@ -54,7 +54,7 @@ def _listing() -> list[str]:
 def _description(name: str) -> list[str]:
     kinds = [kind for section in SECTIONS.values() for kind in section]
     paragraphs = []
-    for rule in catalogue.RULES:
+    for rule in catalogue.all_rules():
         if rule.name == name:
             texts = [rule.summary, *rule.description.strip().split("\n\n")]
             paragraphs += [f"{name} (rule)", *(t if "\n" in t else wrapped(t) for t in texts)]
@@ -63,6 +63,6 @@ def _description(name: str) -> list[str]:
             paragraphs += [f"{name} ({kind.severity})", wrapped(kind.summary)]
             paragraphs.append(wrapped(kind.remedy, "What to do: "))
     if not paragraphs:
-        names = [rule.name for rule in catalogue.RULES] + [kind.name for kind in kinds]
+        names = [rule.name for rule in catalogue.all_rules()] + [kind.name for kind in kinds]
         raise UsageError(unknown("rule or finding", name, names))
     return paragraphs

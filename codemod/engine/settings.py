@@ -103,7 +103,7 @@ def _name_fault(key: str, names: Sequence[str]) -> str | None:
         return None
     from ..atlas import catalogue
 
-    valid = [rule.name for rule in catalogue.RULES]
+    valid = list(catalogue.rule_names())
     kinds = kinds_in(*REWRITE_PACKAGES) if key == "ignore" else []
     valid += [kind.name for kind in kinds if kind.severity is not Severity.ERROR]
     for name in names:

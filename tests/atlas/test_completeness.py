@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tf_migrate import Options
-from tf_migrate.atlas.catalogue import RULES
+from tf_migrate.atlas.catalogue import all_rules
 from tf_migrate.atlas.migrate import migrate
 from tf_migrate.atlas.provider_schema import RELEASES, TESTED_RELEASE, fields_of, rows
 from tf_migrate.findings import Severity
@@ -16,7 +16,7 @@ from tf_migrate.terraform.config.module import Module, SourceFile
 # No constraint shows the code to be old, so only what the schemas say can lead to a finding.
 PREAMBLE = 'variable "x" {}\nprovider "mongodbatlas" { alias = "root" }\n'
 JUMPS = [(old, target) for target in (1, 2) for old in RELEASES[:target]]
-VERBS = [verb for rule in RULES for verb in rule.verbs]
+VERBS = [verb for rule in all_rules() for verb in rule.verbs]
 ZONES = "replication_specs", "region_configs", "electable_specs", "instance_size"
 
 
@@ -130,7 +130,7 @@ def test_what_the_target_accepts_is_not_reported(target):
             assert run(text, target) == (text, {}), subject
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.name)
 def test_the_target_has_each_name_that_a_verb_writes(rule):
     prefixes = {verb.type: "data." * verb.type.startswith("data.") for verb in rule.verbs}
     retyped = {v.type: prefixes[v.type] + v.new_type for v in rule.verbs if v.new_type}

@@ -3,7 +3,7 @@
 import pytest
 
 from tf_migrate import rewrite
-from tf_migrate.atlas.catalogue import RULES
+from tf_migrate.atlas.catalogue import LOADED_FOR, all_rules
 from tf_migrate.atlas.rule import Rule
 from tf_migrate.terraform.verbs import drop_argument, rename_argument
 
@@ -14,7 +14,7 @@ TYPE = "mongodbatlas_thing"
 def run(tmp_path, monkeypatch):
     def run(text, *verbs, **fields):
         rule = Rule(order=1, name="trial", verbs=verbs, **fields)
-        monkeypatch.setattr("tf_migrate.atlas.catalogue.RULES", [rule])
+        monkeypatch.setattr("tf_migrate.atlas.catalogue._in_order", lambda names: [rule])
         (tmp_path / "main.tf").write_text(text)
         result = rewrite(tmp_path, write=True)
         return (tmp_path / "main.tf").read_text(), [finding.name for finding in result.findings]
@@ -85,7 +85,16 @@ def test_an_opt_in_rule_waits_to_be_selected(run):
     assert run(THING, rename_argument(f"{TYPE}.old", "new"), opt_in=True) == (THING, [])
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.name)
 def test_a_rule_has_its_own_place_and_links_to_a_guide(rule):
-    assert [other.name for other in RULES if other.order == rule.order] == [rule.name]
+    assert [other.name for other in all_rules() if other.order == rule.order] == [rule.name]
     assert "\n" not in rule.summary and "https://" in rule.description
+
+
+@pytest.mark.parametrize("name", LOADED_FOR)
+def test_a_rule_is_loaded_for_every_type_that_it_converts(name):
+    [rule] = [each for each in all_rules() if each.name == name]
+    types = [*rule.conversions, *(v.type for v in rule.verbs), *(t.old for t in rule.renamed_types)]
+    if name == "project-key-assignments":  # It takes only a project that sets api_keys.
+        types = [f"{each}.api_keys" for each in types]
+    assert [each for each in types if not any(word in each for word in LOADED_FOR[name])] == []

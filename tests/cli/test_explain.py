@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import tf_migrate
-from tf_migrate.atlas.catalogue import RULES
+from tf_migrate.atlas.catalogue import all_rules
 from tf_migrate.cli.explain import SECTIONS
 from tf_migrate.findings import Kind
 
@@ -12,7 +12,7 @@ from ..findings_page import findings_page
 
 DOCS = Path(__file__).parents[2] / "docs"
 KINDS = [kind for kinds in SECTIONS.values() for kind in kinds]
-NAMES = [entry.name for entry in (*RULES, *KINDS)]
+NAMES = [entry.name for entry in (*all_rules(), *KINDS)]
 
 
 def test_the_list_has_every_name(cli):
@@ -20,7 +20,9 @@ def test_the_list_has_every_name(cli):
 
 
 def test_every_name_is_explained(cli):
-    texts = [(rule.name, rule.description) for rule in RULES] + [(k.name, k.remedy) for k in KINDS]
+    texts = [(rule.name, rule.description) for rule in all_rules()] + [
+        (k.name, k.remedy) for k in KINDS
+    ]
     for name, text in texts:
         assert " ".join(text.split()) in " ".join(cli("explain", name).out.split())
 
@@ -44,7 +46,7 @@ def test_no_kind_is_left_out():
 def test_each_rule_has_its_heading_in_the_docs():
     page = (DOCS / "rules.md").read_text(encoding="utf-8")
     headings = re.findall(r"^#+ `([a-z0-9-]+)`$", page, re.MULTILINE)
-    assert sorted(headings) == sorted(rule.name for rule in RULES)
+    assert sorted(headings) == sorted(rule.name for rule in all_rules())
 
 
 def test_the_page_of_findings_is_current():

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from tf_migrate import engine
-from tf_migrate.atlas.catalogue import RULES
+from tf_migrate.atlas.catalogue import all_rules
 
 from ..samples import BROKEN, CLUSTER, READER, SHARDED, UNRELATED, VERSIONS
 
@@ -107,7 +107,7 @@ def test_bad_usage_exits_2(tree, cli, arguments, message):
 
 def test_ignore_skips_rules(tree, cli):
     tree.write(MODULE)
-    cli("rewrite", "--ignore", ",".join(rule.name for rule in RULES))
+    cli("rewrite", "--ignore", ",".join(rule.name for rule in all_rules()))
     assert {name: tree.read(name) for name in MODULE} == MODULE
 
 

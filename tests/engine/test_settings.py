@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from tf_migrate import Options, UsageError
-from tf_migrate.atlas.catalogue import RULES
+from tf_migrate.atlas.catalogue import all_rules
 from tf_migrate.engine import Settings
 from tf_migrate.findings import Severity, kinds_in
 
-RULE = RULES[0].name
+RULE = all_rules()[0].name
 ERROR = next(kind.name for kind in kinds_in("atlas") if kind.severity is Severity.ERROR)
 
 
