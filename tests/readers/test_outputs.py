@@ -2,6 +2,7 @@
 
 import pytest
 
+from ..samples import VERSIONS
 from .samples import NEW_A, SRV, A, call, cluster, has, output
 
 OLD_ID = 'join("-", [for key, value in { cluster_id = '
@@ -103,3 +104,19 @@ def test_a_value_that_is_rebuilt_inside_a_heredoc_stays_on_its_line(migrate):
     text = migrate(cluster("a", "count = 2") + output(f"<<-EOT\n{loop}  EOT")).changed["main.tf"]
     lines = text.partition("<<-EOT\n")[2].splitlines()
     assert lines[1].startswith("    id: ${join(") and lines[2] == "  %{ endfor ~}"
+
+
+def test_roots_that_go_one_at_a_time_end_as_in_one_run(tree, cli):
+    def estate(folder):
+        root = VERSIONS + 'provider "mongodbatlas" {}\n' + call("db", "../db")
+        return {
+            f"{folder}/db/main.tf": VERSIONS + cluster("a") + output(A) + output(f"{A}.id", "id"),
+            f"{folder}/dev/main.tf": root + output('try(module.db.o.srv_address, "")'),
+            f"{folder}/prod/main.tf": root + output("module.db.id"),
+        }
+
+    tree.write(estate("staged") | estate("once"))
+    assert cli("rewrite", "staged", "--only", "staged/dev").status == 0
+    assert "module.db.o.srv_address" in tree.read("staged/dev/main.tf")
+    assert cli("rewrite", "staged").status == cli("rewrite", "once").status == 0
+    assert list(map(tree.read, estate("staged"))) == list(map(tree.read, estate("once")))

@@ -185,6 +185,7 @@ class Flow(ExpressionFlow):
             )
         is_tested = any(file.is_test for file in module.source.files)
         has_others = module.has_unseen_callers or module.source.has_unloaded_callers
+        has_others |= bool(module.remote_callers)
         if has_others or module.source.is_remote or is_tested:
             traces += (Trace(ELSEWHERE, None),)
         return self.typed(unique(traces), variable)

@@ -57,7 +57,8 @@ def has_unseen_readers(module: Declarations) -> bool:
     """Whether its outputs go into a state, or to a caller that this run does not see or edit."""
     has_state = not module.callers or module.source.has_own_states
     files = (each.file for call in module.callers for each in call.definitions)
-    return has_state or module.has_unseen_callers or any(file.frozen for file in files)
+    has_others = module.has_unseen_callers or bool(module.remote_callers)
+    return has_state or has_others or any(file.frozen for file in files)
 
 
 def places(
