@@ -1,6 +1,7 @@
 """`tf-migrate verify`"""
 
 import os
+import re
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
@@ -63,7 +64,7 @@ def run(arguments: Namespace) -> int:
         title="tf-migrate verify",
         written=not arguments.diff,
         closing=(_closing(result, arguments, checked),),
-        commands=_commands(result, arguments, checked.is_fixable),
+        commands=_commands(result, arguments, checked.is_fixable, _program(root.data)),
     )
     show(result, arguments.format, framing, diff=arguments.diff, text_to_stdout=True)
     # After an edit, even one for a warning, the plan is out of date.
@@ -77,6 +78,11 @@ def _read(name: str) -> bytes:
         raise UsageError(f"{name}: {error.strerror}") from None
 
 
+def _program(plan: bytes | None) -> str:
+    """The one that made the plan, which shows in where it takes its providers from."""
+    return "tofu" if re.search(rb'"provider_name":\s*"[^"/]*opentofu', plan or b"") else "terraform"
+
+
 def _closing(result: Result, arguments: Namespace, checked: CheckedPlan) -> str:
     status = Status.of(result.findings)
     if result.files and not arguments.diff and status is not Status.DESTROYS:
@@ -86,11 +92,13 @@ def _closing(result: Result, arguments: Namespace, checked: CheckedPlan) -> str:
     return ORDINARY_CHANGE if checked.is_ordinary and not result.failed else status.sentence
 
 
-def _commands(result: Result, arguments: Namespace, is_fixable: bool) -> tuple[str, ...]:
+def _commands(
+    result: Result, arguments: Namespace, is_fixable: bool, program: str
+) -> tuple[str, ...]:
     if not is_fixable and (result.failed or not result.has_errors):
         return ()
     folder = [] if arguments.path == "." else [arguments.path]
-    terraform = shlex.join(["terraform", *(f"-chdir={path}" for path in folder)])
+    terraform = shlex.join([program, *(f"-chdir={path}" for path in folder)])
     if Path(arguments.path, "terragrunt.hcl").exists():
         terraform = shlex.join(["terragrunt", *(f"--working-dir={path}" for path in folder)])
     accepted = [f"--accept={address}" for address in arguments.accept]

@@ -107,15 +107,15 @@ class _Check:
         except DumpError as error:
             self._refusals.append(error.finding(root.name))
 
-    def judge(self, module: Declarations | None, files: VariableFiles | None = None) -> None:
+    def find_inputs(self, files: VariableFiles, entry: Module) -> None:
         values = self.plan.variables if self.plan else {}
-        self._inputs = inputs = (
-            files.inputs(values, self.folder, self.root.var_files) if files else RootInputs(values)
-        )
-        configuration = Configuration(module, inputs, Location(self.root.name))
+        self._inputs = files.inputs(values, entry, self.root.var_files)
+
+    def judge(self, module: Declarations | None) -> None:
+        configuration = Configuration(module, self._inputs, Location(self.root.name))
         self.modules = configuration.modules
         code = [file for each in self.modules for file in each.source.files]
-        self.paths = {path for file in (*code, *inputs.files) for path in _real_paths(file)}
+        self.paths = {path for file in (*code, *self._inputs.files) for path in _real_paths(file)}
         if self.plan:
             self.verdict = Verdict(
                 self.plan, configuration, self.root.label, self._accept, self._adopt
@@ -160,12 +160,14 @@ def _check_group(
 ) -> Outcome:
     modules = declare(group)
     by_source = {module.source: module for module in modules}
-    # For a unit, the module that it runs. Of two readings of one folder, the first.
-    by_folder = {m.folder: m.runs or m for m in reversed(group) if not m.is_terragrunt}
+    # Of two readings of one folder, the first.
+    entries = {each.folder: each for each in reversed(group) if not each.is_terragrunt}
     checks, variable_files = [], cache(VariableFiles)
-    for folder, source in by_folder.items():
+    for folder, entry in entries.items():
+        source = entry.runs or entry  # For a unit, the module that it runs.
         for check in all_checks.get(folder, ()) if source in by_source else ():
-            check.judge(by_source[source], variable_files(source))
+            check.find_inputs(variable_files(source), entry)
+            check.judge(by_source[source])
             checks.append(check)
     checks.sort(key=lambda check: check.folder)
     verdicts = [check.verdict for check in checks if check.verdict]

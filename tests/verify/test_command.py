@@ -40,6 +40,13 @@ def test_the_report_ends_with_the_verdict_or_the_next_command(cli, planned, name
     assert cli("verify", "infra/plan.json", "infra").out.splitlines()[-1] == last_line
 
 
+def test_the_next_command_names_the_program_that_made_the_plan(cli, tree, planned):
+    planned("zone-order")
+    plan = json.loads(tree.read("infra/plan.json"))
+    plan["resource_changes"][0]["provider_name"] = "opentofu.example/mongodb/mongodbatlas"
+    assert "  tofu -chdir=infra plan" in cli("verify", "-", "infra", stdin=json.dumps(plan)).out
+
+
 def test_a_preview_writes_nothing_and_a_fix_still_fails(cli, tree, planned):
     planned("short-version")
     before = tree.contents()

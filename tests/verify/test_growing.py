@@ -41,6 +41,18 @@ def test_a_cluster_that_runs_below_its_configured_size(verify, scales_down):
     assert bool(verify(document, ignoring('"M30"', *PATHS), "--fix").files) == scales_down
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_unit_that_leaves_the_size_out_gets_an_input(verify, tree, newline):
+    unit = 'terraform {\n  source = "../db"\n}\ninputs = {\n  n = 3\n}\n'.replace("\n", newline)
+    files = {"live/terragrunt.hcl": unit, "db/main.tf": ignoring("var.size", *PATHS) + VARIABLE}
+    document = plan(change(*GROWING), variables={"size": {"value": "M30"}})
+    assert verify(document, files, "live", "--fix").files == ["live/terragrunt.hcl"]
+    assert tree.read("live/terragrunt.hcl") == unit.replace(
+        "n = 3", f'n    = 3{newline}  size = "M50"'
+    )
+    assert verify(document, {}, "live", "--fix").files == []
+
+
 def test_the_disk_too(fixed):
     def with_disks(*sizes):
         specs = ({"node_count": 3, "disk_size_gb": size} for size in sizes)

@@ -20,6 +20,7 @@ class RootInputs:
     named: Sequence[SourceFile] = ()  # Those that `-var-file` named.
     possible: Sequence[SourceFile] = ()  # Those that `-var-file` may have named.
     available: Sequence[SourceFile] = ()  # All that `-var-file` could name.
+    unit: Module | None = None  # The Terragrunt unit that was planned, if one was.
 
     @property
     def certain(self) -> list[SourceFile]:
@@ -61,9 +62,10 @@ class VariableFiles:
         self._others = [file for file in module.tfvars if not (_is_unit(file) or file in automatic)]
 
     def inputs(
-        self, values: Mapping[str, Any], folder: Path, var_files: Sequence[Path] | None
+        self, values: Mapping[str, Any], entry: Module, var_files: Sequence[Path] | None
     ) -> RootInputs:
-        """`folder` is the module's own, or that of a Terragrunt unit that runs it."""
+        """`entry` is the module itself, or a Terragrunt unit that runs it."""
+        folder, unit = entry.folder, entry if entry.is_unit else None
         folders = dict.fromkeys((self._folder, folder))
         near = [file for each in folders for file in self._by_folder[each]]
         automatic = [
@@ -71,10 +73,10 @@ class VariableFiles:
             *loaded_by_themselves(near, *folders),
         ]
         if var_files is None:
-            return RootInputs(values, automatic, (), self._others, self._others)
+            return RootInputs(values, automatic, (), self._others, self._others, unit)
         paths = ((folder / path).resolve() for path in var_files)
         named = [self._by_path[path] for path in paths if path in self._by_path]
-        return RootInputs(values, automatic, named, (), self._others)
+        return RootInputs(values, automatic, named, (), self._others, unit)
 
 
 def _is_unit(file: SourceFile) -> bool:

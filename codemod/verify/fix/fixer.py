@@ -17,7 +17,7 @@ from ..cluster.planned import PlannedCluster
 from ..secrets import Secrets
 from .ignoring import ignore
 from .readers import Orders, follow_reordering
-from .repair import STALE, FileEdit, Repair
+from .repair import FileEdit, Repair, Stale
 from .sharing import Sharing
 
 _CONTEXT = 3
@@ -99,7 +99,7 @@ class _Fixer:
                 fix.edits = self._writable(edits.in_files, fix.cluster)
             except Declined as reason:
                 fix.refusal = fix.refusal or str(reason)
-                if str(reason) == STALE:
+                if isinstance(reason, Stale):
                     return
             else:
                 fix.done, fix.to_ignore, fix.refusal = repair.words, edits.to_ignore, None
@@ -112,7 +112,7 @@ class _Fixer:
                 raise Declined(f"{file.path.name} {file.frozen}")
             if reason := self._obstacle(location.path):
                 raise Declined(reason)
-            if file in cluster.finder.instance.inputs.files:
+            if file.path in (each.path for each in cluster.finder.instance.inputs.files):
                 _check_context(location, cluster.secrets)
         return list(edits)
 

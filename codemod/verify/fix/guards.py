@@ -17,7 +17,7 @@ from ...terraform.sources.segments import unguarded
 from ..cluster.planned import PlannedCluster
 from .as_code import as_value
 from .literals import spells
-from .repair import STALE, Edits, Repair
+from .repair import Edits, Repair, Stale
 from .sharing import Sharing, needs_another
 from .values import is_written_out, removal
 
@@ -86,7 +86,7 @@ class _Guarding(NamedTuple):
     def make(self, cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> Edits:
         path, source = difference.path, cluster.source(difference.path)
         if source.is_omitted:
-            raise Declined(STALE)
+            raise Stale()
         if path[0] in TAGS and not (source.value and is_written_out(source.value)):
             path = path[:1]  # A map with a computed entry is guarded as a whole.
             source = cluster.source(path)
@@ -108,7 +108,7 @@ class _Guarding(NamedTuple):
         source, node = cluster.source(path), unguarded(whole)
         is_literal = is_written_out(node)
         if is_literal and not spells(source.file, node, planned):
-            raise Declined(STALE)
+            raise Stale()
         guarded = self.write(Guarded(cluster, path, node))
         if (is_literal or guarded is None) and cluster.is_migrated and not cluster.is_adopted:
             raise Declined("it was written after the migration, so it takes `--adopt`")
@@ -118,7 +118,7 @@ class _Guarding(NamedTuple):
         if guarded is None or (is_literal and not planned):
             return Edits(removal(source, path))
         if self._is_written(cluster, path, whole):
-            raise Declined(STALE)
+            raise Stale()
         guarded = guarded if node is whole else guarded.at_least(code.Precedence.OR)
         return Edits([(source.file, replacing(node, guarded))])
 

@@ -10,7 +10,7 @@ from ...terraform.config.declarations import Declaration
 from ...terraform.dumps.values import ValuePath, spell_paths, value_at
 from ..cluster.planned import PlannedCluster, ignoring_definition
 from ..cluster.scaling import SCALED, keeps_scaling
-from .repair import STALE, Edits, FileEdit, Repair
+from .repair import Edits, FileEdit, Repair, Stale
 from .sharing import Sharing
 
 
@@ -36,7 +36,7 @@ def _make(
     paths: tuple[ValuePath, ...], cluster: PlannedCluster, difference: Difference, sharing: Sharing
 ) -> Edits:
     if cluster.ignores(difference.path):
-        raise Declined(STALE)
+        raise Stale()
     if any(each.order or each.is_displaced for each in cluster.comparison.differences):
         raise Declined("the paths depend on the order of shards and regions, so mend that first")
     # If the author has chosen to ignore this setting, the list is only too short.

@@ -11,7 +11,7 @@ from ...hcl.edit.rearrange import Add, Declined, Replace
 from ...hcl.syntax.nodes import Call, Expression, Node, Object, Tuple
 from ...terraform.config.declarations import Declaration
 from ...terraform.config.literals import as_number, is_literal, literal_string, unwrapped
-from ...terraform.config.module import SourceFile
+from ...terraform.config.module import Module, SourceFile
 from ...terraform.config.scope import Scope, references
 from ...terraform.dumps.values import ValuePath, at_every_index, without_indexes
 from ...terraform.sources.configuration import Instance, where
@@ -20,24 +20,29 @@ from ..cluster.planned import PlannedCluster
 from .as_code import as_value
 from .repair import FileEdit
 from .sharing import Sharing, Use
+from .unit_inputs import own_inputs
 
 
 class Literal(NamedTuple):
     written: Written
-    # If it is the default of a module's variable: the call that leaves it out, and its name.
-    # The default also serves other calls, present and future, so this one gets an argument.
-    omitted: tuple[Declaration, str] | None
+    # A variable's default also serves other callers, present and future. So a call or a unit that
+    # leaves the variable out gets an argument of this name.
+    omitted: tuple[Declaration | Module, str] | None
 
     @property
     def identity(self) -> Hashable:
         """By place, since each Terragrunt unit has its own copy of an input that it includes."""
         return self.written.scope.file.locate(self.written.node), self.omitted
 
-    def set_to(self, value: Code) -> FileEdit:
+    def set_to(self, value: Code, sharing: Sharing) -> FileEdit:
         if not self.omitted:
             return self.written.scope.file, Replace(self.written.node, value)
-        definition = self.omitted[0].definitions[0]
-        return definition.file, Add(definition.block.body, join(self.omitted[1], " = ", value))
+        caller, name = self.omitted
+        if isinstance(caller, Module):
+            file, inputs = sharing.once(("inputs", caller), partial(own_inputs, caller))
+            return file, Add(inputs, join(name, " = ", value))
+        call = caller.definitions[0]
+        return call.file, Add(call.block.body, join(name, " = ", value))
 
 
 def only_literal(cluster: PlannedCluster, path: ValuePath) -> Literal | None:
@@ -119,9 +124,10 @@ def _step_back(instance: Instance, at: Written) -> list[Written] | None:
     return earlier
 
 
-def _omitted_argument(instance: Instance, end: Written) -> tuple[Declaration, str] | None:
+def _omitted_argument(instance: Instance, end: Written) -> tuple[Declaration | Module, str] | None:
     variable = next((name.value for name in end.names), None)
-    if not isinstance(variable, Declaration) or not (call := instance.caller(variable.module)):
+    default = variable.argument("default") if isinstance(variable, Declaration) else None
+    if not (isinstance(variable, Declaration) and default and default[1] is end.node):
         return None
-    default = variable.argument("default")
-    return (call, variable.name) if default and default[1] is end.node else None
+    caller = instance.caller(variable.module) or instance.inputs.unit
+    return (caller, variable.name) if caller else None

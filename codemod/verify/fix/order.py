@@ -20,7 +20,7 @@ from ...terraform.sources.reorder import arranged, moved
 from ...terraform.sources.segments import Segment
 from ..cluster.planned import LABELS, PlannedCluster
 from .readers import check_unread_by_position
-from .repair import STALE, Edits
+from .repair import Edits, Stale
 from .sharing import Sharing, Use, check_kept, needs_another
 
 # The part that gives each planned item, or None if the plan cannot have come from these parts.
@@ -101,7 +101,7 @@ def _new_indexes(written: WrittenList) -> tuple[int, ...]:
         return tuple(range(len(written.parts)))
     producers = written.producers(written.parts)
     if producers is None:
-        raise Declined(STALE)
+        raise Stale()
     return tuple(map(written.parts.index, arranged(written.parts, producers, order)))
 
 

@@ -4,16 +4,22 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...atlas.cluster.snapshot.differences import Difference
-from ...hcl.edit.rearrange import Edit
+from ...hcl.edit.rearrange import Declined, Edit
 from ...terraform.config.module import SourceFile
 from ...terraform.dumps.values import ValuePath
 from ..cluster.planned import PlannedCluster
 from .sharing import Sharing
 
-STALE = "the file does not say what the plan does, so plan again"
 NOT_LITERAL = "the value is not a literal"
 
 FileEdit = tuple[SourceFile, Edit]
+
+
+class Stale(Declined):
+    """The source has changed since the plan, so no other repair is tried either."""
+
+    def __str__(self) -> str:
+        return "the file does not say what the plan does, so plan again"
 
 
 class Edits(NamedTuple):

@@ -18,7 +18,7 @@ from ...terraform.sources.reorder import NOT_WRITTEN_OUT
 from ...terraform.sources.segments import Segment
 from ..cluster.planned import PlannedCluster
 from .as_code import as_value, essentials
-from .repair import STALE, Edits, FileEdit
+from .repair import Edits, FileEdit, Stale
 from .sharing import Sharing, Use, check_kept, needs_another
 
 
@@ -50,7 +50,7 @@ def add_regions(cluster: PlannedCluster, difference: Difference, sharing: Sharin
     if not (source.is_written and isinstance(listed, Tuple)):
         raise Declined(NOT_WRITTEN_OUT)
     if len(listed.items) != len(difference.new):
-        raise Declined(STALE)
+        raise Stale()
     if difference.added or difference.removed[0] != len(difference.new):
         raise Declined("the regions would have to be put in another order too")
 
@@ -87,7 +87,7 @@ def _recounted(part: Segment, planned: int, live: int) -> Replace | Revise:
     if part.counter is None or written is None or not live:
         raise Declined("it takes more than another literal in `range`")
     if written != planned:
-        raise Declined(STALE)
+        raise Stale()
     return Replace(part.counter, code.number(live))
 
 

@@ -53,7 +53,7 @@ class Sharing:
                 self._answers[question] = refusal
         found: T | Declined = self._answers[question]
         if isinstance(found, Declined):
-            raise Declined(str(found))
+            raise found.with_traceback(None)
         return found
 
     def reads(self, value: Watchable) -> Found:

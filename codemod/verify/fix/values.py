@@ -15,7 +15,7 @@ from ...terraform.sources.segments import unguarded
 from ..cluster.planned import PlannedCluster, is_unset
 from .as_code import as_member, as_value, settable
 from .literals import check_unread_elsewhere, only_literal, spells, uses_of
-from .repair import NOT_LITERAL, STALE, Edits, FileEdit, Repair
+from .repair import NOT_LITERAL, Edits, FileEdit, Repair, Stale
 from .sharing import Sharing, Use, check_kept, needs_another
 
 
@@ -38,7 +38,7 @@ def _copy(cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> 
             raise Declined("its whole block is omitted")
         return Edits([_set_elsewhere(cluster, difference, sharing)])
     if _is_stale(source, value, planned, wanted):
-        raise Declined(STALE)
+        raise Stale()
     uses = sharing.uses(cluster, difference.path)
     sharing.once((id(uses), repr(live)), lambda: _check_all(uses, cluster, difference, sharing))
     if is_unset(wanted):
@@ -57,7 +57,7 @@ def _set_elsewhere(cluster: PlannedCluster, difference: Difference, sharing: Sha
     if literal is None or is_unset(difference.old) or isinstance(difference.old, dict | list):
         raise Declined(NOT_LITERAL)
     if not spells(literal.written.scope.file, literal.written.node, difference.new):
-        raise Declined(STALE)
+        raise Stale()
     uses = uses_of(literal, difference.path, sharing)
 
     def check() -> None:
@@ -65,7 +65,7 @@ def _set_elsewhere(cluster: PlannedCluster, difference: Difference, sharing: Sha
         check_unread_elsewhere(literal, uses, sharing)
 
     sharing.once((id(uses), repr(difference.old)), check)
-    return literal.set_to(as_value(difference.old))
+    return literal.set_to(as_value(difference.old), sharing)
 
 
 def _check_all(

@@ -15,7 +15,7 @@ from .as_code import as_value
 from .by_name import by_name
 from .order import live_order
 from .readers import check_unread_by_position
-from .repair import STALE, Edits
+from .repair import Edits, Stale
 from .sharing import Sharing, Use, check_kept
 from .zone_loops import ZoneLoop, find_zone_loop
 
@@ -53,7 +53,7 @@ def _edits(zones: ZoneLoop, everyone: list[ZoneLoop], sharing: Sharing) -> Edits
     if not zones.listed:
         return Edits([(file, loop.in_order(listed, _COMMENT))])
     if listed == Editor(file.document).quote(zones.listed):
-        raise Declined(STALE)
+        raise Stale()
     return Edits([(file, Replace(zones.listed, listed))])
 
 

@@ -25,7 +25,7 @@ from ..findings import MAKE_THE_EDIT
 from ..fix.as_code import as_member, as_value, essentials
 from ..fix.by_name import by_name
 from ..fix.guards import null_if, replacing
-from ..fix.repair import NOT_LITERAL, STALE, Edits, FileEdit, Repair
+from ..fix.repair import NOT_LITERAL, Edits, FileEdit, Repair, Stale
 from ..fix.sharing import Sharing, check_kept, needs_another
 from ..fix.values import removal
 
@@ -77,7 +77,7 @@ def _write_flex(cluster: PlannedCluster, _: Difference, sharing: Sharing) -> Edi
     provider, specs = (cluster.source((*_REGION, name)) for name in ("provider_name", SPECS[0]))
     size = cluster.source((*_REGION, SPECS[0], SIZE))
     if not (provider.value and provider.is_written and size.value and size.is_written):
-        raise Declined(STALE if size.is_omitted else "the region is not written out")
+        raise Stale() if size.is_omitted else Declined("the region is not written out")
 
     def make() -> Edits:
         for other in sharing.instances[cluster.resource]:
@@ -93,7 +93,7 @@ def _write_flex(cluster: PlannedCluster, _: Difference, sharing: Sharing) -> Edi
         if specs.value is None:
             raise Declined(NOT_LITERAL)
         if '"FLEX"' in file.document.source(provider.value):
-            raise Declined(STALE)
+            raise Stale()
         is_flex = code.call("contains", as_value(_RETIRED_SIZES), quote(unguarded(size.value)))
         name = code.conditional(is_flex, as_value("FLEX"), quote(provider.value))
         return Edits(
@@ -110,7 +110,7 @@ def _remove_setting(cluster: PlannedCluster, difference: Difference, sharing: Sh
     """The provider refuses to plan a Flex cluster that differs in one of these."""
     source = cluster.source(difference.path[:1])
     if not source.is_written:
-        raise Declined(STALE)
+        raise Stale()
 
     def check() -> None:
         for other in sharing.instances[cluster.resource]:
@@ -133,7 +133,7 @@ def _tier_edits(cluster: PlannedCluster, sharing: Sharing) -> Edits:
     if not (
         provider.value and backing.value and holder and literal_string(provider.value) == "FLEX"
     ):
-        raise Declined(STALE if provider.is_written else NOT_LITERAL)
+        raise Stale() if provider.is_written else Declined(NOT_LITERAL)
     live = {each: each.live.region_at(_REGION) for each in sharing.instances[cluster.resource]}
     for other, region in live.items():
         check_kept(other)

@@ -47,7 +47,7 @@ class OtherChange:
         values = self.values
         return bool(values) and all(v[1] is Pending.UNKNOWN or repr(v) in causes for v in values)
 
-    def finding(self, secrets: Secrets, *, is_accepted: bool, cause: str = "") -> Finding:
+    def finding(self, secrets: Secrets, *, is_accepted: bool, cause: str | None) -> Finding:
         actions = self.change.actions
         if isinstance(self.change, ResourceChange):
             kind, subject = OTHER_CHANGED, f"{self.address} {VERBS[actions]}"
@@ -57,7 +57,7 @@ class OtherChange:
                 OUTPUT_CHANGED,
                 f"Output `{self.address.removeprefix('output.')}` {verb}",
             )
-        message = f"{subject}{details(self.change, secrets)}.{cause and ' '}{cause}"
+        message = " ".join(filter(None, [f"{subject}{details(self.change, secrets)}.", cause]))
         return (ACCEPTED if is_accepted else kind).at(self.location, message)
 
 

@@ -3,10 +3,10 @@
 from ...terraform.dumps.plan import ResourceChange, Transition
 
 
-def missing_import(change: Transition) -> str:
+def missing_import(change: Transition) -> str | None:
     """Why such an object is created or destroyed, if this is one."""
     if not isinstance(change, ResourceChange) or change.actions not in (("create",), ("delete",)):
-        return ""
+        return None
     from ...atlas.catalogue import successors  # It loads every rule.
 
     if change.type in successors() and change.actions == ("delete",):
@@ -18,4 +18,4 @@ def missing_import(change: Transition) -> str:
         return (
             "If it was renamed from an older type, it exists already and needs an `import` block."
         )
-    return ""
+    return None
