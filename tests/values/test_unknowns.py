@@ -131,3 +131,40 @@ def test_a_file_is_decoded_once(tmp_path):
 def test_a_constraint_fills_in_and_converts(constraint, given, received):
     value = constrained(evaluate(given), parse_expression(constraint), frame_of(constraint))
     assert shown(value) == received
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'lookup({ a = 1 }, sensitive("hunter2"))',
+        'yamldecode(sensitive("a: *hunter2"))',
+        'templatefile("${sensitive("hunter2")}/x", 1)',
+    ],
+)
+def test_the_error_of_a_function_does_not_quote_a_sensitive_value(text):
+    with pytest.raises(EvaluationError, match=r"^`\w+` fails on a sensitive value$"):
+        evaluate(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "since_1_12", "before"),
+    [
+        ("false && {}.a", "false", None),
+        ("true || null", "true", None),
+        ("try(true || {}.a, 0)", "true", "0"),
+        ("true ? 1 : (false && {}.a ? 2 : 3)", "1", "1"),
+        ("false && x.a", "false", "false"),
+    ],
+)
+def test_an_error_that_terraform_skips_since_1_12_may_count(text, since_1_12, before):
+    def with_answer(may_skip):
+        frame = frame_of(text)
+        context = frame.context._replace(may_skip_error=lambda: may_skip)
+        return shown(frame._replace(context=context).evaluate(parse_expression(text)))
+
+    assert with_answer(True) == since_1_12
+    if before:
+        assert with_answer(False) == before
+    else:
+        with pytest.raises(EvaluationError, match="only since Terraform 1.12"):
+            with_answer(False)

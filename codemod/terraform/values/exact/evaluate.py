@@ -52,6 +52,8 @@ class Context(NamedTuple):
     keeps_origins: bool = False  # Whether values remember where they are written.
     # Is shown each symbol that an expression or a step gives, and may put a value in its place.
     substitute: Callable[[Value], Value] = lambda symbol: symbol
+    # Is asked whenever an operand fails that Terraform skips only since 1.12, as in `false && x`.
+    may_skip_error: Callable[[], bool] | None = None
     rounds: Rounds | None = None  # Without one, each expression counts its own.
 
 
@@ -285,13 +287,27 @@ class _Evaluation:
         """Since Terraform 1.12, `false && x` has a value even if x fails."""
         sign = node.operators[0]
         total, errors = bool_of(sign == "&&"), list[EvaluationError]()
-        for operand in node.operands:
+        for position, operand in enumerate(node.operands, 1):
             # After a symbol, it is not known whether Terraform gets this far.
             value = self._despite_errors(operand, errors if total.is_known else [])
             total = self._doubting(operators.binary(sign, total, _unless(errors, value)))
             if total.data is (sign == "||"):
+                self._skip(sign, node.operands[position:])
                 break
         return total
+
+    def _skip(self, sign: str, operands: Sequence[Expression]) -> None:
+        doubts, may_skip = self._doubts, self._context.may_skip_error
+        if may_skip is None:
+            return
+        try:
+            for operand in operands:
+                required(self.value(operand), BOOL)
+        except EvaluationError as error:
+            if not may_skip():
+                message = f"{error.message}, and `{sign}` skips that only since Terraform 1.12"
+                raise EvaluationError(message) from None
+        self._doubts = doubts
 
     def _conditional(self, node: nodes.Conditional) -> Value:
         errors: list[EvaluationError] = []

@@ -53,6 +53,10 @@ class Function(NamedTuple):
             if not all(v.is_known if self.is_structural else v.is_wholly_known for v in checked):
                 raise Inexact
             found = _as_value(self.run(*leading, *(_as_python(*pair) for pair in pairs)), result)
+        except EvaluationError:
+            if any(value.has_sensitive for value in arguments):  # Its message may quote them.
+                raise EvaluationError(f"`{name}` fails on a sensitive value") from None
+            raise
         except Inexact:
             type = set_type(UNDECIDED) if result == SetValue else _TYPES.get(result, UNDECIDED)
             return unknown(name, *(v for _, v in pairs), type=type, may_be_null=type == UNDECIDED)
