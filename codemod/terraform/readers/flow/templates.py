@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from ....findings import Location
-from ....hcl.syntax.errors import HclSyntaxError
-from ....hcl.syntax.nodes import Call, Expression, Interpolation, Template, Text, Variable
-from ....hcl.syntax.parser import parse
+from ....hcl.syntax.document import Document
+from ....hcl.syntax.nodes import Body, Call, Expression, Interpolation, Template, Text, Variable
 from ...config.frozen import Reason
 from ...config.module import SourceFile
 from ...config.scope import Binding, Scope, resolve, through_locals
-
-_MARKER = "END_OF_THE_TEMPLATE_FILE"
+from ...values.exact.errors import Inexact
+from ...values.exact.templates import parse_template
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class _TemplateFile(SourceFile):
     call: Location
+    template: Template
 
     def locate_span(self, start: int, end: int) -> Location:
         return self.call
@@ -35,10 +35,9 @@ def template_of(call: Call, scope: Scope) -> tuple[Expression, Scope] | None:
         parsed[call] = None if isinstance(scope.file, _TemplateFile) else _read(call, scope)
     if (file := parsed[call]) is None:
         return None
-    template = file.document.body.attributes()[0].value
     given = Binding("member", call.arguments[1], scope)
-    names = (node.name for node in template.walk() if isinstance(node, Variable))
-    return template, Scope(scope.module, file, bindings=dict.fromkeys(names, given))
+    names = (node.name for node in file.template.walk() if isinstance(node, Variable))
+    return file.template, Scope(scope.module, file, bindings=dict.fromkeys(names, given))
 
 
 def _read(call: Call, scope: Scope) -> _TemplateFile | None:
@@ -46,11 +45,13 @@ def _read(call: Call, scope: Scope) -> _TemplateFile | None:
     if not name or (text := scope.module.source.read_text(name)) is None:
         return None
     try:
-        document = parse(f"template = <<{_MARKER}\n{text}\n{_MARKER}\n")
-    except HclSyntaxError:
+        template = parse_template(text)
+    except Inexact:
         return None
-    path = scope.module.source.folder / name
-    return _TemplateFile(path, document, Reason.TEMPLATE, call=scope.file.locate(call))
+    path, document = scope.module.source.folder / name, Document(text, Body(0, 0, []), [])
+    return _TemplateFile(
+        path, document, Reason.TEMPLATE, call=scope.file.locate(call), template=template
+    )
 
 
 def _path(node: Expression, scope: Scope) -> str | None:
