@@ -116,7 +116,8 @@ class TerragruntFile:
             return None
         path = os.path.join(folder, _AUTOINCLUDES[name])
         if patch := self.reading.patch:
-            return TerragruntFile(self.reading, path, patch.file, None, patch)
+            found = TerragruntFile(self.reading, path, patch.file, None, patch)
+            return self.reading.configurations.setdefault((path, ""), found)
         return self.reading.open(path) if self.reading.repository.exists(path) else None
 
     @property

@@ -118,6 +118,45 @@ def test_a_dependency_is_followed_through_inputs_into_the_module(migrate):
     assert has(changed["app/main.tf"], f"value = var.db.{SRV}")
 
 
+def stack(**producers):
+    unit = """\
+unit "NAME" {
+  source = "../app"
+  path   = "NAME"
+
+  autoinclude {
+    dependency "db" {
+      config_path  = "../../../PRODUCER"
+      mock_outputs = { cluster = { srv_address = "mock" } }
+    }
+
+    inputs = {
+      url = dependency.db.outputs.cluster.srv_address
+      db  = dependency.db.outputs.cluster
+    }
+  }
+}
+"""
+    text = "".join(unit.replace("NAME", k).replace("PRODUCER", v) for k, v in producers.items())
+    return units("null", "") | {"app/terragrunt.hcl": "", "live/terragrunt.stack.hcl": text}
+
+
+def test_a_dependency_in_the_autoinclude_of_a_stack_changes_in_each_unit(migrate):
+    files = stack(web="db", jobs="db")
+    path = "live/terragrunt.stack.hcl"
+    files[path] = files[path].replace("      db  = dependency.db.outputs.cluster\n", "")
+    text = migrate(files, **PLAIN).changed[path]
+    assert text.count(f"url = dependency.db.outputs.cluster.{SRV}") == 2
+    assert text.count('{ connection_strings = { standard_srv = "mock" } }') == 2
+
+
+@pytest.mark.parametrize("other", ["db", "elsewhere"])
+def test_an_output_keeps_its_shape_for_what_an_autoinclude_hands_on_whole(migrate, other):
+    changed, _ = migrate(stack(web="db", jobs=other), **PLAIN)
+    assert list(changed) == ["db/main.tf"]
+    assert has(changed["db/main.tf"], f"srv_address = {NEW_A}.{SRV}")
+
+
 def test_a_typed_input_that_nothing_reads_still_gets_what_its_type_names(migrate):
     files = units("null", "db = dependency.db.outputs.cluster")
     files["app/main.tf"] = 'variable "db" {\n  type = object({ srv_address = string })\n}\n'

@@ -135,7 +135,7 @@ class Declarations:
         return [d for key, d in self._declared.items() if not keywords or key[0] in keywords]
 
     def definitions(self, *keywords: str) -> Iterator[Definition]:
-        """The top-level blocks, and the data sources inside `check` blocks."""
+        """Top-level blocks, data sources in a `check`, and dependencies in an `autoinclude`."""
         return (each for each in self._definitions if not keywords or each.block.name in keywords)
 
     def _declare(self, definition: Definition) -> None:
@@ -155,6 +155,9 @@ def _definitions_in(module: Module) -> Iterator[Definition]:
             yield Definition(file, file.document.body, block)
             for scoped in block.body.blocks("data") if block.name == "check" else ():
                 yield Definition(file, block.body, scoped)
+            for patch in block.body.blocks("autoinclude") if module.is_terragrunt else ():
+                for dependency in patch.body.blocks("dependency"):
+                    yield Definition(file, patch.body, dependency)
 
 
 def declare(modules: Sequence[Module]) -> list[Declarations]:

@@ -34,9 +34,10 @@ class MockedOutputs:
     def follow(self, traces: Traces, holder: Declaration) -> Traces:
         """The traces of a module call or of remote state, once its mocks have the same shape."""
         mocks = list(self._in_tests.get(holder, ()))
-        for name in ("mock_outputs", "defaults") if holder.producers else ():
-            if found := holder.argument(name):
-                mocks.append(_Mock(*found, ("outputs",)))
+        # The units of one stack may each have a `dependency` of this name.
+        for each in holder.definitions if holder.producers else ():
+            for found in filter(None, map(each.block.body.attribute, ("mock_outputs", "defaults"))):
+                mocks.append(_Mock(each.file, found.value, ("outputs",)))
         if not mocks:
             return traces
         return unique(each for trace in traces for each in self._reshape(trace, traces, mocks))
