@@ -10,6 +10,7 @@ import pytest
 
 from tf_migrate.engine.rollout.merge import Conflict, checksums, merge
 
+from ..roots.samples import BACKEND
 from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import INCLUDE, generate, unit
 
@@ -138,7 +139,7 @@ def test_a_move_that_the_other_roots_need_is_not_merged_away(tree, cli, start):
 def test_an_import_is_written_in_each_root_when_its_turn_comes(tree, cli, start, tmp_path_factory):
     entry = 'resource "mongodbatlas_project_ip_whitelist" "office" {\n'
     entry += '  project_id = "5f1a2b3c4d5e6f7a8b9c0d1e"\n  cidr_block = "10.0.0.0/8"\n}\n'
-    start(PLAIN | {"modules/db/access.tf": entry})
+    start(PLAIN | {"modules/db/access.tf": entry} | each_environment({"state.tf": BACKEND}))
     wanted = after_one_run(tree, cli, tmp_path_factory)
     assert cli("rewrite", "--only", "dev").status == 0
     assert ["import {" in tree.read(f"{each}/main.tf") for each in ("dev", "prod")] == [True, False]
@@ -178,6 +179,42 @@ def test_the_state_of_a_root_that_went_ahead_still_counts_at_the_end(tree, cli, 
     cli("rewrite", "--only", "dev")
     assert cli("rewrite", "--state=dev=dev.json", "--state=prod=prod.json").status == 0
     assert "replication_specs[5]" in tree.read("db/main.tf")
+
+
+def test_what_a_state_put_into_the_copy_is_not_dropped_by_a_run_without_one(tree, cli, start):
+    scaled = "auto_scaling_compute_enabled = true"
+    start(PLAIN | {"modules/db/main.tf": adding(CLUSTER, scaled)})
+    stored = {
+        "module": "module.child",
+        "mode": "managed",
+        "type": "mongodbatlas_cluster",
+        "name": "main",
+    }
+    live = {"name": "ledger", "provider_name": "AWS", "provider_instance_size_name": "M50"}
+    regions = [{"region_name": "US_EAST_1", "priority": 7, "electable_nodes": 5}]
+    live["replication_specs"] = [{"num_shards": 1, "regions_config": regions}]
+    stored["instances"] = [{"attributes": live}]
+    tree.write({"state.json": json.dumps({"version": 4, "serial": 1, "resources": [stored]})})
+    assert cli("rewrite", "--only=dev", "--state=dev=state.json").status == 0
+    before = tree.contents()
+    status, _, said = cli("rewrite", "--only=staging")
+    assert (status, tree.contents()) == (1, before) and "add --pull-state" in said
+    roots = json.loads(cli("status", "--format=json").out)["roots"]
+    assert {each["path"]: each["status"] for each in roots}["prod"] == "on-1.x"
+
+
+def test_a_name_that_is_made_from_the_folder_stays(tree, cli, start):
+    named = CLUSTER.replace('"ledger"', "basename(abspath(path.module))")
+    start(PLAIN | {"modules/db/main.tf": named})
+    cli("rewrite", "--only", "dev")
+    assert '= "db"\n' in tree.read(f"{COPY}/main.tf")
+    assert cli("rewrite").status == 0 and "basename(" in tree.read("modules/db/main.tf")
+
+
+def test_a_unit_is_not_parted_from_a_state_in_its_cache(tree, cli, start):
+    state = {"dev/db/.terragrunt-cache/a/b/db/terraform.tfstate": "{}"}
+    before = start(LAYOUTS["shared constraint"] | state)
+    assert (cli("rewrite", "--only", "dev").status, tree.contents()) == (1, before)
 
 
 def test_a_run_on_the_root_alone_may_change_its_copy(tree, cli, start):

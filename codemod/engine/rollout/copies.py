@@ -7,12 +7,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from ...findings import Finding, Location
+from ...findings import Location
 from ...workspace import files
 from ...workspace.find.gitignore import ignored_below
 from ...workspace.find.stages import COPY_RECORD
 from .edits import on_disk
-from .findings import COPY_DAMAGED, COPY_DIFFERS, COPY_MERGED, Stuck
+from .findings import COPY_DAMAGED, COPY_DIFFERS, Stuck
 from .merge import Conflict, checksums, merge
 
 _SUFFIX = "-migrated"
@@ -26,15 +26,16 @@ class Copy(NamedTuple):
     folder: Path
     original: Path  # Always beside it, so that relative paths in its files hold.
     written: Mapping[str, list[str]] = {}  # The checksums of each file as it was last derived.
+    has_states: bool = False  # The run that derived it was given states of its roots.
 
     @property
     def record(self) -> Path:
         return self.folder / COPY_RECORD
 
-    def record_of(self, texts: Mapping[str, str]) -> str:
+    def record_of(self, texts: Mapping[str, str], has_states: bool) -> str:
         lines = {name: " ".join(checksums(texts[name])) for name in sorted(texts)}
-        record = {"about": _ABOUT, "version": 1, "original": self.original.name, "lines": lines}
-        return json.dumps(record, indent=2) + "\n"
+        record = {"about": _ABOUT, "version": 1, "original": self.original.name}
+        return json.dumps(record | {"states": has_states, "lines": lines}, indent=2) + "\n"
 
     def in_original(self, path: Path) -> Path:
         return self.original / path.relative_to(self.folder)
@@ -56,13 +57,12 @@ def read_copy(folder: Path) -> Copy:
     except ValueError:
         record = None
     match record:
-        case {"version": 1, "original": str(name), "lines": dict(lines)}:
-            original = folder.parent / name
-            is_sound = all(isinstance(sums, str) and _is_inside(n) for n, sums in lines.items())
-            if is_sound and _is_inside(name) and original.parent == folder.parent != original:
-                if original.is_dir() and original != folder:
-                    return Copy(folder, original, {n: sums.split() for n, sums in lines.items()})
+        case {"version": 1, "original": str(name), "lines": dict(lines)} if _is_sound(name, lines):
+            original = folder.with_name(name)
+            if original == folder or not original.is_dir():
                 raise Stuck(COPY_DAMAGED.at(Location(path), f"its original, {name}, is gone"))
+            written = {file: sums.split() for file, sums in lines.items()}
+            return Copy(folder, original, written, record.get("states") is True)
     raise Stuck(COPY_DAMAGED.at(Location(path), "this is not a record that this release reads"))
 
 
@@ -84,8 +84,8 @@ def module_files(folder: Path, is_part: Callable[[Path], bool]) -> Iterator[str]
 
 def merged(
     copy: Copy, derived: Callable[[str], str | None], names: Collection[str], is_called: bool
-) -> tuple[dict[str, str | None], list[Finding]]:
-    """The migrated original with the edits that were made to the copy, and a word on those edits.
+) -> tuple[dict[str, str | None], list[str]]:
+    """The migrated original with the edits that were made to the copy, and the edited names.
 
     `derived` gives a file of the migrated original. `names` are those to take beside the copy's.
     """
@@ -95,14 +95,13 @@ def merged(
     for name in sorted({*names, *copy.written, *present}):
         ancestor, ours, theirs = copy.written.get(name), derived(name), on_disk(copy.folder / name)
         # A copy that nothing calls may be what a killed run had half written, or half deleted.
-        is_as_written = (theirs is None and not is_called) or _sums(theirs) == ancestor
+        is_as_written = (theirs is None and not is_called) or not differs(theirs, ancestor)
         if is_as_written or _sums(theirs) == _sums(ours):
             texts[name] = ours
             continue
-        texts[name] = theirs if _sums(ours) == ancestor else _both(copy, name, ours, theirs)
+        texts[name] = _both(copy, name, ours, theirs) if differs(ours, ancestor) else theirs
         edited.append(name)
-    message = f"the edits to {', '.join(edited)} in {copy.folder.name} are merged with this module"
-    return texts, [COPY_MERGED.at(Location(copy.original), message)] if edited else []
+    return texts, edited
 
 
 def _both(copy: Copy, name: str, ours: str | None, theirs: str | None) -> str:
@@ -116,6 +115,16 @@ def _both(copy: Copy, name: str, ours: str | None, theirs: str | None) -> str:
         message = f"this was edited, and once migrated {other} has changed here too, to `{line}`"
         raise Stuck(COPY_DIFFERS.at(Location(copy.folder / name, text.theirs), message))
     return text
+
+
+def differs(text: str | None, sums: list[str] | None) -> bool:
+    return _sums(text) != sums
+
+
+def _is_sound(original: str, lines: Mapping[str, object]) -> bool:
+    """No name in a record may lead out of the two folders."""
+    is_name = _is_inside(original) and Path(original).name == original != ""
+    return is_name and all(_is_inside(name) and isinstance(lines[name], str) for name in lines)
 
 
 def _sums(text: str | None) -> list[str] | None:

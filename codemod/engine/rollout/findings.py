@@ -7,14 +7,15 @@ CANNOT_SEPARATE = Kind(
     Severity.ERROR,
     "The named roots share code with others in a way that `--only` cannot take apart, so no file"
     " was changed.",
-    "Name the other roots with `--only` too, or move the shared code into a module.",
+    "Name the other roots with `--only` too, or first remove the cause.",
 )
 COPY_DIFFERS = Kind(
     "copy-differs",
     Severity.ERROR,
     "The copy that `--only` made of a module cannot be merged with the migrated original, so no"
     " file was changed.",
-    "Make the edit in the original, take it out of the copy, and run again.",
+    "Resolve what is named here, and run again. For an edit that collides, make it in the original"
+    " and take it out of the copy.",
 )
 COPY_DAMAGED = Kind(
     "copy-damaged",
@@ -26,8 +27,8 @@ COPY_DAMAGED = Kind(
 COPY_MERGED = Kind(
     "copy-merged",
     Severity.WARNING,
-    "A module or its copy was edited while both were in use. The edit is kept, and now reaches the"
-    " roots that ran the other one.",
+    "A module and the copy that `--only` made of it were merged. That changes the code of roots"
+    " which ran only one of them.",
     "Read the plans of those roots before you apply them.",
     risks_plan=True,
 )

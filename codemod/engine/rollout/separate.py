@@ -64,6 +64,13 @@ class Separation:
     def is_run(self, folder: Path) -> bool:
         return any(module.folder.is_relative_to(folder) for module in self._own)
 
+    def is_run_by_unit(self, folder: Path) -> bool:
+        return any(module.folder == folder and module.units for module in self._own)
+
+    def roots_of(self, copy: Copy) -> set[Path]:
+        own = (module for module in self._own if module.folder == copy.original)
+        return {entry.folder for module in own for entry in module.run_by if entry.is_given}
+
     def turn_callers(self, sources: Mapping[Path, str]) -> None:
         """`sources` has that of each Terragrunt unit, as worked out."""
         for module in self._own if self.copies else ():
@@ -71,6 +78,11 @@ class Separation:
                 self._turn_calls(module)
             elif module.runs and (turn := self._turn(module, module.runs.folder)):
                 path = module.folder / files.TERRAGRUNT_FILES[0]
+                if _has_state_in_cache(module.folder):
+                    message = (
+                        "its state is in Terragrunt's cache, where another source would lose it"
+                    )
+                    raise _stuck(path, message)
                 text = None if module.stack else self._edits.read(path)
                 text = text and turn_unit(text, module.folder, sources[module.folder], turn)
                 if not text:
@@ -163,9 +175,7 @@ class Separation:
                     raise _stuck(path, "this has to change, but a root that stays shares it")
                 if present is None:
                     overrides.add_override(module, present := block, self._edits)
-                    self._note(
-                        overrides.home_of(module), f"overrides the constraint in {path.name}"
-                    )
+                    self.note(overrides.home_of(module), f"overrides the constraint in {path.name}")
         if present is None:
             return
         texts = (
@@ -175,22 +185,27 @@ class Separation:
         others = [admits for text in texts for admits in overrides.admitted(text)]
         if all(a.overlaps(b) for a in overrides.admitted(present) for b in others):
             overrides.remove_override(module, self._edits)
-            self._note(overrides.home_of(module), "follows the shared constraint again")
+            self.note(overrides.home_of(module), "follows the shared constraint again")
 
     def _is_applied(self, paths: set[Path] | None) -> bool:
         return paths is not None and paths <= self._changed and paths.isdisjoint(self.withheld)
 
     def _write(self, path: Path, text: str, message: str) -> None:
         self._edits.write(path, text)
-        self._note(path, message)
+        self.note(path, message)
 
-    def _note(self, path: Path, message: str) -> None:
+    def note(self, path: Path, message: str) -> None:
         self.changes.append(Change(RULE, Location(path), message))
 
 
 def _edited_paths(file: SourceFile, text: str) -> set[Path]:
     edits = replacements_in(file, text)
     return {each.path.resolve() for each in edits} if isinstance(edits, list) else set()
+
+
+def _has_state_in_cache(unit: Path) -> bool:
+    states = unit.glob(".terragrunt-cache/**/terraform.tfstate")
+    return any(path.parent.name != ".terraform" for path in states)
 
 
 def _is_own(module: Module) -> bool:

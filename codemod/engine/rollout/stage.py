@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ...atlas.catalogue import running_rules
 from ...findings import Finding, Location, Severity
 from ...options import Options
-from ...result import Change, FileChange, Result
+from ...result import Result
 from ...terraform.config.module import Module, Outcome
 from ...terragrunt.resolved import pattern_of
 from ...workspace import files
@@ -21,11 +19,12 @@ from ...workspace.link.load import load_batch
 from ..bystanders import Disturbance, disturbances, spare_bystanders, why_stuck_under
 from . import overrides
 from .calls import Turn, turn_calls, turn_unit_back
-from .copies import Copy, merged, module_files, read_copy
-from .edits import Edits, on_disk
-from .findings import CANNOT_SEPARATE, COPY_DIFFERS, Stuck
-from .old_forms import handovers, old_forms
-from .separate import RULE, Group, Separation
+from .contents import Contents
+from .copies import Copy, read_copy
+from .edits import Edits
+from .findings import CANNOT_SEPARATE, Stuck
+from .result import staged_result
+from .separate import Group, Separation
 from .sides import Sides, choose_sides, leave_behind
 
 # Runs the rules on one group.
@@ -75,20 +74,16 @@ class _Stage:
         try:
             separation.turn_callers(self._unit_sources())
             separation.settle_overrides()
-            for copy in separation.copies.values():
-                result.findings += self._derive(copy, separation)
-            for copy in (each for each in due if each.original not in separation.copies):
-                result.findings += self._give_back(copy, separation)
-                message = f"takes the place of {copy.folder.name}, which is deleted"
-                separation.changes.append(Change(RULE, Location(copy.original), message))
+            result.findings += self._fill_copies(separation)
         except Stuck as stuck:
             errors = [each for each in result.findings if each.severity is Severity.ERROR]
             return Result(findings=[stuck.finding, *errors], entries=result.entries)
-        if not separation.copies:
-            separation.changes += (
-                Change(RULE, Location(p), "calls the original again") for p in turned
-            )
-        return self._relocated(result, separation, self._edits.changes())
+        for path in turned if not separation.copies else ():
+            separation.note(path, "calls the original again")
+        running = {folder for entry in self._sides.moving for folder in entry.runs}
+        left = {each.folder for each in self._entries if each.has_state} - running
+        left.update(copy.folder for copy in due)
+        return staged_result(result, separation, self._edits.changes(), left)
 
     def _takes(self, folder: str) -> bool:
         """An original that only the remaining roots run waits with them, excluded or not."""
@@ -161,109 +156,26 @@ class _Stage:
                 sources[Path(folder.path)] = (turn and turn.renamed(source)) or source
         return sources
 
-    def _derive(self, copy: Copy, separation: Separation) -> list[Finding]:
-        def is_part(folder: Path) -> bool:
-            return separation.is_run(folder) and not is_copy(folder)
+    def _fill_copies(self, separation: Separation) -> Iterator[Finding]:
+        with_states = {
+            each.folder for group in self._groups for each in group.modules if each.states
+        }
 
-        def derived(name: str) -> str | None:
-            return separation.derived(copy.original / name)
+        def contents(copy: Copy) -> Contents:
+            ahead = {e.folder for e in self._entries if copy.folder in e.runs} - {copy.folder}
+            return Contents(copy, self._edits, ahead, with_states)
 
-        names = list(module_files(copy.original, is_part))
-        texts, findings = self._merged(copy, derived, names)
-        for name, text in texts.items():
-            self._edits.write(copy.folder / name, text, like=copy.original / name)
-        written = {name: text for name in texts if (text := derived(name)) is not None}
-        self._edits.write(copy.record, copy.record_of(written))
-        if not copy.written:
-            message = f"a copy of {copy.original.name}, which the other roots keep"
-            separation.changes.append(Change(RULE, Location(copy.folder), message))
-        return findings
-
-    def _give_back(self, copy: Copy, separation: Separation) -> list[Finding]:
         def back_for_good(called: Path) -> Turn | None:
             turn = self._back(called)
             return turn if turn and turn.new not in separation.copies else None
 
-        texts, findings = self._merged(
-            copy, lambda name: self._edits.read(copy.original / name), ()
-        )
-        for name, text in texts.items():
-            path = copy.original / name
-            if text and name.endswith(files.SUFFIXES):
-                text = turn_calls(text, path.parent, back_for_good)
-            self._edits.write(path, text, like=copy.folder / name)
-            # Writing would follow a link that someone has put there.
-            if not (copy.folder / name).resolve().is_relative_to(copy.folder):
-                message = "this link leaves the copy, which is to be deleted"
-                raise Stuck(COPY_DIFFERS.at(Location(copy.folder / name), message))
-            self._edits.write(copy.folder / name, None)
-        self._edits.write(copy.record, None)
-        return findings
-
-    def _merged(
-        self, copy: Copy, derived: Callable[[str], str | None], names: Sequence[str]
-    ) -> tuple[dict[str, str | None], list[Finding]]:
-        """Neither side may end up with less of the migration than it needs."""
-        is_called = any(copy.folder in e.runs for e in self._entries if e.folder != copy.folder)
-        texts, findings = merged(copy, derived, names, is_called)
-        if copy.written and is_called:
-            now = old_forms(copy.folder, {name: on_disk(copy.folder / name) for name in texts})
-            if behind := sorted(old_forms(copy.original, texts) - now):
-                message = (
-                    f"this run leaves {behind[0]} as it is, but {copy.folder.name} has migrated it"
-                )
-                raise Stuck(COPY_DIFFERS.at(Location(copy.original), message))
-            wanted = handovers(copy.original, {name: derived(name) for name in texts})
-            if lost := sorted(wanted - handovers(copy.original, texts)):
-                message = f"the other roots need {lost[0]}, which was taken out of this copy"
-                raise Stuck(COPY_DIFFERS.at(Location(copy.folder), message))
-        return texts, findings
-
-    def _relocated(
-        self, result: Result, separation: Separation, changed: list[FileChange]
-    ) -> Result:
-        """The report names a copy where the copy is what changes, and leaves the others out."""
-        paths = {file.path for file in changed}
-        running = {folder for entry in self._sides.moving for folder in entry.runs}
-        left = {each.folder for each in self._entries if each.has_state} - running
-        left |= {copy.folder for copy in self._sides.due}
-
-        def moved(item: Any) -> Any:
-            copy = separation.copy_of(item.location.path)
-            where = replace(item.location, path=copy.in_copy(item.location.path)) if copy else None
-            return replace(item, location=where) if where else item
-
-        def is_made(change: Change) -> bool:
-            path = change.location.path
-            is_whole = change.rule == RULE and any(map(lambda p: path in p.parents, paths))
-            return path.resolve() in paths or is_whole
-
-        def findings() -> Iterator[Finding]:
-            for each in result.findings:
-                is_elsewhere = each.name.startswith("leftover-") and not left.isdisjoint(
-                    each.location.path.parents
-                )
-                if not is_elsewhere:
-                    yield moved(each)
-
-        changes = [*map(moved, result.changes), *separation.changes]
-        entries = [
-            (
-                replace(
-                    entry,
-                    runs=entry.runs
-                    | {c.in_copy(p) for p in entry.runs if (c := separation.copy_of(p))},
-                )
-                if entry.is_given
-                else entry
+        for copy in separation.copies.values():
+            yield from contents(copy).derive(separation)
+            if not copy.written:
+                message = f"a copy of {copy.original.name}, which the other roots keep"
+                separation.note(copy.folder, message)
+        for copy in (each for each in self._sides.due if each.original not in separation.copies):
+            yield from contents(copy).give_back(back_for_good)
+            separation.note(
+                copy.original, f"takes the place of {copy.folder.name}, which is deleted"
             )
-            for entry in result.entries
-        ]
-        return replace(
-            result,
-            files=changed,
-            changes=list(dict.fromkeys(filter(is_made, changes))),
-            findings=list(findings()),
-            clusters=list(map(moved, result.clusters)),
-            entries=entries,
-        )
