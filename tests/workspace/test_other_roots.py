@@ -17,6 +17,8 @@ BACKEND = 'terraform {\n  backend "s3" {}\n}\n'
 ON_2 = VERSIONS.replace("1.41", "2.0")
 LOCK = 'provider "registry.terraform.io/mongodb/mongodbatlas" {\n  version = "1.41.1"\n}\n'
 CALL = call("../modules/db")
+FROM_FILE = 'generate "db" {\n  path = "db.tf"\n  contents = file("../modules/db/main.tf")\n}\n'
+STACK = 'unit "db" {\n  source = "../.units/db"\n  path = "db"\n}\n'
 BY_NAME = 'terraform {\n  source = "../../modules/${basename(get_terragrunt_dir())}"\n}\n'
 
 
@@ -38,6 +40,30 @@ def checkout(tree):
         ({".deploy/main.tf": VERSIONS + CALL}, ".deploy, which requires"),
         ({"prod/main.tf": VERSIONS + call("../app"), "app/main.tf": CALL}, "prod, which requires"),
         ({"prod/main.tf": VERSIONS + call("./x"), "prod/x": Path("../modules/db")}, "prod, which"),
+        (
+            {"prod/main.tf": call("../modules/${var.kind}"), "prod/a.tfvars": 'kind = "db"'},
+            "prod, which cannot",
+        ),
+        (
+            {"prod/terragrunt.hcl": FROM_FILE},
+            "prod, which shares main.tf",
+        ),
+        (
+            {
+                "prod/terragrunt.hcl": generate(),
+                "prod/db/terragrunt.hcl": "include {\n  path = find_in_parent_folders()\n}\n"
+                + BY_NAME,
+            },
+            "prod/db, which requires",
+        ),
+        (
+            {
+                "prod/terragrunt.stack.hcl": STACK,
+                ".units/db/terragrunt.hcl": generate()
+                + 'terraform {\n  source = "${get_repo_root()}/modules/db"\n}\n',
+            },
+            "/db, which requires",
+        ),
         ({"prod/db.tf": Path("../modules/db/main.tf")}, "prod, which shares main.tf"),
         (
             {
@@ -80,6 +106,10 @@ def test_a_change_that_would_break_another_root_is_refused_with_its_name(
     [
         {"prod/main.tf": ON_2 + CALL},
         {"prod/main.tf": CALL},
+        {
+            "prod/main.tf": VERSIONS
+            + 'module "a" {\n  source = "./a"\n}\nlocals {\n  source = lower("db")\n}\n'
+        },
         {"prod/main.tf": VERSIONS + SHARDED + '# source = "../modules/db"\n'},
         {
             "prod/main.tf": VERSIONS + SHARDED + call("../modules/name"),

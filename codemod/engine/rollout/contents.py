@@ -18,7 +18,7 @@ _OWN_NAME = r"\bbasename\(\s*(?:abspath\(\s*path\.module\s*\)|(?P<bare>path\.mod
 
 
 class Contents:
-    """`ahead` are the roots that run the copy so far. `with_states` are those with a state given."""
+    """`ahead` are the roots that run the copy so far. `with_states` have a state given."""
 
     def __init__(
         self, copy: Copy, edits: Edits, ahead: Collection[Path], with_states: Collection[Path]

@@ -13,11 +13,12 @@ from pathlib import Path
 from .. import files
 from .gitignore import repository_of
 from .scope import GivenPaths
-from .sources import is_local, source_key, sources_in
+from .sources import has_computed_source, is_local, source_key, sources_in
 
 _CALLING_SUFFIXES = (*files.CONFIGURATION_SUFFIXES, ".hcl")
 _SOURCE_LINE = r"(?m)\bsource[ \t]*=(.*)"
 _WRITTEN_OUT = r'\s*"[^?\n]*?(?<![^/"])(?P<last>[\w-][\w.-]*)/?(?:\?[^\n]*)?"\s*(?:[#/},].*)?'
+_FILE_READ = r'file\([^\n]*?([\w.-]+\.(?:tf|tofu))"'
 _COMPUTED_INCLUDE = r'\}[^"/\n]*\.hcl"|\bformat\([^\n]*\.hcl"'
 
 
@@ -27,6 +28,7 @@ class Checkout:
         self._callers: dict[str, set[str]] = {}  # By the folder that they call.
         self._links: dict[str, list[str]] = {}  # By the file or folder that they lead to.
         self._terragrunt: dict[str, str] = {}  # The text of each .hcl file.
+        self.computing: set[str] = set()  # The folders with a `source` that is an expression.
         self._real = cache(os.path.realpath)
         self._search([*tops(scope), *hidden], scope)
 
@@ -38,16 +40,24 @@ class Checkout:
         links = (link for path in paths for link in self._links.get(path, ()))
         return set(map(os.path.dirname, links))
 
-    def possible_units(self, modules: Collection[str], shared: Iterable[str]) -> list[str]:
-        """The Terragrunt files of the units that may run a module, or read a `shared` file."""
+    def possible_units(
+        self, modules: Collection[str], shared: Collection[str], texts: Iterable[str]
+    ) -> list[str]:
+        """The Terragrunt files of the units that may run a module or read one of the files.
+
+        `shared` are Terragrunt's own, and `texts` those that a block may generate from.
+        """
         if not self._terragrunt:
             return []
         aliases = (link for path in (*modules, *shared) for link in self._links.get(path, ()))
         names = set(map(os.path.basename, [*modules, *aliases]))
+        sources = set(map(os.path.basename, texts))
         found = {
             path
             for path, text in self._terragrunt.items()
-            if os.path.dirname(path) in modules or _may_run(text, names)
+            if os.path.dirname(path) in modules
+            or _may_run(text, names)
+            or not sources.isdisjoint(re.findall(_FILE_READ, text))
         }
         return sorted(filter(_is_unit, self._with_readers(found, set(shared))))
 
@@ -92,6 +102,8 @@ class Checkout:
             return
         text = files.rough_text(entry.path)
         if not entry.name.endswith(".hcl"):
+            if has_computed_source(text):
+                self.computing.add(folder)
             for source in filter(is_local, sources_in(text)):
                 called = self._real(os.path.normpath(os.path.join(folder, source_key(source))))
                 self._callers.setdefault(called, set()).add(folder)

@@ -55,6 +55,7 @@ class Folder:
     top: Path | None = None  # Of its checkout.
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
     sources: dict[str, str] = field(default_factory=dict)
+    guessed_calls: list[str] = field(default_factory=list)  # Where a computed one may lead.
     # Likewise each remote `source`, with its checkout if that is among the given paths.
     remote_sources: dict[str, str | None] = field(default_factory=dict)
     installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.

@@ -40,6 +40,13 @@ def replace_sources(text: str, replace: Callable[[str], str]) -> str:
     return _SOURCE.sub(replaced, text)
 
 
+def has_computed_source(text: str) -> bool:
+    """Found by pattern, so it may be the `source` of something other than a module."""
+    if "module" not in text:
+        return False
+    return bool(re.search(r'source[ \t]*=[ \t]*(?:"[^"\n]*\$\{(?!path\.)|[^\s"<=])', text))
+
+
 def is_local(source: str) -> bool:
     return bool(_LOCAL.match(source))
 

@@ -18,6 +18,12 @@ def local_calls(file: SourceFile, folders: Mapping[str, str]) -> Iterator[LocalC
             yield LocalCall(source, called, location, file.is_test)
 
 
+def computed_call(module: Module) -> Location | None:
+    """The first whose source is an expression."""
+    calls = (call for file in module.files for call in _module_blocks(file))
+    return next((place for _, source, place in calls if source.startswith(COMPUTED_SOURCE)), None)
+
+
 def connect_calls(module: Module, folders: Sequence[Folder], modules: Mapping[str, Module]) -> None:
     """`folders` are its own, and then those of the units that add files to it."""
     for call in module.local_calls:

@@ -11,7 +11,7 @@ from ...terraform.config.module import Backend, LocalCall, Module
 from .. import files
 from ..find.folders import Folder, TextFile
 from ..findings import OUTSIDE_PATHS
-from .calls import local_calls
+from .calls import computed_call, local_calls
 from .parsing import is_always_needed, next_needed, parse_file
 
 
@@ -42,6 +42,9 @@ def parse_module(
     module.unparsed = [file.text for file in unparsed]
     module.files.sort(key=lambda file: (file.is_test, file.path.name))
 
+    if folder.guessed_calls and (place := computed_call(module)):
+        module.is_readable = False
+        module.local_calls += (LocalCall(path, path, place, False) for path in folder.guessed_calls)
     for file in (file for file in texts if file.frozen is Reason.LEAVES_PATHS):
         message = f"this link to {file.target} was read, but cannot be changed"
         module.exits.append(OUTSIDE_PATHS.at(Location(Path(file.path)), message))

@@ -1,20 +1,19 @@
 """Brings in the roots beyond the given paths that run code of this run."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from .. import files
 from ..find.checkout import Checkout
 from ..find.folders import Folder, UnitFolder
 from ..find.scope import GivenPaths
+from ..find.sources import has_computed_source
 from ..find.walk import Walker
 
 
 def find_other_roots(
-    folders: Sequence[Folder],
-    excluded_units: Sequence[UnitFolder],
-    walker: Walker,
-    scope: GivenPaths,
+    folders: Sequence[Folder], excluded: Sequence[Folder], walker: Walker, scope: GivenPaths
 ) -> list[Folder]:
     """Those that call one of the folders, run it or share a file with it, and all that they call.
 
@@ -30,7 +29,9 @@ def find_other_roots(
     if not modules and not own_files:
         return []
     checkout = Checkout(scope, walker.hidden)
-    running = dict.fromkeys([*modules, *sorted(checkout.linking_to(own_files))])
+    computing = [*filter(None, map(walker.folder, checkout.computing)), *excluded]
+    guessed = list(_guess_calls(computing, modules))
+    running = dict.fromkeys([*modules, *guessed, *sorted(checkout.linking_to(own_files))])
     pending = list(running)
     while pending:
         callers = sorted(checkout.callers_of(pending.pop()).difference(running))
@@ -40,28 +41,58 @@ def find_other_roots(
     units = [folder for folder in folders if isinstance(folder, UnitFolder)]
     # Each Terragrunt file that may change, with a unit of the run that reads it.
     shared = {path: unit for unit in units for path in unit.real_files() & own_files}
-    readers = {file.target for unit in units for file in unit.readers}
-    others = list(excluded_units)
-    if possible := checkout.possible_units(running, shared):
+    others = [folder for folder in excluded if isinstance(folder, UnitFolder)]
+    if possible := checkout.possible_units(running, shared, own_files):
         others += walker.other_units(possible)
-    if others:
-        from ..find.units import guess_modules
+    found = list(_units_that_run(others, running, own_files, shared)) if others else []
+    paths = [*running, *(path for unit in found for path in _called_by(unit))]
+    return [*found, *dict.fromkeys(each for path in paths for each in walker.with_callees(path))]
 
-        guess_modules(others, {os.path.basename(path): path for path in running})
-        for unit in (each for each in others if each.unit.gaps):
-            text = files.rough_text(os.path.join(unit.path, files.TERRAGRUNT_FILES[0]))
-            named = {path for path in shared if os.path.basename(path) in text}
-            unit.input_files |= named
-            readers |= named
-    found: dict[Folder, None] = {}
-    for unit in others:
-        called = [*filter(None, [unit.runs]), *unit.sources.values()]
-        if any(path in running for path in called) or own_files.intersection(unit.real_files()):
-            found[unit] = None
+
+def _guess_calls(folders: Iterable[Folder], modules: Sequence[str]) -> Iterator[str]:
+    """A `source` that is an expression may lead to any module whose name the folder spells."""
+    for folder in (each for each in folders if not isinstance(each, UnitFolder)):
+        texts = [file.text for file in folder.files]
+        if any(map(has_computed_source, texts)):
+            texts += map(files.rough_text, _variable_files(folder))
+            words = {word for text in texts for word in re.findall(r'["/]([\w.-]+)/?"', text)}
+            folder.guessed_calls = [path for path in modules if os.path.basename(path) in words]
+            folder.sources |= {path: path for path in folder.guessed_calls}
+            if folder.guessed_calls:
+                yield folder.path
+
+
+def _variable_files(folder: Folder) -> list[str]:
+    names = (name for name in os.listdir(folder.path) if ".tfvars" in name)
+    return [os.path.join(folder.path, name) for name in names]
+
+
+def _units_that_run(
+    units: Sequence[UnitFolder],
+    modules: Collection[str],
+    own_files: set[str],
+    shared: dict[str, UnitFolder],
+) -> Iterator[UnitFolder]:
+    """Each is tied to the folder of the run with which it has a file in common."""
+    from ..find.units import guess_modules
+
+    guess_modules(units, {os.path.basename(path): path for path in modules})
+    # Text that a block generates ties its units anyway, but a read of a `dependency` does not.
+    reading = {file.target for unit in shared.values() for file in unit.readers}
+    for unit in units:
+        text = (
+            files.rough_text(f"{unit.path}/{files.TERRAGRUNT_FILES[0]}") if unit.unit.gaps else ""
+        )
+        named = {path for path in shared if os.path.basename(path) in text} if text else set()
+        unit.input_files |= named
+        common = own_files & unit.real_files()
+        if common or any(path in modules for path in _called_by(unit)):
             unit.shared += (
-                shared[path].key for path in unit.real_files() & readers & shared.keys()
+                shared[path].key for path in common & (reading | named) if path in shared
             )
-            pending += called
-    for path in [*running, *pending]:
-        found |= dict.fromkeys(walker.with_callees(path))
-    return list(found)
+            unit.shared += (path for path in common if path.endswith(files.SUFFIXES))
+            yield unit
+
+
+def _called_by(unit: UnitFolder) -> list[str]:
+    return [*filter(None, [unit.runs]), *unit.sources.values()]
