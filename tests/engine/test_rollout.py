@@ -66,6 +66,9 @@ LAYOUTS = {
     "computed source": MODULE
     | {"root.hcl": generate()}
     | each_environment({"db/terragrunt.hcl": INCLUDE + COMPUTED}),
+    "shared constraint without a limit": MODULE
+    | {"root.hcl": generate(VERSIONS.replace("~>", ">="))}
+    | each_environment({"db/terragrunt.hcl": unit()}),
     "units in place": {"root.hcl": generate()}
     | each_environment({"terragrunt.hcl": INCLUDE, "main.tf": SHARDED}),
 }
@@ -109,6 +112,18 @@ def test_three_stages_end_where_one_run_does(tree, cli, start, tmp_path_factory,
     assert cli("rewrite", *last).status == 0
     assert tree.contents() == wanted
     assert not list(tree.root.glob("modules/*-migrated"))
+
+
+def test_a_root_below_the_module_that_it_calls_stays_where_it_is(
+    tree, cli, start, tmp_path_factory
+):
+    roots = {f"db/{name}/main.tf": BACKEND + VERSIONS + call("..") for name in ("dev", "prod")}
+    start({"db/main.tf": CLUSTER, **roots})
+    wanted = after_one_run(tree, cli, tmp_path_factory)
+    assert cli("rewrite", "--only", "db/dev").status == 0
+    assert all(text in tree.read("db/dev/main.tf") for text in ("../../db-migrated", "~> 2.0"))
+    assert sorted(os.listdir("db-migrated")) == [".tf-migrate-copy.json", "main.tf"]
+    assert cli("rewrite").status == 0 and tree.contents() == wanted
 
 
 def test_a_unit_overrides_a_constraint_that_others_still_need(tree, cli, start):

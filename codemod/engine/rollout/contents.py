@@ -32,7 +32,7 @@ class Contents:
         is_run_by_unit = separation.is_run_by_unit(copy.original)
 
         def is_part(folder: Path) -> bool:
-            return separation.is_run(folder) and not is_copy(folder)
+            return separation.holds_called(folder) and not is_copy(folder)
 
         def own_name(found: re.Match[str]) -> str:
             """A name or a tag may be made from it. Under a unit, `path.module` is only a dot."""

@@ -42,6 +42,9 @@ class Separation:
         shared = {path for group in groups for path in group.shared}
         self.withheld = {file.path: file.after for file in rewritten if file.path in shared}
         self._own = [m for group in groups for m in group.modules if _is_own(m)]
+        self._roots = {m.folder for m in self._own if m.entry and m.entry.has_state}
+        sharing = (m for group in groups for m in group.modules if _is_shared(m))
+        self._read_by_others = {path for module in sharing for path in module.real_files}
         self.copies = self._choose_copies(due)
         self._derived: dict[Path, str] = {}  # What the copies get, by the path in the original.
         self.changes: list[Change] = []
@@ -52,8 +55,9 @@ class Separation:
                 edits.write(file.path, file.after)
 
     def copy_of(self, path: Path) -> Copy | None:
-        """The innermost copy that takes this file or folder."""
-        return next((self.copies[at] for at in (path, *path.parents) if at in self.copies), None)
+        """The innermost copy that takes this file or folder. A root below an original stays put."""
+        marked = (at for at in (path, *path.parents) if at in self.copies or at in self._roots)
+        return self.copies.get(next(marked, path))
 
     def derived(self, path: Path) -> str | None:
         """A file of an original, as its copy should have it."""
@@ -61,8 +65,10 @@ class Separation:
             self._derived.get(path) or self.withheld.get(path.resolve()) or self._edits.read(path)
         )
 
-    def is_run(self, folder: Path) -> bool:
-        return any(module.folder.is_relative_to(folder) for module in self._own)
+    def holds_called(self, folder: Path) -> bool:
+        """Whether a module in it, or below it, is called from a moving root."""
+        called = (module.folder for module in self._own if module.folder not in self._roots)
+        return any(path.is_relative_to(folder) for path in called)
 
     def is_run_by_unit(self, folder: Path) -> bool:
         return any(module.folder == folder and module.units for module in self._own)
@@ -120,15 +126,10 @@ class Separation:
 
     def _turn(self, caller: Module, called: Path) -> Turn | None:
         """Calls within a copy need none, since they are relative."""
-        copy, home = self.copy_of(called), self._home_of(caller)
+        copy, home = self.copy_of(called), self.copy_of(caller.folder)
         if copy is None or (home and called.is_relative_to(home.original)):
             return None
         return Turn(copy.original, copy.folder)
-
-    def _home_of(self, module: Module) -> Copy | None:
-        """A root stays where it is, even below a module that is copied."""
-        is_root = module.entry is not None and module.entry.has_state
-        return None if is_root else self.copy_of(module.folder)
 
     def _turn_calls(self, module: Module) -> None:
         turns = {each.folder: self._turn(module, each.folder) for each in module.sources.values()}
@@ -142,24 +143,19 @@ class Separation:
             return turns.get(called)
 
         for file in list(module.files) if waiting else ():
-            is_copied = self._home_of(module) and self.copy_of(file.path)
+            is_copied = self.copy_of(file.path)
             text = self.derived(file.path) if is_copied else self._edits.read(file.path)
             if text is None or (new := turn_calls(text, module.folder, turn_for)) == text:
                 continue
             if is_copied:
                 self._derived[file.path] = new
-            elif file.frozen or self._is_read_by_others(file.path):
+            elif file.frozen or os.path.realpath(file.path) in self._read_by_others:
                 raise _stuck(file.path, "this call has to name a copy, but the file must stay")
             else:
                 self._write(file.path, new, "calls the migrated copy for now")
         if waiting:
             message = f"its call of {min(waiting).name} is generated, and cannot name a copy"
             raise _stuck(module.folder, message)
-
-    def _is_read_by_others(self, path: Path) -> bool:
-        real = os.path.realpath(path)
-        modules = (module for group in self._groups for module in group.modules)
-        return any(real in each.real_files and _is_shared(each) for each in modules)
 
     def _settle_override(
         self, module: Module, outcome: Outcome, edited: Mapping[SourceFile, set[Path]]
@@ -176,16 +172,26 @@ class Separation:
                 if present is None:
                     overrides.add_override(module, present := block, self._edits)
                     self.note(overrides.home_of(module), f"overrides the constraint in {path.name}")
-        if present is None:
-            return
-        texts = (
-            outcome.texts[file] if self._is_applied(edited.get(file)) else file.document.text
-            for file in own
-        )
-        others = [admits for text in texts for admits in overrides.admitted(text)]
-        if all(a.overlaps(b) for a in overrides.admitted(present) for b in others):
+        if present and not any(self._needs(present, file, outcome, edited) for file in own):
             overrides.remove_override(module, self._edits)
             self.note(overrides.home_of(module), "follows the shared constraint again")
+
+    def _needs(
+        self,
+        override: str,
+        file: SourceFile,
+        outcome: Outcome,
+        edited: Mapping[SourceFile, set[Path]],
+    ) -> bool:
+        """Whether a constraint in the file rules the override out, or is still that of others."""
+        text = outcome.texts[file] if self._is_applied(edited.get(file)) else file.document.text
+        hosts = [path for path, _, _ in file.origin.spans()] if file.origin else [str(file.path)]
+        is_shared = not self._read_by_others.isdisjoint(map(os.path.realpath, hosts))
+        return any(
+            not admits.overlaps(wanted) or (is_shared and admits.lowest < (wanted.lowest[0], 0, 0))
+            for admits in overrides.admitted(text)
+            for wanted in overrides.admitted(override)
+        )
 
     def _is_applied(self, paths: set[Path] | None) -> bool:
         return paths is not None and paths <= self._changed and paths.isdisjoint(self.withheld)
