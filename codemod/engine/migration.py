@@ -35,11 +35,13 @@ def rewrite(
     *,
     on_save: bool = False,
     only: Sequence[Path] = (),
+    keeps_stages: bool = False,
     **choices: Any,
 ) -> Result:
     """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first.
 
-    With `only`, just the roots under those folders are migrated.
+    With `only`, just the roots under those folders are migrated. With `keeps_stages`, the
+    copies and overrides that it has made count as ordinary code.
     """
     steps = _Rewrite(paths, settings, on_save)
 
@@ -50,7 +52,7 @@ def rewrite(
     def in_stages(batches: list[list[Folder]], scope: GivenPaths) -> Result | None:
         folders = (folder for batch in batches for folder in batch if folder.is_scanned)
         # An editor can neither add nor delete a folder.
-        if scope.buffers or not (only or any(map(is_staged, folders))):
+        if scope.buffers or keeps_stages or not (only or any(map(is_staged, folders))):
             return None
         from .rollout.stage import run_stage
 

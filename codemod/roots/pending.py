@@ -20,7 +20,7 @@ class PendingRewrite:
         settings: Settings,
         states: Sequence[GivenState] = (),
     ) -> None:
-        self.result = rewrite(paths, settings, states=states)
+        self.result = rewrite(paths, settings, states=states, keeps_stages=True)
         self._in_all = self._ahead = _Work(self.result)
         # For a root that went ahead, the way back from its copy is not work that is left.
         if ahead := sorted({root.folder for root in roots if root.is_ahead}):

@@ -197,15 +197,14 @@ def test_the_state_of_a_root_that_went_ahead_still_counts_at_the_end(tree, cli, 
 
 
 def test_what_a_state_put_into_the_copy_is_not_dropped_by_a_run_without_one(tree, cli, start):
-    scaled = "auto_scaling_compute_enabled = true"
-    start(PLAIN | {"modules/db/main.tf": adding(CLUSTER, scaled)})
+    start(PLAIN)
     stored = {
         "module": "module.child",
         "mode": "managed",
         "type": "mongodbatlas_cluster",
         "name": "main",
     }
-    live = {"name": "ledger", "provider_name": "AWS", "provider_instance_size_name": "M50"}
+    live = {"name": "ledger", "provider_name": "AWS", "provider_instance_size_name": "M10"}
     regions = [{"region_name": "US_EAST_1", "priority": 7, "electable_nodes": 5}]
     live["replication_specs"] = [{"num_shards": 1, "regions_config": regions}]
     stored["instances"] = [{"attributes": live}]
