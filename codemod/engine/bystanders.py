@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +55,7 @@ def why_stuck_under(options: Options, outcome: Outcome) -> WhyStuck:
 
 def disturbances(
     modules: Sequence[Module], outcome: Outcome, why_stuck: WhyStuck
-) -> Iterator[Disturbance]:
+) -> list[Disturbance]:
     """The first for each file and root."""
     runners, declared = Runners(modules), {each.source: each for each in declare(modules)}
     starts = {module.entry: module for module in modules if module.entry}
@@ -66,21 +66,26 @@ def disturbances(
             return "cannot be read in full"
         return why_stuck([declared[each] for each in starts[entry].code()])
 
+    # Each unit has its own reading of a `generate` block, and they all make the same edit.
+    edits: dict[tuple[Path, int, int], tuple[Replacement, SourceFile]] = {}
     for file, text in outcome.texts.items():
-        edits = replacements_in(file, text)
-        found: dict[tuple[Path, EntryPoint], Disturbance] = {}
-        for edit in edits if isinstance(edits, list) else ():
-            for module in runners.modules_with(edit.path):
-                others = [entry for entry in module.run_by if not entry.is_given]
-                if not others or not _reaches(edit, file, module):
-                    continue
-                # Nothing has checked that the rest of a bystander's module fits the edit.
-                shares = f"shares {edit.path.name}" if module.is_bystander else None
-                for entry in others:
-                    if (edit.path, entry) not in found and (cause := shares or cause_for(entry)):
-                        place = _place(edit, outcome)
-                        found[edit.path, entry] = Disturbance(place, entry, cause)
-        yield from found.values()
+        made = replacements_in(file, text)
+        for edit in made if isinstance(made, list) else ():
+            edits[edit.path, edit.start, edit.end] = edit, file
+    places = {change.location.path: change.location for change in reversed(outcome.changes)}
+
+    found: dict[tuple[Path, EntryPoint], Disturbance] = {}
+    for edit, file in edits.values():
+        line = edit.before.count("\n", 0, edit.start) + 1
+        place = places.get(edit.path, Location(edit.path, line))
+        for module in runners.modules_with(edit.path):
+            others = [entry for entry in module.run_by if not entry.is_given]
+            # Nothing has checked that the rest of a bystander's module fits the edit.
+            shares = f"shares {edit.path.name}" if module.is_bystander else None
+            for entry in others if others and _reaches(edit, file, module) else ():
+                if cause := shares or cause_for(entry):
+                    found.setdefault((edit.path, entry), Disturbance(place, entry, cause))
+    return list(found.values())
 
 
 def spare_bystanders(outcome: Outcome, found: Sequence[Disturbance]) -> Outcome:
@@ -107,11 +112,6 @@ def _reaches(edit: Replacement, edited: SourceFile, module: Module) -> bool:
         return True
     spans = (span for file in module.files if file.origin for span in file.origin.spans())
     return any(Path(path) == edit.path and touches(edit, start, end) for path, start, end in spans)
-
-
-def _place(edit: Replacement, outcome: Outcome) -> Location:
-    places = (change.location for change in outcome.changes if change.location.path == edit.path)
-    return next(places, Location(edit.path, edit.before.count("\n", 0, edit.start) + 1))
 
 
 def _finding(kind: Kind, found: Sequence[Disturbance]) -> Finding:

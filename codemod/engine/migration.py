@@ -122,7 +122,7 @@ class _Rewrite:
             return outcome
         from .bystanders import as_hint, disturbances, spare_bystanders, why_stuck_under
 
-        found = list(disturbances(modules, outcome, why_stuck_under(options, outcome)))
+        found = disturbances(modules, outcome, why_stuck_under(options, outcome))
         spared = spare_bystanders(outcome, found)
         if self._on_save and not spared.texts:
             spared.findings[0] = as_hint(spared.findings[0], modules)

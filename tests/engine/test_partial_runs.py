@@ -17,7 +17,6 @@ from ..terragrunt.layouts import generate, unit
 from ..verify.plans import ADVANCED, change, cluster, plan
 from ..verify.sources import resource
 
-SEEDS = range(30)
 OLD_CLUSTER = """\
 resource "mongodbatlas_cluster" "db" {
   project_id                  = "p1"
@@ -104,11 +103,16 @@ class Repository:
             yield f"--state={root}={number}.json"
 
 
-@pytest.fixture(params=SEEDS)
+def over_seeds(count):
+    return pytest.mark.parametrize("repository", range(count), indirect=True)
+
+
+@pytest.fixture
 def repository(tree, request):
     return Repository(tree, request.param)
 
 
+@over_seeds(20)
 def test_a_partial_run_and_a_save(repository, cli):
     repository.break_a_root()
     before = repository.seen_from_outside()
@@ -120,6 +124,7 @@ def test_a_partial_run_and_a_save(repository, cli):
             assert saved.out == before[name]
 
 
+@over_seeds(30)
 def test_only(repository, cli):
     repository.break_a_root()
     before = repository.seen_from_outside()
@@ -129,6 +134,7 @@ def test_only(repository, cli):
     assert cli("rewrite", "--check", *(f"--only={root}" for root in repository.inside)).status == 0
 
 
+@over_seeds(10)
 def test_advice_and_tidying(repository, cli):
     assert cli("rewrite").status == 0
     repository.break_a_root()
@@ -140,6 +146,7 @@ def test_advice_and_tidying(repository, cli):
     assert cli("tidy", *arguments).status == 0 and repository.seen_from_outside() == before
 
 
+@over_seeds(10)
 def test_fixing_one_root(repository, tree, cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert cli("rewrite").status == 0

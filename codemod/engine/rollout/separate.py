@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ...findings import Location
 from ...result import Change, FileChange
 from ...terraform.config.module import Module, Outcome, SourceFile
+from ...terraform.config.versions import Range
 from ...workspace import files
 from ...workspace.find.scope import GivenPaths
 from ..file_changes import replacements_in
@@ -24,6 +26,13 @@ class Group(NamedTuple):
     modules: list[Module]
     outcome: Outcome
     shared: set[Path]  # The files that the outcome changes, and that a remaining root reads.
+
+
+class _Constraints(NamedTuple):
+    """What the files of one module say about the provider."""
+
+    withheld: dict[str, str | None]  # The override for each edited shared file, if one would do.
+    admitted: set[tuple[Range, bool]]  # After the stage, with whether other roots share it.
 
 
 class Separation:
@@ -96,11 +105,15 @@ class Separation:
                 self._write(path, text, f"runs {turn.new.name} for now")
 
     def settle_overrides(self) -> None:
+        """Adds one where an edit is withheld, and removes each that is no longer needed."""
         for group in self._groups:
-            edited = {file: _edited_paths(file, text) for file, text in group.outcome.texts.items()}
+            # Many units may run one module, which then holds the generated files of them all.
+            look_into = cache(partial(self._constraints, group.outcome))
             for module in filter(_is_own, group.modules):
                 if not self.copy_of(module.folder):
-                    self._settle_override(module, group.outcome, edited)
+                    self._settle_override(
+                        module, [look_into(m) for m in (module, module.runs) if m]
+                    )
 
     def _choose_copies(self, due: Sequence[Copy]) -> dict[Path, Copy]:
         """Of each shared module that changes, or that calls one which is copied."""
@@ -157,44 +170,44 @@ class Separation:
             message = f"its call of {min(waiting).name} is generated, and cannot name a copy"
             raise _stuck(module.folder, message)
 
-    def _settle_override(
-        self, module: Module, outcome: Outcome, edited: Mapping[SourceFile, set[Path]]
-    ) -> None:
-        """Adds one where an edit is withheld, and removes one that is no longer needed."""
-        own = [*module.files, *(module.runs.files if module.runs else ())]
+    def _settle_override(self, module: Module, found: Sequence[_Constraints]) -> None:
         present = overrides.read_override(module, self._edits)
-        for file in own:
-            paths = edited.get(file, set()).intersection(self.withheld)
-            if path := next((p for p in sorted(paths) if str(p) in module.real_files), None):
-                block = overrides.override_for(file.document.text, outcome.texts[file])
+        for each in found:
+            for path in filter(each.withheld.__contains__, sorted(module.real_files)):
+                block = each.withheld[path]
                 if block is None or module.stack:
-                    raise _stuck(path, "this has to change, but a root that stays shares it")
+                    raise _stuck(Path(path), "this has to change, but a root that stays shares it")
                 if present is None:
                     overrides.add_override(module, present := block, self._edits)
-                    self.note(overrides.home_of(module), f"overrides the constraint in {path.name}")
-        if present and not any(self._needs(present, file, outcome, edited) for file in own):
-            overrides.remove_override(module, self._edits)
-            self.note(overrides.home_of(module), "follows the shared constraint again")
+                    message = f"overrides the constraint in {os.path.basename(path)}"
+                    self.note(overrides.home_of(module), message)
+        if present is None:
+            return
+        for wanted in overrides.admitted(present):
+            for admits, is_shared in (pair for each in found for pair in each.admitted):
+                is_older = admits.lowest[0] < wanted.lowest[0]
+                if not admits.overlaps(wanted) or (is_shared and is_older):
+                    return
+        overrides.remove_override(module, self._edits)
+        self.note(overrides.home_of(module), "follows the shared constraint again")
 
-    def _needs(
-        self,
-        override: str,
-        file: SourceFile,
-        outcome: Outcome,
-        edited: Mapping[SourceFile, set[Path]],
-    ) -> bool:
-        """Whether a constraint in the file rules the override out, or is still that of others."""
-        text = outcome.texts[file] if self._is_applied(edited.get(file)) else file.document.text
-        hosts = [path for path, _, _ in file.origin.spans()] if file.origin else [str(file.path)]
-        is_shared = not self._read_by_others.isdisjoint(map(os.path.realpath, hosts))
-        return any(
-            not admits.overlaps(wanted) or (is_shared and admits.lowest < (wanted.lowest[0], 0, 0))
-            for admits in overrides.admitted(text)
-            for wanted in overrides.admitted(override)
-        )
-
-    def _is_applied(self, paths: set[Path] | None) -> bool:
-        return paths is not None and paths <= self._changed and paths.isdisjoint(self.withheld)
+    def _constraints(self, outcome: Outcome, module: Module) -> _Constraints:
+        found = _Constraints({}, set())
+        for file in module.files:
+            text = file.document.text
+            edited = _edited_paths(file, outcome.texts.get(file, text))
+            for path in edited.intersection(self.withheld):
+                if found.withheld.get(str(path), "") is not None:
+                    found.withheld[str(path)] = overrides.override_for(text, outcome.texts[file])
+            if edited and edited <= self._changed and edited.isdisjoint(self.withheld):
+                text = outcome.texts[file]
+            hosts = (
+                [path for path, _, _ in file.origin.spans()] if file.origin else [str(file.path)]
+            )
+            is_shared = not self._read_by_others.isdisjoint(map(os.path.realpath, set(hosts)))
+            if "required_providers" in text:
+                found.admitted.update((admits, is_shared) for admits in overrides.admitted(text))
+        return found
 
     def _write(self, path: Path, text: str, message: str) -> None:
         self._edits.write(path, text)

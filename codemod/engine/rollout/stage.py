@@ -16,7 +16,7 @@ from ...workspace.find.folders import Folder, UnitFolder
 from ...workspace.find.scope import GivenPaths, Selection
 from ...workspace.find.stages import is_copy
 from ...workspace.link.load import load_batch
-from ..bystanders import Disturbance, disturbances, spare_bystanders, why_stuck_under
+from ..bystanders import disturbances, spare_bystanders, why_stuck_under
 from . import overrides
 from .calls import Turn, turn_calls, turn_unit_back
 from .contents import Contents
@@ -130,9 +130,11 @@ class _Stage:
         why_stuck = (
             (lambda code: "stays") if self._is_partial else why_stuck_under(options, outcome)
         )
-        found = list(disturbances(modules, outcome, why_stuck))
+        found = disturbances(modules, outcome, why_stuck)
         if not self._is_partial:
-            covered = {d.location.path for d in found if self._has_overrides(d, modules)}
+            covered = {
+                p for p in {d.location.path for d in found} if self._has_overrides(p, modules)
+            }
             outcome = spare_bystanders(
                 outcome, [d for d in found if d.location.path not in covered]
             )
@@ -142,8 +144,8 @@ class _Stage:
         self._groups.append(Group(modules, outcome, {d.location.path.resolve() for d in found}))
         return outcome
 
-    def _has_overrides(self, found: Disturbance, modules: list[Module]) -> bool:
-        path = os.path.realpath(found.location.path)
+    def _has_overrides(self, shared: Path, modules: list[Module]) -> bool:
+        path = os.path.realpath(shared)
         own = [each for each in modules if path in each.real_files and not each.is_bystander]
         return all(overrides.read_override(module, self._edits) for module in own)
 
