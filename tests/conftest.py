@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,16 @@ from typing import NamedTuple
 import pytest
 
 from tf_migrate.cli import main
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(program): skipped unless that program is on PATH")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if not shutil.which(mark.kwargs["program"]):
+            pytest.skip(f"{mark.kwargs['program']} is not on PATH")
 
 
 class Tree:

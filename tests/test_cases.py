@@ -98,7 +98,7 @@ def test_a_file_saved_on_windows_gives_the_same_result(case, target, tmp_path):
     ]
 
 
-@pytest.mark.skipif(not shutil.which("terraform"), reason="terraform is not on PATH")
+@pytest.mark.needs(program="terraform")
 @pytest.mark.parametrize("target", [1, 2])
 def test_formatted_files_stay_formatted(target, tmp_path):
     def unformatted():

@@ -12,7 +12,7 @@ import hcl2
 
 from tf_migrate.hcl.syntax.parser import parse
 
-from . import growth, inputs
+from . import estates, growth, inputs
 from .editor import editing
 from .timing import medians, peak_mib, run, seconds
 
@@ -104,12 +104,39 @@ def scaling(folder):
         if (size := megabytes(large)) < 0.2:  # Too little to show in memory.
             continue
         inputs.write(here / "10", large)
-        peak = peak_mib(COMMAND, "rewrite", here / "10")
+        peak = peak_mib(run, COMMAND, "rewrite", here / "10")
         inputs.write(here / "1", small)
-        added = peak - peak_mib(COMMAND, "rewrite", here / "1")
+        added = peak - peak_mib(run, COMMAND, "rewrite", here / "1")
         rate = added / (size - megabytes(small))
         measured = f"{peak:.0f} MiB at its peak on {size:.2f} MB"
         yield "Its memory", measured, f"{rate:.0f} MiB per added MB"
+
+
+def estate(folder):
+    """With the exit status that each must give, so that no failure is timed by mistake."""
+    shapes = {
+        "roots with a constraint each": (estates.roots_with_constraints, 0),
+        "units that share one YAML file": (estates.units_in_one_yaml, 0),
+        "shards in a local, refused": (lambda scale: (growth.absurd_count(scale), ["rewrite"]), 1),
+        "units with dependencies, in `status`": (estates.status_of_dependent_units, 0),
+        "roots in `compare`": (estates.compared_roots, 0),
+        "roots in `tidy`": (estates.tidied_roots, 0),
+        "plans in `plan --from`": (estates.plans_from_a_pipeline, 0),
+        "scaled clusters in `verify`": (estates.scaled_clusters_in_a_plan, 1),
+        "resources with secrets in `verify`": (estates.secrets_in_a_plan, 1),
+    }
+
+    def measure(how, here, shape, status):
+        files, words = shape
+        inputs.write(here, files)
+        return how(partial(run, folder=here, status=status), COMMAND, *words)
+
+    for number, (name, (shape, status)) in enumerate(shapes.items()):
+        sizes = [(folder / f"{number}-{scale}", shape(scale), status) for scale in (10, 1)]
+        times = medians(3, *(partial(measure, seconds, *each) for each in sizes))
+        work, measured, ratio = compare(f"Ten times the {name}", *times, "the time")
+        large, small = (measure(peak_mib, *each) for each in sizes)
+        yield work, measured, f"{ratio}, {large / small:.2f} times the memory"
 
 
 def compare(work, ours, theirs, baseline):
@@ -131,7 +158,7 @@ def main(names):
     print("| Work | Measured | Ratio |\n|---|---|---|")
     with TemporaryDirectory() as scratch:
         rewrite(Path(scratch), {"main.tf": inputs.one_file()})  # Caches the grammar.
-        for benchmark in (monorepo, one_file, on_save, language_server, parsing, scaling):
+        for benchmark in (monorepo, one_file, on_save, language_server, parsing, scaling, estate):
             if not names or benchmark.__name__ in names:
                 for cells in benchmark(Path(scratch, benchmark.__name__)):
                     print("|", " | ".join(cells), "|", flush=True)

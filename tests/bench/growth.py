@@ -77,6 +77,12 @@ def conditional_chain(scale):
     return _module([f"step_0 = {_settings(1)}", *lines], f"local.step_{length}")
 
 
+def absurd_count(scale):
+    return _module(
+        [f'all = {{ size = "M30", shards = {10_000 * scale}, readers = 0 }}'], "local.all"
+    )
+
+
 def units(scale):
     """All run one module, and include one file."""
     files = {"root.hcl": TERRAGRUNT_ROOT, "db/main.tf": VERSIONS + PROJECT + cluster(0) + reader(0)}

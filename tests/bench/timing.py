@@ -9,8 +9,9 @@ from time import perf_counter
 # A child starts with its parent's peak memory, so the parent must be a small, fresh process.
 _PEAK_OF_CHILD = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
 """
 
 
@@ -20,15 +21,16 @@ def seconds(call, *arguments):
     return perf_counter() - start
 
 
-def run(*command, stdin=b""):
-    done = subprocess.run(command, input=stdin, capture_output=True, env=_environment())
-    if done.returncode:
-        sys.exit(f"{command} exited with {done.returncode}:\n{done.stderr.decode()}")
+def run(*command, stdin=b"", folder=None, status=0):
+    done = subprocess.run(command, input=stdin, capture_output=True, env=_environment(), cwd=folder)
+    if done.returncode != status:
+        printed = (done.stderr or done.stdout).decode()
+        sys.exit(f"{command[:5]} exited with {done.returncode}:\n{printed}")
     return done.stdout
 
 
-def peak_mib(*command):
-    peak = int(run(sys.executable, "-c", _PEAK_OF_CHILD, *command))
+def peak_mib(runner, *command):
+    peak = int(runner(sys.executable, "-c", _PEAK_OF_CHILD, *command))
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 

@@ -1,4 +1,3 @@
-import shutil
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -10,7 +9,7 @@ from .reference import compare, terraform_fmt
 from .syntax import fuzz_syntax
 from .watch import Fault
 
-pytestmark = pytest.mark.skipif(not shutil.which("terraform"), reason="needs terraform")
+pytestmark = pytest.mark.needs(program="terraform")
 
 
 def test_terraform_agrees_on_the_samples():

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -30,7 +29,7 @@ MIGRATED_READER = READER.replace("mongodbatlas_cluster", "mongodbatlas_advanced_
 
 
 def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not on PATH")
+    return pytest.mark.needs(program=program)
 
 
 def documented(page, heading):

@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 from itertools import product
 from random import Random
@@ -121,7 +120,7 @@ def evaluated(expressions, assignments, folder):
     return json.loads(json.loads(run.stdout.splitlines()[-1]))
 
 
-@pytest.mark.skipif(not shutil.which("terraform"), reason="terraform is not on PATH")
+@pytest.mark.needs(program="terraform")
 def test_the_result_is_what_terraform_gives_for_the_original(tmp_path):
     random, pairs = Random(1), []
     while len(pairs) < 40:

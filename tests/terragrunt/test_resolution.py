@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
@@ -164,7 +163,7 @@ inputs = {
     "modules/db/main.tf": "",
 }
 
-needs_terragrunt = pytest.mark.skipif(not shutil.which("terragrunt"), reason="needs terragrunt")
+needs_terragrunt = pytest.mark.needs(program="terragrunt")
 
 
 def live_tree(strategy):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 from base64 import b64decode
 from decimal import Decimal
@@ -16,7 +15,7 @@ from tf_migrate.terraform.values.exact.types import UNDECIDED
 from .evaluating import evaluate
 from .expressions import random_expression
 
-pytestmark = pytest.mark.skipif(not shutil.which("terraform"), reason="terraform is not on PATH")
+pytestmark = pytest.mark.needs(program="terraform")
 
 SEED = int(os.environ.get("TF_MIGRATE_SEED", "1"))
 YAML_SCALARS = (
