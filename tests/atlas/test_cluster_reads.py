@@ -2,7 +2,7 @@
 
 import pytest
 
-from ..samples import CLUSTER, SHARDED, adding, call, output
+from ..samples import CLUSTER, SHARDED, VERSIONS, adding, call, output
 
 MAIN, NEW = "mongodbatlas_cluster.main", "mongodbatlas_advanced_cluster.main"
 EVENTS = "mongodbatlas_advanced_cluster.events"
@@ -214,3 +214,14 @@ def test_an_old_shape_is_rebuilt_only_if_its_order_or_all_of_it_is_needed(
     changed, findings = migrate(cluster + f"locals {{\n  read = {old.replace('X', MAIN)}\n}}\n")
     assert squeezed("read = " + new.replace("X", NEW)) in squeezed(changed["main.tf"])
     assert findings == [] and migrate(changed).changed == {}
+
+
+def test_a_value_with_no_equivalent_can_be_kept_through_the_old_data_source(migrate):
+    assert "unsupported-read" in migrate(CLUSTER + output(f"{MAIN}.mongo_uri_updated")).names()
+    arguments = f"project_id = {MAIN}.project_id", f"name = {MAIN}.name"
+    source = adding('# tf-migrate-ignore\ndata "mongodbatlas_cluster" "main" {\n}\n', *arguments)
+    changed, findings = migrate(
+        VERSIONS + CLUSTER + source + output(f"data.{MAIN}.mongo_uri_updated")
+    )
+    assert findings == [] and "~> 2.0" in changed["main.tf"]
+    assert f"name = {NEW}.name" in changed["main.tf"] and f"= data.{MAIN}." in changed["main.tf"]

@@ -50,12 +50,16 @@ from .specs import legacy_cloud
 
 _UNCHANGED = SHARED_ARGUMENTS.union(SHARED_BLOCKS, ("cluster_id", "mongo_db_version", "state_name"))
 _NO_EQUIVALENT = {
-    "mongo_uri_updated": "the advanced cluster does not record it: the nearest is create_date",
+    "mongo_uri_updated": "the nearest is create_date",
     "provider_disk_type_name": "the advanced cluster has disk_size_gb and disk_iops instead",
     "provider_encrypt_ebs_volume": "EBS volumes are always encrypted",
     "provider_encrypt_ebs_volume_flag": "EBS volumes are always encrypted",
-    "snapshot_backup_policy": "read it from the mongodbatlas_cloud_backup_schedule data source",
+    "snapshot_backup_policy": "the mongodbatlas_cloud_backup_schedule data source has the policy",
 }
+_OLD_SOURCE = (
+    "To keep the value, read it from a mongodbatlas_cluster data source with the comment"
+    " `# tf-migrate-ignore` above it, which works until the shards differ"
+)
 _NO_REGION = Caveat(
     VALUE_CHANGES,
     "provider_region_name was empty for a cluster in several regions, and this now gives the region"
@@ -140,7 +144,10 @@ class LegacyReads(NamedTuple):
         reads: dict[str, Read] = {
             **block_reads(self.syntax, self.has_one_zone and self.containers.has_one_region),
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
-            **{n: gone(f"{n} has no equivalent: {why}") for n, why in _NO_EQUIVALENT.items()},
+            **{
+                n: gone(f"{n} has no equivalent: {why}. {_OLD_SOURCE}")
+                for n, why in _NO_EQUIVALENT.items()
+            },
             "id": self._id,
             "backup_enabled": self._continuous_backup,
             "bi_connector": self._bi_connector,

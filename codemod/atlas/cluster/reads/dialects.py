@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property
 
+from ....hcl.edit.quote import overlapping
 from ....hcl.syntax.nodes import (
     Attribute,
     Call,
@@ -205,7 +206,5 @@ def _around(read: Read) -> list[Node]:
     node: Node | None = read.scope.file.document.body
     while node and node is not inner:
         nodes.append(node)
-        node = next(
-            (each for each in node.children() if each.start <= inner.start < each.end), None
-        )
+        node = next(iter(overlapping(node, inner.start, inner.start + 1)), None)
     return nodes

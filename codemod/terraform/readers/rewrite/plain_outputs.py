@@ -44,7 +44,9 @@ class PlainOutput(Conversion):
                 inner = file.document.comments_between(block.start, block.end)
                 for comment in filter(says_kept, inner):
                     draft.editor(file).discard(comment)
-        _remove_locals(draft, self.declaration)
+        if self.declaration.module not in draft.rid_of_locals:
+            draft.rid_of_locals.add(self.declaration.module)
+            _remove_locals(draft, self.declaration)
 
     def _search(self, node: Node, scope: Scope, is_held: bool) -> None:
         """`is_held` says that the output holds the value of the node as it is."""
@@ -146,7 +148,7 @@ def _remove_locals(draft: Draft, output: Declaration) -> None:
     for holder in output.module.definitions("locals"):
         file, body = holder.file, holder.block.body
         going = [item for item in body.attributes() if item.name in unused]
-        if not going or {holder.block, going[0]} & draft.editor(file).removed:
+        if not going:
             continue
         editor = draft.edit(output, file, holder.location)
         for item in going:
