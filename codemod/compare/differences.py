@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..terraform.config.declarations import Declaration
-from .arguments import Place
+from .evaluation.arguments import Place
 
 
 class Aspect(Enum):
@@ -25,6 +25,18 @@ class Difference(NamedTuple):
     new_place: Place | None
     about: Declaration  # The cluster or the reader, on the old side if it is there.
     is_sure: bool = True  # Otherwise it only could not be shown that they are the same.
+
+    @property
+    def is_old_failure(self) -> bool:
+        return not self.new
+
+    @property
+    def cause(self) -> object:
+        """The same for each shard, instance and environment in which a line makes one mistake."""
+        place = self.old_place or self.new_place
+        start = place and (place.file.path, place.node.start)
+        name = self.subject.rpartition(".")[2].partition("[")[0]
+        return start if self.is_old_failure else (self.aspect, start, name)
 
     @property
     def is_of_reader(self) -> bool:

@@ -1,68 +1,70 @@
 """The reviewer's table: each cluster of each environment, in a few words."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..atlas.cluster.snapshot.model import SHARDS
 from ..atlas.cluster.snapshot.outline import outline
-from ..findings import Location
 from ..hcl.syntax.nodes import Attribute, Block, ObjectItem
 from ..result import ClusterOutline, ClusterRow
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declaration, Declarations
-from ..terraform.config.module import Module
 from ..terraform.dumps.values import ValuePath
 from ..terraform.values.exact.value import Value
-from .addresses import Address, spelled, without_keys
-from .assumptions import Assumptions, Trial
-from .atlas import Atlas
-from .environments import Configuration
-from .forms import ADVANCED, LEGACY
-from .requests import ATLAS_ZONE, PROVIDERS_ZONE, Request
-from .run import Compared, version_of
-from .sides import Cluster, Side, Version
-from .trials import Pair
+from .evaluation.addresses import Address, spelled, without_keys
+from .evaluation.sides import Cluster, Side, Version
+from .inputs.assumptions import Assumptions, Trial
+from .provider.atlas import Atlas
+from .provider.forms import ADVANCED, LEGACY
+from .provider.requests import ATLAS_ZONE, PROVIDERS_ZONE, Request
 
 _LONGEST_EXPRESSION = 60
 
+Pair = tuple[Cluster, Cluster | None]
 
-def rows_of(
-    compared: Compared, locate: Callable[[Cluster, Cluster | None], Location]
-) -> Iterator[ClusterRow]:
-    remarks: dict[Declaration, list[str]] = {}
-    for each in (found.difference for found in compared.verdict.found):
-        halves = ", and ".join(filter(None, [each.old, each.new]))
-        remarks.setdefault(each.about, []).append(f"{each.subject} {halves}")
-    pairs = compared.verdict.pairs
-    if compared.verdict.is_assumed:
-        pairs = _without_assumptions(pairs, compared, differs=bool(remarks))
+
+class Row(NamedTuple):
+    address: str
+    old: Declaration
+    new: Declaration | None
+    before: ClusterOutline
+    after: ClusterOutline | None
+
+
+def rows_of(pairs: list[Pair], differing: Container[Declaration]) -> Iterator[Row]:
     for old, new in pairs:
-        to_check = tuple(remarks.get(old.declaration, ()))
         before = _outline(old.request)
-        after = (new and _outline(new.request)) if to_check else before
+        after = (new and _outline(new.request)) if old.declaration in differing else before
         address = spelled((new or old).address)
-        yield ClusterRow(address, locate(old, new), before, after, to_check, compared.name)
+        yield Row(address, old.declaration, new and new.declaration, before, after)
 
 
-def handed_over_rows(
-    configuration: Configuration, start: Module, top: Path
-) -> Iterator[ClusterRow]:
+def unassumed_rows(
+    pairs: list[Pair], differing: Collection[Declaration], old: Version, new: Version
+) -> list[Row]:
+    """For pairs that rest on made-up values, which a reviewer must not take for real ones."""
+    before, after = _unassumed(old), _unassumed(new).clusters if differing else {}
+    plain: dict[Address, Pair] = {}
+    for one, other in pairs:
+        if found := _counterpart(one, before.clusters):
+            if other and found.address != one.address:
+                other = other._replace(address=without_keys(other.address))
+            plain[found.address] = found, other and (_counterpart(other, after) or other)
+    before.release()
+    return list(rows_of(list(plain.values()), differing))
+
+
+def handed_over_rows(version: Version, name: str) -> Iterator[ClusterRow]:
     """The clusters that were rewritten earlier, and whose move may still be pending."""
-    modules = (
-        configuration.declared[each] for each in start.code() if each in configuration.declared
-    )
-    handed_over = {cluster for module in modules for cluster in _handed_over(module)}
-    for environment in configuration.environments(start) if handed_over else ():
-        for address, _, cluster, request, _ in _unassumed(
-            version_of(configuration, environment)
-        ).values():
+    modules = version.configuration.code(version.environment.root)
+    if handed_over := {cluster for module in modules for cluster in _handed_over(module)}:
+        side = _unassumed(version)
+        for address, _, cluster, request, _ in side.clusters.values():
             if cluster in handed_over:
-                name = environment.name(top)
-                yield ClusterRow(
-                    spelled(address), cluster.location, None, _outline(request), (), name
-                )
+                outline = _outline(request)
+                yield ClusterRow(spelled(address), cluster.location, None, outline, (), name)
+        side.release()
 
 
 def _handed_over(module: Declarations) -> Iterator[Declaration]:
@@ -75,29 +77,16 @@ def _handed_over(module: Declarations) -> Iterator[Declaration]:
             yield address.declaration
 
 
-def _without_assumptions(pairs: list[Pair], compared: Compared, *, differs: bool) -> list[Pair]:
-    before = _unassumed(compared.old)
-    after = _unassumed(compared.new) if differs else {}
-    found: dict[Address, Pair] = {}
-    for old, new in pairs:
-        if plain := _counterpart(old, before):
-            if new and plain.address != old.address:
-                new = new._replace(address=without_keys(new.address))
-            found[plain.address] = plain, new and (_counterpart(new, after) or new)
-    return list(found.values())
-
-
 def _counterpart(cluster: Cluster, clusters: Mapping[Address, Cluster]) -> Cluster | None:
     return clusters.get(cluster.address) or clusters.get(without_keys(cluster.address))
 
 
-def _unassumed(version: Version) -> dict[Address, Cluster]:
-    """The clusters with no made-up value in them. An unknown `count` gives one instance."""
+def _unassumed(version: Version) -> Side:
     assumptions = Assumptions()
     assumptions.start(Trial(), learns=False)
     side = Side(version, assumptions, Atlas(), is_old=True, guesses_instances=True)
-    side.visit(side.root, version.configuration.with_clusters)
-    return side.clusters
+    side.visit(side.root, version.configuration.with_clusters.__contains__)
+    return side
 
 
 def _outline(request: Request) -> ClusterOutline:

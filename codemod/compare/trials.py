@@ -1,27 +1,30 @@
 """Compares one environment, under each set of values that is worth trying."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from ..hcl.syntax.nodes import Block
+from ..terraform.config.declarations import Declarations
 from ..terraform.values.exact.errors import NoValue
-from .assumptions import Assumptions, Trial, is_among
-from .atlas import Atlas
-from .clusters import Clusters
+from ..terraform.values.exact.value import Symbol
+from .checks.clusters import Clusters
+from .checks.handover import Handover
+from .checks.locals import broken_locals
+from .checks.readers import Reading, compare_readings, read_all
 from .differences import Checked, Difference
-from .handover import Handover
-from .reach import Reach
-from .readers import Reading, broken_names, compare_readings, read_all
-from .samples import Variation
-from .sides import Cluster, Side, Version
+from .evaluation.reach import Reach
+from .evaluation.sides import Side, Version
+from .inputs.assumptions import MOST_LISTED, Assumptions, Trial
+from .inputs.samples import Variation
+from .inputs.symbols import is_among, words_in
+from .provider.atlas import Atlas
+from .rows import Pair, Row, rows_of, unassumed_rows
 
 _MOST_ROUNDS = 10  # Each gives values to one more level of nested collections and conditions.
-_MOST_RETRIES = 6  # Of one trial whose values the old side refuses.
+_MOST_ATTEMPTS = 6  # At one trial whose values the old side refuses.
 _MOST_NARROWINGS = 12
-
-Pair = tuple[Cluster, Cluster | None]
+_MOST_WORK = 500_000  # Characters of evaluated code, after which no more trials start.
 
 
 class Found(NamedTuple):
@@ -31,8 +34,8 @@ class Found(NamedTuple):
 
 class Verdict(NamedTuple):
     found: list[Found]
-    pairs: list[Pair]  # In the first trial.
-    is_assumed: bool  # Whether those rest on made-up values, other than names.
+    rows: list[Row]
+    gaps: list[str]  # What was not compared, apart from single clusters and readers.
     is_empty: bool  # No trial had a cluster or a reader.
 
 
@@ -47,74 +50,90 @@ class Trials:
         self._assumptions = Assumptions()
         self._faults: set[str] = set()  # Those that the old side has whatever is tried.
         self._pairs: list[Pair] = []
-        folders = {each.source.folder.name for each in reach.modules}
-        self._wanted_after = new.configuration.with_clusters | {
-            each for each in new.configuration.modules if each.source.folder.name in folders
-        }
+        self._sides: list[Side] = []
+        self._work = 0
+        self._gaps: list[str] = []
 
-    def run(self) -> Verdict:
+    def run(self, with_rows: bool) -> Verdict:
         assumptions = self._assumptions
         found: dict[object, Found] = {}
         doubts: dict[object, Found] = {}
-        shown: set[str] = set()
-        first: Verdict | None = None
-        for trial in assumptions.trials():
-            for results in self._attempts(trial):
-                if first is None:
-                    is_assumed = not all(map(assumptions.is_text, assumptions.used))
-                    first = Verdict([], self._pairs, is_assumed, False)
-                fresh: dict[object, Found] = {}
-                for name, differences in results:
-                    if trial.variation is not Variation.NEW and all(d.is_sure for d in differences):
-                        shown.add(name)
-                    for each in differences:
-                        into, key = (fresh, cause_of(each)) if each.is_sure else (doubts, name)
-                        if key not in found and key not in into:
-                            into[key] = Found(each, assumptions.inputs(_code_of(each)))
-                found |= self._narrowed(fresh)
-        unchecked = [each for name, each in doubts.items() if name not in shown]
-        assert first
-        return first._replace(found=[*found.values(), *unchecked], is_empty=not (shown or doubts))
+        evaluated: set[str] = set()
+        rows: list[Row] = []
+        for results in (each for trial in self._trials() for each in self._attempts(trial)):
+            if with_rows and assumptions.trial == Trial():
+                rows = self._rows(results)
+            fresh: dict[object, Found] = {}
+            for name, differences in results:
+                if not any(each.is_old_failure for each in differences):
+                    evaluated.add(name)
+                for each in differences:
+                    into = fresh if each.is_sure else doubts
+                    key = each.cause if each.is_sure else (name, each.is_old_failure)
+                    if key not in found and key not in into:
+                        into[key] = Found(each, assumptions.inputs(_code_of(each)))
+            found |= self._narrowed(fresh)
+        self._release()
+        # What fails on the old side for some values is compared for the others.
+        for name in evaluated:
+            doubts.pop((name, True), None)
+        return Verdict(
+            [*found.values(), *doubts.values()], rows, self._gaps, not (evaluated or doubts)
+        )
+
+    def _trials(self) -> Iterator[Trial]:
+        for number, trial in enumerate(self._assumptions.trials()):
+            if self._work > _MOST_WORK:
+                self._gaps.append(
+                    f"this code is so large that only {number} of its trials were run"
+                )
+                return
+            yield trial
+        if name := self._assumptions.partly_tried:
+            self._gaps.append(f"only {MOST_LISTED} of the values of {name} were tried")
+
+    def _rows(self, results: list[Checked]) -> list[Row]:
+        differing = {each.about for result in results for each in result.differences}
+        if all(map(self._assumptions.is_text, self._assumptions.used)):
+            return list(rows_of(self._pairs, differing))
+        return unassumed_rows(self._pairs, differing, self._old, self._new)
 
     def _attempts(self, trial: Trial) -> Iterator[list[Checked]]:
         """Values that the old side refuses are taken back, so that they do not hide the others."""
-        assumptions, waiting = self._assumptions, [trial]
-        for attempt in islice(waiting, _MOST_RETRIES):  # Grows as it goes.
+        waiting = [trial]
+        for attempt in islice(waiting, _MOST_ATTEMPTS):  # Grows as it goes.
             old = self._evaluate_old(attempt)
-            faults = self._faults_of(old.side)
-            if not assumptions.varied or trial == Trial():
+            faults, varied = self._faults_of(old.side), list(self._assumptions.varied)
+            if not varied:
                 self._faults |= faults
             if faults <= self._faults:
                 yield self._compare(old, attempt)
-                continue
-            varied = list(assumptions.varied)
-            blamed = set(re.findall(r"[\w.-]+", " ".join(faults - self._faults)))
-            kept = [each for each in varied if not is_among(each, blamed)]
-            half = len(varied) // 2
-            parts = (
-                [kept]
-                if len(kept) < len(varied)
-                else [varied[:half], varied[half:]] if half else []
-            )
-            waiting += [trial._replace(only=frozenset(part)) for part in parts if part]
+            else:
+                parts = _without_suspects(varied, words_in(" ".join(faults - self._faults)))
+                waiting += [trial._replace(only=frozenset(part)) for part in parts if part]
 
     def _evaluate_old(self, trial: Trial) -> _Old:
+        assumptions = self._assumptions
         for _ in range(_MOST_ROUNDS):
-            self._assumptions.start(trial, learns=trial.variation is not Variation.NEW)
-            side = Side(self._old, self._assumptions, Atlas(), is_old=True)
-            side.visit(side.root, self._reach.modules)
+            self._release()
+            assumptions.start(trial, learns=trial.variation is not Variation.NEW)
+            side = Side(self._old, assumptions, Atlas(), is_old=True)
+            self._sides.append(side)
+            side.visit(side.root, self._reach.modules.__contains__)
             readings = list(read_all(side, self._reach))
-            if not self._assumptions.learn():
+            if not assumptions.learn():
                 break
-        if trial == Trial():
-            self._offer_more(readings)
+        if any(name in ("count", "for_each") for each in readings for name in each.names):
+            assumptions.offer(Variation.NEW)
+        if readings and self._reach.mentions_endpoints:
+            assumptions.offer(Variation.ENDPOINT)
         return _Old(side, readings)
 
-    def _offer_more(self, readings: list[Reading]) -> None:
-        if any({"count", "for_each"} & {*each.names} for each in readings):
-            self._assumptions.offer(Variation.NEW)
-        if readings and self._reach.mentions_endpoints:
-            self._assumptions.offer(Variation.ENDPOINT)
+    def _release(self) -> None:
+        self._pairs = []
+        while self._sides:
+            self._work += self._sides[-1].work
+            self._sides.pop().release()
 
     def _faults_of(self, side: Side) -> set[str]:
         """Each as a text that names the inputs which may be to blame."""
@@ -127,53 +146,59 @@ class Trials:
         return faults | {f"the tier of {each.declaration.name}" for each in impossible}
 
     def _compare(self, old: _Old, trial: Trial) -> list[Checked]:
+        """A difference counts only once the old side has been evaluated with all its samples."""
         for _ in range(_MOST_ROUNDS):
             results = self._against_new(old)
             self._assumptions.learn()
             if not (self._assumptions.has_learnt and any(each.differences for each in results)):
-                break
+                return results
             old = self._evaluate_old(trial)
-        return results
+        return [Checked(name, [d._replace(is_sure=False) for d in each]) for name, each in results]
 
     def _against_new(self, old: _Old) -> list[Checked]:
         self._assumptions.learns = False
         new = Side(self._new, self._assumptions, old.side.atlas, is_old=False)
-        new.visit(new.root, self._wanted_after)
+        self._sides.append(new)
+        new.visit(new.root, self._is_wanted)
         handover = Handover(new)
+        results = [compare_readings(old.side, new, each, handover) for each in old.readings]
+        if self._assumptions.trial.variation is Variation.NEW:
+            return [each for each in results if any(d.is_sure for d in each.differences)]
         clusters = Clusters(old.side, new, handover)
-        is_new = self._assumptions.trial.variation is Variation.NEW
-        results = [] if is_new else list(clusters.compare())
-        failed = old.side.failures or any(isinstance(each.result, NoValue) for each in old.readings)
-        results += [] if is_new or failed else broken_names(old.side, new)
+        results[:0] = clusters.compare()
         self._pairs = clusters.pairs
-        return results + [compare_readings(old.side, new, each, handover) for each in old.readings]
+        if not (old.side.failures or any(isinstance(e.result, NoValue) for e in old.readings)):
+            results += broken_locals(old.side, new)
+        return results
+
+    def _is_wanted(self, module: Declarations) -> bool:
+        has_clusters = module in self._new.configuration.with_clusters
+        return has_clusters or module.source.folder.name in self._reach.folder_names
 
     def _narrowed(self, found: dict[object, Found]) -> dict[object, Found]:
         """With the one input that shows a difference by itself, where there is one."""
         trial, varied = self._assumptions.trial, list(self._assumptions.varied)
         waiting = set(found) if varied[1:] else set()
-        names = set(
-            re.findall(r"[\w.-]+", " ".join(_code_of(each.difference) for each in found.values()))
-        )
+        names = words_in(" ".join(_code_of(each.difference) for each in found.values()))
         for symbol in sorted(varied, key=lambda each: not is_among(each, names))[:_MOST_NARROWINGS]:
             alone = trial._replace(only=frozenset([symbol]))
             results = self._compare(self._evaluate_old(alone), alone) if waiting else []
             for each in (each for result in results for each in result.differences):
-                if each.is_sure and cause_of(each) in waiting:
-                    waiting.remove(cause_of(each))
-                    found[cause_of(each)] = Found(each, self._assumptions.inputs(""))
+                if each.is_sure and each.cause in waiting:
+                    waiting.remove(each.cause)
+                    found[each.cause] = Found(each, self._assumptions.inputs(""))
         return found
+
+
+def _without_suspects(varied: list[Symbol], blamed: set[str]) -> list[list[Symbol]]:
+    """Or each half, if no input is named."""
+    kept = [each for each in varied if not is_among(each, blamed)]
+    if len(kept) < len(varied):
+        return [kept]
+    half = len(varied) // 2
+    return [varied[:half], varied[half:]] if half else []
 
 
 def _code_of(difference: Difference) -> str:
     places = filter(None, [difference.old_place, difference.new_place])
     return " ".join(place.text for place in places if not isinstance(place.node, Block))
-
-
-def cause_of(difference: Difference) -> object:
-    """The same for each shard, instance and environment in which one line makes one mistake."""
-    places = (each and (each.file.path, each.node.start) for each in difference[4:6])
-    old, new = places
-    if difference.old_place and not difference.new:  # The old side fails there.
-        return old
-    return difference.aspect, old or new, difference.subject.rpartition(".")[2].partition("[")[0]

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..compare.environments import Configuration, Environment
+from ..compare.differences import Difference
+from ..compare.evaluation.environments import Configuration, Environment
+from ..compare.evaluation.reach import Reach
 from ..compare.findings import DIFFERS, NOT_COMPARED
-from ..compare.reach import Reach
-from ..compare.rows import rows_of
-from ..compare.run import Wording, compare_environment, findings_of
-from ..compare.trials import Found
+from ..compare.run import Wording, compare_environment, findings_of, gaps_in
 from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..result import Comparison, Result, Sameness
@@ -39,13 +38,14 @@ def compare(before: Tree, after: Tree) -> Result:
         return result
     reaches = {each: Reach(each.modules) for each in {side for side, _ in old.values()}}
 
-    def locate(found: Found) -> Location:
-        place = found.difference.new_place
-        return place.location if place else moved(found.difference.about.location)
-
     def moved(location: Location) -> Location:
+        """The old side's line may mean nothing in the new file."""
         path = after.top / os.path.relpath(location.path, before.top)
-        return Location(path if path.exists() else after.top)
+        return Location(Path(os.path.normpath(path)) if path.exists() else after.top)
+
+    def locate(difference: Difference) -> Location:
+        place = difference.new_place
+        return place.location if place else moved(difference.about.location)
 
     compared = []
     for key, (configuration, environment) in old.items():
@@ -53,25 +53,21 @@ def compare(before: Tree, after: Tree) -> Result:
         if key in new:
             compared.append(compare_environment(name, old[key], new[key], reach))
         elif environment.root in reach.modules:
-            message = f"{name} is only in the old version"
-            _add_unpaired(
-                result, name, NOT_COMPARED.at(moved(Location(environment.start.folder)), message)
-            )
+            _add_unpaired(result, name, moved(Location(environment.start.folder)), "old")
     for key, (configuration, environment) in new.items():
-        name, place = environment.name(after.top), Location(environment.start.folder)
         if key not in old and environment.root in configuration.with_clusters:
-            _add_unpaired(
-                result, name, NOT_COMPARED.at(place, f"{name} is only in the new version")
-            )
+            folder = Location(environment.start.folder)
+            _add_unpaired(result, environment.name(after.top), folder, "new")
     compared = [each for each in compared if not each.is_empty]
     wording = Wording(before.line, after.line, locate, moved)
     result.findings += (each for _, each in findings_of(compared, DIFFERS, wording))
-    result.comparisons += (each.summary for each in compared)
+    result.findings += gaps_in(compared, wording)
+    for call in dict.fromkeys(call for each in compared for call in each.unread_calls):
+        message = f"the module at {before.line(call)} is not installed, so its clusters are unseen"
+        result.findings.append(NOT_COMPARED.at(moved(call), message))
     for each in compared:
-        result.clusters += rows_of(
-            each,
-            lambda old, new: new.declaration.location if new else moved(old.declaration.location),
-        )
+        result.comparisons.append(each.summary)
+        result.clusters += each.rows(lambda r: r.new.location if r.new else moved(r.old.location))
     return result
 
 
@@ -96,6 +92,6 @@ def _load(tree: Tree, findings: list[Finding]) -> _Environments:
     return environments
 
 
-def _add_unpaired(result: Result, name: str, finding: Finding) -> None:
-    result.findings.append(finding)
+def _add_unpaired(result: Result, name: str, place: Location, version: str) -> None:
+    result.findings.append(NOT_COMPARED.at(place, f"{name} is only in the {version} version"))
     result.comparisons.append(Comparison(name, Sameness.PARTLY_COMPARED))

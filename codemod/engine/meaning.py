@@ -6,16 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..compare.differences import Difference
-from ..compare.environments import Configuration, RootsAt
+from ..compare.evaluation.environments import Configuration, Environment, RootsAt
+from ..compare.evaluation.reach import Reach
 from ..compare.findings import REWRITE_DIFFERS
-from ..compare.reach import Reach
-from ..compare.rows import handed_over_rows, rows_of
-from ..compare.run import (
-    Compared,
-    Wording,
-    compare_environment,
-    findings_of,
-)
+from ..compare.rows import handed_over_rows
+from ..compare.run import Compared, Wording, compare_environment, findings_of, gaps_in, version_of
 from ..findings import Finding, Location, Severity
 from ..hcl.syntax.errors import HclSyntaxError
 from ..result import ClusterRow
@@ -30,7 +25,7 @@ Attempt = Callable[[Mapping[Location, Sequence[Finding]]], Outcome]
 _WORDING = Wording(
     old_line=lambda at: f"{at.path.name}:{at.line}",
     new_line=lambda at: f"{at.path.name}:{at.line} as rewritten",
-    locate=lambda found: _old_location(found.difference),
+    locate=lambda difference: (difference.old_place or difference.about).location,
     in_report=lambda location: location,
 )
 
@@ -42,133 +37,126 @@ def with_same_meaning(
     old = Configuration(modules, roots_at)
     while True:
         outcome = attempt(refused)
+        check = _Check(old, outcome)
         try:
-            check = _Check(old, outcome, roots_at, target)
+            check.compare(target, with_rows)
         except HclSyntaxError:
             return outcome  # The checks before a write report it.
         objections = check.objections()
         if not objections:
-            check.report(with_rows)
+            check.add_to_outcome(with_rows)
             return outcome
         if not objections.keys() <= outcome.conversions.keys() - refused.keys():
+            # Leaving one resource alone would not help, so nothing changes.
             errors = [each for each in outcome.findings if each.severity is Severity.ERROR]
             return Outcome(findings=[*errors, *(f for each in objections.values() for f in each)])
         refused |= objections
 
 
 class _Check:
-    def __init__(
-        self, old: Configuration, outcome: Outcome, roots_at: RootsAt, target: int
-    ) -> None:
-        self._old, self._outcome, self._target = old, outcome, target
-        self._unchanged: list[Module] = []
+    def __init__(self, old: Configuration, outcome: Outcome) -> None:
+        self._old, self._outcome = old, outcome
+        self._modules = [each.source for each in old.modules]
+        self._unchanged: list[Environment] = []
         self._compared: list[Compared] = []
-        modules = [each.source for each in old.modules]
-        starts = [each for each in modules if each.entry and not each.is_bystander]
-        documents = documents_of(outcome)
-        if not documents:
-            self._unchanged = starts
+
+    def compare(self, target: int, with_rows: bool) -> None:
+        """Each environment whose code changes."""
+        old, documents = self._old, documents_of(self._outcome)
+        changed = {each for each in self._modules if not documents.keys().isdisjoint(each.files)}
+        changed |= {each for each in self._modules if not changed.isdisjoint(each.terragrunt_files)}
+        starts = []
+        for start in (each for each in self._modules if each.entry and not each.is_bystander):
+            if changed.isdisjoint(start.code()):
+                self._unchanged += old.environments(start) if with_rows else []
+            else:
+                starts.append(start)
+        if not starts:
             return
-        self._reach = Reach(old.modules)
-        copies = dict(zip(modules, rewritten(modules, documents), strict=True))
-        new = Configuration(list(copies.values()), roots_at, old.files)
-        changed = {each for each in modules if not documents.keys().isdisjoint(each.files)}
+        self._reach = reach = Reach(old.modules)
+        copies = dict(zip(self._modules, rewritten(self._modules, documents), strict=True))
+        new = old.with_modules(list(copies.values()))
         for start in starts:
-            code = start.code()
-            if changed.isdisjoint([*code, *(file for m in code for file in m.terragrunt_files)]):
-                self._unchanged.append(start)
-                continue
             pairs = zip(old.environments(start), new.environments(copies[start]), strict=True)
-            for before, after in pairs:
-                if before.root in self._reach.modules:
-                    name, sides = before.name(_working_folder(start)), ((old, before), (new, after))
-                    compared = compare_environment(name, *sides, self._reach, target)
-                    self._compared += [] if compared.is_empty else [self._excused(compared)]
+            for before, after in (pair for pair in pairs if pair[0].root in reach.modules):
+                sides = (old, before), (new, after)
+                compared = compare_environment(
+                    _name(before), *sides, reach, target=target, with_rows=with_rows
+                )
+                self._compared += [] if compared.is_empty else [compared.keeping(self._excusing)]
 
     def objections(self) -> dict[Location, list[Finding]]:
         """By the declaration to blame, or by the place of the difference if none is."""
         found: dict[Location, list[Finding]] = {}
         sure = [each.keeping(lambda d: d if d.is_sure else None) for each in self._compared]
         for difference, finding in findings_of(sure, REWRITE_DIFFERS, _WORDING):
-            for location in (self._causes(difference) or [finding.location]) if difference else ():
+            for location in self._causes(difference) or [finding.location]:
                 found.setdefault(location, []).append(finding)
         return found
 
-    def report(self, with_rows: bool) -> None:
+    def add_to_outcome(self, with_rows: bool) -> None:
         outcome = self._outcome
-        unsaid = [each.keeping(self._unless_said) for each in self._compared]
-        if notes := [
-            note for about, note in findings_of(unsaid, REWRITE_DIFFERS, _WORDING) if about
-        ]:
-            comments = Suppressions(
-                file for each in self._old.modules for file in each.source.files
-            )
+        unsaid = [each.keeping(self._unless_accounted_for) for each in self._compared]
+        notes = [note for _, note in findings_of(unsaid, REWRITE_DIFFERS, _WORDING)]
+        if notes := [*notes, *gaps_in(self._compared, _WORDING)]:
+            comments = Suppressions(file for module in self._modules for file in module.files)
             outcome.findings += (note for note in notes if not comments.cover(note.location))
         outcome.comparisons = [each.summary for each in self._compared]
         outcome.clusters = list(self._rows()) if with_rows else []
 
     def _rows(self) -> Iterator[ClusterRow]:
-        conversions = self._outcome.conversions
-        for compared in self._compared:
-            for row in rows_of(compared, lambda old, _: old.declaration.location):
-                if row.location in conversions:
-                    risks = (
-                        f.message for f in conversions[row.location].findings if f.kind.risks_plan
-                    )
-                    yield replace(row, to_check=(*risks, *row.to_check))
-        for start in self._unchanged:
-            yield from handed_over_rows(self._old, start, _working_folder(start))
+        rows = (row for each in self._compared for row in each.rows(lambda row: row.old.location))
+        for row in rows:
+            if conversion := self._outcome.conversions.get(row.location):
+                risks = (each.message for each in conversion.findings if each.kind.risks_plan)
+                yield replace(row, to_check=(*risks, *row.to_check))
+        for each in self._unchanged:
+            if each.root in self._old.with_clusters:
+                yield from handed_over_rows(version_of(self._old, each), _name(each))
 
     def _causes(self, difference: Difference) -> list[Location]:
         """The conversions that the difference may come from."""
         about = difference.about
-        places = (each.location for each in (about, *self._reach.clusters_read_by(about)))
-        converted = [each for each in dict.fromkeys(places) if each in self._outcome.conversions]
-        return converted if difference.is_of_reader else converted[:1]
+        read = self._reach.clusters_read_by(about) if difference.is_of_reader else []
+        places = dict.fromkeys(each.location for each in (about, *read))
+        return [each for each in places if each in self._outcome.conversions]
 
-    def _reads_only_new_types(self, difference: Difference) -> bool:
-        clusters = self._reach.clusters_read_by(difference.about)
-        return all(each.address not in self._outcome.renamed for each in clusters)
+    def _excusing(self, difference: Difference) -> Difference:
+        is_sure = difference.is_sure and not self._is_accounted_for(difference)
+        return difference._replace(is_sure=is_sure)
 
-    def _excused(self, compared: Compared) -> Compared:
-        return compared.keeping(
-            lambda each: each._replace(is_sure=False) if self._is_accounted_for(each) else each
-        )
-
-    def _unless_said(self, difference: Difference) -> Difference | None:
+    def _unless_accounted_for(self, difference: Difference) -> Difference | None:
         return None if self._is_accounted_for(difference) else difference
 
     def _is_accounted_for(self, difference: Difference) -> bool:
         """Whether the rules made it on purpose, or have said that it cannot be avoided."""
         conversions = [self._outcome.conversions[each] for each in self._causes(difference)]
+        findings = [finding for each in conversions for finding in each.findings]
         if any(each.is_mend for each in conversions):
             return True
-        if not difference.is_of_reader:
-            is_said = any(each.findings for each in conversions)
-            return self._old.has_states and is_said and not difference.is_sure
-        if self._old.syntax(difference.about.module).requires_2 and self._reads_only_new_types(
-            difference
-        ):
-            return True
-        if not conversions:  # The rules have found that it is written for the target already.
+        if not difference.is_of_reader:  # What a rule takes from a state, it reports.
+            return self._old.has_states and bool(findings) and not difference.is_sure
+        # The rules have found that the read is written for the target already, or mended it.
+        if not conversions or self._was_stale(difference):
             return True
         spans = [file.locate(node) for file, node in self._reach.places_behind(difference.about)]
-        findings = (finding for each in conversions for finding in each.findings)
         warnings = (each.location for each in findings if each.severity is Severity.WARNING)
         return any(_holds(span, at) for at in warnings for span in spans)
+
+    def _was_stale(self, read: Difference) -> bool:
+        clusters = self._reach.clusters_read_by(read.about)
+        syntax = self._old.syntax(read.about.module)
+        is_retyped = any(each.address in self._outcome.renamed for each in clusters)
+        return syntax.requires_2 and not syntax.in_blocks and not is_retyped
 
 
 def _holds(span: Location, inner: Location) -> bool:
     return span.path == inner.path and span.line <= inner.line <= span.end_line
 
 
-def _old_location(difference: Difference) -> Location:
-    return (difference.old_place or difference.about).location
-
-
-def _working_folder(start: Module) -> Path:
-    """The one from which environments are named."""
-    with suppress(OSError):  # It may have been deleted.
-        if start.folder.is_relative_to(Path.cwd()):
-            return Path.cwd()
-    return start.top or start.folder
+def _name(environment: Environment) -> str:
+    folder = environment.start.folder
+    with suppress(OSError):  # The working directory may have been deleted.
+        if folder.is_relative_to(Path.cwd()):
+            return environment.name(Path.cwd())
+    return environment.name(environment.root.source.top or folder)

@@ -1,31 +1,27 @@
 """How the outputs, and the arguments of other resources, that read a cluster differ."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from ..needle import NEEDLE
-from ..terraform.config.declarations import Declaration
-from ..terraform.dumps.values import ValuePath, spell_path
-from ..terraform.values.exact.errors import EvaluationError, NoValue
-from ..terraform.values.exact.show import shown
-from ..terraform.values.exact.value import NULL, Value, unknown
-from .addresses import Key, parse, spelled
-from .arguments import META_ARGUMENTS, Arguments, Invalid, Items, lifecycle_of
-from .differences import Aspect, Checked, Difference
-from .forms import DATA_TYPES
+from ...needle import NEEDLE
+from ...terraform.config.declarations import Declaration
+from ...terraform.dumps.values import ValuePath, spell_path
+from ...terraform.values.exact.errors import EvaluationError, NoValue
+from ...terraform.values.exact.value import NULL, Value, unknown
+from ..differences import Aspect, Checked, Difference
+from ..evaluation.addresses import Key, parse, spelled
+from ..evaluation.arguments import META_ARGUMENTS, Arguments, Invalid, Items, Place, lifecycle_of
+from ..evaluation.instances import Instance, NotKnown
+from ..evaluation.reach import Reach, is_cluster
+from ..evaluation.sides import Side, header_of
+from ..inputs.samples import Variation
+from ..provider.forms import DATA_TYPES
 from .handover import Handover
-from .instances import Instance, NotKnown
+from .mismatches import brief, mismatches
 from .protections import ignored_paths, listed_in
-from .reach import Reach, is_cluster
-from .samples import Variation
-from .sides import Side, header_of
 
 _CONDITIONS = ("precondition", "postcondition")
 _OF_A_CLUSTER = ("provisioner", "connection")  # These read the cluster itself, as `self`.
-# No part of an operand is lost in these.
-_KEEPING_ALL = ("template", "if", "jsonencode", "yamlencode", "format", "base64encode")
-_LONGEST_VALUE = 200
 
 
 class Reading(NamedTuple):
@@ -37,24 +33,15 @@ class Reading(NamedTuple):
     result: dict[Key, Arguments] | NoValue
 
 
-class _Mismatch(NamedTuple):
-    path: ValuePath
-    old: Value
-    new: Value
-    is_sure: bool
-
-
 def read_all(side: Side, reach: Reach) -> Iterator[Reading]:
     for instance in side.instances.values():
-        for reader in reach.readers(instance.module):
+        for reader, names in reach.readers(instance.module):
             # The output of a called module matters only through what reads it.
             if reader.keyword != "output" or instance is side.root:
-                yield _read(instance, reader, reach.arguments(reader))
+                yield _read(instance, reader, names)
         for cluster in side.configuration.contents(instance.module).clusters:
-            if _with_conditions(side.configuration.items(cluster)).keys() & {
-                *_CONDITIONS,
-                *_OF_A_CLUSTER,
-            }:
+            items = _with_conditions(side.configuration.items(cluster))
+            if any(name in items for name in (*_CONDITIONS, *_OF_A_CLUSTER)):
                 yield _read(instance, cluster, ["lifecycle", *_OF_A_CLUSTER])
 
 
@@ -65,39 +52,6 @@ def compare_readings(old: Side, new: Side, reading: Reading, handover: Handover)
     )
 
 
-def broken_names(old: Side, new: Side) -> Iterator[Checked]:
-    """Terraform evaluates every local, whether or not anything reads it."""
-    for address, instance in new.instances.items():
-        before = old.instances.get(address)
-        for name, definitions in instance.module.locals.items() if before else ():
-            file, written = definitions[-1]
-            earlier = before.module.locals.get(name) if before else None
-            if earlier and earlier[-1][0].document.source(earlier[-1][1]) == file.document.source(
-                written
-            ):
-                continue
-            error = _error_in(instance, name)
-            if error and not (before and earlier and _error_in(before, name)):
-                clusters = old.configuration.contents(before.module).clusters if before else []
-                about = next((c for c in clusters if name.startswith(c.name)), None)
-                yield from _broken(new, f"local.{name}", error, about or next(iter(clusters), None))
-
-
-def _broken(new: Side, name: str, error: NoValue, about: Declaration | None) -> Iterator[Checked]:
-    if about:
-        place = new.place_of(error, about)
-        failure = f"no longer evaluates: {error.message}"
-        yield Checked(name, [Difference(Aspect.READER, name, "", failure, None, place, about)])
-
-
-def _error_in(instance: Instance, local: str) -> NoValue | None:
-    try:
-        instance.local(local)
-    except NoValue as error:
-        return error if isinstance(error, EvaluationError) else None
-    return None
-
-
 def _with_conditions(items: Items) -> Items:
     lifecycle = lifecycle_of(items)
     return items | {name: lifecycle[name] for name in _CONDITIONS if name in lifecycle}
@@ -106,31 +60,32 @@ def _with_conditions(items: Items) -> Items:
 def _read(instance: Instance, reader: Declaration, names: list[str]) -> Reading:
     items = _with_conditions(instance.side.configuration.items(reader))
     wanted = [*names, *(_CONDITIONS if "lifecycle" in names else ())]
-    chosen = {n: items[n] for n in wanted if n in items and n not in (*META_ARGUMENTS, "type")}
-    result: dict[Key, Arguments] | NoValue = {}
+    chosen = {n: items[n] for n in wanted if n in items and n not in META_ARGUMENTS}
     try:
         _check_references(instance, items)
-        for key, bound in instance.repeats(reader).items():
-            itself = (
-                instance.side.answer(instance, reader, key)
-                if is_cluster(reader)
-                else unknown("self")
-            )
-            assert isinstance(result, dict)
-            result[key] = Arguments(header_of(reader), chosen, instance, {**bound, "self": itself})
-            if reader.keyword == "output" and "value" in chosen:
-                result[key].values["value"] = instance.outputs().members[reader.name]
-            for name in chosen:
-                hash(result[key].as_value(name))  # Works out every lazy part.
+        result = {
+            key: _arguments(instance, reader, key, chosen) for key in instance.repeats(reader)
+        }
     except NoValue as error:
-        result = error
+        return Reading(instance, reader, names, error)
     return Reading(instance, reader, names, result)
+
+
+def _arguments(instance: Instance, reader: Declaration, key: Key, chosen: Items) -> Arguments:
+    itself = instance.side.answer(instance, reader, key) if is_cluster(reader) else unknown("self")
+    bound = {**instance.repeats(reader)[key], "self": itself}
+    found = Arguments(header_of(reader), chosen, instance, bound)
+    if reader.keyword == "output" and "value" in chosen:
+        found.values["value"] = instance.output(reader.name)  # With its type and sensitivity.
+    for name in chosen:
+        hash(found.as_value(name))  # Works out each lazy part, which may fail.
+    return found
 
 
 def _check_references(instance: Instance, items: Items) -> None:
     listed = listed_in(items, "depends_on") + listed_in(lifecycle_of(items), "replace_triggered_by")
     for place in listed:
-        for step in parse(place.node, lambda _: None)[:1]:  # type: ignore[arg-type]
+        for step in parse(place.node, lambda _: None)[:1]:
             type, name = step.type.removeprefix("data."), step.name.rpartition(".")[2]
             keyword = "data" if step.type.startswith("data.") else "resource"
             if type in DATA_TYPES and not instance.module.find(keyword, type, name):
@@ -178,12 +133,9 @@ class _Pair:
         for address in self._handover.candidates(self._address):
             instance = self._new.instances.get(address[:-1])
             root, _, name = address[-1].name.rpartition(".")
-            if instance and (
-                found := self._new.configuration.contents(instance.module)
-                .by_root.get(root, {})
-                .get(name)
-            ):
-                return instance, found
+            declared = self._new.configuration.contents(instance.module).by_root if instance else {}
+            if name in declared.get(root, ()):
+                return instance, declared[root][name]
         instance = self._new.instances.get(self._address[:-1])
         if instance and reader.keyword in ("resource", "data") and reader.type.startswith(NEEDLE):
             old_names = {each.address for each in self._reading.instance.module.all(reader.keyword)}
@@ -208,17 +160,18 @@ class _Pair:
             new = after.as_value(name) if name in after.values else NULL
             # Other rules rename the arguments of the provider's resources.
             may_be_renamed = name not in after.values and reader.type.startswith(NEEDLE)
-            for path, was, now, is_sure in _mismatches((name,), old, new, is_output):
+            for path, was, now, is_sure in mismatches((name,), old, new, is_output):
                 if ignored.covering(path) or _names_same_zone(path, old, new):
                     continue
                 if not is_sure:
-                    self._old.assumptions.unfold(was)
+                    self._old.assumptions.explore(was)
                 is_secret = before.is_secret(path) or after.is_secret(path)
-                texts = ["(sensitive)" if is_secret else _brief(each) for each in (was, now)]
-                inner = spell_path(("", *path[is_output:]))[4:]
+                texts = ["(sensitive)" if is_secret else brief(each) for each in (was, now)]
+                # An output has only its value, and the keys inside a secret are secret too.
+                steps = (path[:1] if is_secret else path)[is_output:]
                 yield Difference(
                     self._aspect,
-                    address + inner,
+                    address + spell_path(("_", *steps))[1:],
                     f"was {texts[0]}",
                     f"is {texts[1]}",
                     before.place_of(path),
@@ -228,12 +181,17 @@ class _Pair:
                 )
             if (
                 is_output
-                and new.has_sensitive
-                and not (new.sensitive and "sensitive" in after.items)
-                and not old.has_sensitive
+                and name == "value"
+                and (change := self._sensitivity(old, new, counterpart))
             ):
-                found = self._difference("", "is now sensitive, which Terraform refuses")
-                yield found._replace(new_place=after.place_of((name,)))
+                yield self._difference("", change)._replace(new_place=after.place_of((name,)))
+
+    def _sensitivity(self, old: Value, new: Value, counterpart: Declaration) -> str:
+        was, now = (_is_declared_sensitive(each) for each in (self._reader, counterpart))
+        if was != now:
+            return f"is {'now' if now else 'no longer'} declared sensitive"
+        is_refused = new.has_sensitive and not (now or old.has_sensitive)
+        return "is now sensitive, which Terraform refuses" if is_refused else ""
 
     def _difference(self, old: str, new: str, is_sure: bool = True) -> Difference:
         place, reader = header_of(self._reader), self._reader
@@ -242,42 +200,9 @@ class _Pair:
         )
 
 
-def _mismatches(path: ValuePath, old: Value, new: Value, is_typed: bool) -> Iterator[_Mismatch]:
-    """A list equals a tuple, and null an absent attribute. An argument converts its value."""
-    if old == new or (old.is_null and new.is_null):
-        return
-    if old.is_mapping and new.is_mapping:
-        for name in {**old.members, **new.members}:
-            one, other = (each.members.get(name, NULL) for each in (old, new))
-            yield from _mismatches((*path, name), one, other, is_typed)
-    elif old.is_sequence and new.is_sequence and len(old.items) == len(new.items):
-        found = list(_in_items(path, old.items, new.items, is_typed))
-        is_reordered = found and not is_typed and "set" in (old.kind, new.kind)
-        if not (is_reordered and set(old.items) == set(new.items)):
-            yield from found
-    elif not (old.is_known and new.is_known):
-        yield from _in_symbols(path, old, new, is_typed)
-    elif is_typed or old.string is None or old.string != new.string:
-        yield _Mismatch(path, old, new, True)
-
-
-def _in_items(
-    path: ValuePath, old: tuple[Value, ...], new: tuple[Value, ...], is_typed: bool
-) -> Iterator[_Mismatch]:
-    for position, pair in enumerate(zip(old, new, strict=True)):
-        yield from _mismatches((*path, position), *pair, is_typed)
-
-
-def _in_symbols(path: ValuePath, old: Value, new: Value, is_typed: bool) -> Iterator[_Mismatch]:
-    """The same operation, such as a template, on what may differ."""
-    one, other = (each.data for each in (old, new))
-    is_alike = not (old.is_known or new.is_known) and one.operation == other.operation
-    if is_alike and len(one.operands) == len(other.operands):
-        for each in islice(_in_items((), one.operands, other.operands, is_typed), 1):
-            is_sure = each.is_sure and one.operation in _KEEPING_ALL
-            yield each._replace(path=path) if is_sure else _Mismatch(path, old, new, False)
-    else:
-        yield _Mismatch(path, old, new, False)
+def _is_declared_sensitive(output: Declaration) -> bool:
+    found = output.argument("sensitive")
+    return bool(found and Place(*found).text.strip('"') != "false")
 
 
 def _names_same_zone(path: ValuePath, old: Value, new: Value) -> bool:
@@ -293,8 +218,3 @@ def _names_same_zone(path: ValuePath, old: Value, new: Value) -> bool:
                 "zone_id" in settings[1] and before.replace("<spec id", "<zone_id") == after != ""
             )
     return False
-
-
-def _brief(value: Value) -> str:
-    text = shown(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..atlas.cluster.snapshot.differences import Comparison
-from ..atlas.cluster.snapshot.differences import Difference as Change
-from ..atlas.cluster.snapshot.model import SHARDS, TAGS
-from ..terraform.dumps.values import ValuePath, leaves, spell_path, value_at
-from ..terraform.values.exact.errors import EvaluationError
-from ..terraform.values.exact.show import shown
-from ..terraform.values.exact.value import Value, from_plain
-from .addresses import Address, spelled, without_keys
-from .assumptions import is_reference
-from .assumptions import spelled as spelled_symbol
-from .atlas import identity_of
-from .differences import Aspect, Checked, Difference
-from .forms import Form
+from ...atlas.cluster.snapshot.differences import Comparison
+from ...atlas.cluster.snapshot.differences import Difference as Change
+from ...atlas.cluster.snapshot.model import SHARDS, TAGS
+from ...terraform.dumps.values import ValuePath, leaves, spell_path, value_at
+from ...terraform.values.exact.errors import EvaluationError
+from ...terraform.values.exact.show import shown
+from ...terraform.values.exact.value import Value, from_plain
+from ..differences import Aspect, Checked, Difference
+from ..evaluation.addresses import Address, spelled, without_keys
+from ..evaluation.sides import Cluster, Failure, Side, header_of
+from ..inputs.symbols import is_reference
+from ..inputs.symbols import spelled as spelled_symbol
+from ..provider.atlas import identity_of
+from ..provider.forms import Form
+from ..provider.requests import SCALINGS, Request
 from .handover import Handover
-from .protections import lost_guards
-from .requests import Request
-from .sides import Cluster, Failure, Side, header_of
+from .protections import changed_guards
 
 # The old resource sizes an Azure disk by its tier.
 _AZURE_DISKS = {
@@ -181,10 +181,11 @@ def _changes(
         # A rewrite that was given the states writes what they hold, where the code was silent.
         is_sure &= not (has_states and _is_left_to_atlas(change, before, after))
         counted = (SHARDS, 0, "num_shards") if change.path == (SHARDS,) else None
+        path = change.path[:1] if is_secret and change.path[0] in TAGS else change.path
         verbs = ("had", "has") if change.is_resized else ("was", "is")
         yield Difference(
             Aspect.CLUSTER,
-            f"{spelled(new.address)}.{spell_path(change.path)}",
+            f"{spelled(new.address)}.{spell_path(path)}",
             f"{verbs[0]} {show(change.old)}",
             f"{verbs[1]} {show(change.new)}",
             before.place_of(counted or change.old_path),
@@ -220,7 +221,9 @@ def _is_left_to_atlas(change: Change, before: Request, after: Request) -> bool:
     tiers = [{region.provider for region in each.snapshot.regions} for each in (before, after)]
     is_unwritten = before.snapshot.own_path(change.old_path)[0] not in before.written
     is_grown = before.leaves_topology_to_atlas and (change.is_of_list or is_unwritten)
-    return is_grown or tiers == [{"TENANT"}, {"FLEX"}]
+    scaling = before.snapshot.region_at(change.old_path).values.keys() & SCALINGS
+    is_scaled = bool(scaling) and change.path[-1] in ("instance_size", "disk_size_gb", "disk_iops")
+    return is_grown or is_scaled or tiers == [{"TENANT"}, {"FLEX"}]
 
 
 def _shown(change: Change, is_secret: bool, value: Any) -> str:
@@ -244,8 +247,11 @@ def _unprotected(old: Cluster, new: Cluster, comparison: Comparison) -> Iterator
         return Difference(Aspect.PROTECTION, subject, before, after, None, place, old.declaration)
 
     items = (each.instance.side.configuration.items(each.declaration) for each in (old, new))
-    for name, place in lost_guards(*items):
-        yield difference((name,), "was there", "is gone or changed")._replace(old_place=place)
+    for name, place in changed_guards(*items):
+        found = difference(
+            (name,), *(("was there", "is gone or changed") if place else ("", "is new"))
+        )
+        yield found._replace(old_place=place)
     before, after = old.request, new.request
     path: ValuePath = ("delete_on_create_timeout",)
     is_upgraded = after.form is Form.CURRENT and before.form.has_blocks

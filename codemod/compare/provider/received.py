@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
-from ..terraform.values.exact.convert import convert
-from ..terraform.values.exact.errors import EvaluationError
-from ..terraform.values.exact.types import STRING
-from ..terraform.values.exact.value import Value
-from . import samples
-from .arguments import Arguments, Invalid, Place
-from .assumptions import Assumptions
+from ...terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
+from ...terraform.values.exact.convert import convert
+from ...terraform.values.exact.errors import EvaluationError
+from ...terraform.values.exact.types import STRING
+from ...terraform.values.exact.value import Value
+from ..evaluation.arguments import Arguments, Invalid, Place
+from ..inputs import samples
+from ..inputs.assumptions import Assumptions
 from .forms import Form, Path, is_old_name, schema_of, type_of
 from .requests import PROVIDERS_ZONE, Plain
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..hcl.syntax.nodes import Expression, GetAttr, Index, Traversal, Variable
+from ...hcl.syntax.nodes import Expression, GetAttr, Index, Node, Traversal, Variable
 
 Key = str | int | None
 
@@ -30,7 +30,7 @@ def without_keys(address: Address) -> Address:
     return tuple(Step(step.name) for step in address)
 
 
-def parse(node: Expression, key_of: Callable[[Expression], Key]) -> Address:
+def parse(node: Node, key_of: Callable[[Expression], Key]) -> Address:
     if not (isinstance(node, Traversal) and isinstance(node.base, Variable)):
         return ()
     steps: list[Step] = []

@@ -1,16 +1,17 @@
 """What `ignore_changes`, `lifecycle` and the other meta-arguments protect."""
 
+import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..hcl.syntax import nodes
-from ..hcl.syntax.errors import HclSyntaxError
-from ..hcl.syntax.nodes import Expression
-from ..hcl.syntax.parser import parse_expression
-from ..terraform.config.literals import literal_string, step_key
-from ..terraform.dumps.values import ValuePath
-from .arguments import Invalid, Items, Place, expression_of, lifecycle_of
-from .forms import Schema, is_old_name
+from ...hcl.syntax import nodes
+from ...hcl.syntax.errors import HclSyntaxError
+from ...hcl.syntax.nodes import Expression
+from ...hcl.syntax.parser import parse_expression
+from ...terraform.config.literals import literal_string, step_key
+from ...terraform.dumps.values import ValuePath
+from ..evaluation.arguments import Invalid, Items, Place, expression_of, lifecycle_of
+from ..provider.forms import Schema, is_old_name
 
 _SWITCHES = ("prevent_destroy", "create_before_destroy")
 
@@ -33,23 +34,31 @@ def ignored_paths(items: Items, schema: Schema | None = None) -> Ignored:
         return Ignored({(): Place(file, listed)})
     paths = {path: Place(file, n) for n in listed.items if (path := _path_of(n)) is not None}
     for path, place in paths.items() if schema else ():
-        if schema and not _fits(path, schema):
+        if schema and not _fits(path, schema, items):
             raise Invalid("ignore_changes names something that the resource does not have", place)
     return Ignored(paths)
 
 
-def lost_guards(old: Items, new: Items) -> Iterator[tuple[str, Place]]:
-    """What the old resource has, and the new one has not, or has less of."""
+def changed_guards(old: Items, new: Items) -> Iterator[tuple[str, Place | None]]:
+    """Each that is gone, weaker or new, with its old place."""
     before, after = old | lifecycle_of(old), new | lifecycle_of(new)
-    for name in (*_SWITCHES, "provider"):
-        if name in before and _text(before, name) not in ("false", _text(after, name)):
-            yield name, before[name][0]
+    changed = [
+        name for name in _SWITCHES if _text(before, name) not in ("", "false", _text(after, name))
+    ]
+    changed += ["provider"] if _text(before, "provider") != _text(after, "provider") else []
     for name in ("precondition", "postcondition", "provisioner"):
-        if len(after.get(name, ())) < len(before.get(name, ())):
-            yield name, before[name][0]
-    for name in ("depends_on", "replace_triggered_by"):
-        if len(listed_in(after, name)) < len(listed_in(before, name)):
-            yield name, before[name][0]
+        changed += [name] if _in_force(after, name) < _in_force(before, name) else []
+    for name, is_change in (("depends_on", operator.lt), ("replace_triggered_by", operator.ne)):
+        counts = len(listed_in(after, name)), len(listed_in(before, name))
+        changed += [name] if is_change(*counts) else []
+    return ((name, before[name][0] if name in before else None) for name in changed)
+
+
+def _in_force(items: Items, name: str) -> int:
+    """A condition that is written as `true` guards nothing."""
+    blocks = (node for _, node in items.get(name, ()) if isinstance(node, nodes.Block))
+    conditions = (each.body.attribute("condition") for each in blocks)
+    return sum(not (each and isinstance(each.value, nodes.Keyword)) for each in conditions)
 
 
 def listed_in(items: Items, name: str) -> list[Place]:
@@ -76,7 +85,7 @@ def _path_of(node: Expression) -> ValuePath | None:
     return (base.name, *keys) if is_static and isinstance(base, nodes.Variable) else None
 
 
-def _fits(path: ValuePath, schema: Schema) -> bool:
+def _fits(path: ValuePath, schema: Schema, items: Items) -> bool:
     names: tuple[str, ...] = ()
     shape = "object"
     for step in path:
@@ -89,5 +98,5 @@ def _fits(path: ValuePath, schema: Schema) -> bool:
         elif step in schema.get(names, ()):
             shape, names = schema[names][step].shape, (*names, step)
         else:
-            return not is_old_name(step)
+            return not is_old_name(step) and (bool(names) or step in items)
     return True

@@ -1,30 +1,30 @@
 """One version of one environment, evaluated as far as its clusters need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ..atlas.cluster.snapshot.model import SHARDS
-from ..hcl.syntax.nodes import Expression
-from ..terraform.config.declarations import Declaration, Declarations
-from ..terraform.config.module import SourceFile
-from ..terraform.values.exact.convert import list_of
-from ..terraform.values.exact.errors import NoValue
-from ..terraform.values.exact.passages import HostFile
-from ..terraform.values.exact.value import NULL, Value, unknown
-from . import samples
+from ...atlas.cluster.snapshot.model import SHARDS
+from ...hcl.syntax.nodes import Expression
+from ...terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.module import SourceFile
+from ...terraform.values.exact.convert import list_of
+from ...terraform.values.exact.errors import NoValue
+from ...terraform.values.exact.passages import HostFile
+from ...terraform.values.exact.value import NULL, Value, unknown
+from ..checks.protections import Ignored, ignored_paths
+from ..inputs import samples
+from ..inputs.assumptions import ATLAS, Assumptions
+from ..provider.answers import Answer, attributes, managed_elsewhere
+from ..provider.atlas import Atlas, Identity, identity_of
+from ..provider.forms import LEGACY, SERVERLESS, Form, schema_of
+from ..provider.marks import with_marks
+from ..provider.received import Receiver
+from ..provider.requests import Request, request_of
 from .addresses import Address, Key, spelled
-from .answers import Answer, attributes, managed_elsewhere
 from .arguments import META_ARGUMENTS, Arguments, Invalid, Place, expression_of, without
-from .assumptions import ATLAS, Assumptions
-from .atlas import Atlas, Identity, identity_of
 from .environments import Configuration, Environment, is_in_attributes
-from .forms import LEGACY, SERVERLESS, Form, schema_of
 from .instances import Instance
-from .marks import with_marks
-from .protections import Ignored, ignored_paths
-from .received import Receiver
-from .requests import Request, request_of
 
 _NOT_SENT = (*META_ARGUMENTS, "provisioner", "connection")
 _OLD_FORMS = {LEGACY: Form.LEGACY, f"{LEGACY}s": Form.LEGACY, SERVERLESS: Form.SERVERLESS}
@@ -37,7 +37,7 @@ class Version(NamedTuple):
     configuration: Configuration
     environment: Environment
     form: Form  # Of an advanced cluster's data sources, and of resources in attributes.
-    requires_2: bool
+    refuses_blocks: bool = False
 
 
 class Cluster(NamedTuple):
@@ -63,11 +63,14 @@ class Side:
         is_old: bool,
         guesses_instances: bool = False,
     ) -> None:
+        """With `guesses_instances`, an unknown `count` or `for_each` gives one instance."""
         self.guesses_instances = guesses_instances
         self.configuration, self.environment = version.configuration, version.environment
         self.assumptions, self.substitute = assumptions, assumptions.substitute
         self.atlas, self.is_old, self._version = atlas, is_old, version
         self.instance_count = 0
+        self.work = 0  # Characters of code that have been evaluated.
+        self.on_release: list[Callable[[], None]] = []
         self.validations: list[tuple[Instance, str, tuple[SourceFile, Expression]]] = []
         self.instances: dict[Address, Instance] = {}
         self.clusters: dict[Address, Cluster] = {}
@@ -77,8 +80,8 @@ class Side:
         self._hosts: dict[SourceFile, HostFile] = {}
         self.root = Instance(self, self.environment, self.environment.root)
 
-    def visit(self, instance: Instance, wanted: set[Declarations]) -> None:
-        """Evaluates the clusters of a module, and of the `wanted` ones that it calls."""
+    def visit(self, instance: Instance, is_wanted: Callable[[Declarations], bool]) -> None:
+        """Evaluates the clusters of a module, and of the wanted ones that it calls."""
         self.instances[instance.address] = instance
         module = instance.module
         for cluster in self.configuration.contents(module).clusters:
@@ -89,11 +92,18 @@ class Side:
                 except NoValue as error:
                     self.failures[address] = Failure(cluster, error)
         for call in module.all("module"):
-            for key in self._keys(instance, call) if module.called.get(call.name) in wanted else ():
+            callee = module.called.get(call.name)
+            for key in self._keys(instance, call) if callee and is_wanted(callee) else ():
                 try:
-                    self.visit(instance.callee(call, key), wanted)
+                    self.visit(instance.callee(call, key), is_wanted)
                 except NoValue as error:
                     self.failures[instance.address_of(call, key)] = Failure(call, error)
+
+    def release(self) -> None:
+        """Its parts refer to each other, and the garbage collector is paused during a run."""
+        for clear in self.on_release:
+            clear()
+        self.__dict__.clear()
 
     def refused_inputs(self) -> set[str]:
         """The variables whose `validation` fails."""
@@ -149,9 +159,9 @@ class Side:
     def _cluster(self, instance: Instance, declaration: Declaration, key: Key) -> Cluster:
         items, form = self.configuration.items(declaration), self._form_of(declaration)
         place = header_of(declaration)
-        if form is Form.BLOCKS and self._version.requires_2:
+        if form is Form.BLOCKS and self._version.refuses_blocks:
             raise Invalid("provider 2.x does not take blocks in an advanced cluster", place)
-        sent = without(items, _NOT_SENT.__contains__)
+        sent = without(items, _NOT_SENT)
         arguments = Arguments(place, sent, instance, instance.repeats(declaration)[key])
         written = Receiver(declaration.type, form, self.assumptions).body(arguments)
         identity = identity_of(written)

@@ -1,6 +1,6 @@
 """Sensitivity, which an attribute that is read takes from the argument of the same name."""
 
-from ..terraform.values.exact.value import Value
+from ...terraform.values.exact.value import Value
 
 
 def with_marks(read: Value, given: Value) -> Value:

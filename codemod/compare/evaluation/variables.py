@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from ..hcl.syntax.nodes import Block, Expression
-from ..terraform.config.declarations import Declaration
-from ..terraform.config.module import SourceFile
-from ..terraform.values.exact.constraints import constrained, type_of
-from ..terraform.values.exact.errors import EvaluationError
-from ..terraform.values.exact.evaluate import Frame
-from ..terraform.values.exact.types import UNDECIDED
-from ..terraform.values.exact.value import Value, object_of, unknown
+from ...hcl.syntax.nodes import Block, Expression
+from ...terraform.config.declarations import Declaration
+from ...terraform.config.module import SourceFile
+from ...terraform.values.exact.constraints import constrained, type_of
+from ...terraform.values.exact.errors import EvaluationError
+from ...terraform.values.exact.evaluate import Frame
+from ...terraform.values.exact.types import UNDECIDED
+from ...terraform.values.exact.value import Value, object_of, unknown
+from ..inputs.assumptions import Assumptions
+from ..inputs.samples import Variation
 from .arguments import Items, expression_of
-from .assumptions import Assumptions
-from .samples import Variation
 
 Frames = Callable[[SourceFile], Frame]
 

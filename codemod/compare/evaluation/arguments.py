@@ -1,20 +1,21 @@
 """The arguments and blocks of a declaration, with its overrides merged and `dynamic` expanded."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from ..findings import Location
-from ..hcl.syntax import nodes
-from ..hcl.syntax.nodes import Attribute, Block, Expression, Item, Node
-from ..terraform.config.declarations import Definition
-from ..terraform.config.literals import literal_string
-from ..terraform.config.module import SourceFile
-from ..terraform.dumps.values import ValuePath
-from ..terraform.values.exact.errors import EvaluationError
-from ..terraform.values.exact.value import Value, object_of, tuple_of
+from ...findings import Location
+from ...hcl.syntax import nodes
+from ...hcl.syntax.nodes import Attribute, Block, Expression, Item, Node
+from ...terraform.config.declarations import Definition
+from ...terraform.config.literals import literal_string
+from ...terraform.config.module import SourceFile
+from ...terraform.dumps.values import ValuePath
+from ...terraform.values.exact.errors import EvaluationError
+from ...terraform.values.exact.value import Value, object_of, tuple_of
 
 META_ARGUMENTS = ("count", "for_each", "provider", "providers", "depends_on", "lifecycle")
-_KEYWORD_VALUED = {"provisioner": ("when", "on_failure")}
+_PROVISIONER_KEYWORDS = ("when", "on_failure")  # Their values are not expressions.
 
 Bound = Mapping[str, Value]
 
@@ -35,6 +36,8 @@ class Place(NamedTuple):
 
 class Scope(Protocol):
     def evaluate(self, file: SourceFile, node: Expression, bound: Bound) -> Value: ...
+
+    def items_in(self, file: SourceFile, block: Block) -> "Items": ...
 
     def elements(self, collection: Value) -> Value:
         """A sample in place of a collection that is not known."""
@@ -90,13 +93,20 @@ class Arguments:
     def __init__(self, place: Place, items: Items, scope: Scope, bound: Bound) -> None:
         self.place, self.items = place, items
         self.values: dict[str, Value | list[Arguments]] = {}
-        self.secret_blocks: set[str] = set()  # How many there are of these is sensitive.
+        self.secret_blocks: tuple[str, ...] = ()  # How many there are of these is sensitive.
         for name, places in items.items():
             file, node = places[0]
             if isinstance(node, Attribute):
                 self.values[name] = scope.evaluate(file, node.value, bound)
             else:
                 self.values[name] = self._blocks(name, places, scope, bound)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        return bool(self.secret_blocks) or any(
+            each.has_sensitive if isinstance(each, Value) else any(x.has_secrets for x in each)
+            for each in self.values.values()
+        )
 
     def is_block(self, name: str) -> bool:
         return isinstance(self.items[name][0].node, Block)
@@ -140,9 +150,8 @@ class Arguments:
             if not isinstance(block, Block):
                 raise Invalid(f"{name} is both an argument and a block", place)
             if block.name != "dynamic":
-                items = by_name(file, block.body.items)
-                for keyword in _KEYWORD_VALUED.get(name, ()):
-                    items.pop(keyword, None)
+                items = scope.items_in(file, block)
+                items = without(items, _PROVISIONER_KEYWORDS) if name == "provisioner" else items
                 found.append(Arguments(place, items, scope, bound))
                 continue
             source, contents = block.body.attribute("for_each"), block.body.blocks("content")
@@ -154,16 +163,16 @@ class Arguments:
             if not (collection.is_sequence or collection.is_mapping):
                 raise Invalid(f"for_each is {collection.description}", Place(file, source))
             if collection.sensitive:
-                self.secret_blocks.add(name)
-            iterator, items = _iterator(block), by_name(file, contents[0].body.items)
+                self.secret_blocks += (name,)
+            iterator, items = _iterator(block), scope.items_in(file, contents[0])
             for key, value in collection.pairs():
                 element = object_of({"key": key, "value": value}).marked(collection.sensitive)
                 found.append(Arguments(place, items, scope, {**bound, iterator: element}))
         return found
 
 
-def without(items: Items, is_left_out: Callable[[str], bool]) -> Items:
-    return {name: places for name, places in items.items() if not is_left_out(name)}
+def without(items: Items, names: Container[str]) -> Items:
+    return {name: places for name, places in items.items() if name not in names}
 
 
 def _iterator(dynamic: Block) -> str:

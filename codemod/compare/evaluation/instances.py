@@ -5,19 +5,19 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..hcl.syntax.nodes import Attribute, Expression
-from ..terraform.config.declarations import Declaration, Declarations
-from ..terraform.config.module import SourceFile
-from ..terraform.values.exact.access import attribute, index
-from ..terraform.values.exact.constraints import constrained
-from ..terraform.values.exact.convert import convert, set_of
-from ..terraform.values.exact.errors import EvaluationError, LimitExceeded, NoValue
-from ..terraform.values.exact.evaluate import Context, Frame
-from ..terraform.values.exact.types import BOOL, NUMBER, STRING
-from ..terraform.values.exact.value import (
+from ...hcl.syntax.nodes import Attribute, Block, Expression
+from ...terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.module import SourceFile
+from ...terraform.values.exact.access import attribute, index
+from ...terraform.values.exact.constraints import constrained
+from ...terraform.values.exact.convert import convert, set_of
+from ...terraform.values.exact.errors import EvaluationError, LimitExceeded, NoValue
+from ...terraform.values.exact.evaluate import Context, Frame
+from ...terraform.values.exact.types import BOOL, NUMBER, STRING
+from ...terraform.values.exact.value import (
     NULL,
     LazyMembers,
     Value,
@@ -27,11 +27,11 @@ from ..terraform.values.exact.value import (
     tuple_of,
     unknown,
 )
-from . import samples
+from ..inputs import samples
+from ..provider.forms import DATA_TYPES
 from .addresses import Address, Key, Step, spelled
-from .arguments import Bound, Invalid, Place, expression_of, lifecycle_of
+from .arguments import Bound, Invalid, Items, Place, expression_of, lifecycle_of
 from .environments import Environment
-from .forms import DATA_TYPES
 from .reach import is_cluster, reference_to
 from .variables import Variable
 
@@ -79,7 +79,8 @@ class Instance:
         """`argument` gives what the call passes. A root has none."""
         self.side, self.environment, self.module, self.address = side, environment, module, address
         self._argument = argument
-        self._declared = side.configuration.contents(module).by_root
+        self._contents = side.configuration.contents(module)
+        self._declared, self._seen_locals = self._contents.by_root, set[str]()
         self._items = side.configuration.items
         folder = str(environment.root.source.folder)
         self._context = Context(
@@ -88,10 +89,15 @@ class Instance:
             substitute=side.substitute,
         )
         self._results: dict[Hashable, Any] = {}
+        side.on_release.append(self._results.clear)
 
     def evaluate(self, file: SourceFile, node: Expression, bound: Bound | None = None) -> Value:
+        self.side.work += node.end - node.start
         frame = self._frame(file)
         return (frame.binding(bound) if bound else frame).evaluate(node)
+
+    def items_in(self, file: SourceFile, block: Block) -> Items:
+        return self.side.configuration.items_in(file, block)
 
     def elements(self, collection: Value) -> Value:
         return self.side.assumptions.settled(collection, samples.ELEMENTS)
@@ -119,7 +125,7 @@ class Instance:
         return attribute(self._named("local"), name)
 
     def outputs(self) -> Value:
-        return object_of(LazyMembers(self._declared.get("output", {}), self._output))
+        return object_of(LazyMembers(self._declared.get("output", {}), self.output))
 
     def address_of(self, declaration: Declaration, key: Key = None) -> Address:
         return *self.address, Step(reference_to(declaration), key)
@@ -163,8 +169,7 @@ class Instance:
 
     def _member(self, root: str, name: str) -> Value:
         if root == "local" and name in self.module.locals:
-            file, definition = self.module.locals[name][-1]
-            return self.evaluate(file, definition.value)
+            return self._local(name)
         declaration = self._declared.get({"var": "variable"}.get(root, root), {}).get(name)
         if declaration is None:
             declaration = self.module.find("dependency", name) if root == "dependency" else None
@@ -179,6 +184,22 @@ class Instance:
         with suppress(NoValue):
             return self._repeated(declaration, partial(self._other, declaration))
         return self._other(declaration, None)
+
+    def _local(self, name: str) -> Value:
+        order, constants = self._contents.locals, self._contents.constants
+        folder = self._context.folder
+        if (name, folder) in constants:
+            return constants[name, folder]
+        for needed in order.needed_by(name, self._seen_locals):
+            with suppress(NoValue):
+                self.local(needed)
+        file, definition = self.module.locals[name][-1]
+        symbols = self.side.assumptions.symbols_met
+        value, reads = self.evaluate(file, definition.value), order.reads(name)
+        is_constant = not reads.others and all((n, folder) in constants for n in reads.locals)
+        if is_constant and self.side.assumptions.symbols_met == symbols:
+            constants[name, folder] = value
+        return value
 
     def _own(self, name: str) -> str:
         """A name for a symbol, unlike that of any other module or root."""
@@ -201,7 +222,7 @@ class Instance:
             symbol.data.operation, *symbol.data.operands, members={"outputs": object_of(read)}
         )
 
-    def _output(self, name: str) -> Value:
+    def output(self, name: str) -> Value:
         items = self._items(self._declared["output"][name])
         found = expression_of(items, "value")
         value = self.evaluate(*found) if found else NULL
@@ -241,12 +262,8 @@ class Instance:
 
     def _from_dependency(self, name: str) -> Value | None:
         folder = self.environment.start.folder
-        mine = (
-            each
-            for each in self.module.inputs
-            if each.file.path.parent in (folder, *folder.parents)
-        )
-        for module, file, inputs in sorted(mine, key=lambda each: -len(each.file.path.parts)):
+        nearest_first = (self._contents.inputs.get(each, ()) for each in (folder, *folder.parents))
+        for module, file, inputs in chain.from_iterable(nearest_first):
             with suppress(EvaluationError):
                 reader = self.once(self._terragrunt_file, module)
                 return attribute(reader.evaluate(file, inputs), name)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from functools import cache
 
-from ..atlas.provider_schema import RELEASES, fields_of
-from ..terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
-from ..terraform.values.exact.types import BOOL, NUMBER, STRING, Type
+from ...atlas.provider_schema import RELEASES, fields_of
+from ...terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
+from ...terraform.values.exact.types import BOOL, NUMBER, STRING, Type
 
 LEGACY = "mongodbatlas_cluster"
 ADVANCED = "mongodbatlas_advanced_cluster"

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ..terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.declarations import Declaration, Declarations
+from ...terraform.config.literals import literal_string
+from ..provider.forms import CLUSTER_TYPES, DATA_TYPES
 from .arguments import Items, Place, items_of
-from .forms import CLUSTER_TYPES, DATA_TYPES
 
 _REFERENCE = r"\b(?=((?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+))"
 _EVERY_ARGUMENT = "for_each"  # What this reads, any argument may read through `each`.
@@ -25,6 +26,19 @@ def reference_to(declaration: Declaration) -> str:
     if declaration.keyword in ("resource", "data", "ephemeral"):
         return declaration.address
     return f"{declaration.keyword}.{declaration.name}"
+
+
+class _Provider(Declaration):
+    @property
+    def name(self) -> str:
+        alias = self.argument("alias")
+        return self.type + (f"-{literal_string(alias[1])}" if alias else "")
+
+
+def providers_of(module: Declarations) -> list[Declaration]:
+    """A provider for MongoDB itself is configured from a cluster."""
+    blocks = (each for each in module.definitions("provider") if each.block.labels)
+    return [_Provider(module, [each]) for each in blocks]
 
 
 def with_callers(modules: Iterable[Declarations]) -> set[Declarations]:
@@ -47,6 +61,7 @@ class Reach:
         self._sources: dict[_Name, list[_Name]] = {name: [] for name in self._clusters}
         self._mentions: dict[Declarations, dict[str, list[str]]] = {}
         self._places: dict[_Name, list[Place]] = {}
+        self._readers_in: dict[Declarations, list[tuple[Declaration, list[str]]]] = {}
         self._given_inputs: dict[Declarations, list[Declarations]] = {}
         for module in modules:
             for inputs in module.inputs:
@@ -57,22 +72,24 @@ class Reach:
                 pending += [] if reader in self._sources else [reader]
                 self._sources.setdefault(reader, []).append(name)
         self.modules = with_callers(module for module, _ in self._sources)
+        self.folder_names = {each.source.folder.name for each in self.modules}
 
     @cached_property
     def mentions_endpoints(self) -> bool:
         texts = (file.document.text for each in self.modules for file in each.source.files)
         return any("private_endpoint" in text or "aws_private_link" in text for text in texts)
 
-    def readers(self, module: Declarations) -> Iterator[Declaration]:
-        """Those whose arguments leave the code that is evaluated."""
-        for each in module.all("resource", "data", "ephemeral", "output", "module"):
-            is_followed = is_cluster(each) or (
-                each.keyword == "module" and each.name in module.called
-            )
-            if not is_followed and (module, _as_reader(each)) in self._sources:
-                yield each
+    def readers(self, module: Declarations) -> list[tuple[Declaration, list[str]]]:
+        """Those whose arguments leave the evaluated code, each with the names of those."""
+        if module not in self._readers_in:
+            self._readers_in[module] = [
+                (each, self._arguments(each))
+                for each in (*module.all(), *providers_of(module))
+                if (module, _as_reader(each)) in self._sources and not is_cluster(each)
+            ]
+        return self._readers_in[module]
 
-    def arguments(self, reader: Declaration) -> list[str]:
+    def _arguments(self, reader: Declaration) -> list[str]:
         items = items_of(reader.definitions)
         found = [name for name in items if self._reads(reader.module, items, name)]
         if _EVERY_ARGUMENT in found:
@@ -136,7 +153,7 @@ def _references(text: str) -> set[str]:
 def _places_in(module: Declarations) -> Iterator[tuple[str, Place]]:
     for name, definitions in module.locals.items():
         yield f"local.{name}", Place(*definitions[-1])
-    for each in module.all():
+    for each in (*module.all(), *providers_of(module)):
         if each.keyword == "module" and each.name in module.called:
             for name, places in items_of(each.definitions).items():
                 yield f"argument {each.name} {name}", places[0]

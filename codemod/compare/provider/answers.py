@@ -11,11 +11,11 @@ from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
-from ..atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS
-from ..terraform.dumps.values import value_at
-from ..terraform.values.exact.convert import list_of, map_of, set_of
-from ..terraform.values.exact.types import STRING
-from ..terraform.values.exact.value import (
+from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS
+from ...terraform.dumps.values import value_at
+from ...terraform.values.exact.convert import list_of, map_of, set_of
+from ...terraform.values.exact.types import STRING
+from ...terraform.values.exact.value import (
     NULL,
     LazyMembers,
     Value,
@@ -25,10 +25,10 @@ from ..terraform.values.exact.value import (
     tuple_of,
     unknown,
 )
-from .assumptions import ATLAS
+from ..inputs.assumptions import ATLAS
+from ..inputs.samples import Variation
 from .forms import Form, Path, schema_of, type_of
 from .requests import EXPIRY, NODE_SPECS, SCALINGS, Plain
-from .samples import Variation
 
 _NOT_COMPUTED = (
     *("retain_backups_enabled", "timeouts", "pinned_fcv", "delete_on_create_timeout"),

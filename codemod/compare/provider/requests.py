@@ -7,11 +7,10 @@ import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from ..atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS, Snapshot
-from ..atlas.cluster.snapshot.read import read_snapshot
-from ..terraform.dumps.values import ValuePath, leaves
-from ..terraform.values.exact.value import Value
-from .arguments import Arguments, Invalid, Place
+from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS, Snapshot
+from ...atlas.cluster.snapshot.read import read_snapshot
+from ...terraform.dumps.values import ValuePath, leaves
+from ..evaluation.arguments import Arguments, Invalid, Place
 from .forms import ADVANCED, LEGACY, RETIRED_OPTIONS, Form
 
 NODE_SPECS = ("electable_specs", "read_only_specs", "analytics_specs")
@@ -45,7 +44,12 @@ class Request(NamedTuple):
     arguments: Arguments
     written: Plain  # In the resource's own names, as the provider receives it.
     snapshot: Snapshot
-    sent: list[ValuePath]  # Of each value that it sets, also where that equals setting none.
+
+    @property
+    def sent(self) -> list[ValuePath]:
+        """Each value that it sets, also where that equals setting none."""
+        values = _in_one_form(self.form, self.arguments, self.written, PROVIDERS_ZONE).values
+        return [path for path, value in leaves(dict(values)) if value is not None]
 
     @property
     def leaves_topology_to_atlas(self) -> bool:
@@ -69,12 +73,26 @@ class Request(NamedTuple):
         return self.arguments.place_of(self.snapshot.own_path(path))
 
     def is_secret(self, path: ValuePath) -> bool:
+        if not self.arguments.has_secrets:
+            return False
+        if path[0] in TAGS:  # A key may be the secret.
+            return self.arguments.is_secret(path[:1])
         paths = [(SHARDS, 0, "num_shards"), path] if path == (SHARDS,) else [path]
         return any(self.arguments.is_secret(self.snapshot.own_path(each)) for each in paths)
 
 
 def request_of(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Request:
     """Provider 2.x keeps the name of a zone that has none in the code. Raises Invalid."""
+    snapshot = _in_one_form(form, arguments, written, unnamed_zone)
+    values = dict(snapshot.values)
+    for shard in _objects(values[SHARDS]):
+        for region in _objects(shard.get(REGIONS)):
+            _settle_region(region, form)
+    _settle_root(values, form, arguments)
+    return Request(form, arguments, written, snapshot._replace(values=values))
+
+
+def _in_one_form(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Snapshot:
     own = dict(written)
     if "bi_connector" in own:
         own["bi_connector_config"] = own.pop("bi_connector")
@@ -107,12 +125,7 @@ def request_of(form: Form, arguments: Arguments, written: Plain, unnamed_zone: s
                     origins[at] = ("disk_size_gb",)
     for name in _WITHOUT_SUCCESSOR:
         values.pop(name, None)
-    sent = [path for path, value in leaves(values) if value is not None]
-    for shard in _objects(values[SHARDS]):
-        for region in _objects(shard.get(REGIONS)):
-            _settle_region(region, form)
-    _settle_root(values, form, arguments)
-    return Request(form, arguments, written, snapshot, sent)
+    return snapshot
 
 
 def _as_flex(own: Plain) -> Plain:
@@ -272,7 +285,3 @@ def _copied(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _copied(member) for name, member in value.items()}
     return [_copied(item) for item in value] if isinstance(value, list) else value
-
-
-def is_symbol(value: object) -> bool:
-    return isinstance(value, Value)

@@ -6,17 +6,20 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..needle import NEEDLE
-from ..options import RootSettings
-from ..result import EntryKind
-from ..terraform.config.declarations import Declaration, Declarations, declare
-from ..terraform.config.module import Module, SourceFile
-from ..terraform.config.variable_files import loaded_by_themselves
-from ..terraform.config.versions import Range, provider_constraints
-from ..terraform.values.exact.files import Files
-from .arguments import Items, items_of
-from .forms import ADVANCED, CLUSTER_TYPES
-from .reach import with_callers
+from ...hcl.syntax.nodes import Block
+from ...needle import NEEDLE
+from ...options import RootSettings
+from ...result import EntryKind
+from ...terraform.config.declarations import Declaration, Declarations, Inputs, declare
+from ...terraform.config.module import Module, SourceFile
+from ...terraform.config.variable_files import loaded_by_themselves
+from ...terraform.config.versions import Range, provider_constraints
+from ...terraform.values.exact.files import Files
+from ...terraform.values.exact.value import Value
+from ..provider.forms import ADVANCED, CLUSTER_TYPES
+from .arguments import Items, by_name, items_of
+from .local_order import LocalOrder
+from .reach import providers_of, with_callers
 
 _VERSION_2 = Range((2, 0, 0))
 RootsAt = Callable[[Path], Sequence[RootSettings]]
@@ -46,6 +49,10 @@ class Contents(NamedTuple):
 
     by_root: dict[str, dict[str, Declaration]]  # By "var", "module", "a_type" or "data.a_type".
     clusters: list[Declaration]
+    inputs: dict[Path, list[Inputs]]  # Those that read a dependency, by their file's folder.
+    locals: LocalOrder
+    # The locals that are the same in every trial, by their name and the root's folder.
+    constants: dict[tuple[str, str], Value]
 
 
 class Syntax(NamedTuple):
@@ -58,19 +65,21 @@ class Syntax(NamedTuple):
 
 
 class Configuration:
-    def __init__(
-        self,
-        modules: Sequence[Module],
-        roots_at: RootsAt,
-        files: Callable[[Path | None], Files] | None = None,
-    ) -> None:
+    def __init__(self, modules: Sequence[Module], roots_at: RootsAt) -> None:
         self.modules, self._roots_at = declare(modules), roots_at
-        self.files = files or cache(Files)  # By the top of a checkout.
-        self.declared = {each.source: each for each in self.modules}
+        self.files = cache(Files)  # By the top of a checkout.
+        self._declared = {each.source: each for each in self.modules}
         self._contents: dict[Declarations, Contents] = {}
         self._items: dict[Declaration, Items] = {}
+        self._bodies: dict[Block, Items] = {}
         self._syntax: dict[Declarations, Syntax] = {}
         self._environments: dict[Module, list[Environment]] = {}
+
+    def with_modules(self, modules: Sequence[Module]) -> "Configuration":
+        """Another version in the same checkout, which shares the data files that were read."""
+        other = Configuration(modules, self._roots_at)
+        other.files = self.files
+        return other
 
     def environments(self, start: Module) -> list[Environment]:
         if start not in self._environments:
@@ -85,18 +94,26 @@ class Configuration:
     def contents(self, module: Declarations) -> Contents:
         if module not in self._contents:
             by_root: dict[str, dict[str, Declaration]] = {}
-            for each in module.all():
+            for each in (*module.all(), *providers_of(module)):
                 is_typed = each.keyword in ("resource", "data", "ephemeral")
                 root = each.address.rpartition(".")[0] if is_typed else each.keyword
                 by_root.setdefault(root, {})[each.name] = each
             clusters = [each for type in CLUSTER_TYPES for each in by_root.get(type, {}).values()]
-            self._contents[module] = Contents(by_root, clusters)
+            inputs: dict[Path, list[Inputs]] = {}
+            for given in module.inputs:
+                inputs.setdefault(given.file.path.parent, []).append(given)
+            self._contents[module] = Contents(by_root, clusters, inputs, LocalOrder(module), {})
         return self._contents[module]
 
     def items(self, declaration: Declaration) -> Items:
         if declaration not in self._items:
             self._items[declaration] = items_of(declaration.definitions)
         return self._items[declaration]
+
+    def items_in(self, file: SourceFile, block: Block) -> Items:
+        if block not in self._bodies:
+            self._bodies[block] = by_name(file, block.body.items)
+        return self._bodies[block]
 
     @cached_property
     def has_states(self) -> bool:
@@ -107,8 +124,11 @@ class Configuration:
         """The modules that declare one, and those that call them."""
         return with_callers(each for each in self.modules if self.contents(each).clusters)
 
+    def code(self, root: Declarations) -> list[Declarations]:
+        return [self._declared[each] for each in root.source.code() if each in self._declared]
+
     def syntax(self, root: Declarations) -> Syntax:
-        each = [self._syntax_of(self.declared[m]) for m in root.source.code() if m in self.declared]
+        each = list(map(self._syntax_of, self.code(root)))
         return Syntax(
             any(one.requires_1 for one in each),
             any(one.requires_2 for one in each),
@@ -137,7 +157,7 @@ class Configuration:
         return found
 
     def _find_environments(self, start: Module) -> Iterator[Environment]:
-        root = self.declared.get(start.runs or start)
+        root = self._declared.get(start.runs or start)
         if start.entry is None or root is None or (start.is_unit and not start.runs):
             return
         workspaces = start.entry.workspaces
@@ -177,8 +197,8 @@ class Configuration:
             is_planned = True
         for workspace in workspaces:
             yield Environment(start, root, f"workspace {workspace}", always, workspace)
-        required = {name for name, each in variables.items() if "default" not in self.items(each)}
-        if not workspaces and (not is_planned or required <= _names_in(always)):
+        required = (name for name, each in variables.items() if not each.argument("default"))
+        if not workspaces and (not is_planned or _names_in(always).issuperset(required)):
             yield Environment(start, root, files=always)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..hcl.syntax.nodes import Body, Expression
-from ..terraform.config.module import SourceFile
-from ..terraform.values.exact.errors import NoValue
-from ..terraform.values.exact.value import Value, object_of
-from .addresses import Address, Key, Moves, Step, parse, without_keys
-from .arguments import Bound, Place
-from .instances import Instance
-from .sides import Side
+from ...hcl.syntax.nodes import Body, Expression
+from ...terraform.config.module import SourceFile
+from ...terraform.values.exact.errors import NoValue
+from ...terraform.values.exact.value import Value, object_of
+from ..evaluation.addresses import Address, Key, Moves, Step, parse, without_keys
+from ..evaluation.arguments import Bound, Place
+from ..evaluation.instances import Instance
+from ..evaluation.sides import Side
 
 
 class Import(NamedTuple):

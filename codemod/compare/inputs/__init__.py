@@ -1,0 +1,1 @@
+"""Made-up values for what the code does not show."""

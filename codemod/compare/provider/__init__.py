@@ -1,0 +1,1 @@
+"""What the provider sends for a cluster, and what it reads back, from its source."""
