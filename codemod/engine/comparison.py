@@ -47,11 +47,19 @@ def compare(before: Tree, after: Tree) -> Result:
         place = difference.new_place
         return place.location if place else moved(difference.about.location)
 
+    gone, added = _left_over(old, new), _left_over(new, old)
+    if len(gone) == len(added) == 1:  # A root or a variable file has been renamed.
+        new[gone[0]] = new.pop(added[0])
+    folders = {folder for folder, _ in new}
     compared = []
     for key, (configuration, environment) in old.items():
         reach, name = reaches[configuration], environment.name(before.top, after.top.name)
         if key in new:
             compared.append(compare_environment(name, old[key], new[key], reach))
+        elif key in gone and key[0] not in folders and any((after.top / key[0]).glob("*.tf")):
+            message = f"in {name}: no cluster is left in the code, so each would be destroyed"
+            result.findings.append(DIFFERS.at(Location(after.top / key[0]), message))
+            result.comparisons.append(Comparison(name, Sameness.DIFFERENT))
         elif environment.root in reach.modules:
             _add_unpaired(result, name, moved(Location(environment.start.folder)), "old")
     for key, (configuration, environment) in new.items():
@@ -69,6 +77,12 @@ def compare(before: Tree, after: Tree) -> Result:
         result.comparisons.append(each.summary)
         result.clusters += each.rows(lambda r: r.new.location if r.new else moved(r.old.location))
     return result
+
+
+def _left_over(one: _Environments, other: _Environments) -> list[tuple[str, str]]:
+    """Those with clusters that only the first side has."""
+    alone = (key for key in one if key not in other)
+    return [key for key in alone if one[key][1].root in one[key][0].with_clusters]
 
 
 def _load(tree: Tree, findings: list[Finding]) -> _Environments:
