@@ -134,6 +134,25 @@ def test_a_unit_overrides_a_constraint_that_others_still_need(tree, cli, start):
     assert '"zz_tf_migrate_override.tf"' in own and 'version = "~> 2.0"' in own
 
 
+@pytest.mark.parametrize("own", [None, "*.log", "*.log\r\n"])
+@pytest.mark.parametrize("rules", ["*_override.tf\n", "*.json\n*.txt\nzz_*\n", "*-migrated/\n"])
+def test_git_ignores_nothing_that_a_stage_adds(tree, cli, rules, own):
+    def git(*arguments):
+        return subprocess.run(["git", *arguments], check=True, capture_output=True).stdout
+
+    beside = {"dev/.gitignore": own, "modules/.gitignore": own} if own else {}
+    tree.write(LAYOUTS["linked constraint"] | {".gitignore": rules} | beside)
+    git("init", "--quiet")
+    git("add", "--force", ".")
+    for name in ENVIRONMENTS[:2]:
+        assert cli("rewrite", "--only", name).status == 0
+        assert git("ls-files", "--others", "--ignored", "--exclude-standard") == b""
+        assert cli("rewrite", "--only", name, "--check").status == 0
+    assert cli("rewrite").status == 0
+    assert git("ls-files", "--others") == b""
+    assert b".gitignore" not in git("diff", "--name-only")
+
+
 def test_the_check_fails_when_old_code_comes_back_into_the_copy(tree, cli, start):
     start(PLAIN)
     cli("rewrite", "--only", "dev")

@@ -23,6 +23,7 @@ from .contents import Contents
 from .copies import Copy, read_copy
 from .edits import Edits
 from .findings import CANNOT_SEPARATE, Stuck
+from .ignored import settle_exceptions
 from .result import staged_result
 from .separate import Group, Separation
 from .sides import Sides, choose_sides, leave_behind
@@ -78,6 +79,8 @@ class _Stage:
         except Stuck as stuck:
             errors = [each for each in result.findings if each.severity is Severity.ERROR]
             return Result(findings=[stuck.finding, *errors], entries=result.entries)
+        for path, message in settle_exceptions([*due, *separation.copies.values()], self._edits):
+            separation.note(path, message)
         for path in turned if not separation.copies else ():
             separation.note(path, "calls the original again")
         running = {folder for entry in self._sides.moving for folder in entry.runs}

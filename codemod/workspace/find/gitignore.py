@@ -19,23 +19,36 @@ def top_of(folder: Path, given: Iterable[Path]) -> Path:
 
 def ignored_below(folder: str) -> set[str]:
     """Absolute paths. An ignored folder stands for all that it holds."""
-    if repository_of(folder) is None:
-        return set()
+    command = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
+    return set(_listed(folder, command)) if repository_of(folder) else set()
+
+
+def would_ignore(paths: Iterable[Path]) -> set[Path]:
+    """Of real paths, which need not exist yet."""
+    by_top: dict[str, list[bytes]] = {}
+    for path in paths:
+        if top := repository_of(str(path.parent)):
+            by_top.setdefault(top, []).append(bytes(path))
+    command = ["check-ignore", "-z", "--stdin"]
+    found = (_listed(top, command, b"\0".join(names)) for top, names in by_top.items())
+    return {Path(name) for names in found for name in names}
+
+
+def _listed(folder: str, arguments: list[str], given: bytes = b"") -> Iterator[str]:
     import subprocess
 
     # A repository's settings may name a file monitor, which git would start.
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z"]
-    command += ["--others", "--ignored", "--exclude-standard", "--directory"]
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]
     # A git hook sets these for the top of the repository, and they would mislead git below it.
     environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
         listed = subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+            command, cwd=folder, env=environment, input=given, capture_output=True
         ).stdout
     except OSError:
-        return set()
-    names = filter(None, os.fsdecode(listed).split("\0"))
-    return {os.path.normpath(os.path.join(folder, name)) for name in names}
+        return
+    for name in filter(None, os.fsdecode(listed).split("\0")):
+        yield os.path.normpath(os.path.join(folder, name))
 
 
 def unignored_files(tree: str, is_wanted: Callable[[os.DirEntry[str]], bool]) -> Iterator[str]:
