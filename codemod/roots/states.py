@@ -121,10 +121,11 @@ def _pull_past_constraints(driver: Driver) -> Pulled:
 def _pull_workspaces(driver: Driver) -> Pulled:
     """Its own, and those that no other root of the run stands for."""
     root = driver.root
-    pulled, seen = [], {b""}
+    pulled, seen = [], set()
     for workspace in sorted([root.workspace, *unlisted_workspaces(root, driver.workspaces())]):
         # Where Terragrunt sets the workspace, every name gives the same state.
-        if (data := driver.pull(workspace)) in seen:
+        data = driver.pull(workspace)
+        if not data or (root.is_unit and data in seen):
             continue
         seen.add(data)
         try:
