@@ -15,7 +15,7 @@ from .find import find_roots
 from .handovers import Handover, find_handovers
 from .pending import PendingRewrite
 from .processes import Progress
-from .root import DEFAULT_WORKSPACE, Root
+from .root import Root
 from .states import Pulled, pull
 from .status import Stage, Standing, standing, with_readers_following
 
@@ -66,20 +66,19 @@ def _known(
 ) -> Iterator[tuple[Root, Sequence[State] | None]]:
     """A pulled root comes once for each workspace. Its states are None if they cannot be read."""
     if root in pulled:
-        yield from (
-            (workspace, [state]) for workspace, state in pulled[root] or [(root, State([]))]
-        )
+        for workspace, state in pulled[root] or [(root, State([]))]:
+            yield workspace, [state]
     else:
         yield root, None if has_failed else _given(root)
 
 
 def _lacks_a_state(root: Root, listed: int) -> bool:
     """Only a pull sees every workspace. Files are counted against what the code shows."""
-    given = _given(root)
+    if not (given := _given(root)):
+        return False
     distinct = sum(state not in given[:index] for index, state in enumerate(given))
     entry = root.code[0].source.entry
-    has_default = (root.folder / "terraform.tfstate").exists()
-    workspaces = len({*(entry.workspaces if entry else ()), *[DEFAULT_WORKSPACE][:has_default]})
-    if not given or root.is_configured or root.is_unit:
-        return bool(given) and distinct < max(listed, workspaces)
-    return distinct < max(len(given), workspaces) or not has_every_state(root.code[0])
+    if distinct < max(listed, len(entry.workspaces) if entry else 0):
+        return True
+    is_listed = root.is_configured or root.is_unit
+    return not is_listed and (distinct < len(given) or not has_every_state(root.code[0]))

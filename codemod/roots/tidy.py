@@ -1,6 +1,5 @@
 """Removes what the migration no longer needs."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from ..atlas.rules.project_key_assignments import reminder_above
 from ..engine import Settings, run
 from ..findings import Location, Severity
 from ..hcl.edit.edits import Editor
+from ..hcl.syntax.parser import parse
 from ..result import Change, Result
 from ..terraform.config.declarations import Definition
 from ..terraform.config.module import Module, Outcome, SourceFile
@@ -35,9 +35,9 @@ def tidy(paths: Sequence[Path], settings: Settings, seen: Overview, *, write: bo
                 editor.remove_item(body, each.block)
             outcome.changes.append(Change(TIDY, each.location, f"{handover.what} is not needed"))
         text = editor.result()
-        for comment in filter(None, reminders):
-            outcome.spent_comments.add(comment.text)
-            text = re.sub(rf"(?m)^[ \t]*{re.escape(comment.text)}\r?\n", "", text, count=1)
+        if spent := set(filter(None, reminders)):
+            outcome.spent_comments.update(comment.text for comment in spent)
+            text = _without_comments(text, [each in spent for each in file.document.comments])
         if found:
             outcome.texts[file] = text
 
@@ -56,6 +56,15 @@ def tidy(paths: Sequence[Path], settings: Settings, seen: Overview, *, write: bo
     problems = [each for each in result.findings if each.severity is Severity.ERROR]
     result.findings = list(dict.fromkeys([*seen.problems, *problems, *kept]))
     return result
+
+
+def _without_comments(text: str, is_spent: Sequence[bool]) -> str:
+    """The editor keeps every comment, so each is known by its number. These have a line each."""
+    for comment, goes in reversed(list(zip(parse(text).comments, is_spent, strict=True))):
+        if goes:
+            start, end = text.rfind("\n", 0, comment.start), text.index("\n", comment.end - 1)
+            text = text[: start + 1] + text[end + 1 :]
+    return text
 
 
 def _identity(definition: Definition) -> tuple[Location, str]:

@@ -21,7 +21,7 @@ def table_in_a_terminal(company):
     company.tf_migrate("rewrite", "--pull-state").check_returncode()
     company.workspace.provider = 2
     spawn = f"import pty; pty.spawn(['bash', '-c', '{COMMAND} 2>/dev/null'])"
-    printed = company.shell(shlex.join([sys.executable, "-c", spawn])).stdout
+    printed = company.shell(shlex.join([sys.executable, "-c", spawn]))
     return printed[printed.index("\x1b[1mRoot") :].splitlines()
 
 

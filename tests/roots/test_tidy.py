@@ -79,6 +79,7 @@ def test_a_block_stays_unless_every_root_has_applied_it(rewritten, cli, argument
         ({"db/examples/README.md": ""}, "callers in other repositories"),
         ({".tf-migrate.toml": '[[roots]]\npath = "prod"\nworkspaces = ["a", "b"]'}, "not all of"),
         ({f"prod/terraform.tfstate.d/{name}/terraform.tfstate": "" for name in "ab"}, "not all of"),
+        ({"prod/terraform.tfstate": "", "prod/terraform.tfstate.d/a/b": ""}, "not all of"),
         ({"prod/eu.tfvars": "", "prod/us.tfvars": ""}, "not all of"),
         ({"prod/main.tf": ROOT.replace('"local"', '"s3"')}, "does not say which states"),
         ({"new.json": state_of("terraform_data")}, "its state has no module.db."),

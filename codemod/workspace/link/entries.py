@@ -134,4 +134,6 @@ def _workspaces(folder: Folder) -> tuple[str, ...]:
         names += sorted(os.listdir(local)) if os.access(local, os.R_OK | os.X_OK) else []
         selected = files.text_or_none(Path(folder.path, files.data_folder(), "environment"))
         names += (selected or "").split()
+        default = os.path.join(folder.path, "terraform.tfstate")
+        names += ["default"] if names and os.path.isfile(default) else []
     return tuple(dict.fromkeys(names))
