@@ -1,0 +1,33 @@
+from tf_migrate import rewrite
+from tf_migrate.terraform.readers.rewrite.draft import Draft
+
+from .conftest import cluster
+
+
+def test_a_wrong_conversion_is_refused_and_the_others_are_made(tree, monkeypatch):
+    def texts(draft, right=Draft.texts):
+        return {
+            file: text.replace("count    = 5", "count = 3") for file, text in right(draft).items()
+        }
+
+    monkeypatch.setattr(Draft, "texts", texts)
+    large = cluster("replication_factor = 5").replace('"db"', '"large"')
+    tree.write({"a.tf": cluster(), "b.tf": large})
+    result = rewrite(".", write=True)
+    (refusal,) = (each for each in result.findings if each.name == "rewrite-differs")
+    assert (refusal.location.path.name, refusal.location.line) == ("b.tf", 7)
+    assert "node_count was 5 (b.tf:7), and is 3" in refusal.message
+    assert tree.read("b.tf") == large and "advanced_cluster" in tree.read("a.tf")
+
+
+def test_the_report_and_the_table_go_by_environment(tree, cli):
+    text = 'variable "shards" {}\n' + cluster("num_shards = var.shards")
+    tree.write({"db/main.tf": text, "db/dev.tfvars": "shards = 1", "db/prod.tfvars": "shards = 3"})
+    assert "Same clusters in 2 environments." in cli("rewrite", "--check").err
+    rows = [(row.environment, row.after.shards) for row in rewrite(".").clusters]
+    assert rows == [("db (dev.tfvars)", "1"), ("db (prod.tfvars)", "3")]
+
+
+def test_the_table_gives_an_unseen_value_as_its_expression(tree):
+    tree.write({"main.tf": 'variable "size" {}\n' + cluster().replace('"M30"', "var.size")})
+    assert [row.after.size for row in rewrite(".").clusters] == ["var.size"]
