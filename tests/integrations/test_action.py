@@ -137,6 +137,7 @@ def test_no_expression_is_pasted_into_a_script():
 @needs("actionlint")
 def test_actionlint_accepts_the_documented_workflow_and_the_steps(repository):
     workflow = documented("pull-requests.md", "GitHub Actions")
+    comparing = documented("pull-requests.md", "Comparing in GitHub Actions")
     planning = documented("pull-requests.md", "Plans in GitHub Actions")
     # actionlint reads an action's inputs, but checks steps only where they are in a workflow.
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
@@ -144,6 +145,7 @@ def test_actionlint_accepts_the_documented_workflow_and_the_steps(repository):
     steps = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
     files = {
         "action.yml": ACTION_TEXT,
+        ".github/workflows/compare.yml": comparing.replace("OWNER/tf-migrate@REVISION", "./"),
         ".github/workflows/check.yml": workflow.replace("OWNER/tf-migrate@REVISION", "./"),
         ".github/workflows/plan.yml": planning.replace("OWNER/tf-migrate@REVISION", "./"),
         ".github/workflows/steps.yml": yaml.safe_dump(steps),
