@@ -194,3 +194,14 @@ def test_every_workspace_is_pulled(tree, sh, cli):
 
 PROVIDER = '"provider": "provider[\\"terraform.io/builtin/terraform\\"]", "mode"'
 LEFT_BEHIND = OLD_STATE.replace('"mode"', PROVIDER)
+
+
+def test_of_two_equal_comments_only_that_of_the_imported_key_goes(tree, cli):
+    key = 'resource "mongodbatlas_api_key_project_assignment" "%s" {}\n'
+    imports = 'import {\n  to = mongodbatlas_api_key_project_assignment.%s\n  id = "p/k"\n}\n'
+    looped = imports.replace("{\n", "{\n  for_each = {}\n") % "waiting[each.key]"
+    first = BACKEND + REMINDER + key % "waiting" + looped
+    state = state_of("mongodbatlas_api_key_project_assignment").replace("module.db", "")
+    tree.write({"main.tf": first + REMINDER + key % "orders" + imports % "orders", "s.json": state})
+    cli("tidy", "--state=s.json")
+    assert tree.read("main.tf") == first + key % "orders"
