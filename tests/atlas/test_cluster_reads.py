@@ -225,3 +225,18 @@ def test_a_value_with_no_equivalent_can_be_kept_through_the_old_data_source(migr
     )
     assert findings == [] and "~> 2.0" in changed["main.tf"]
     assert f"name = {NEW}.name" in changed["main.tf"] and f"= data.{MAIN}." in changed["main.tf"]
+
+
+@pytest.mark.parametrize(
+    "old, new, findings",
+    [
+        ("", "[*]", ["value-changes"]),
+        ("[0]", "", ["value-changes"]),
+        ("[0].oplog_size_mb", ".oplog_size_mb", []),
+        ("[*].oplog_size_mb", "[*].oplog_size_mb", []),
+    ],
+)
+def test_options_that_are_handed_on_whole_lack_two_attributes(migrate, old, new, findings):
+    result = migrate(CLUSTER + output(f"{MAIN}.advanced_configuration{old}"))
+    assert f"value = {NEW}.advanced_configuration{new}\n" in result.changed["main.tf"]
+    assert result.names() == findings and migrate(result.changed) == ({}, [])

@@ -30,10 +30,10 @@ from ..reads.shared_reads import (
     NO_SWITCH,
     PER_SHARD,
     EncodedId,
+    RemainingOptions,
     block_reads,
     first_region,
     has_secrets_in_id,
-    remaining_options,
     scaling_setting,
 )
 from ..reads.zone_reads import CountedZones, OneZone, SameZones, Zone, Zones
@@ -133,7 +133,7 @@ def cluster_view(
         reads |= {"id": identity, "disk_size_gb": disk}
         reads |= {PER_SHARD: NO_SWITCH} if is_data else {}
     if not in_blocks:
-        reads["advanced_configuration"] = same("advanced_configuration", remaining_options())
+        reads["advanced_configuration"] = same("advanced_configuration", RemainingOptions())
     else:
         reads |= block_reads(syntax, has_one_region)
     if "bi_connector_config" in reads:

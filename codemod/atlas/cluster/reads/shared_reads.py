@@ -157,7 +157,7 @@ def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
         return {"connection_strings": same("connection_strings", Listed(strings))}
     return {
         "connection_strings": same("connection_strings", _OneObject(strings)),
-        "advanced_configuration": same("advanced_configuration", Single(remaining_options())),
+        "advanced_configuration": same("advanced_configuration", Single(RemainingOptions())),
         "bi_connector_config": same("bi_connector_config", Single()),
         "pinned_fcv": same("pinned_fcv", Single(optional=True)),
         "tags": same("tags", _Tags("tags")),
@@ -165,9 +165,18 @@ def block_reads(syntax: Syntax, has_one_region: bool) -> dict[str, Read]:
     }
 
 
-def remaining_options() -> Record:
-    removed = {name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2}
-    return Record(removed, None, Leaving.PASS)
+class RemainingOptions(Record):
+    """advanced_configuration, which has lost two attributes that nothing else holds."""
+
+    def __init__(self) -> None:
+        removed = {name: gone(f"provider 2.x has no {name}") for name in OPTIONS_GONE_IN_2}
+        super().__init__(removed, None, Leaving.RESTORE)
+
+    def restored(self, value: Code, names: Collection[str] | None) -> Code:
+        if names is not None and EVERYTHING not in names:
+            return super().restored(value, names)
+        message = f"advanced_configuration no longer has {' or '.join(sorted(OPTIONS_GONE_IN_2))}"
+        return noted(value, Caveat(VALUE_CHANGES, message))
 
 
 def list_of_clusters(cluster: Record, syntax: Syntax, *, without_flex: bool) -> Record:
