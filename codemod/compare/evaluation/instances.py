@@ -87,6 +87,7 @@ class Instance:
             side.configuration.files(environment.root.source.top),
             folder,
             substitute=side.substitute,
+            may_skip_error=side.may_skip_error,
         )
         self._results: dict[Hashable, Any] = {}
         side.on_release.append(self._results.clear)

@@ -8,6 +8,7 @@ from ...atlas.cluster.snapshot.model import SHARDS
 from ...hcl.syntax.nodes import Expression
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.module import SourceFile
+from ...terraform.config.versions import required_versions
 from ...terraform.values.exact.convert import list_of
 from ...terraform.values.exact.errors import NoValue
 from ...terraform.values.exact.passages import HostFile
@@ -28,6 +29,7 @@ from .instances import Instance
 
 _NOT_SENT = (*META_ARGUMENTS, "provisioner", "connection")
 _OLD_FORMS = {LEGACY: Form.LEGACY, f"{LEGACY}s": Form.LEGACY, SERVERLESS: Form.SERVERLESS}
+_SHORT_CIRCUITS_SINCE = (1, 12, 0)
 _PER_SHARD = "use_replication_spec_per_shard"
 
 
@@ -115,6 +117,13 @@ class Side:
                 is_admitted = False
             refused |= set() if is_admitted else {f"var.{name}"}
         return refused
+
+    def may_skip_error(self) -> bool:
+        """As in `false && x`. The new side must run on every Terraform that the old one ran on."""
+        self.atlas.needs_short_circuits |= self.is_old
+        stated = required_versions(self.environment.root)
+        is_required = any(each.admits.lowest >= _SHORT_CIRCUITS_SINCE for each in stated)
+        return self.atlas.needs_short_circuits or is_required
 
     def host_of(self, file: SourceFile) -> HostFile:
         if file not in self._hosts:

@@ -14,6 +14,7 @@ def identity_of(cluster: Plain) -> Identity:
 class Atlas:
     def __init__(self) -> None:
         self.undeclared: set[str] = set()  # Names that the old side reads, and does not declare.
+        self.needs_short_circuits = False  # The old side works only since Terraform 1.12.
         self._labels: dict[Identity, str] = {}
         self._taken: set[str] = set()
         self._named_by_atlas: set[Identity] = set()
