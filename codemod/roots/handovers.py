@@ -13,6 +13,7 @@ from ..findings import Location
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.addresses import Address, address_of, state_addresses
 from ..terraform.config.declarations import Declarations, Definition
+from ..terraform.config.module import Module
 from ..workspace.find.stages import is_copy
 from ..workspace.link.entries import Runners
 from .applied import is_imported
@@ -35,6 +36,7 @@ class _Block(NamedTuple):
     heir: Address  # Of the resource that takes over.
     entries: Sequence[EntryPoint]  # All in the checkout that run it.
     is_in_library: bool
+    suspects: Sequence[Path]  # The folders that may run it too.
 
 
 def find_handovers(
@@ -68,6 +70,10 @@ def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
     new_types = {LEGACY: ADVANCED, **successors()}
     runners = Runners(module.source for module in group)
     libraries = {each for module in group if _is_library(module) for each in module.source.code()}
+    suspects: dict[Module, set[Path]] = {}
+    for source in (module.source for module in group if module.source.may_be_run_by):
+        for each in source.code() if not (source.entry and source.entry.has_state) else ():
+            suspects.setdefault(each, set()).update(source.may_be_run_by)
     for module in group:
         source = module.source
         if source.is_remote or not any(entry.is_given for entry in source.run_by):
@@ -76,7 +82,9 @@ def _blocks(group: Sequence[Declarations]) -> Iterator[_Block]:
             sharing = {source, *runners.modules_with(definition.location.path)}
             entries = dict.fromkeys(entry for each in sharing for entry in each.run_by)
             in_order = sorted(entries, key=lambda entry: entry.folder)
-            yield _Block(definition, address, heir, in_order, not libraries.isdisjoint(sharing))
+            unsure = sorted({path for each in sharing for path in suspects.get(each, ())})
+            is_in_library = not libraries.isdisjoint(sharing)
+            yield _Block(definition, address, heir, in_order, is_in_library, unsure)
 
 
 def _is_library(module: Declarations) -> bool:
@@ -131,6 +139,9 @@ def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Ite
         for each in standings.get(entry.folder, ()):
             if why := _why_needed(block, each):
                 yield f"{each.root.label}: {why}"
+    for folder in block.suspects:
+        name = Path(os.path.relpath(folder)).as_posix()
+        yield f"{name} may run it, through a source that could not be worked out"
     if any(map(is_copy, block.definition.location.path.parents)):
         yield "it is in a copy that `--only` made, and goes back into the original"
     if frozen := block.definition.file.frozen:

@@ -102,6 +102,8 @@ class Module:
     unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
     units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
     stack_reads: list[StackRead] | None = None  # None unless a stack runs it as a component.
+    # Folders whose `source` may lead here. Only a run that asks for every root looks for them.
+    may_be_run_by: list[Path] = field(default_factory=list)
     is_published: bool = False  # It is laid out as a module for others to call.
     states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
     is_scanned: bool = True  # It is under the given paths, and not wholly excluded.

@@ -29,6 +29,7 @@ class Checkout:
         self._links: dict[str, list[str]] = {}  # By the file or folder that they lead to.
         self._terragrunt: dict[str, str] = {}  # The text of each .hcl file.
         self.computing: set[str] = set()  # The folders with a `source` that is an expression.
+        self.json_units: set[str] = set()
         self._real = cache(os.path.realpath)
         self._search([*tops(scope), *hidden], scope)
 
@@ -98,6 +99,8 @@ class Checkout:
     def _note(self, entry: os.DirEntry[str], folder: str) -> None:
         if entry.is_symlink():
             self._links.setdefault(os.path.realpath(entry), []).append(entry.path)
+        if entry.name == files.JSON_UNIT_FILE:
+            self.json_units.add(entry.path)
         if not files.has_suffix(entry.name, _CALLING_SUFFIXES):
             return
         text = files.rough_text(entry.path)

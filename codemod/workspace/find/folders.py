@@ -62,6 +62,7 @@ class Folder:
     # The states that it reads of roots that mention a needle, by keyword and labels.
     reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
     stack_reads: list[StackRead] | None = None  # As in `Module`.
+    may_be_run_by: list[str] = field(default_factory=list)  # As in `Module`.
     root_settings: Sequence[RootSettings] = ()  # Its entries of `[[roots]]`.
     is_lock_ignored: bool = False  # Git ignores its lock file.
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.

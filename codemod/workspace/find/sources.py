@@ -52,8 +52,8 @@ def is_local(source: str) -> bool:
 
 
 def source_key(source: str) -> str:
-    """One spelling for a source with Windows separators, escaped or not."""
-    return re.sub(r"\\+", "/", source)
+    """One spelling for a source with Windows separators, or with those that JSON escapes."""
+    return re.sub(r"\\+/?", "/", source)
 
 
 def note_sources(folder: Folder, texts: Iterable[str], base: str) -> None:

@@ -122,7 +122,7 @@ class Walker:
 
     def _scan(self, path: str) -> Folder | None:
         self._terragrunt_files.update(self._terragrunt_in(path))
-        self.json_units.update(e.path for e in self._list(path) if e.name == "terragrunt.hcl.json")
+        self.json_units.update(e.path for e in self._list(path) if e.name == files.JSON_UNIT_FILE)
         self.stack_files.update(e.path for e in self._list(path) if e.name.endswith(_STACKS))
         if folder := self.folder(path):
             if os.path.isdir(os.path.join(path, files.data_folder())):

@@ -1,6 +1,6 @@
 """Finds the module calls of a file, and points each at the module that it calls."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...findings import Location
 from ...hcl.syntax.nodes import Attribute, Block
@@ -18,9 +18,9 @@ def local_calls(file: SourceFile, folders: Mapping[str, str]) -> Iterator[LocalC
             yield LocalCall(source, called, location, file.is_test)
 
 
-def computed_call(module: Module) -> Location | None:
+def computed_call(files: Iterable[SourceFile]) -> Location | None:
     """The first whose source is an expression."""
-    calls = (call for file in module.files for call in _module_blocks(file))
+    calls = (call for file in files for call in _module_blocks(file))
     return next((place for _, source, place in calls if source.startswith(COMPUTED_SOURCE)), None)
 
 

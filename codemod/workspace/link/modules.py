@@ -25,6 +25,7 @@ def parse_module(
     module = Module(Path(folder.path), is_scanned=folder.is_scanned, is_outside=folder.is_outside)
     module.is_remote = any(file.frozen is Reason.INSTALLED for file in folder.files)
     module.has_unloaded_callers = folder.has_unloaded_callers
+    module.may_be_run_by = sorted(map(Path, folder.may_be_run_by))
     module.stack_reads = folder.stack_reads
     module.read_text = partial(_text_in, folder.path)
     module.find_backend = partial(_backend_of, folder)
@@ -42,7 +43,7 @@ def parse_module(
     module.unparsed = [file.text for file in unparsed]
     module.files.sort(key=lambda file: (file.is_test, file.path.name))
 
-    if folder.guessed_calls and (place := computed_call(module)):
+    if folder.guessed_calls and (place := computed_call(module.files)):
         module.is_readable = False
         module.local_calls += (LocalCall(path, path, place, False) for path in folder.guessed_calls)
     for file in (file for file in texts if file.frozen is Reason.LEAVES_PATHS):

@@ -1,7 +1,6 @@
 """Brings in the roots beyond the given paths that run code of this run."""
 
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from .. import files
@@ -10,10 +9,11 @@ from ..find.folders import Folder, UnitFolder
 from ..find.scope import GivenPaths
 from ..find.sources import has_computed_source
 from ..find.walk import Walker
+from .suspects import note_suspects, spelled_names
 
 
 def find_other_roots(
-    folders: Sequence[Folder], excluded: Sequence[Folder], walker: Walker, scope: GivenPaths
+    folders: Sequence[Folder], walked: Sequence[Folder], walker: Walker, scope: GivenPaths
 ) -> list[Folder]:
     """Those that call one of the folders, run it or share a file with it, and all that they call.
 
@@ -29,6 +29,7 @@ def find_other_roots(
     if not modules and not own_files:
         return []
     checkout = Checkout(scope, walker.hidden)
+    excluded = [each for each in walked if not each.is_scanned]
     computing = [*filter(None, map(walker.folder, checkout.computing)), *excluded]
     guessed = list(_guess_calls(computing, modules))
     running = dict.fromkeys([*modules, *guessed, *sorted(checkout.linking_to(own_files))])
@@ -46,25 +47,22 @@ def find_other_roots(
         others += walker.other_units(possible)
     found = list(_units_that_run(others, running, own_files, shared)) if others else []
     paths = [*running, *(path for unit in found for path in _called_by(unit))]
+    if scope.every_root:
+        unsure = [*(each for each in walked if each.is_scanned), *others]
+        plain = list(filter(None, map(walker.folder, running)))
+        note_suspects(plain, unsure, {*walker.json_units, *checkout.json_units})
     return [*found, *dict.fromkeys(each for path in paths for each in walker.with_callees(path))]
 
 
 def _guess_calls(folders: Iterable[Folder], modules: Sequence[str]) -> Iterator[str]:
     """A `source` that is an expression may lead to any module whose name the folder spells."""
     for folder in (each for each in folders if not isinstance(each, UnitFolder)):
-        texts = [file.text for file in folder.files]
-        if any(map(has_computed_source, texts)):
-            texts += map(files.rough_text, _variable_files(folder))
-            words = {word for text in texts for word in re.findall(r'["/]([\w.-]+)/?"', text)}
+        if any(has_computed_source(file.text) for file in folder.files):
+            words = spelled_names(folder)
             folder.guessed_calls = [path for path in modules if os.path.basename(path) in words]
             folder.sources |= {path: path for path in folder.guessed_calls}
             if folder.guessed_calls:
                 yield folder.path
-
-
-def _variable_files(folder: Folder) -> list[str]:
-    names = (name for name in os.listdir(folder.path) if ".tfvars" in name)
-    return [os.path.join(folder.path, name) for name in names]
 
 
 def _units_that_run(

@@ -45,8 +45,7 @@ def survey(scope: GivenPaths, needles: Sequence[str]) -> tuple[list[list[Folder]
     wanted = [folder for batch in _batches(folders) for folder in batch]
     finder = VariableFiles()
     _read_settings(wanted, scope, finder)
-    excluded = [f for f in folders if not f.is_scanned]
-    others = find_other_roots(wanted, excluded, walker, scope) if wanted else []
+    others = find_other_roots(wanted, folders, walker, scope) if wanted else []
     folders = sorted({each.key: each for each in (*others, *folders)}.values(), key=lambda f: f.key)
 
     batches = _batches(folders)
