@@ -1,8 +1,9 @@
 """The public API, loaded on first use."""
 
-from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
+
+from msgspec.structs import asdict
 
 from . import engine
 from .errors import UsageError

@@ -1,9 +1,10 @@
 """What a run has to tell a person."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+from msgspec import Struct
 
 
 class Severity(StrEnum):
@@ -12,8 +13,7 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(Struct, frozen=True):
     """Lines and columns start at 1, and the end is exclusive. Line 0 means the whole file."""
 
     path: Path
@@ -23,8 +23,7 @@ class Location:
     end_column: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Kind:
+class Kind(Struct, frozen=True):
     """What all findings of one name share. Names are stable across releases."""
 
     name: str
@@ -39,8 +38,7 @@ class Kind:
         return Finding(self, location, message, excerpt)
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     kind: Kind
     location: Location  # In the text as it was read, before any rewrite.
     message: str  # The cause, in this place.

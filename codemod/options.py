@@ -1,7 +1,8 @@
 """The choices that shape a rewrite."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 
 class RootSettings(NamedTuple):
@@ -12,8 +13,7 @@ class RootSettings(NamedTuple):
     backend_config: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(Struct, frozen=True, kw_only=True):
     target: Literal[1, 2] = 2
     shards: Literal["dynamic", "repeat"] = "dynamic"
     select: tuple[str, ...] = ()  # Rule names. Empty selects every rule.

@@ -1,9 +1,10 @@
 """The outcome of a command, in memory. Every report and every write starts from it."""
 
-from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from .findings import Finding, Location, has_errors
 
@@ -14,18 +15,15 @@ class Presence(Enum):
     GONE = auto()  # Its `after` is empty.
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     path: Path
     before: str
     after: str
-    _: KW_ONLY
     presence: Presence = Presence.KEPT  # Only a migration in stages adds and deletes files.
     mode: int | None = None  # The permissions of a file that is added or deleted.
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """One thing that was rewritten, such as a resource with all its readers."""
 
     rule: str
@@ -33,8 +31,7 @@ class Change:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class ClusterOutline:
+class ClusterOutline(Struct, frozen=True):
     """In words for a table. What only a plan can tell is given as its expression."""
 
     zones: str
@@ -44,8 +41,7 @@ class ClusterOutline:
     size: str
 
 
-@dataclass(frozen=True, slots=True)
-class ClusterRow:
+class ClusterRow(Struct, frozen=True):
     """One cluster, for the reviewer. A side that this run does not see is None."""
 
     address: str
@@ -76,8 +72,7 @@ class EntryKind(Enum):
     EXAMPLE = auto()  # It only tries out a library.
 
 
-@dataclass(frozen=True, slots=True)
-class EntryPoint:
+class EntryPoint(Struct, frozen=True):
     """A folder at which Terraform starts, or that other repositories call."""
 
     folder: Path
@@ -93,14 +88,13 @@ class EntryPoint:
         return self.kind in (EntryKind.ROOT, EntryKind.UNIT)
 
 
-@dataclass
-class Result:
-    files: list[FileChange] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    clusters: list[ClusterRow] = field(default_factory=list)
-    comparisons: list[Comparison] = field(default_factory=list)
-    entries: list[EntryPoint] = field(default_factory=list)
+class Result(Struct):
+    files: list[FileChange] = []
+    changes: list[Change] = []
+    findings: list[Finding] = []
+    clusters: list[ClusterRow] = []
+    comparisons: list[Comparison] = []
+    entries: list[EntryPoint] = []
 
     @property
     def failed(self) -> bool:

@@ -1,10 +1,11 @@
 """Finds the rules, and the conversion that they give each resource and data source."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..options import Options
 from ..terraform.config.declarations import Declaration

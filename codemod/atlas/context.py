@@ -1,10 +1,11 @@
 """What every rule may consult."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, TypeVar, cast
+
+from msgspec import Struct, field
 
 from ..hcl.edit.edits import Editor
 from ..options import Options
@@ -27,14 +28,13 @@ PROVIDER = "mongodbatlas"
 VERSION_2 = Range((2, 0, 0))
 
 
-@dataclass
-class Context:
+class Context(Struct, dict=True):
     modules: Sequence[Declarations]
     options: Options
     evaluator: Evaluator = field(default_factory=Evaluator)
     outer: "Context | None" = None  # Also has the modules that only read the state of these.
     find_pipelines: FindPipelines = lambda folder: ()
-    _results: dict[object, Any] = field(default_factory=dict)
+    _results: dict[object, Any] = {}
 
     def once(self, compute: Callable[["Context"], T]) -> T:
         """What several conversions need, worked out for the first of them."""

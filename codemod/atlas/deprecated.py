@@ -1,7 +1,8 @@
 """The notes about what the provider deprecates. Its schema says what, and this adds the guide."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..findings import Finding, Kind, Location, Severity
 from .provider_schema import TESTED_RELEASE

@@ -9,8 +9,9 @@ For an advanced cluster the answer also says which provider it is written for:
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from ..hcl.syntax.nodes import Attribute, Body, Expression, Keyword, Object, Tuple
 from ..hcl.syntax.parser import parse

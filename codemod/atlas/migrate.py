@@ -1,7 +1,8 @@
 """Runs the Atlas rules over one group of joined modules."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..findings import Finding, Location, has_errors
 from ..options import Options
@@ -51,15 +52,14 @@ def migrate(
     return outcome
 
 
-@dataclass(eq=False)
-class _ProviderGroup:
+class _ProviderGroup(Struct, eq=False):
     """Modules that run on one provider, and so change together or not at all."""
 
     context: Context
     rules: dict[Conversion, Rule]
     chosen: list[Conversion]
-    findings: list[Finding] = field(default_factory=list)
-    left: dict[Declaration, list[Finding]] = field(default_factory=dict)  # With the reasons.
+    findings: list[Finding] = []
+    left: dict[Declaration, list[Finding]] = {}  # With the reasons.
     is_held_back: bool = False
 
     def converted(self, draft: Draft) -> list[Conversion]:

@@ -1,8 +1,9 @@
 """What keeps a whole group of modules on its old provider, because it cannot change."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..findings import Finding
 from ..terraform.config.declarations import Declaration

@@ -11,8 +11,9 @@ command is given only along with an import, as the plan would otherwise create t
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from ..findings import Finding, Kind, Severity
 from ..hcl.edit import code

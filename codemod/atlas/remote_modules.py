@@ -1,7 +1,8 @@
 """Calls of modules that live elsewhere, which a rewrite cannot change but must not outrun."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..findings import Finding, Kind, Severity
 from ..terraform.config.declarations import Declarations

@@ -1,8 +1,9 @@
 """What each file under rules/ declares as its `RULE`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ..findings import Finding
 from ..options import Options
@@ -17,14 +18,13 @@ if TYPE_CHECKING:
 Convert = Callable[[Declaration, Context], Conversion | None]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rule:
+class Rule(Struct, frozen=True, kw_only=True):
     order: int  # Lower numbers come first. The first rule with a conversion gets the resource.
     targets: tuple[int, ...] = (2,)
     verbs: Sequence[Verb] = ()
     renamed_types: Sequence["RenamedType"] = ()  # Resources that are forgotten and imported again.
     # For what no verb can say. By type: "some_type" or "data.some_type".
-    conversions: Mapping[str, Convert] = field(default_factory=dict)
+    conversions: Mapping[str, Convert] = {}
     finds: Callable[[Context], Iterable[Conversion]] | None = None  # Of what is not declared.
     reports: Callable[[Context, Draft], Iterable[Finding]] | None = None
     # What to know about the move, said only in the run that makes it.

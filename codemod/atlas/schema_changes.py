@@ -1,6 +1,6 @@
 """How one type differs between the older releases of the provider and the target."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..terraform.dumps.schema_field import SchemaField
 from . import remedies
@@ -9,8 +9,7 @@ from .provider_schema import RELEASES, TESTED_RELEASE, Fields, fields_of
 Names = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class TypeChanges:
+class TypeChanges(Struct, frozen=True):
     """Each method that gives text says what is wrong and what to do, or None if nothing is."""
 
     keyword: str

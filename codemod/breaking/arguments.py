@@ -1,7 +1,8 @@
 """Walks a declaration beside its schema, to see how it sets or leaves out each field."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..findings import Location
 from ..hcl.syntax.nodes import Block, Body, Node, Object, ObjectItem
@@ -14,8 +15,7 @@ from .fit import Fit, fit
 from .values import WrittenValue
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """How one body or object sets one field."""
 
     pair: Pair
@@ -33,8 +33,7 @@ class Argument:
         return self.is_written and not self.is_null
 
 
-@dataclass(frozen=True)
-class UnseenObjects:
+class UnseenObjects(Struct, frozen=True):
     """A value whose members are not in the text, such as a variable."""
 
     pair: Pair

@@ -1,14 +1,15 @@
 """Pairs what two schemas hold: providers by name, and their types and fields by path."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..terraform.dumps.schema import Category, Provider
 from ..terraform.dumps.schema_field import SchemaField
+from ..unprinted import Unprinted
 
 
-@dataclass(eq=False, repr=False)
-class Pair:
+class Pair(Unprinted, Struct, eq=False):
     """One type or field in both versions. A side is None where that version lacks it."""
 
     provider: str
@@ -17,7 +18,7 @@ class Pair:
     old: SchemaField | None
     new: SchemaField | None
     parent: "Pair | None" = None
-    members: dict[str, "Pair"] = field(default_factory=dict)
+    members: dict[str, "Pair"] = {}
 
     @property
     def subject(self) -> str:
@@ -37,11 +38,10 @@ class Pair:
             yield from member.walk()
 
 
-@dataclass
-class Diff:
+class Diff(Struct):
     # By provider name, category and type name. Only the types that the old version has.
-    types: dict[tuple[str, Category, str], Pair] = field(default_factory=dict)
-    lost_providers: list[Provider] = field(default_factory=list)
+    types: dict[tuple[str, Category, str], Pair] = {}
+    lost_providers: list[Provider] = []
 
 
 def diff_schemas(old: list[Provider], new: list[Provider]) -> Diff:

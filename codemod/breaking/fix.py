@@ -1,8 +1,9 @@
 """Turns the blocks of one resource into the attributes that the new schema asks for."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from ..hcl.syntax.nodes import Block, Body, Expression
 from ..terraform.blocks.body_edits import BodyEditor

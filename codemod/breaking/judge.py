@@ -1,7 +1,8 @@
 """Decides which differences between two schemas can break a configuration."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..findings import Finding, Kind, Location
 from ..terraform.dumps.schema import Category
@@ -24,8 +25,7 @@ from .findings import (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Break:
+class Break(Struct, frozen=True):
     kind: Kind
     pair: Pair
     change: str  # Follows the subject: "was removed".

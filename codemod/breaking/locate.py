@@ -1,7 +1,8 @@
 """Finds where one resource, data source or provider configuration runs into a break."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.declarations import Definition
@@ -32,8 +33,7 @@ _ABOUT_MEMBERS = (FIELD_REMOVED, FIELD_REQUIRED, FIELD_READ_ONLY)
 _ABOUT_SHAPE = (TYPE_CHANGED, NESTING_CHANGED)
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     finding: Finding
     is_fixable: bool = False  # Converting the blocks and their readers settles it.
 

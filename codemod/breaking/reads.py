@@ -1,7 +1,8 @@
 """Which field each read of a target names, and how it goes into that field."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..findings import Location
 from ..hcl.syntax.nodes import Call, Expression, Object, Tuple
@@ -22,8 +23,7 @@ _ACCESSES = {
 }
 
 
-@dataclass(frozen=True)
-class FieldRead:
+class FieldRead(Struct, frozen=True):
     target: Target
     pair: Pair
     access: Access

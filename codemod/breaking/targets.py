@@ -1,7 +1,8 @@
 """Finds the blocks of a module that a schema describes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..hcl.syntax.nodes import Expression, Text, Variable
 from ..terraform.config.declarations import Declaration, Declarations, Definition
@@ -11,8 +12,7 @@ from ..terraform.dumps.schema import Category
 from .diff import Diff, Pair
 
 
-@dataclass(frozen=True, eq=False)
-class Target:
+class Target(Struct, frozen=True, eq=False):
     """A resource, a data source or a provider configuration, with its type in both versions."""
 
     declaration: Declaration

@@ -1,8 +1,9 @@
 """An expression in a resource, with what its text and the evaluator say about its shape."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from ..findings import Location
 from ..hcl.syntax import nodes
@@ -32,8 +33,7 @@ _OF_FUNCTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class WrittenValue:
+class WrittenValue(Struct, frozen=True):
     node: Expression
     scope: Scope
     evaluator: Evaluator

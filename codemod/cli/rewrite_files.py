@@ -4,9 +4,10 @@ import os
 import shlex
 import sys
 from argparse import Namespace
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import fields
 
 from .. import engine
 from ..errors import UsageError

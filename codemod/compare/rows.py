@@ -1,8 +1,9 @@
 """The reviewer's table: each cluster of each environment, in a few words."""
 
 from collections.abc import Collection, Container, Iterator, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from ..atlas.cluster.snapshot.model import SHARDS
 from ..atlas.cluster.snapshot.outline import outline

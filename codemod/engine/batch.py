@@ -1,10 +1,12 @@
 """One batch of folders, from text to checked changes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from msgspec.structs import fields
 
 from ..errors import describe_crash
 from ..findings import Location
@@ -25,14 +27,13 @@ Step = Callable[[list[Module]], Outcome]
 Advance = Callable[[int], None]
 
 
-@dataclass
-class Tally:
+class Tally(Struct):
     """What the groups so far have come to."""
 
     result: Result = field(default_factory=Result)
-    renamed: dict[str, str] = field(default_factory=dict)  # The new address for each old one.
-    kept: set[str] = field(default_factory=set)  # Addresses that are still declared.
-    provider_majors: set[int] = field(default_factory=set)  # Those that the new code needs.
+    renamed: dict[str, str] = {}  # The new address for each old one.
+    kept: set[str] = set()  # Addresses that are still declared.
+    provider_majors: set[int] = set()  # Those that the new code needs.
 
     def add(self, other: "Tally") -> None:
         for each in fields(Result):
@@ -42,8 +43,7 @@ class Tally:
         self.provider_majors |= other.provider_majors
 
 
-@dataclass
-class Batch:
+class Batch(Struct):
     folders: list[Folder]
     step: Step
     check: Check | None

@@ -1,7 +1,8 @@
 """One JSON object, for scripts."""
 
 import json
-from dataclasses import asdict
+
+from msgspec.structs import asdict
 
 from ..findings import Location
 from ..result import Result

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..engine import Settings, run
 from ..engine.states import GivenState
@@ -16,12 +18,11 @@ from .findings import NO_ROOTS
 from .root import Root, as_configured
 
 
-@dataclass
-class Roots:
-    roots: list[Root] = field(default_factory=list)
-    unreadable: list[Root] = field(default_factory=list)  # Their code could not be loaded.
-    groups: list[list[Declarations]] = field(default_factory=list)  # All the code that was loaded.
-    findings: list[Finding] = field(default_factory=list)
+class Roots(Struct):
+    roots: list[Root] = []
+    unreadable: list[Root] = []  # Their code could not be loaded.
+    groups: list[list[Declarations]] = []  # All the code that was loaded.
+    findings: list[Finding] = []
 
 
 def find_roots(

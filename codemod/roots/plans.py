@@ -2,9 +2,11 @@
 
 import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..engine import Settings
 from ..findings import Finding, Location
@@ -33,8 +35,7 @@ _MOST_ROUNDS = 6
 _WORTH_KEEPING = (Status.OTHER_CHANGES, Status.UNVERIFIED)
 
 
-@dataclass
-class RootPlan:
+class RootPlan(Struct):
     """With neither a failure nor a verdict, the run was interrupted before it got here."""
 
     driver: Driver
@@ -46,7 +47,7 @@ class RootPlan:
     command: str = ""  # Applies the saved plan if it is safe, and otherwise shows it.
     is_initialised: bool = False
     is_rewritten: bool = True
-    other_workspaces: list[Root] = field(default_factory=list)  # They use Atlas too.
+    other_workspaces: list[Root] = []  # They use Atlas too.
 
     @property
     def root(self) -> Root:
@@ -57,8 +58,7 @@ class RootPlan:
         return self.checked is not None and self.checked.status.is_safe
 
 
-@dataclass(frozen=True, kw_only=True)
-class Choices:
+class Choices(Struct, frozen=True, kw_only=True):
     paths: Sequence[Path]
     settings: Settings
     accept: Collection[str]
@@ -208,8 +208,8 @@ class Planning:
         old, new = atlas_version(before), atlas_version(after)
         if old and new and old != new:
             path = folder / LOCK_FILE
-            texts = (text.decode(errors="replace") for text in (before, after))
-            self.result.files.append(FileChange(path, *texts))
+            was, now = (text.decode(errors="replace") for text in (before, after))
+            self.result.files.append(FileChange(path, was, now))
             message = f"the Atlas provider goes from {old} to {new}"
             self.result.changes.append(Change(LOCK_UPGRADE, Location(path), message))
 

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..atlas.cluster.schema import ADVANCED, LEGACY
 from ..errors import UsageError
@@ -19,8 +21,7 @@ CLUSTER_TYPES = (LEGACY, ADVANCED)
 PRIVATE_FOLDER = ".tf-migrate"
 
 
-@dataclass(frozen=True, eq=False)
-class Root:
+class Root(Struct, frozen=True, eq=False, dict=True):
     """A root module or Terragrunt unit, with one workspace of one backend."""
 
     folder: Path

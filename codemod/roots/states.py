@@ -7,9 +7,10 @@ import shlex
 import shutil
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..engine import Settings
 from ..findings import Finding

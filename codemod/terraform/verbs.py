@@ -3,7 +3,7 @@
 A verb's subject is a type and a path in it: "some_type.block.argument", or "data.some_type.name".
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ..hcl.edit import code
 from ..hcl.edit.code import Code

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..hcl.syntax.errors import HclSyntaxError
 from ..hcl.syntax.nodes import Attribute, Block, Body, Expression
@@ -38,16 +39,15 @@ class Patch(NamedTuple):
     names: Mapping[str, Callable[[], Value]]  # Those of the stack, which fills them in.
 
 
-@dataclass
-class UnitReading:
+class UnitReading(Struct):
     """What all the files that one unit reads have in common."""
 
     repository: Repository
     folder: str
     values: Value
     patch: Patch | None = None
-    configurations: dict[tuple[str, str], "TerragruntFile"] = field(default_factory=dict)
-    gaps: list[Gap] = field(default_factory=list)
+    configurations: dict[tuple[str, str], "TerragruntFile"] = {}
+    gaps: list[Gap] = []
 
     def open(
         self, path: str, included_by: "TerragruntFile | None" = None

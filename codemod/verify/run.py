@@ -1,9 +1,11 @@
 """A whole run: the plans of some roots, judged together against the source that they share."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .. import engine
 from ..findings import Finding, Location, Severity
@@ -14,23 +16,22 @@ from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.plan import Plan, read_plan
 from ..terraform.sources.configuration import Configuration
 from ..terraform.sources.inputs import RootInputs, VariableFiles
+from ..unprinted import Unprinted
 from .fix.fixer import decide, texts
 from .plan.verdict import Verdict
 from .status import Status
 from .unplanned import Coverage, Unplanned
 
 
-@dataclass(frozen=True, eq=False)
-class PlannedRoot:
+class PlannedRoot(Unprinted, Struct, frozen=True, eq=False):
     folder: Path  # A root module or a Terragrunt unit.
-    data: bytes | None = field(repr=False)  # From `show -json`. None if it could not be planned.
+    data: bytes | None  # From `show -json`. None if it could not be planned.
     name: Path  # Where a finding goes that has no line in the source.
     var_files: tuple[Path, ...] | None = None  # Those of `-var-file`. None if they are not known.
     label: str = ""  # Tells it from the other roots in a message.
 
 
-@dataclass
-class CheckedPlan:
+class CheckedPlan(Struct):
     result: Result  # Its own findings and clusters.
     status: Status
     is_fixable: bool = False
@@ -42,8 +43,7 @@ class CheckedPlan:
         return len(self.result.clusters)
 
 
-@dataclass
-class Verification:
+class Verification(Struct):
     result: Result  # The edits, the problems of reading and writing, and all that the plans have.
     plans: list[CheckedPlan]
     unused: list[str]  # Accepted addresses that no plan changes.

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
 
 from ..atlas.cluster.snapshot.model import TAGS
 from ..terraform.dumps.plan import Plan, Transition
@@ -18,6 +19,7 @@ from ..terraform.dumps.values import (
     value_at,
     without_indexes,
 )
+from ..unprinted import Unprinted
 from .cluster.types import is_cluster
 
 HIDDEN = "(sensitive value)"
@@ -25,8 +27,7 @@ _SHOWN_LENGTH = 80  # Of a string, list or object. Numbers are always whole.
 _TELLING_LENGTH = 6  # A shorter secret turns up inside other strings by chance.
 
 
-@dataclass(frozen=True, repr=False)
-class Secrets:
+class Secrets(Unprinted, Struct, frozen=True):
     """What may not be printed of one resource or output.
 
     Terraform's own marks are not enough. A move across types drops those of the old value, a

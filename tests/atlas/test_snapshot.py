@@ -1,8 +1,7 @@
 """One form for a cluster, whichever resource and release it was read from."""
 
-from dataclasses import astuple
-
 import pytest
+from msgspec.structs import astuple
 
 from tf_migrate.atlas.cluster.schema import ADVANCED, LEGACY
 from tf_migrate.atlas.cluster.snapshot.differences import Comparison

@@ -1,7 +1,5 @@
 """What holds for every parsed text. Nodes are spans, so this is what a round trip means."""
 
-from dataclasses import fields
-
 from tf_migrate.hcl.syntax import nodes
 from tf_migrate.hcl.syntax.lexer import tokenize
 from tf_migrate.hcl.syntax.parser import parse, parse_expression
@@ -13,7 +11,7 @@ def shape(value):
         return [shape(item) for item in value]
     if not isinstance(value, nodes.Node):
         return value
-    names = [field.name for field in fields(value) if field.name not in ("start", "end")]
+    names = [name for name in value.__struct_fields__ if name not in ("start", "end")]
     return (type(value).__name__, *(shape(getattr(value, name)) for name in names))
 
 

@@ -45,7 +45,8 @@ def test_any_mix_of_old_and_new_text_parses_alike():
 def test_an_unchanged_block_is_not_parsed_until_it_is_looked_into(newline):
     text = EARLIER.replace("\n", newline)
     (zone,) = reparse(parse(text), f"first = 1{newline}{text}").body.blocks("zone")
-    assert "items" not in vars(zone.body)
+    with pytest.raises(AttributeError):
+        object.__getattribute__(zone.body, "items")
     assert [item.name for item in zone.body.items] == ["size", "inner"]
 
 

@@ -1,5 +1,6 @@
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from tf_migrate.findings import Kind, Location, Severity
 from tf_migrate.report import render, rewrite_framing

@@ -1,8 +1,8 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tf_migrate.findings import Location, Severity
 from tf_migrate.report import RootRow, RootTable

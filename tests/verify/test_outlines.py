@@ -1,9 +1,9 @@
 """Each cluster as a row for the reviewer."""
 
 import json
-from dataclasses import astuple
 
 import pytest
+from msgspec.structs import astuple
 
 from tf_migrate.verify.run import PlannedRoot, verify_plans
 

@@ -1,7 +1,8 @@
 """M2 and M5 clusters, which Atlas has turned into Flex clusters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...findings import Kind, Severity
 from ...terraform.blocks.members import Field, Member, Nested, dropped, find_field

@@ -1,6 +1,6 @@
 """What Atlas holds for a region, so that nothing is written that it would report differently."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Form

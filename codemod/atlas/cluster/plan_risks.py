@@ -1,8 +1,9 @@
 """What may show in the first plan although the rewrite is right, and what a state can settle."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
+
+from msgspec.structs import replace
 
 from ...findings import Location
 from ...hcl.edit import code

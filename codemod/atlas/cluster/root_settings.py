@@ -1,7 +1,8 @@
 """The arguments and blocks outside replication_specs, which both cluster resources have."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...findings import Finding
 from ...hcl.edit import code

@@ -1,7 +1,8 @@
 """One replication spec per shard, in place of `num_shards`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.comments import Comments

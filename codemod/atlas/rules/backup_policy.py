@@ -6,7 +6,7 @@ policies go. The resource is imported again.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/1.0.0-upgrade-guide.md
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...terraform.blocks.body_edits import BodyEditor
 from ...terraform.blocks.members import Member, Nested, dropped, find_blocks

@@ -8,7 +8,8 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...findings import Finding, Kind, Severity
 from ...terraform.blocks.ignore_changes import EVERYTHING, ignored_paths

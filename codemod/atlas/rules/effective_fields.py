@@ -8,7 +8,8 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/res
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...findings import Kind, Severity
 from ...hcl.edit import code

@@ -9,7 +9,8 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/res
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...findings import Finding
 from ...hcl.syntax.nodes import Expression

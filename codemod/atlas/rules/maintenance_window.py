@@ -6,7 +6,7 @@ Target 2 only.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.comments import Comments, remark

@@ -7,10 +7,11 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Slot

@@ -9,8 +9,9 @@ https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/gui
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property, reduce
+
+from msgspec.structs import replace
 
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl.edit import code

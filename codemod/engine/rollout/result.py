@@ -1,9 +1,10 @@
 """The result of a stage, as the report shows it."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from ...findings import Finding
 from ...result import Change, ClusterRow, EntryPoint, FileChange, Result

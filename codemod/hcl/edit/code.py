@@ -5,10 +5,11 @@ Code has line breaks but no indentation: layout is left to the moment it is spli
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from functools import cached_property, reduce
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..syntax.nodes import Comment
 
@@ -69,13 +70,18 @@ OPERATORS = {
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "${": "$${", "%{": "%%{"}
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """A loop variable that has no name yet. The loop fills it in when it is written."""
 
     owner: object
     role: str
-    text: str = field(compare=False)  # How it is spelled if nothing fills it.
+    text: str  # How it is spelled if nothing fills it.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Slot) and (self.owner, self.role) == (other.owner, other.role)
+
+    def __hash__(self) -> int:
+        return hash((self.owner, self.role))
 
 
 class Naming(NamedTuple):
@@ -87,16 +93,28 @@ class Naming(NamedTuple):
     instances: "Code | None" = None  # A `for_each`: the local is a map with the same keys.
 
 
-@dataclass(frozen=True, eq=False)
 class Code:
     """A node and its spelling. Equal nodes may differ in spaces, comments and parentheses."""
 
-    pieces: tuple["Piece", ...]
-    precedence: Precedence = Precedence.TERM
-    form: Form = Form.TEXT
-    name: object = ""
-
     __match_args__ = ("form", "name", "operands")
+
+    def __init__(
+        self,
+        pieces: tuple["Piece", ...],
+        precedence: Precedence = Precedence.TERM,
+        form: Form = Form.TEXT,
+        name: object = "",
+    ) -> None:
+        self.pieces, self.precedence, self.form, self.name = pieces, precedence, form, name
+
+    def __repr__(self) -> str:
+        return f"Code({self.text!r})"
+
+    def with_pieces(self, pieces: tuple["Piece", ...]) -> "Code":
+        return Code(pieces, self.precedence, self.form, self.name)
+
+    def with_precedence(self, precedence: Precedence) -> "Code":
+        return Code(self.pieces, precedence, self.form, self.name)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Code) and self._meaning == other._meaning
@@ -178,14 +196,14 @@ class Code:
         first, *rest = self.pieces or [""]
         is_step = self.form in (Form.ATTRIBUTE, Form.INDEX, Form.SPLAT, Form.GROUP)
         steps = first.steps_after(base) if is_step and isinstance(first, Code) else None
-        return steps and replace(self, pieces=(steps, *rest))
+        return steps and self.with_pieces((steps, *rest))
 
     def after(self, base: "Code") -> "Code":
         """These steps from ELEMENT, taken from `base`."""
         first, *rest = self.pieces or [""]
         if not isinstance(first, Code):
             return base.at_least(Precedence.TERM)
-        return replace(self, pieces=(first.after(base), *rest))
+        return self.with_pieces((first.after(base), *rest))
 
     def walk(self) -> Iterator["Code"]:
         """This node and all below it, so that `part in code.walk()` finds a part."""
@@ -203,7 +221,7 @@ class Code:
             for each in self.pieces
         ]
         is_same = all(new is old for new, old in zip(pieces, self.pieces, strict=True))
-        return self if is_same else replace(self, pieces=tuple(pieces))
+        return self if is_same else self.with_pieces(tuple(pieces))
 
     def roles(self, owner: object) -> set[str]:
         """Which of a loop's variables this code uses."""
@@ -261,7 +279,7 @@ def join(*pieces: Piece, precedence: Precedence = Precedence.TERM) -> Code:
         elif piece:
             kept.append(piece)
     if len(kept) == 1 and isinstance(kept[0], Code):
-        return replace(kept[0], precedence=precedence)
+        return kept[0].with_precedence(precedence)
     return Code(tuple(kept), precedence)
 
 

@@ -5,8 +5,9 @@ Code that is commented out belongs to no item, so that it stays where it would w
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from ..syntax.document import Document
 from ..syntax.nodes import Comment, Node
@@ -22,8 +23,7 @@ _CODE_LINE = r"""(?mx) ^[\#/*\s]* (?:
 )"""
 
 
-@dataclass(frozen=True, slots=True)
-class Comments:
+class Comments(Struct, frozen=True):
     above: tuple[Comment, ...] = ()
     beside: tuple[Comment, ...] = ()
 

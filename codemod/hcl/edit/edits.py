@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from ..syntax.document import Document
@@ -245,4 +244,4 @@ def _on_one_line(code: Code) -> Code:
     is_tall = code.form is Form.OBJECT and code.pieces[0] == "{\n" and not code.comments
     flat = {"{\n": "{ ", "\n": ", ", "\n}": " }"} if is_tall else {}
     pieces = (_on_one_line(p) if isinstance(p, Code) else flat.get(str(p), p) for p in code.pieces)
-    return replace(code, pieces=tuple(pieces))
+    return code.with_pieces(tuple(pieces))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
+
+from msgspec import Struct
 
 from ..syntax.tokens import CLOSERS, END, KIND, LINE_ENDINGS, OPENERS, START, TEXT, Token
 from .width import width
@@ -21,8 +22,7 @@ _BEFORE_NEGATION = {"", "(", "[", "{", "=", ":", ",", "?", *_OPERATORS}
 _CONTINUES_NUMBER = re.compile(r"(?:[eE]-?)?[0-9]")
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct):
     """The tokens up to a line ending. A heredoc or block comment does not end its line."""
 
     tokens: list[Token]

@@ -1,6 +1,5 @@
 """`for` expressions, with variable names that shadow nothing."""
 
-from dataclasses import replace
 from itertools import chain, count
 
 from .code import Code, Form, Piece, Slot, join, object_of, variable
@@ -52,7 +51,7 @@ def unused_name(wanted: str, scope: Code) -> str:
 
 
 def _within(opener: str, clause: Code, closer: str) -> Code:
-    return replace(clause, pieces=(opener, *clause.pieces, closer))
+    return clause.with_pieces((opener, *clause.pieces, closer))
 
 
 def _filter(condition: Code | None) -> Piece:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from itertools import takewhile
 from typing import NamedTuple
@@ -59,8 +58,8 @@ class Quoter:
             if not any(each.start <= edit.start and edit.end <= each.end for each in operands):
                 edited = edit.code if edit[:2] == (start, end) else self.span(start, end)
                 precedence = min(edited.precedence, node.precedence)
-                return Quoted(start, end, replace(edited, precedence=precedence))
-        return Quoted(start, end, replace(node, pieces=tuple(self._around(start, end, operands))))
+                return Quoted(start, end, edited.with_precedence(precedence))
+        return Quoted(start, end, node.with_pieces(tuple(self._around(start, end, operands))))
 
     def _around(self, start: int, end: int, operands: Iterable[Quoted]) -> Iterator[Piece]:
         for operand in operands:

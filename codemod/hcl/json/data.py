@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from ..syntax.document import Document
 from ..syntax.nodes import (
@@ -25,12 +26,11 @@ from .strings import to_string
 from .tree import NUMBER, Value
 
 
-@dataclass
-class DataWriter:
+class DataWriter(Struct):
     document: Document
     # How the file spelt the strings and comments that it had.
-    spellings: Mapping[tuple[str, Strings], str] = field(default_factory=dict)
-    comments: Mapping[str, Value] = field(default_factory=dict)
+    spellings: Mapping[tuple[str, Strings], str] = {}
+    comments: Mapping[str, Value] = {}
 
     def body(self, body: Body, schema: BlockSchema) -> dict[str, Data]:
         comments = self.comments_in(body)

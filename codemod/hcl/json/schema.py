@@ -1,8 +1,9 @@
 """What JSON does not say for itself: which keys are blocks, and how strings are meant."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from .tree import Value
 
@@ -15,13 +16,12 @@ class Strings(Enum):
     EXPRESSION = auto()  # "list(string)", "module.db"
 
 
-@dataclass(frozen=True)
-class BlockSchema:
+class BlockSchema(Struct, frozen=True):
     """Of a type of block, or of a whole file."""
 
     labels: int = 0
-    blocks: Mapping[str, "BlockSchema"] = field(default_factory=dict)
-    strings: Mapping[str, Strings] = field(default_factory=dict)  # By attribute.
+    blocks: Mapping[str, "BlockSchema"] = {}
+    strings: Mapping[str, Strings] = {}  # By attribute.
     other_strings: Strings = Strings.TEMPLATE
     repeats: bool = False  # Even one such block is written in an array.
     merges: bool = False  # Several such blocks mean the same as one.

@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 from sys import intern
+
+from msgspec import Struct
 
 from ..syntax.errors import SyntaxFault, located
 from ..syntax.limits import MAX_DEPTH, TOO_DEEP
@@ -15,8 +16,7 @@ _WORD = re.compile(rf"{NUMBER.pattern}|true|false|null")
 _CLOSERS = {"{": "}", "[": "]"}
 
 
-@dataclass(eq=False, slots=True)
-class Scalar:
+class Scalar(Struct, eq=False):
     start: int
     end: int
     text: str  # As it is spelt, with any quotes.
@@ -28,8 +28,7 @@ class Scalar:
         return json.loads(self.text) if "\\" in self.text else self.text[1:-1]
 
 
-@dataclass(eq=False, slots=True)
-class JsonEntry:
+class JsonEntry(Struct, eq=False):
     """A member of an object, or an element of an array, which has no key."""
 
     key: Scalar | None
@@ -41,13 +40,12 @@ class JsonEntry:
         return (self.key and self.key.string) or ""
 
 
-@dataclass(eq=False, slots=True)
-class Container:
+class Container(Struct, eq=False):
     start: int
     end: int
     opener: str
-    slots: list[JsonEntry] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)  # Around the slots, with the commas.
+    slots: list[JsonEntry] = []
+    gaps: list[str] = []  # Around the slots, with the commas.
 
     @property
     def is_object(self) -> bool:

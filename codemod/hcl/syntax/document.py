@@ -1,18 +1,19 @@
 """A parsed file."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 
+from msgspec import Struct
+
+from ...unprinted import Unprinted
 from .nodes import Body, Comment, Node
 
 _START = attrgetter("start")
 
 
-@dataclass(eq=False, repr=False)
-class Document:
+class Document(Unprinted, Struct, eq=False, dict=True):
     text: str  # Exactly as read, with any BOM and carriage returns.
     body: Body
     comments: list[Comment]  # In source order, including those inside interpolations.

@@ -1,11 +1,11 @@
 """The syntax tree. A node holds a span of the source text, and never a copy of its layout."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Node:
+class Node(Struct, eq=False):
     """Covers `text[start:end]`, with no space or comment at either edge."""
 
     start: int
@@ -23,7 +23,6 @@ class Node:
             pending.extend(reversed(node.children()))
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Comment(Node):
     """With its markers, and without the line ending."""
 
@@ -35,41 +34,35 @@ class Comment(Node):
 
 
 class Expression(Node):
-    __slots__ = ()
+    pass
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Number(Expression):
     text: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Keyword(Expression):
     """`true`, `false` or `null`."""
 
     value: bool | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Variable(Expression):
     name: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class BareKey(Expression):
     """An identifier that is a whole object key, and so names no variable."""
 
     name: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Text(Node):
     """Literal template text, with escapes decoded. Strip markers and indents are not applied."""
 
     value: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Interpolation(Node):
     value: Expression
 
@@ -77,7 +70,6 @@ class Interpolation(Node):
         return (self.value,)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class IfDirective(Node):
     condition: Expression
     then: list[Node]
@@ -87,7 +79,6 @@ class IfDirective(Node):
         return (self.condition, *self.then, *self.otherwise)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class ForDirective(Node):
     key_name: str | None
     value_name: str
@@ -98,7 +89,6 @@ class ForDirective(Node):
         return (self.collection, *self.parts)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Template(Expression):
     """A quoted string, or a heredoc without the line ending after its closing marker."""
 
@@ -109,14 +99,12 @@ class Template(Expression):
         return self.parts
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class GetAttr(Node):
     """`.name`"""
 
     name: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Index(Node):
     """`[key]`, or the legacy `.0`."""
 
@@ -127,7 +115,6 @@ class Index(Node):
         return (self.key,)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Splat(Node):
     """`[*]` takes in every later step. The legacy `.*` stops at the first bracket."""
 
@@ -137,7 +124,6 @@ class Splat(Node):
 Step = GetAttr | Index | Splat
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Traversal(Expression):
     """A value and all the steps after it. The base is never itself a traversal."""
 
@@ -148,7 +134,6 @@ class Traversal(Expression):
         return (self.base, *self.steps)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Call(Expression):
     name: str
     arguments: list[Expression]
@@ -158,7 +143,6 @@ class Call(Expression):
         return self.arguments
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Unary(Expression):
     operator: str
     operand: Expression
@@ -167,7 +151,6 @@ class Unary(Expression):
         return (self.operand,)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Operation(Expression):
     """A whole chain of operators of one precedence, so that long chains stay shallow."""
 
@@ -178,7 +161,6 @@ class Operation(Expression):
         return self.operands
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Conditional(Expression):
     condition: Expression
     then: Expression
@@ -188,7 +170,6 @@ class Conditional(Expression):
         return (self.condition, self.then, self.otherwise)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Parentheses(Expression):
     inner: Expression
 
@@ -196,7 +177,6 @@ class Parentheses(Expression):
         return (self.inner,)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Tuple(Expression):
     items: list[Expression]
 
@@ -204,7 +184,6 @@ class Tuple(Expression):
         return self.items
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class ObjectItem(Node):
     key: Expression
     value: Expression
@@ -213,7 +192,6 @@ class ObjectItem(Node):
         return (self.key, self.value)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Object(Expression):
     items: list[ObjectItem]
 
@@ -221,7 +199,6 @@ class Object(Expression):
         return self.items
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class For(Expression):
     """Makes an object if it has a `key`, and otherwise a tuple."""
 
@@ -238,7 +215,6 @@ class For(Expression):
         return [part for part in parts if part is not None]
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Attribute(Node):
     """The name stands at `start`."""
 
@@ -249,14 +225,12 @@ class Attribute(Node):
         return (self.value,)
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Label(Node):
     """The span includes any quotes; the value does not."""
 
     value: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Body(Node):
     """Spans from `{` to `}`, or the whole file."""
 
@@ -277,7 +251,6 @@ class Body(Node):
         return [block for block in blocks if not names or block.name in names]
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Block(Node):
     """The name, which HCL calls the block's type, stands at `start`."""
 

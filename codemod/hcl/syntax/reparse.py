@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from functools import cached_property
 
 from . import build, limits
 from .collector import collector_paused
@@ -46,14 +45,23 @@ def reparse(earlier: Document, text: str) -> Document:
     return parse(text)
 
 
-class _UnreadBody(Body):
-    def __init__(self, start: int, end: int, text: str, block_start: int) -> None:
-        self.start, self.end, self._text, self._block_start = start, end, text, block_start
+class _UnreadBody(Body, dict=True):
+    """Its `items` are left unset, so that the first look at them parses the block."""
 
-    @cached_property
-    def items(self) -> list[Item]:  # type: ignore[override]
-        (block,) = parse_span(self._text, self._block_start, self.end, []).blocks()
-        return block.body.items
+    @classmethod
+    def at(cls, start: int, end: int, text: str, block_start: int) -> Body:
+        body = cls(start, end, [])
+        del body.items
+        vars(body).update(text=text, block_start=block_start)
+        return body
+
+    def __getattr__(self, name: str) -> list[Item]:
+        if name != "items":
+            raise AttributeError(name)
+        unread = vars(self)
+        (block,) = parse_span(unread["text"], unread["block_start"], self.end, []).blocks()
+        self.items = block.body.items
+        return self.items
 
 
 def _around_unchanged_blocks(earlier: Document, text: str) -> Document:
@@ -66,7 +74,7 @@ def _around_unchanged_blocks(earlier: Document, text: str) -> Document:
         shift = start - block.start
         position = block.end + shift
         labels = [Label(each.start + shift, each.end + shift, each.value) for each in block.labels]
-        body = _UnreadBody(block.body.start + shift, position, text, start)
+        body = _UnreadBody.at(block.body.start + shift, position, text, start)
         items.append(Block(start, position, block.name, labels, body))
         for comment in earlier.comments_between(block.start, block.end):
             comments.append(Comment(comment.start + shift, comment.end + shift, comment.text))

@@ -8,7 +8,8 @@ dynamic "rule" {                           [{ port = 80 }],
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...hcl.edit.code import Code
 from ...hcl.edit.loops import LoopVariables

@@ -15,9 +15,10 @@ A value that stays in an output has its comment there.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, count
+
+from msgspec import Struct
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Form, Naming, join, lines
@@ -38,8 +39,7 @@ _ANONYMOUS = ("this", "main", "default", "_")
 _HOSTS = ("resource", "data", "module", "output", "locals")
 
 
-@dataclass
-class _Local:
+class _Local(Struct):
     value: Code  # With its request around it.
     editor: Editor
     top: Block  # Holds its first use, at this offset.
@@ -205,7 +205,8 @@ def _is_declared(names: tuple[object, ...], module: Declarations) -> bool:
 
 
 def _request(value: Code, naming: Naming) -> Code:
-    return replace(code.named(value, ""), name=naming)
+    named = code.named(value, "")
+    return Code(named.pieces, named.precedence, named.form, naming)
 
 
 def _naming(request: Code) -> Naming:

@@ -1,8 +1,10 @@
 """A block's contents as data, so that rules can rearrange them and write them in either syntax."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...findings import Location
 from ...hcl.edit.code import Code
@@ -27,8 +29,7 @@ class Origin(NamedTuple):
         return self.file.locate_span(self.start, self.end)
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(Struct, frozen=True):
     """An argument."""
 
     name: str
@@ -38,8 +39,7 @@ class Field:
     spaced: bool = False  # A blank line comes before it.
 
 
-@dataclass(frozen=True, slots=True)
-class Loop:
+class Loop(Struct, frozen=True):
     variables: LoopVariables
     collection: Term
     comments: Comments = Comments()
@@ -54,8 +54,7 @@ class Loop:
         return self.collection.known.may_be_empty and not self.is_filled
 
 
-@dataclass(frozen=True, slots=True)
-class Nested:
+class Nested(Struct, frozen=True):
     """A block, which loops may repeat (outermost first) and a condition may leave out."""
 
     name: str
@@ -96,8 +95,7 @@ class Nested:
         return total if self.condition is None else None
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """Comments on their own. With none, it only holds the place of something dropped."""
 
     comments: Comments

@@ -3,8 +3,9 @@
 for_each = var.tuning == null ? [] : [var.tuning]        var.tuning != null ? {...} : null
 """
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import NULL, Code, Form

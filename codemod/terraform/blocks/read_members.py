@@ -1,6 +1,6 @@
 """Reads blocks, dynamic blocks and object expressions into members."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Slot

@@ -1,7 +1,8 @@
 """Blocks that formed a set, computed when absent, on their way to becoming a list."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Form

@@ -1,19 +1,19 @@
 """Which arguments and blocks a body may hold, and what each block becomes as an attribute."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from ..config.refusal import INVALID_INPUT, UNKNOWN_ARGUMENT, Refusal
 from .members import Field, Member, Nested, find_blocks, find_field
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Struct, frozen=True):
     # "pairs" are blocks of `key` and `value` that become one map.
     form: Literal["list", "single", "pairs"]
     arguments: frozenset[str] = frozenset()
-    blocks: Mapping[str, "Shape"] = field(default_factory=dict)
+    blocks: Mapping[str, "Shape"] = {}
     required: tuple[str, ...] = ()
     read_only: frozenset[str] = frozenset()  # Terraform lets these be set, but only to null.
 

@@ -1,8 +1,9 @@
 """Writes blocks as attributes: objects, lists of objects and `for` expressions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import NULL, Code, Form, join, lines

@@ -1,9 +1,10 @@
 """What each module declares, by name, and how modules call each other."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...findings import Location
 from ...hcl.syntax.nodes import Attribute, Block, Body, Expression
@@ -23,14 +24,13 @@ class Definition(NamedTuple):
         return self.file.locate_span(self.block.start, self.block.body.start + 1)
 
 
-@dataclass(eq=False)
-class Declaration:
+class Declaration(Struct, eq=False):
     """A resource, data source, variable, output or module call, with any overrides last."""
 
     module: "Declarations"
-    definitions: list[Definition] = field(default_factory=list)
+    definitions: list[Definition] = []
     # For a data source of remote state or a Terragrunt `dependency`: whose outputs it reads.
-    producers: list["Declarations"] = field(default_factory=list)
+    producers: list["Declarations"] = []
     may_read_others: bool = False  # The state that it reads is not surely one of theirs.
 
     @property

@@ -5,8 +5,9 @@ https://developer.hashicorp.com/terraform/language/syntax/json
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from ...hcl.json.schema import BlockSchema, Strings
 from ...hcl.json.tree import Container, Value

@@ -1,14 +1,17 @@
 """Modules and their files, already read and parsed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...findings import Finding, Location
 from ...hcl.syntax.document import Document
 from ...hcl.syntax.nodes import Node
 from ...result import Change, ClusterRow, Comparison, EntryPoint
+from ...unprinted import Unprinted
 from .frozen import Frozen
 
 if TYPE_CHECKING:
@@ -61,8 +64,7 @@ class TextOrigin(Protocol):
         """What makes the real files say `text`, or why they cannot."""
 
 
-@dataclass(eq=False, repr=False)
-class SourceFile:
+class SourceFile(Unprinted, Struct, eq=False, weakref=True):
     path: Path
     document: Document
     frozen: Frozen | None = None  # Why it may be read but not changed.
@@ -86,26 +88,25 @@ class SourceFile:
         return Location(self.path, *self.document.position(start), *self.document.position(end))
 
 
-@dataclass(eq=False, repr=False)
-class Module:
+class Module(Unprinted, Struct, eq=False):
     folder: Path
     # Its configuration by name, with what Terragrunt adds, and then its tests and mocks.
-    files: list[SourceFile] = field(default_factory=list)
+    files: list[SourceFile] = []
     # Local modules by their `source` as written, whether in a module call or in a test's run.
-    sources: dict[str, "Module"] = field(default_factory=dict)
-    local_calls: list[LocalCall] = field(default_factory=list)
+    sources: dict[str, "Module"] = {}
+    local_calls: list[LocalCall] = []
     is_called: bool = False  # By a `module` block of a scanned module. Tests do not count.
     lock_file: str | None = None
     # The values that it is given as a root: each variable file in, below or beside it, and the
     # inputs of each Terragrunt unit that runs it, written as a tfvars file.
-    tfvars: list[SourceFile] = field(default_factory=list)
-    unknown_tfvars: list[Path] = field(default_factory=list)  # These may give any value.
-    units: list[Path] = field(default_factory=list)  # The Terragrunt units that run it.
+    tfvars: list[SourceFile] = []
+    unknown_tfvars: list[Path] = []  # These may give any value.
+    units: list[Path] = []  # The Terragrunt units that run it.
     stack_reads: list[StackRead] | None = None  # None unless a stack runs it as a component.
     # Folders whose `source` may lead here. Only a run that asks for every root looks for them.
-    may_be_run_by: list[Path] = field(default_factory=list)
+    may_be_run_by: list[Path] = []
     is_published: bool = False  # It is laid out as a module for others to call.
-    states: list["State"] = field(default_factory=list)  # Those given for it, as a root.
+    states: list["State"] = []  # Those given for it, as a root.
     is_scanned: bool = True  # It is under the given paths, and not wholly excluded.
     is_outside: bool = False  # Of the given paths.
     # Folders that have nothing to do with the job call it too, and were not parsed.
@@ -113,28 +114,28 @@ class Module:
     # Nothing in the run calls it: it is loaded as it runs code of the run, and never changed.
     is_bystander: bool = False
     is_readable: bool = True  # Every file that was needed could be parsed.
-    problems: list[Finding] = field(default_factory=list)  # Why it cannot be worked on.
+    problems: list[Finding] = []  # Why it cannot be worked on.
     # These five are the answers of workspace/link/entries.py.
     entry: EntryPoint | None = None  # None if it runs only through other folders.
-    run_by: list[EntryPoint] = field(default_factory=list)
+    run_by: list[EntryPoint] = []
     is_root: bool = False  # It has something that only a root module has.
     has_unseen_callers: bool = True  # Code outside the run may set its variables or read outputs.
-    real_files: set[str] = field(default_factory=set)  # Those on disk that it is made from.
+    real_files: set[str] = set()  # Those on disk that it is made from.
     is_remote: bool = False  # A copy that `init` installed. All its files are frozen.
     # Where it leaves the given paths. Only a command that would follow has to say so.
-    exits: list[Finding] = field(default_factory=list)
-    remote_calls: list["RemoteCall"] = field(default_factory=list)
+    exits: list[Finding] = []
+    remote_calls: list["RemoteCall"] = []
     # Modules with the same number change provider together, as calls or a shared file join them.
     # The others of a group only read each other's state, or are called by version.
     provider_group: int = 0
-    upstream: list[Path] = field(default_factory=list)  # The roots to apply before this one.
+    upstream: list[Path] = []  # The roots to apply before this one.
     # Whose outputs it reads, by the keyword and labels of the block that reads them.
-    producers: dict[tuple[str, ...], "Producers"] = field(default_factory=dict)
-    unparsed: list[str] = field(default_factory=list)  # Files that name nothing the job needs.
+    producers: dict[tuple[str, ...], "Producers"] = {}
+    unparsed: list[str] = []  # Files that name nothing the job needs.
     is_terragrunt: bool = False  # It is one Terragrunt file, as each has its own locals.
     # The Terragrunt files that give it inputs, or that are merged with it. Only those are loaded
     # which read a dependency that uses the provider.
-    terragrunt_files: list["Module"] = field(default_factory=list)
+    terragrunt_files: list["Module"] = []
     is_unit: bool = False  # It stands for a Terragrunt unit, whose configuration is in `runs`.
     runs: "Module | None" = None
     terraform_constraint: tuple[Location, str] | None = None  # That Terragrunt sets for a unit.
@@ -176,14 +177,12 @@ class Module:
         ]
 
 
-@dataclass(eq=False, repr=False)
-class Producers:
-    modules: list[Module] = field(default_factory=list)
+class Producers(Unprinted, Struct, eq=False):
+    modules: list[Module] = []
     may_be_others: bool = False
 
 
-@dataclass(eq=False, repr=False)
-class RemoteCall:
+class RemoteCall(Unprinted, Struct, eq=False):
     """A `module` block or a Terragrunt unit whose remote source uses the provider, or may."""
 
     name: str  # Of the block. Empty for a unit.
@@ -199,20 +198,19 @@ class Converted(NamedTuple):
     is_mend: bool  # It changes what the code means, on purpose.
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """What rules decided for one group of joined modules, before it is checked and written."""
 
-    texts: dict[SourceFile, str] = field(default_factory=dict)
-    changes: list[Change] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    clusters: list[ClusterRow] = field(default_factory=list)
-    comparisons: list[Comparison] = field(default_factory=list)
-    conversions: dict[Location, Converted] = field(default_factory=dict)  # By declaration.
-    documents: dict[SourceFile, Document] = field(default_factory=dict)  # `texts`, once parsed.
+    texts: dict[SourceFile, str] = {}
+    changes: list[Change] = []
+    findings: list[Finding] = []
+    clusters: list[ClusterRow] = []
+    comparisons: list[Comparison] = []
+    conversions: dict[Location, Converted] = {}  # By declaration.
+    documents: dict[SourceFile, Document] = {}  # `texts`, once parsed.
     # Addresses that no longer exist, such as "data.some_type.name". Only the `from` and `to`
     # of a `moved` block and the `from` of a `removed` block may still name them.
-    retired: dict[Module, set[str]] = field(default_factory=dict)
-    renamed: dict[str, str] = field(default_factory=dict)  # The new address of each of those.
+    retired: dict[Module, set[str]] = {}
+    renamed: dict[str, str] = {}  # The new address of each of those.
     provider_major: int | None = None  # What the new code needs, if constraints are to say so.
-    spent_comments: set[str] = field(default_factory=set)  # Ours, and the only ones that may go.
+    spent_comments: set[str] = set()  # Ours, and the only ones that may go.

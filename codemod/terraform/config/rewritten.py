@@ -1,7 +1,8 @@
 """Modules as a rewrite would leave them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...hcl.syntax.document import Document
 from .module import Module, SourceFile

@@ -1,8 +1,10 @@
 """What the names in an expression refer to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import (
     Attribute,
@@ -21,8 +23,7 @@ from .literals import is_identifier, literal_string, step_key, unwrapped
 from .module import SourceFile
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Binding:
+class Binding(Struct, frozen=True, eq=False):
     """A loop variable. An iterator is an object that holds both the key and the value.
 
     The variables of a template are each a member of the object that it is given.
@@ -34,12 +35,11 @@ class Binding:
     dynamic: Block | None = None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Scope:
+class Scope(Struct, frozen=True, eq=False):
     module: Declarations
     file: SourceFile
     owner: Declaration | None = None  # What `self`, `each` and `count` belong to.
-    bindings: Mapping[str, Binding] = field(default_factory=dict)
+    bindings: Mapping[str, Binding] = {}
 
     def inside_for(self, node: For | ForDirective) -> "Scope":
         bound = {node.value_name: Binding("value", node.collection, self)}

@@ -5,10 +5,11 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
+
+from msgspec import Struct
 
 from ...findings import Finding, Kind, Location, Severity
 
@@ -33,8 +34,7 @@ class DumpError(ValueError):
         return UNUSABLE_JSON.at(Location(path, self.line, self.column), str(self))
 
 
-@dataclass(frozen=True)
-class Dump:
+class Dump(Struct, frozen=True):
     """One sort of JSON document, and the command that prints it."""
 
     name: str

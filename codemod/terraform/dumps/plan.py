@@ -1,15 +1,16 @@
 """A plan, from `terraform show -json`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
+
+from ...unprinted import Unprinted
 from .documents import PLAN, module_path
 from .values import Pending, ValuePath, members, value_at
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Transition:
+class Transition(Unprinted, Struct, frozen=True, eq=False):
     """What is to happen to one value. It holds secrets as they are, so it has no `repr`."""
 
     actions: tuple[str, ...]
@@ -20,8 +21,7 @@ class Transition:
     has_unknowns: bool
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ResourceChange(Transition):
+class ResourceChange(Transition, frozen=True, eq=False):
     address: str
     module_address: str
     mode: str
@@ -38,8 +38,7 @@ class ResourceChange(Transition):
         return module_path(self.module_address)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Plan:
+class Plan(Unprinted, Struct, frozen=True, eq=False):
     resources: list[ResourceChange]
     outputs: dict[str, Transition]
     drift: list[ResourceChange]  # What the refresh found to have changed outside Terraform.

@@ -1,9 +1,10 @@
 """Provider schemas, from `terraform providers schema -json`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+
+from msgspec import Struct
 
 from .documents import SCHEMA
 from .providers import provider_name
@@ -22,8 +23,7 @@ class Category(StrEnum):
     FUNCTION = "function"
 
 
-@dataclass(frozen=True, slots=True)
-class Provider:
+class Provider(Struct, frozen=True):
     address: str
     # The provider's own configuration is the entry of its category with the provider's name.
     types: Mapping[tuple[Category, str], SchemaField]

@@ -1,9 +1,10 @@
 """State, from `terraform state pull` or `terraform show -json`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any
+
+from msgspec import Struct
 
 from .documents import STATE, module_path
 
@@ -12,8 +13,7 @@ class Withheld(Enum):
     SENSITIVE = "(sensitive value)"
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(Struct, frozen=True):
     module_address: str  # Such as `module.a["x"].module.b`. Empty in the root module.
     mode: str  # "managed" or "data"
     type: str
@@ -27,8 +27,7 @@ class Instance:
         return module_path(self.module_address)
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     instances: list[Instance]
     workspace: str | None = None  # Known if it was pulled, together with those of all the others.
 

@@ -1,8 +1,9 @@
 """Finds the blocks that the addresses in a plan stand for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from ...findings import Location
 from ...hcl.syntax.nodes import Node
@@ -13,8 +14,7 @@ from ..dumps.plan import ResourceChange
 from .inputs import RootInputs
 
 
-@dataclass(frozen=True, eq=False)
-class Instance:
+class Instance(Struct, frozen=True, eq=False):
     """One instance of a resource block, as reached through a chain of module calls."""
 
     resource: Declaration

@@ -1,10 +1,11 @@
 """Follows the path of a planned value into the source, as far as the source spells it out."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from typing import Any
+
+from msgspec import Struct
 
 from ...hcl.edit.rearrange import Holder
 from ...hcl.syntax.nodes import Attribute, Block, Body, Expression, Node, ObjectItem
@@ -19,8 +20,7 @@ from .written import Written, scalar, scope_at
 Member = Attribute | ObjectItem | Block
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Where a resource's block has a value, as nearly as its text shows."""
 
     scope: Scope  # At the top of its file.

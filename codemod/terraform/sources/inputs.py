@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Expression, Keyword, Number, Object, Tuple
 from ..config.declarations import Declaration
@@ -13,8 +14,7 @@ from ..config.module import Module, SourceFile
 from ..config.variable_files import loaded_by_themselves
 
 
-@dataclass(frozen=True, eq=False)
-class RootInputs:
+class RootInputs(Struct, frozen=True, eq=False):
     values: Mapping[str, Any]
     automatic: Sequence[SourceFile] = ()  # The files that Terraform read by itself.
     named: Sequence[SourceFile] = ()  # Those that `-var-file` named.

@@ -1,7 +1,9 @@
 """Takes a list apart into the pieces of source that yield its items."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import (
     Block,
@@ -20,8 +22,7 @@ from ..config.literals import unwrapped
 from ..config.scope import Scope, through_locals
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(Struct, frozen=True):
     """Yields a run of items, all from one object or block."""
 
     node: Node  # All of it, as it would be moved.

@@ -7,8 +7,9 @@ From `var.size` in that module, the steps are `local.sizes.prod`, then the objec
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import (
     Block,

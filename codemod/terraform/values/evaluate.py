@@ -5,9 +5,10 @@ rules here add what holds in any other: types, the branches not taken, and what 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression

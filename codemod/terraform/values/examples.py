@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 from math import prod
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression

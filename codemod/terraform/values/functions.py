@@ -4,9 +4,10 @@ A function needs no entry here: `exact/functions` gives its values, and where it
 seen its result counts as opaque. An entry only spares guards.
 """
 
-from dataclasses import replace
 from decimal import Decimal
 from math import ceil
+
+from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import Call
 from ..config.literals import literal_string

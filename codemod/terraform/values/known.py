@@ -1,9 +1,11 @@
 """What the configuration shows about a value before Terraform runs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..config.literals import as_bool, as_number
 
@@ -84,8 +86,7 @@ class _Alternatives(Contents):
 _NOTHING = Contents()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Known:
+class Known(Struct, frozen=True, eq=False):
     """Evidence about a value. A default, a tfvars file or a caller is evidence, but no limit."""
 
     seen: frozenset[Scalar] = frozenset()  # Values that it is shown to take.

@@ -1,8 +1,10 @@
 """Expressions together with what is known about them, and guards that appear only when needed."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...hcl.edit import code
 from ...hcl.edit.code import FALSE, NULL, TRUE, Code, Form
@@ -20,8 +22,7 @@ class Choice(NamedTuple):
     definition: Code | None = None  # What the test stands for, if it names a local.
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(Struct, frozen=True):
     """The value of an argument. Terraform evaluates it, whatever guard is put around it."""
 
     code: Code

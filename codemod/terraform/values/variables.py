@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression

@@ -1,9 +1,10 @@
 """One instance of a cluster's block in one plan."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from ...atlas.cluster.schema import ADVANCED, LEGACY, SPECS
 from ...atlas.cluster.snapshot.differences import Comparison, Difference
@@ -15,6 +16,7 @@ from ...terraform.dumps.plan import ResourceChange
 from ...terraform.dumps.values import Pending, ValuePath, same, value_at
 from ...terraform.sources.configuration import Instance
 from ...terraform.sources.finder import Finder, Source
+from ...unprinted import Unprinted
 from ..secrets import Secrets
 from .regrouping import is_left_to_atlas
 
@@ -29,8 +31,7 @@ LABELS = {
 _ALWAYS_CONFIGURED = ("priority", "provider_name", "region_name")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class PlannedCluster:
+class PlannedCluster(Unprinted, Struct, frozen=True, eq=False, dict=True):
     """Paths are those of a snapshot. In a difference, the old value is Atlas's."""
 
     change: ResourceChange

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS
@@ -26,8 +27,7 @@ _CONTEXT = 3
 Obstacle = Callable[[Path], str | None]
 
 
-@dataclass(eq=False)
-class Fix:
+class Fix(Struct, eq=False):
     """For some differences of one cluster that the same code causes."""
 
     cluster: PlannedCluster
@@ -35,7 +35,7 @@ class Fix:
     kind: Kind
     repairs: Sequence[Repair]  # The first that is not declined is made.
     done: str = ""
-    edits: list[FileEdit] = field(default_factory=list)
+    edits: list[FileEdit] = []
     to_ignore: Sequence[ValuePath] = ()
     refusal: str | None = None
 

@@ -1,7 +1,8 @@
 """The clusters of a plan, each with its source and its past."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ...atlas.cluster.schema import ADVANCED
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS

@@ -1,9 +1,10 @@
 """Changes to outputs, and to resources that are not clusters."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
+
+from msgspec import Struct
 
 from ...findings import Finding, Location
 from ...terraform.dumps.plan import ResourceChange, Transition
@@ -24,8 +25,7 @@ _ROOM = 200  # For the values in one message.
 _STATE_ONLY = ("timeouts", "delete_on_create_timeout")
 
 
-@dataclass(frozen=True, eq=False)
-class OtherChange:
+class OtherChange(Struct, frozen=True, eq=False):
     address: str  # An output's is `output.NAME`.
     change: Transition
     location: Location

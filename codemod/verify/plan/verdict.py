@@ -1,9 +1,10 @@
 """Judges everything in a plan. Only what is recognised as harmless is not an error."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...atlas.cluster.schema import LEGACY
 from ...findings import Finding, Kind, Severity, has_errors

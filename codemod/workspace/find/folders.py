@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from ...findings import Finding
 from ...hcl.syntax.reparse import LatestDocuments
@@ -19,16 +20,15 @@ if TYPE_CHECKING:
 STATE_READERS = ("terraform_remote_state", "tfe_outputs")
 
 
-@dataclass(slots=True)
-class TextFile:
+class TextFile(Struct):
     path: str
     target: str  # Differs from the path for a link, and for what a `generate` block writes.
     text: str
     frozen: Frozen | None
     mentions_needle: bool = False
     problem: Finding | None = None  # Why there is no text.
-    origin: "StitchedText | None" = field(default=None, compare=False)
-    documents: LatestDocuments | None = field(default=None, compare=False)
+    origin: "StitchedText | None" = None
+    documents: LatestDocuments | None = None
 
 
 class Installed(NamedTuple):
@@ -45,24 +45,23 @@ class StateRead(NamedTuple):
     is_same_store: bool  # So is the bucket, or whatever else holds the keys.
 
 
-@dataclass(eq=False)
-class Folder:
+class Folder(Struct, eq=False):
     path: str
     files: list[TextFile]
     needles: tuple[str, ...]
     why_frozen: Callable[[str], Reason | None]  # For any other file that it leads to.
-    variable_files: list[Path] = field(default_factory=list)
+    variable_files: list[Path] = []
     top: Path | None = None  # Of its checkout.
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
-    sources: dict[str, str] = field(default_factory=dict)
-    guessed_calls: list[str] = field(default_factory=list)  # Where a computed one may lead.
+    sources: dict[str, str] = {}
+    guessed_calls: list[str] = []  # Where a computed one may lead.
     # Likewise each remote `source`, with its checkout if that is among the given paths.
-    remote_sources: dict[str, str | None] = field(default_factory=dict)
-    installed: dict[str, list[Installed]] = field(default_factory=dict)  # By the call's name.
+    remote_sources: dict[str, str | None] = {}
+    installed: dict[str, list[Installed]] = {}  # By the call's name.
     # The states that it reads of roots that mention a needle, by keyword and labels.
-    reads: dict[tuple[str, ...], StateRead] = field(default_factory=dict)
+    reads: dict[tuple[str, ...], StateRead] = {}
     stack_reads: list[StackRead] | None = None  # As in `Module`.
-    may_be_run_by: list[str] = field(default_factory=list)  # As in `Module`.
+    may_be_run_by: list[str] = []  # As in `Module`.
     root_settings: Sequence[RootSettings] = ()  # Its entries of `[[roots]]`.
     is_lock_ignored: bool = False  # Git ignores its lock file.
     is_scanned: bool = False  # Found under the given paths, and not wholly excluded.
@@ -104,21 +103,20 @@ class Folder:
         return [*producers, *filter(None, self.remote_sources.values())]
 
 
-@dataclass(eq=False, kw_only=True)
-class UnitFolder(Folder):
+class UnitFolder(Folder, eq=False, kw_only=True):
     """A Terragrunt unit. Its files are those that it generates or lays over its module's."""
 
     unit: "Unit"
     runs: str | None = None  # The module's folder, if it is local or in Terragrunt's cache.
     is_cached: bool = False
     is_guessed: bool = False  # It cannot be worked out, and only names the module in `runs`.
-    input_files: set[str] = field(default_factory=set)  # Known once its inputs are worked out.
-    kept: set[str] = field(default_factory=set)  # What it generates only if that is not there.
-    shared: list[str] = field(default_factory=list)  # The generate blocks that may be edited.
-    readers: list[TextFile] = field(default_factory=list)  # Its files that read a `dependency`.
+    input_files: set[str] = set()  # Known once its inputs are worked out.
+    kept: set[str] = set()  # What it generates only if that is not there.
+    shared: list[str] = []  # The generate blocks that may be edited.
+    readers: list[TextFile] = []  # Its files that read a `dependency`.
     # The dependencies that those files also serve for units with other producers.
-    contested: set[tuple[str, str]] = field(default_factory=set)
-    findings: list[Finding] = field(default_factory=list)  # For if its group is wanted.
+    contested: set[tuple[str, str]] = set()
+    findings: list[Finding] = []  # For if its group is wanted.
 
     @property
     def key(self) -> str:

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ...findings import Finding, Kind, Location, Severity
 from ...hcl.syntax.limits import MAX_FILE_SIZE

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ...findings import Finding, Kind, Location, Severity
 from ...terraform.config.frozen import GeneratedBy

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Module, SourceFile
 from .. import files
@@ -48,7 +50,10 @@ def add_tfvars(module: Module, file: TextFile, is_read: bool = True) -> list[Sou
 def fingerprint(folder: Folder) -> list[object]:
     """All that loading a folder would read, for telling whether any of it has changed."""
     paths = [Path(folder.path, files.LOCK_FILE), *folder.variable_files]
-    found: list[object] = [folder.files, folder.interruption, folder.installed]
+    read = [
+        replace(file, origin=None) for file in folder.files
+    ]  # An origin is made anew each time.
+    found: list[object] = [read, folder.interruption, folder.installed]
     found += [folder.is_lock_ignored, *map(files.text_or_none, paths)]
     texts = [file.text for file in folder.files]
     if isinstance(folder, UnitFolder):

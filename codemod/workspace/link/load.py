@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ...findings import Finding
 from ...result import EntryPoint
@@ -20,11 +21,10 @@ if TYPE_CHECKING:
 _RECURSION_LIMIT = 10_000
 
 
-@dataclass
-class Loaded:
-    groups: list[list[Module]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    entries: list[EntryPoint] = field(default_factory=list)  # Also of groups that were left out.
+class Loaded(Struct):
+    groups: list[list[Module]] = []
+    findings: list[Finding] = []
+    entries: list[EntryPoint] = []  # Also of groups that were left out.
 
 
 def load_batch(

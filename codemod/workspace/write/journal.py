@@ -10,10 +10,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 from zlib import crc32
+
+from msgspec import Struct
 
 from ...findings import Finding, Location
 from ..findings import INTERRUPTED_WRITE
@@ -60,8 +61,7 @@ class Entry(NamedTuple):
         return crc32(data) != self.checksum and data != self.old.read_bytes()
 
 
-@dataclass
-class Journal:
+class Journal(Struct):
     path: Path
     entries: list[Entry]  # None are known if the record is damaged.
 

@@ -5,8 +5,9 @@ Everything else is compared as 2.x compares it, and so stays as it is.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from ....findings import Finding
 from ....hcl.edit import code

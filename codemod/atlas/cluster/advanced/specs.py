@@ -4,7 +4,8 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.code import NULL, Code, lines

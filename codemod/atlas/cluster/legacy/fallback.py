@@ -6,7 +6,8 @@ Where it yields at most one zone or region, each value that differs gets a condi
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code

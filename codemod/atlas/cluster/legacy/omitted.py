@@ -5,7 +5,8 @@ grown in the Atlas UI therefore has an empty plan, and only its state shows how 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....findings import Finding
 from ....terraform.blocks.members import (

@@ -4,10 +4,11 @@ They were a set, and become a list that is compared by position.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from operator import methodcaller
+
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form

@@ -1,7 +1,8 @@
 """One `regions_config` of the old resource, with the cluster's hardware, as a region config."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....findings import Finding
 from ....hcl.edit import code

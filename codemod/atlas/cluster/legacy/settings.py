@@ -1,7 +1,8 @@
 """The settings outside replication_specs that take more than a new name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....terraform.blocks.members import Field, Member, Nested, dropped, find_term

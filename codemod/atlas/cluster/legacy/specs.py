@@ -1,7 +1,8 @@
 """Builds the replication_specs of an advanced cluster from the arguments of the old resource."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....findings import Finding, Kind, Severity
 from ....hcl.edit import code

@@ -10,7 +10,8 @@ The old blocks were a set, so equal ones counted once. Without any, the root arg
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.comments import Comments

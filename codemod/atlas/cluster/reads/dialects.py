@@ -1,9 +1,10 @@
 """What each read of an advanced cluster shows about the provider that it was written for."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from ....hcl.edit.quote import overlapping
 from ....hcl.syntax.nodes import (
@@ -48,8 +49,7 @@ class Ambiguity(Enum):
     ZONES = "1.x gave one replication spec for each zone, and 2.x gives one for each shard"
 
 
-@dataclass(frozen=True, eq=False)
-class AttributeUsage:
+class AttributeUsage(Struct, frozen=True, eq=False, dict=True):
     """An expression that takes an attribute of a cluster, with every read that goes on from it."""
 
     declaration: Declaration

@@ -108,12 +108,11 @@ class _ViewByRead(Record):
         return (self.whole if is_whole else self._typed).restored(value, names)
 
 
-class _RetiredAddress(Declaration):
+class _RetiredAddress(Declaration, kw_only=True):
     """A made-up declaration, so that references to a replaced mongodbatlas_cluster resolve."""
 
-    def __init__(self, successor: Declaration, name: str) -> None:
-        super().__init__(successor.module, successor.definitions)
-        self.successor, self._name = successor, name
+    successor: Declaration
+    old_name: str
 
     @property
     def type(self) -> str:
@@ -121,7 +120,7 @@ class _RetiredAddress(Declaration):
 
     @property
     def name(self) -> str:
-        return self._name
+        return self.old_name
 
 
 class RetiredReferences(Conversion):
@@ -161,7 +160,9 @@ def _retired_references(context: Context) -> Iterator[Conversion]:
             if not (reads and reads.is_in_target_syntax(successor)):
                 continue
             for name in former_names(successor) or [successor.name]:
-                retired = _RetiredAddress(successor, name)
+                retired = _RetiredAddress(
+                    module, successor.definitions, successor=successor, old_name=name
+                )
                 is_free = not module.find(retired.keyword, retired.type, name)
                 if is_free and mentions & {(retired.type, name), (retired.type, "")}:
                     module.remember(retired)

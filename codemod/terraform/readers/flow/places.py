@@ -1,9 +1,10 @@
 """Every argument of a module that may hold a reference, and what it does with one."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ....hcl.syntax.nodes import Attribute, Block, Body, Index, Item, Tuple
 from ...config.declarations import Declaration, Declarations

@@ -1,6 +1,5 @@
 """The template that a call of `templatefile` names, as an expression in the scope of its values."""
 
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from ....findings import Location
@@ -13,8 +12,7 @@ from ...values.exact.errors import Inexact
 from ...values.exact.templates import parse_template
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class _TemplateFile(SourceFile):
+class _TemplateFile(SourceFile, eq=False, kw_only=True):
     call: Location
     template: Template
 

@@ -72,6 +72,8 @@ def noted(value: Code, note: Note | None) -> Code:
 
 
 class View:
+    __slots__ = ()  # Lets a `Struct` be one.
+
     leaving = Leaving.PASS
     general: "View | None" = (
         None  # A view that is right for every resource of the type, if this is not.

@@ -1,8 +1,9 @@
 """What a query finds: each step into a value, and each place where it is followed no further."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....findings import Location
 from ....hcl.syntax.nodes import Expression, Node
@@ -27,8 +28,7 @@ class Into(Enum):
     POSITION = auto()  # A list that was made from its elements is read by position.
 
 
-@dataclass(frozen=True, eq=False)
-class Read:
+class Read(Struct, frozen=True, eq=False):
     """One step into a resource, such as `.name`. The `[0]` that picks an instance is not one."""
 
     declaration: Declaration

@@ -1,8 +1,9 @@
 """Asks what reads some resources, without changing anything."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.edit.quote import covered
 from ....hcl.syntax.nodes import Call, Expression, Index, Node, Splat, Step, Traversal, Variable
@@ -60,8 +61,7 @@ def find_reads(modules: Sequence[Declarations], watched: Iterable[Watchable]) ->
     return Found(list(flow.reads.values()), list(dict.fromkeys(flow.escapes)), flow.typed_as_lists)
 
 
-@dataclass(frozen=True)
-class _Watched(View):
+class _Watched(View, Struct, frozen=True):
     read: Read | None = None
     optional: frozenset[str] = frozenset()  # A variable's type fills in those that are missing.
     leaving = Leaving.WHOLE

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from ....hcl.edit import code
@@ -123,7 +122,7 @@ class Chain(ReadEdit):
             return result
         pieces = (value.code.at_least(Precedence.TERM), *spelled.pieces)
         written = Code(pieces, form=Form.INDEX) if isinstance(step, Index) else plain
-        return Value(more.after(replace(written, pieces=pieces)), result.traces)
+        return Value(more.after(written.with_pieces(pieces)), result.traces)
 
     def _item(self, value: Code, index: Code, key: int | None, is_last: bool, at: Trace) -> Reading:
         view = at.view
@@ -235,4 +234,4 @@ def _respelled(result: Code, values: Code, step: Splat, spelled: Code, goes_on: 
         return result
     # A bracket ends a legacy splat without parentheses.
     precedence = Precedence.TERM if goes_on else Precedence.SPLAT
-    return replace(result, pieces=(base, *spelled.pieces, steps), precedence=precedence)
+    return Code((base, *spelled.pieces, steps), precedence, result.form, result.name)

@@ -4,8 +4,9 @@ If `x.url` is now read as `x.links.main`, `{ url = "a" }` becomes `{ links = { m
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
@@ -29,10 +30,9 @@ class Lost(NamedTuple):
     new: Steps | None
 
 
-@dataclass
-class _MockedValue:
+class _MockedValue(Struct):
     value: Code | None = None
-    members: dict[str | int, "_MockedValue"] = field(default_factory=dict)
+    members: dict[str | int, "_MockedValue"] = {}
     comments: Comments = Comments()
     spaced: bool = False
     is_multiline: bool = False

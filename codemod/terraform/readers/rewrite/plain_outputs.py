@@ -5,7 +5,6 @@ rebuilt for it is taken out again: `merge(x, { url = x.links.url })` becomes `x`
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Precedence
@@ -61,7 +60,7 @@ class PlainOutput(Conversion):
             found = self._plain(node, scope) if isinstance(node, Expression) else None
             if found and (is_held or all(trace.is_changed_value for trace in found[1])):
                 # No step follows such a value, so a splat there needs no parentheses.
-                plain = replace(found[0], precedence=Precedence.TERM) if is_held else found[0]
+                plain = found[0].with_precedence(Precedence.TERM) if is_held else found[0]
                 self.unbuilt[node] = plain, found[1]
             elif (name := _local_named(node, scope)) and (value := local_value(scope.module, name)):
                 pending.append((*value, is_held))

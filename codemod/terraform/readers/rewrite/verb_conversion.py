@@ -1,8 +1,9 @@
 """Applies the verbs of a rule to one resource or data source."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....findings import Kind, Location, Severity
 from ....hcl.edit.code import Code
@@ -43,8 +44,7 @@ class Setting(NamedTuple):
         return self.draft.edit(self.declaration, self.definition.file, self.location)
 
 
-@dataclass
-class Verb:
+class Verb(Struct, dict=True):
     subject: str
     outcome: str  # For the report, after the address.
     edit: Callable[[Setting], None] | None = None
