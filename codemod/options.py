@@ -1,11 +1,11 @@
 """The choices that shape a rewrite."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 
-class RootSettings(NamedTuple):
+class RootSettings(Struct, frozen=True):
     """How one root is planned: an entry of `[[roots]]`."""
 
     workspaces: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 from enum import Enum, StrEnum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -58,7 +57,7 @@ class Sameness(StrEnum):
     PARTLY_COMPARED = "partly-compared"
 
 
-class Comparison(NamedTuple):
+class Comparison(Struct, frozen=True):
     """What evaluating both versions showed for one environment."""
 
     environment: str

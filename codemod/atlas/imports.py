@@ -10,7 +10,9 @@ Only a root module may hold them, so a resource in a child module gets one in ea
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ..findings import Kind, Severity
 from ..hcl.edit import code
@@ -42,7 +44,7 @@ IMPORT_NEEDED = Kind(
 )
 
 
-class Heir(NamedTuple):
+class Heir(Struct, frozen=True):
     """A resource that is to be imported."""
 
     conversion: Conversion  # Gives the new address. Its declaration gives the place and `count`.

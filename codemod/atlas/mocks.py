@@ -1,7 +1,8 @@
 """The mocks and overrides in `terraform test` files, which follow a converted resource."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..hcl.edit import code
 from ..hcl.syntax.nodes import Attribute, Block, Body
@@ -19,7 +20,7 @@ from .mock_values import MockValues, is_old_shape
 from .states import Route
 
 
-class _Holder(NamedTuple):
+class _Holder(Struct, frozen=True):
     """A body that may hold mocks: a test file, a mock file, a `mock_provider` or a `run`."""
 
     file: SourceFile

@@ -1,7 +1,8 @@
 """Whether the steps of a read exist in a schema."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..hcl.syntax.nodes import Call
 from ..terraform.config.declarations import Declaration
@@ -10,7 +11,7 @@ from ..terraform.readers.query.query import How, Read
 from .provider_schema import Fields
 
 
-class _SchemaPlace(NamedTuple):
+class _SchemaPlace(Struct, frozen=True):
     names: tuple[str, ...]
     shape: str  # As in SchemaField, or "any".
 

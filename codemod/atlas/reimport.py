@@ -11,8 +11,9 @@ command is given only along with an import, as the plan would otherwise create t
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..findings import Finding, Kind, Severity
@@ -50,7 +51,7 @@ STATE_COMMANDS = Kind(
 _PLACEHOLDER = re.compile(r"\{(.*?)\}")
 
 
-class RenamedType(NamedTuple):
+class RenamedType(Struct, frozen=True):
     old: str
     new: str
     # Names of the old type stand in braces. Of several, as in {a|b}, the first that is set counts.

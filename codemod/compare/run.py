@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..errors import describe_crash
 from ..findings import Finding, Kind, Location
 from ..result import ClusterRow, Comparison, Sameness
@@ -107,7 +109,7 @@ def _texts(environment: Environment) -> list[str]:
     return [file.document.text for each in environment.root.source.code() for file in each.files]
 
 
-class Wording(NamedTuple):
+class Wording(Struct, frozen=True):
     """How to name a line of either side, and where a finding stands."""
 
     old_line: Callable[[Location], str]

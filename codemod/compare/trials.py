@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..hcl.syntax.nodes import Block
 from ..terraform.config.declarations import Declarations
 from ..terraform.values.exact.errors import NoValue
@@ -39,7 +41,7 @@ class Verdict(NamedTuple):
     is_empty: bool  # No trial had a cluster or a reader.
 
 
-class _Old(NamedTuple):
+class _Old(Struct, frozen=True):
     side: Side
     readings: list[Reading]
 

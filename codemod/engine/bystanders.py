@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..atlas.findings import RUN_IN_TERMINAL
 from ..atlas.imports import IMPORT_NEEDED
@@ -39,7 +40,7 @@ _MOST_NAMED = 10
 WhyStuck = Callable[[Sequence[Declarations]], str | None]
 
 
-class Disturbance(NamedTuple):
+class Disturbance(Struct, frozen=True):
     """An edit that a root outside the run cannot take."""
 
     location: Location

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..compare.differences import Difference
 from ..compare.evaluation.environments import Configuration, Environment
@@ -19,7 +20,7 @@ from .batch import has_json
 from .settings import Settings
 
 
-class Tree(NamedTuple):
+class Tree(Struct, frozen=True):
     """One side. Environments are paired by their path from `top`."""
 
     top: Path

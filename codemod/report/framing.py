@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..findings import Severity
 from ..result import Result
 from .next_steps import UPGRADE_IN_STEPS, after_rewrite, before_rewrite, tf_migrate
@@ -30,7 +32,7 @@ class RootRow(NamedTuple):
         return self.label, clusters, self.verdict, self.command or self.remark
 
 
-class RootTable(NamedTuple):
+class RootTable(Struct, frozen=True):
     headings: tuple[str, str, str, str]  # Of the label, clusters, verdict, and command or remark.
     rows: Sequence[RootRow]
 

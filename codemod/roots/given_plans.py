@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import UsageError
@@ -14,7 +15,7 @@ from ..terraform.dumps.documents import PLAN, DumpError
 from .root import Root
 
 
-class GivenPlan(NamedTuple):
+class GivenPlan(Struct, frozen=True):
     name: str  # Of its file.
     data: bytes
 

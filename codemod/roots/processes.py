@@ -11,7 +11,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 DEFAULT_JOBS = 4
 # Time for Terraform to release its lock on the state.
@@ -26,7 +27,7 @@ class Stopped(Exception):
 Progress = Callable[[str], None]
 
 
-class Job(NamedTuple):
+class Job(Struct, frozen=True):
     folder: Path
     after: frozenset[Path]  # It waits for the earlier jobs of these folders.
     work: Callable[[], None]

@@ -31,7 +31,7 @@ class Gap(NamedTuple):
     cause: str
 
 
-class Patch(NamedTuple):
+class Patch(Struct, frozen=True):
     """An `autoinclude` block, which a stack writes beside the unit or stack that it generates."""
 
     file: HostFile

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..atlas.cluster.snapshot.differences import Difference
 from ..findings import Kind
 from .cluster.planned import PlannedCluster
@@ -23,7 +25,7 @@ class Explanation(NamedTuple):
     is_ordinary: bool = False  # A change like any other, to a cluster that is already migrated.
 
 
-class DifferenceKind(NamedTuple):
+class DifferenceKind(Struct, frozen=True):
     order: int  # The kinds are asked in this order, lowest first.
     explain: Callable[[PlannedCluster, Difference], Explanation | None] | None = None
     # For what is wrong although Terraform shows no difference there.

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.module import Module
@@ -15,7 +16,7 @@ from ..workspace.link.entries import Runners
 _SAMPLES = ("example", "sample", "template")
 
 
-class Coverage(NamedTuple):
+class Coverage(Struct, frozen=True):
     """What one plan speaks for."""
 
     folder: Path

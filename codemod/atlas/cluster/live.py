@@ -1,7 +1,9 @@
 """What the states say about the clusters that a resource block stands for."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ...terraform.config.declarations import Declaration, Declarations
 from .schema import ADVANCED, LEGACY
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 from ...terraform.config.variable_files import loaded_by_themselves
 
 
-class Live(NamedTuple):
+class Live(Struct, frozen=True):
     """One state is not all environments, so it adds to the evidence and rules nothing out."""
 
     clusters: Sequence[Snapshot] = ()

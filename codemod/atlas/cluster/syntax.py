@@ -1,7 +1,8 @@
 """How each target spells an advanced cluster: blocks in provider 1.x, attributes in 2.x."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.edit.code import Code
 from ...terraform.blocks.members import Nested
@@ -10,7 +11,7 @@ from ...terraform.blocks.write_blocks import write_blocks
 from .schema import ZONE
 
 
-class Syntax(NamedTuple):
+class Syntax(Struct, frozen=True):
     in_blocks: bool  # `auto_scaling[0].x`, and an omitted block is empty when it is read.
     keeps_old_attributes: bool  # Root disk_size_gb, and the id of a replication spec.
     moves_between_types: bool  # Otherwise it takes `removed` and `import`.

@@ -1,7 +1,8 @@
 """How many shards and regions a cluster has, as far as that can be told."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...terraform.blocks.members import Member, Nested, find_field
 from ...terraform.config.refusal import Refusal
@@ -17,7 +18,7 @@ MOST_COVERED = 100  # Shards, and regions, that ignore_changes lists.
 Region = frozenset[str]  # The names of the blocks in it.
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     least: int
     most: int
     is_limit: bool  # Otherwise `most` is only the most that the configuration shows.

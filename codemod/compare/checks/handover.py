@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Body, Expression
 from ...terraform.config.module import SourceFile
@@ -14,7 +15,7 @@ from ..evaluation.instances import Instance
 from ..evaluation.sides import Side
 
 
-class Import(NamedTuple):
+class Import(Struct, frozen=True):
     id: Value
     place: Place
 

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.errors import HclSyntaxError
@@ -16,7 +17,7 @@ from ..provider.forms import Schema, is_old_name
 _SWITCHES = ("prevent_destroy", "create_before_destroy")
 
 
-class Ignored(NamedTuple):
+class Ignored(Struct, frozen=True):
     paths: dict[ValuePath, Place]  # `all` is the empty path.
 
     def covering(self, path: ValuePath) -> Place | None:

@@ -6,6 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ...hcl.syntax.nodes import Block
 from ...needle import NEEDLE
 from ...options import RootSettings
@@ -44,7 +46,7 @@ class Environment(NamedTuple):
         return f"{folder} ({self.variant})" if self.variant else folder
 
 
-class Contents(NamedTuple):
+class Contents(Struct, frozen=True):
     """What one module declares, in the order in which evaluation asks for it."""
 
     by_root: dict[str, dict[str, Declaration]]  # By "var", "module", "a_type" or "data.a_type".
@@ -55,7 +57,7 @@ class Contents(NamedTuple):
     constants: dict[tuple[str, str], Value]
 
 
-class Syntax(NamedTuple):
+class Syntax(Struct, frozen=True):
     """What the code of an environment shows about its provider."""
 
     requires_1: bool

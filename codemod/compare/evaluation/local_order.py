@@ -1,7 +1,8 @@
 """Which locals each local reads, so that a long chain needs no deep recursion."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax import nodes
 from ...terraform.config.declarations import Declarations
@@ -10,7 +11,7 @@ from ...terraform.config.literals import step_key
 _NAMESPACES = {"var", "module", "data", "terraform"}
 
 
-class Reads(NamedTuple):
+class Reads(Struct, frozen=True):
     locals: list[str]
     others: bool  # Whether it reads anything that may differ between two trials.
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ...terraform.values.exact.access import attribute, index
 from ...terraform.values.exact.convert import convert, set_of
 from ...terraform.values.exact.errors import EvaluationError
@@ -42,7 +44,7 @@ class Trial(NamedTuple):
     only: frozenset[Symbol] | None = None  # If given, the others keep their usual value.
 
 
-class _Choice(NamedTuple):
+class _Choice(Struct, frozen=True):
     shape: Shape
     usual: object
     variants: dict[Variation, object]

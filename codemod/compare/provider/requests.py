@@ -5,7 +5,9 @@ The functions named in comments are those of provider 1.41.1.
 
 import re
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS, Snapshot
 from ...atlas.cluster.snapshot.read import read_snapshot
@@ -39,7 +41,7 @@ _OLDEST_VERSIONS = {EXPIRY: 7, "default_max_time_ms": 8}
 Plain = dict[str, Any]
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     form: Form
     arguments: Arguments
     written: Plain  # In the resource's own names, as the provider receives it.

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.edit import code
 from ...hcl.syntax.parser import parse
@@ -15,7 +16,7 @@ _ADDED_SOURCE = rf"(?m)^[ \t]*{re.escape(MARK)}\r?\n[ \t]*source[ \t]*=.*\n(?:\r
 _EMPTY_BLOCK = r"(?m)^\r?\n^terraform \{\s*\}\r?\n"
 
 
-class Turn(NamedTuple):
+class Turn(Struct, frozen=True):
     """From one folder to another beside it."""
 
     old: Path

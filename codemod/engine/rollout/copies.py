@@ -5,7 +5,8 @@ import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...findings import Location
 from ...workspace import files
@@ -22,7 +23,7 @@ _ABOUT = (
 )
 
 
-class Copy(NamedTuple):
+class Copy(Struct, frozen=True):
     folder: Path
     original: Path  # Always beside it, so that relative paths in its files hold.
     written: Mapping[str, list[str]] = {}  # The checksums of each file as it was last derived.

@@ -5,8 +5,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 from zlib import crc32
 
+from msgspec import Struct
 
-class Conflict(NamedTuple):
+
+class Conflict(Struct, frozen=True):
     """The lines, from 1, at which each side has its own edit."""
 
     ours: int

@@ -4,7 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...findings import Location
 from ...result import Change, FileChange
@@ -22,13 +23,13 @@ from .findings import CANNOT_SEPARATE, Stuck
 RULE = "only"
 
 
-class Group(NamedTuple):
+class Group(Struct, frozen=True):
     modules: list[Module]
     outcome: Outcome
     shared: set[Path]  # The files that the outcome changes, and that a remaining root reads.
 
 
-class _Constraints(NamedTuple):
+class _Constraints(Struct, frozen=True):
     """What the files of one module say about the provider."""
 
     withheld: dict[str, str | None]  # The override for each edited shared file, if one would do.

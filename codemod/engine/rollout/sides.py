@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...errors import UsageError
 from ...findings import Location
@@ -16,7 +17,7 @@ from .copies import Copy
 from .findings import CANNOT_SEPARATE, Stuck
 
 
-class Sides(NamedTuple):
+class Sides(Struct, frozen=True):
     moving: list[EntryPoint]
     due: list[Copy]
     taken: set[Path]  # The folders that the moving roots run, once those copies are taken back.

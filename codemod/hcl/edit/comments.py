@@ -5,7 +5,7 @@ Code that is commented out belongs to no item, so that it stays where it would w
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -41,13 +41,13 @@ class Comments(Struct, frozen=True):
         return lines(*self.above, *surplus, separated(" ", [code, *beside]))
 
 
-class Placed(NamedTuple, Generic[N]):
+class Placed(Struct, Generic[N], frozen=True):
     node: N | None  # None for comments that stand on their own.
     comments: Comments
     spaced: bool  # A blank line comes before it.
 
 
-class Arrangement(NamedTuple, Generic[N]):
+class Arrangement(Struct, Generic[N], frozen=True):
     opening: tuple[Comment, ...]  # On the line of the opening bracket.
     entries: list[Placed[N]]
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
+from msgspec import Struct
+
 from ..syntax.document import Document
 from ..syntax.nodes import Attribute, Body, Expression, Item, Node, Object
 from ..syntax.parser import parse
@@ -26,7 +28,7 @@ class Replace(NamedTuple):
     code: Code
 
 
-class Remove(NamedTuple):
+class Remove(Struct, frozen=True):
     holder: Holder
     member: Node
 
@@ -36,7 +38,7 @@ class Add(NamedTuple):
     code: Code
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True):
     """Each target span gets the text of its source. Together they only trade places."""
 
     targets: tuple[Span, ...]

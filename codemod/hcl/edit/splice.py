@@ -6,7 +6,8 @@ from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, groupby, pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..syntax.document import Document
 from ..syntax.errors import located
@@ -45,7 +46,7 @@ def apply_splices(
     return text
 
 
-class _Paragraph(NamedTuple):
+class _Paragraph(Struct, frozen=True):
     start: int
     indent: str  # One level of it.
     is_formatted: bool

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..syntax.errors import HclSyntaxError, SyntaxFault, located
 from ..syntax.parser import parse
@@ -21,7 +22,7 @@ _KEYWORDS = ("for", "null", "true", "false")
 Chain = tuple[tuple[Container, JsonEntry], ...]
 
 
-class BlockPlace(NamedTuple):
+class BlockPlace(Struct, frozen=True):
     chain: Chain  # From the body around the block, through its type and labels, to its own body.
     objects: list[Container]  # A body may be spread over an array of objects.
 

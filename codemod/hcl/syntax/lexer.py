@@ -3,7 +3,8 @@
 import re
 from collections.abc import Generator, Iterator
 from sys import intern
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .errors import SyntaxFault
 from .limits import MAX_DEPTH, TOO_DEEP
@@ -53,7 +54,7 @@ _STRAY_CHARACTERS = {
 }
 
 
-class _Mode(NamedTuple):
+class _Mode(Struct, frozen=True):
     opener: Token
     newline: str  # The kind of a line ending directly inside it.
     is_body: bool = False

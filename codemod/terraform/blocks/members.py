@@ -1,7 +1,6 @@
 """A block's contents as data, so that rules can rearrange them and write them in either syntax."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from ..config.scope import Scope
 from ..values.terms import Term
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     file: SourceFile
     start: int
     end: int

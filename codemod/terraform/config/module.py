@@ -30,7 +30,7 @@ class Replacement(NamedTuple):
     text: str
 
 
-class LocalCall(NamedTuple):
+class LocalCall(Struct, frozen=True):
     source: str
     folder: str
     location: Location
@@ -44,7 +44,7 @@ class StackRead(NamedTuple):
     location: Location
 
 
-class Backend(NamedTuple):
+class Backend(Struct, frozen=True):
     """What a folder's code shows of where it keeps its state."""
 
     type: str = "local"  # A `cloud` block counts as "remote".
@@ -193,7 +193,7 @@ class RemoteCall(Unprinted, Struct, eq=False):
     checkout: Module | None = None  # Its working copy among the given paths.
 
 
-class Converted(NamedTuple):
+class Converted(Struct, frozen=True):
     findings: Sequence[Finding]  # Also those that a comment hides.
     is_mend: bool  # It changes what the code means, on purpose.
 

@@ -1,7 +1,7 @@
 """What the names in an expression refer to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -70,7 +70,7 @@ class Scope(Struct, frozen=True, eq=False):
                     yield found, scope, (item.name, *path)
 
 
-class Reference(NamedTuple):
+class Reference(Struct, frozen=True):
     """The start of a traversal, such as `var.size`, and the steps that read into it."""
 
     kind: str  # "binding", "resource", "data", "self", or the first word: "var", "local", ...

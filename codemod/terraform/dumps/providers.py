@@ -1,12 +1,13 @@
 """Providers as Terraform names them: in a source address, and in .terraform.lock.hcl."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _ENTRY = r'(?m)^\ufeff?provider\s+"([^"]*)"\s*\{\s*version\s*=\s*"([^"]*)"[^}]*\}\s*'
 
 
-class LockEntry(NamedTuple):
+class LockEntry(Struct, frozen=True):
     version: str
     start: int
     end: int  # After the blank lines that follow it.

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Call, Expression, For, Object, Tuple
 from ..config.declarations import Declaration
@@ -15,7 +16,7 @@ _KEEPING_ORDER = ("compact", "concat", "distinct", "flatten", "merge", "tolist",
 _SORTING = ("keys", "values", "toset")
 
 
-class Collection(NamedTuple):
+class Collection(Struct, frozen=True):
     """A list that is written out, or else what stands where one was looked for."""
 
     written: Written

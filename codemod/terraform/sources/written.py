@@ -9,6 +9,7 @@ From `var.size` in that module, the steps are `local.sizes.prod`, then the objec
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import (
@@ -34,7 +35,7 @@ ReadPath = tuple[str | int | None, ...]  # None stands for any item.
 _SAME_ITEMS = ("concat", "distinct", "merge", "reverse", "setunion", "tolist", "tomap", "toset")
 
 
-class Name(NamedTuple):
+class Name(Struct, frozen=True):
     """A variable or a local, and the part of it that is meant."""
 
     value: Declaration | tuple[Declarations, str]

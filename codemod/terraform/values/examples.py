@@ -6,8 +6,8 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...hcl.syntax import nodes
@@ -23,7 +23,7 @@ _MAX_PAIRINGS = 200
 _MAX_DIGITS = 20  # A longer number counts as opaque, so that no rule counts up to it.
 
 
-class _Reach(NamedTuple):
+class _Reach(Struct, frozen=True):
     """How far some values speak for an expression."""
 
     is_complete: bool

@@ -1,7 +1,9 @@
 """Writes a guard that the rewrite left out, because it could not see the value that needs it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import TAGS
@@ -78,7 +80,7 @@ def null_if(test: Code, value: Code) -> Code:
     return code.conditional(test, NULL, value)
 
 
-class _Guarding(NamedTuple):
+class _Guarding(Struct, frozen=True):
     write: Guard
     literal: Any
     alters: Callable[[Any], bool]

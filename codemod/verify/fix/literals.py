@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...atlas.cluster.schema import SPECS
 from ...hcl.edit.code import Code, join
@@ -23,7 +25,7 @@ from .sharing import Sharing, Use
 from .unit_inputs import own_inputs
 
 
-class Literal(NamedTuple):
+class Literal(Struct, frozen=True):
     written: Written
     # A variable's default also serves other callers, present and future. So a call or a unit that
     # leaves the variable out gets an argument of this name.

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS
@@ -27,7 +29,7 @@ from .sharing import Sharing, Use, check_kept, needs_another
 Producers = Callable[[Sequence[Segment]], list[Segment] | None]
 
 
-class WrittenList(NamedTuple):
+class WrittenList(Struct, frozen=True):
     """A list in the source, as one planned list is made from it."""
 
     use: Use

@@ -1,7 +1,8 @@
 """What a kind of difference hands to `--fix`."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...atlas.cluster.snapshot.differences import Difference
 from ...hcl.edit.rearrange import Declined, Edit
@@ -22,12 +23,12 @@ class Stale(Declined):
         return "the file does not say what the plan does, so plan again"
 
 
-class Edits(NamedTuple):
+class Edits(Struct, frozen=True):
     in_files: Sequence[FileEdit] = ()
     to_ignore: Sequence[ValuePath] = ()  # All that a resource gets are added in one edit.
 
 
-class Repair(NamedTuple):
+class Repair(Struct, frozen=True):
     words: str  # The edit as an instruction, such as "set `paused` to false".
     # Raises Declined, with the reason, to leave the edit to a person.
     make: Callable[[PlannedCluster, Difference, Sharing], Edits]

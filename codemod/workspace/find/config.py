@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...errors import UsageError, unknown
 from ...findings import Finding
@@ -31,7 +33,7 @@ _LISTS = ("select", "ignore", "exclude")
 _ROOT_LISTS = ("workspaces", "var-files", "backend-config")
 
 
-class SettingsFile(NamedTuple):
+class SettingsFile(Struct, frozen=True):
     options: Mapping[str, Any] = {}  # Fields of Options.
     on_save: str = "file"
     roots: Sequence[tuple[Path, RootSettings]] = ()

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...errors import UsageError
 from ...hcl.syntax.reparse import LatestDocuments
@@ -27,7 +28,7 @@ _COPIES = {
 }
 
 
-class Selection(NamedTuple):
+class Selection(Struct, frozen=True):
     """Narrows a run to some of the roots under its paths."""
 
     takes: Callable[[str], bool] = lambda folder: True

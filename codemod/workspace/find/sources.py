@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .folders import Folder
 
@@ -15,7 +16,7 @@ _HOSTED = ("github.com/", "bitbucket.org/")
 _SCHEME = re.compile(r"^(?:\w+::)?(?:[\w+]+://+)?(?:[^/@]+@)?")
 
 
-class RemoteSource(NamedTuple):
+class RemoteSource(Struct, frozen=True):
     """The same for every spelling of one source."""
 
     owner: str

@@ -5,20 +5,21 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .. import files
 
 VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
 
 
-class _Listing(NamedTuple):
+class _Listing(Struct, frozen=True):
     variable_files: list[str]
     folders: list[str]
     is_module: bool  # Or a Terragrunt unit. Either way, the files here and below are its own.
 
 
-class _Tree(NamedTuple):
+class _Tree(Struct, frozen=True):
     """What a folder that is no module holds, down to the modules in it."""
 
     modules: list[str]

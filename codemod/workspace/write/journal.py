@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 from zlib import crc32
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ from ..findings import INTERRUPTED_WRITE
 NAME = ".tf-migrate-journal"
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     path: Path
     checksum: int  # Of the new text.
     old_checksum: int | None = None  # The first release recorded none.

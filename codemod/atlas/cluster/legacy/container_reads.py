@@ -1,7 +1,8 @@
 """container_id was one id. Now each replication spec has a map of them, by "AWS:US_EAST_1"."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
@@ -39,7 +40,7 @@ class _MaybeAnother(ChangedValue):
 _OF_SEVERAL, _OF_UNSEEN = _MaybeAnother(is_likely=True), _MaybeAnother(is_likely=False)
 
 
-class Containers(NamedTuple):
+class Containers(Struct, frozen=True):
     """The defaults are for a cluster of which nothing is known."""
 
     has_one_region: bool = False  # In its first zone.

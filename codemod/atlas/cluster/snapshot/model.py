@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from ....terraform.dumps.values import ValuePath, value_at
 from ..schema import SCALINGS, SPECS
 
@@ -17,7 +19,7 @@ REGIONS = "region_configs"
 TAGS = ("tags", "labels")
 
 
-class Nodes(NamedTuple):
+class Nodes(Struct, frozen=True):
     """The electable, read-only or analytics nodes of a region."""
 
     values: Mapping[str, Any]
@@ -32,7 +34,7 @@ class Nodes(NamedTuple):
         return not self.values or self.values.get("node_count") == 0
 
 
-class Region(NamedTuple):
+class Region(Struct, frozen=True):
     values: Mapping[str, Any]
 
     @property
@@ -64,7 +66,7 @@ class Region(NamedTuple):
         return _object(own) or _object(self.values.get(SCALINGS[0]))
 
 
-class Shard(NamedTuple):
+class Shard(Struct, frozen=True):
     values: Mapping[str, Any]
 
     @property
@@ -76,7 +78,7 @@ class Shard(NamedTuple):
         return [Region(each) for each in _objects(self.values.get(REGIONS))]
 
 
-class Zone(NamedTuple):
+class Zone(Struct, frozen=True):
     """One entry of the resource's own replication_specs, which may stand for several shards."""
 
     name: str

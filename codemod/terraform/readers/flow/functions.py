@@ -5,7 +5,8 @@ A function needs no row. A resource that is given to any other is rebuilt in its
 
 from collections.abc import Callable, Sequence
 from enum import Flag, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.syntax.nodes import Object
 from ...config.literals import literal_integer, unwrapped
@@ -42,7 +43,7 @@ class Trait(Flag):
     HANDS_ON = auto()  # Its result holds its arguments, or their elements, with the same types.
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     # Where the traces of its arguments lie in its result, or None if that cannot be told.
     result: Callable[[Arguments], Traces | None] = lambda _: None
     traits: Trait = Trait.NONE

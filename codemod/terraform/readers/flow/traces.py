@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ....hcl.syntax.nodes import Node
 from ...config.declarations import Declaration
 from .views import Leaving, Listed, View
@@ -27,7 +29,7 @@ ELSEWHERE = View()  # It comes in another evaluation, such as from a module's ot
 NULL = View()  # It is null, so any read of it fails.
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     """Where a value can be rebuilt in its old shape, and the attributes read since then."""
 
     node: Node

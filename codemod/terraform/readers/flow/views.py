@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import reduce
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ....findings import Kind, Severity
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
@@ -52,12 +54,12 @@ class Leaving(Enum):
     FOLLOW = auto()  # A string or a number that has changed: follow it through any expression.
 
 
-class Caveat(NamedTuple):
+class Caveat(Struct, frozen=True):
     kind: Kind
     message: str
 
 
-class OnlyIn(NamedTuple):
+class OnlyIn(Struct, frozen=True):
     """The code names variables or locals of this module, so it means nothing in another."""
 
     module: Declarations

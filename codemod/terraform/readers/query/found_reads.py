@@ -1,7 +1,6 @@
 """What a query finds: each step into a value, and each place where it is followed no further."""
 
 from enum import Enum, auto
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -63,7 +62,7 @@ class Read(Struct, frozen=True, eq=False):
         return self.scope.file.locate(self.expression)
 
 
-class Escape(NamedTuple):
+class Escape(Struct, frozen=True):
     """Where a value, or a collection that holds it, is followed no further."""
 
     declaration: Declaration

@@ -4,7 +4,6 @@ If `x.url` is now read as `x.links.main`, `{ url = "a" }` becomes `{ links = { m
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,7 +21,7 @@ SAMPLE = code.variable("_")
 _ANY_KEY = "mocked"
 
 
-class Lost(NamedTuple):
+class Lost(Struct, frozen=True):
     """A value that has no place in the new shape, or whose place another value has taken."""
 
     node: Expression

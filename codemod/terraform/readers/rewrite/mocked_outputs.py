@@ -1,7 +1,8 @@
 """Mocks of outputs, such as `mock_outputs`, which must change shape with those outputs."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.edit.code import Code
 from ....hcl.syntax.nodes import Block, Expression, Object, Tuple
@@ -16,7 +17,7 @@ from .draft import Draft
 from .mock_literals import reshaped
 
 
-class _Mock(NamedTuple):
+class _Mock(Struct, frozen=True):
     file: SourceFile
     value: Expression
     path: tuple[Selector, ...] = ()  # Which part of the module call or data source it mocks.

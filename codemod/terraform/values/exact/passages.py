@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from msgspec import Struct
+
 from ....findings import Location
 
 if TYPE_CHECKING:
@@ -45,7 +47,7 @@ class Snippet(NamedTuple):
     indent: str = ""  # What `<<-` takes from each line.
 
 
-class Insertion(NamedTuple):
+class Insertion(Struct, frozen=True):
     """A `${...}` in a string."""
 
     value: "Value"
@@ -54,6 +56,6 @@ class Insertion(NamedTuple):
     indent: str
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     literal: Passage | None = None  # Where the value is written out in full.
     parts: tuple[Snippet | Insertion, ...] = ()  # Of a string, even if some are unknown.

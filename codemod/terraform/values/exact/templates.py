@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ....hcl.syntax import nodes
 from ....hcl.syntax.errors import HclSyntaxError
 from ....hcl.syntax.literals import decode_heredoc, decode_quoted
@@ -16,7 +18,7 @@ _ESCAPE = r"\$\$\{|%%\{"
 _QUOTED_ESCAPE = rf"{_ESCAPE}|\\(?:u[0-9a-fA-F]{{4}}|U[0-9a-fA-F]{{8}}|.)"
 
 
-class Layout(NamedTuple):
+class Layout(Struct, frozen=True):
     snippets: dict[Text, list[Snippet]]  # One for each escape, dropped indent and rest of a line.
     quoting: Quoting
     indent: str  # What `<<-` takes from each line.

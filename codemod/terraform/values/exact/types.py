@@ -1,14 +1,15 @@
 """Terraform's types, and the one type that it finds for values of several."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 PRIMITIVES = ("string", "number", "bool")
 SEQUENCES = ("list", "set", "tuple")
 MAPPINGS = ("map", "object")
 
 
-class Type(NamedTuple):
+class Type(Struct, frozen=True):
     kind: str
     parts: tuple["Type", ...] = ()  # The element's type, or one for each item or attribute.
     names: tuple[str, ...] = ()  # Of an object's attributes, sorted.

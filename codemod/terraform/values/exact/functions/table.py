@@ -10,7 +10,9 @@ symbol, and one that is sensitive makes the result sensitive, all before the fun
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
+
+from msgspec import Struct
 
 from ..convert import list_of
 from ..errors import EvaluationError, Inexact, check_count, check_length
@@ -28,7 +30,7 @@ _TAKES_MORE = 0x04  # The flag of a function with `*arguments`, which spares imp
 _TYPES = {str: STRING, Decimal: NUMBER, int: NUMBER, bool: BOOL, list[str]: list_type(STRING)}
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     """Its parameters are those of `_TYPES`, `Value` or `Anything`, after an optional `Context`."""
 
     run: Callable[..., Any]
