@@ -25,7 +25,7 @@ LOADED_FOR: Mapping[str, tuple[str, ...]] = {
     "attribute-syntax": (_ADVANCED,),
     "backup-policy": ("_snapshot_backup_policy",),
     "backup-schedule": ("_cloud_backup_schedule",),
-    "cluster-data-sources": (_CLUSTER,),
+    "cluster-data-sources": (f"data.{_CLUSTER}",),
     "database-user": ("_database_user",),
     "dead-keys": (_ADVANCED,),
     "effective-fields": (_ADVANCED,),
@@ -72,7 +72,8 @@ def all_rules() -> list[Rule]:
 def rules_for(context: Context) -> list[Rule]:
     """Those that the target and the code call for, even if the options then skip them."""
     texts = {file.document.text for module in context.modules for file in module.source.files}
-    text = "\n".join(texts)
+    data_sources = (each.address for module in context.modules for each in module.all("data"))
+    text = "\n".join([*texts, *data_sources])
     names = (
         name for name in rule_names() if any(word in text for word in LOADED_FOR.get(name, ("",)))
     )

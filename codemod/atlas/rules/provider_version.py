@@ -90,14 +90,13 @@ def outdated_constraints(
     own = [module for module in context.modules if not module.source.is_remote]
     bound = _constraining([*changed, *filter(_has_advanced_cluster, own)])
     found = [(module, each) for module in own for each in provider_constraints(module, PROVIDER)]
+    wider = [(module, each) for module, each in found if not each.admits.within(wanted)]
+    needed = [each for module, each in wider if module in bound or not each.admits.overlaps(wanted)]
+    if len(needed) in (0, len(wider)):
+        return needed
     # A link or a `generate` block is in several modules, and each copy must change alike.
-    places = {
-        _real_place(each)
-        for module, each in found
-        if not (each.admits.within(wanted) if module in bound else each.admits.overlaps(wanted))
-    }
-    outdated = (each for _, each in found if not each.admits.within(wanted))
-    return [each for each in outdated if _real_place(each) in places]
+    places = set(map(_real_place, needed))
+    return [each for _, each in wider if _real_place(each) in places]
 
 
 def unreadable_constraints(context: Context) -> Iterator[Finding]:
