@@ -13,6 +13,7 @@ from ..compare.findings import REWRITE_DIFFERS
 from ..compare.rows import handed_over_rows
 from ..compare.run import Compared, Wording, compare_environment, findings_of, gaps_in, version_of
 from ..findings import Finding, Location, Severity
+from ..hcl.syntax.collector import collect_if_large
 from ..hcl.syntax.errors import HclSyntaxError
 from ..result import ClusterRow
 from ..terraform.config.module import Module, Outcome
@@ -38,6 +39,7 @@ def with_same_meaning(
     old = Configuration(modules, roots_at)
     while True:
         outcome = attempt(refused)
+        collect_if_large()  # The drafts and the evidence of the rules.
         check = _Check(old, outcome)
         try:
             check.compare(target, with_rows)

@@ -1,7 +1,9 @@
 """The arguments and blocks of a declaration, with its overrides merged and `dynamic` expanded."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from ...findings import Location
@@ -11,7 +13,7 @@ from ...terraform.config.declarations import Definition
 from ...terraform.config.literals import literal_string
 from ...terraform.config.module import SourceFile
 from ...terraform.dumps.values import ValuePath
-from ...terraform.values.exact.errors import EvaluationError
+from ...terraform.values.exact.errors import EvaluationError, NoValue
 from ...terraform.values.exact.value import Value, object_of, tuple_of
 
 META_ARGUMENTS = ("count", "for_each", "provider", "providers", "depends_on", "lifecycle")
@@ -108,6 +110,18 @@ class Arguments:
             for each in self.values.values()
         )
 
+    def forget_unless_secret(self) -> None:
+        """Once the provider has received the values, only their places and marks are needed."""
+        with suppress(NoValue):  # In a key that the provider never receives.
+            if not self.has_secrets:
+                self._forget()
+
+    def _forget(self) -> None:
+        blocks = {name: each for name, each in self.values.items() if isinstance(each, list)}
+        self.values = {**blocks}
+        for block in chain.from_iterable(blocks.values()):
+            block._forget()
+
     def is_block(self, name: str) -> bool:
         return isinstance(self.items[name][0].node, Block)
 
@@ -121,9 +135,9 @@ class Arguments:
     def place_of(self, path: ValuePath) -> Place:
         """The nearest to where the value at this path is written."""
         name = str(path[0]) if path else ""
-        if name not in self.values:
+        if name not in self.items:
             return self.place
-        found, (file, node) = self.values[name], self.items[name][0]
+        found, (file, node) = self.values.get(name), self.items[name][0]
         if isinstance(node, Attribute):
             return Place(file, _inside(node, path[1:]))
         if isinstance(found, list) and path[1:] and path[1] in range(len(found)):

@@ -22,6 +22,7 @@ from ..provider.forms import LEGACY, SERVERLESS, Form, schema_of
 from ..provider.marks import with_marks
 from ..provider.received import Receiver
 from ..provider.requests import Request, request_of
+from ..provider.sharing import SharedParts
 from .addresses import Address, Key, spelled
 from .arguments import META_ARGUMENTS, Arguments, Invalid, Place, expression_of, without
 from .environments import Configuration, Environment, is_in_attributes
@@ -80,6 +81,7 @@ class Side:
         self._managed: dict[Identity, Cluster] = {}
         self._producers: dict[Declarations, Instance | None] = {}
         self._hosts: dict[SourceFile, HostFile] = {}
+        self._shared = SharedParts()
         self.root = Instance(self, self.environment, self.environment.root)
 
     def visit(self, instance: Instance, is_wanted: Callable[[Declarations], bool]) -> None:
@@ -176,7 +178,10 @@ class Side:
         identity = identity_of(written)
         if self.is_old and form is Form.LEGACY and SHARDS not in written:
             self.atlas.name_zone(identity)
-        request = request_of(form, arguments, written, self.atlas.unnamed_zone(identity))
+        request = request_of(
+            form, arguments, written, self.atlas.unnamed_zone(identity), self._shared
+        )
+        arguments.forget_unless_secret()
         ignored = ignored_paths(items, schema_of(declaration.type, form))
         address = instance.address_of(declaration, key)
         self.atlas.label(identity, spelled(address).replace(f"{declaration.type}.", ""))
@@ -189,8 +194,8 @@ class Side:
         request = instance.once(self._cluster, instance, declaration, key).request
         answer = instance.once(self._resource_answer, instance, declaration, key)
         value = answer.attribute(name)
-        is_given = name in request.arguments.values
-        return with_marks(value, request.arguments.as_value(name)) if is_given else value
+        is_marked = request.arguments.has_secrets and name in request.arguments.values
+        return with_marks(value, request.arguments.as_value(name)) if is_marked else value
 
     def _resource_answer(self, instance: Instance, declaration: Declaration, key: Key) -> Answer:
         request = instance.once(self._cluster, instance, declaration, key).request

@@ -14,6 +14,7 @@ from ...atlas.cluster.snapshot.read import read_snapshot
 from ...terraform.dumps.values import ValuePath, leaves
 from ..evaluation.arguments import Arguments, Invalid, Place
 from .forms import ADVANCED, LEGACY, RETIRED_OPTIONS, Form
+from .sharing import SharedParts
 
 NODE_SPECS = ("electable_specs", "read_only_specs", "analytics_specs")
 SCALINGS = ("auto_scaling", "analytics_auto_scaling")
@@ -83,7 +84,9 @@ class Request(Struct, frozen=True):
         return any(self.arguments.is_secret(self.snapshot.own_path(each)) for each in paths)
 
 
-def request_of(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Request:
+def request_of(
+    form: Form, arguments: Arguments, written: Plain, unnamed_zone: str, shared: SharedParts
+) -> Request:
     """Provider 2.x keeps the name of a zone that has none in the code. Raises Invalid."""
     snapshot = _in_one_form(form, arguments, written, unnamed_zone)
     values = dict(snapshot.values)
@@ -91,7 +94,10 @@ def request_of(form: Form, arguments: Arguments, written: Plain, unnamed_zone: s
         for region in _objects(shard.get(REGIONS)):
             _settle_region(region, form)
     _settle_root(values, form, arguments)
-    return Request(form, arguments, written, snapshot._replace(values=values))
+    snapshot = snapshot._replace(
+        values=shared.members(values), origins=shared.origins(snapshot.origins)
+    )
+    return Request(form, arguments, shared.members(written), snapshot)
 
 
 def _in_one_form(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Snapshot:

@@ -1,4 +1,7 @@
-"""The syntax tree. A node holds a span of the source text, and never a copy of its layout."""
+"""The syntax tree. A node holds a span of the source text, and never a copy of its layout.
+
+A tree has no cycles, so the commonest nodes save the collector's header, with `gc=False`.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -37,7 +40,7 @@ class Expression(Node):
     pass
 
 
-class Number(Expression):
+class Number(Expression, gc=False):
     text: str
 
 
@@ -51,13 +54,13 @@ class Variable(Expression):
     name: str
 
 
-class BareKey(Expression):
+class BareKey(Expression, gc=False):
     """An identifier that is a whole object key, and so names no variable."""
 
     name: str
 
 
-class Text(Node):
+class Text(Node, gc=False):
     """Literal template text, with escapes decoded. Strip markers and indents are not applied."""
 
     value: str
@@ -89,7 +92,7 @@ class ForDirective(Node):
         return (self.collection, *self.parts)
 
 
-class Template(Expression):
+class Template(Expression, gc=False):
     """A quoted string, or a heredoc without the line ending after its closing marker."""
 
     parts: list[Node]
@@ -184,7 +187,7 @@ class Tuple(Expression):
         return self.items
 
 
-class ObjectItem(Node):
+class ObjectItem(Node, gc=False):
     key: Expression
     value: Expression
 

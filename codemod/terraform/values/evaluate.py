@@ -17,7 +17,7 @@ from ..config.literals import as_number, literal_string, step_key, unwrapped
 from ..config.scope import Reference, Scope, local_value, references, resolve
 from .functions import CHOOSING, result_of
 from .inputs import Inputs, locals_first
-from .known import Contents, Known, computed_from, constant, either, holding, unified
+from .known import Contents, Known, collection, computed_from, constant, either, holding, unified
 from .variables import Variables
 
 if TYPE_CHECKING:
@@ -73,7 +73,9 @@ class Evaluator:
             case nodes.Variable() | nodes.Traversal():
                 return self._traversal(node, scope)
             case nodes.Tuple():
-                return _collection("tuple", [self.known(item, scope) for item in node.items])
+                items = [self.known(item, scope) for item in node.items]
+                element = partial(either, items) if items else None
+                return collection("tuple", len(items), Contents(element=element))
             case nodes.Object():
                 return self._object(node, scope)
             case nodes.Conditional():
@@ -111,15 +113,14 @@ class Evaluator:
     def _object(self, node: nodes.Object, scope: Scope) -> Known:
         values = [self.known(item.value, scope) for item in node.items]
         keys = [literal_string(item.key) for item in node.items]
-        whole = _collection("object", values)
         members = dict(zip(keys, values, strict=True))
         computed = [value for key, value in zip(keys, values, strict=True) if key is None]
         contents = Contents(
             (key for key in keys if key is not None),
             lambda name: either([members[name], *computed]),  # A computed key may be any name.
-            whole.each if values else None,
+            partial(either, values) if values else None,
         )
-        return replace(whole, kind="mapping" if computed else "object", members=contents)
+        return collection("mapping" if computed else "object", len(values), contents)
 
     def _for(self, node: nodes.For, scope: Scope) -> Known:
         source = self.known(node.collection, scope)
@@ -216,15 +217,6 @@ class Evaluator:
 def _is_free(reference: Reference, scope: Scope) -> bool:
     """Whether no loop inside the expression binds it."""
     return not reference.binding or reference.binding in scope.bindings.values()
-
-
-def _collection(kind: str, elements: list[Known]) -> Known:
-    return Known(
-        kind=kind,
-        lengths=frozenset([len(elements)]),
-        open=False,
-        members=Contents(element=partial(either, elements) if elements else None),
-    )
 
 
 def _loop_variable(collection: Known, role: str) -> Known:

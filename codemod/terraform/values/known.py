@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -10,6 +11,18 @@ from msgspec.structs import replace
 from ..config.literals import as_bool, as_number
 
 Scalar = None | bool | Decimal | str
+
+
+@lru_cache(maxsize=256)
+def _shared_names(names: frozenset[str]) -> frozenset[str]:
+    """A set is large, and the entries of a long map mostly have the same names."""
+    return names
+
+
+@lru_cache(maxsize=256, typed=True)
+def _only(value: Any, spelling: str = "") -> frozenset[Any]:
+    """Likewise for their values. The spelling keeps 1.0 apart from 1."""
+    return frozenset([value])
 
 
 class Contents(Mapping[str, "Known"]):
@@ -25,7 +38,7 @@ class Contents(Mapping[str, "Known"]):
         member: Callable[[str], "Known | None"] = lambda name: None,
         element: Callable[[], "Known"] | None = None,
     ) -> None:
-        self.names, self._member, self._element = frozenset(names), member, element
+        self.names, self._member, self._element = _shared_names(frozenset(names)), member, element
         self._found: dict[str, Known | None] = {}
 
     def __getitem__(self, name: str) -> "Known":
@@ -208,7 +221,11 @@ def constant(value: Scalar | int) -> Known:
         return Known(frozenset([None]), open=False)
     kind = "bool" if isinstance(value, bool) else "string" if isinstance(value, str) else "number"
     exact = Decimal(value) if kind == "number" else value
-    return Known(frozenset([exact]), open=False, kind=kind)  # type: ignore[list-item]
+    return Known(_only(exact, str(exact)), open=False, kind=kind)
+
+
+def collection(kind: str, length: int, members: Contents) -> Known:
+    return Known(kind=kind, lengths=_only(length), open=False, members=members)
 
 
 def converted(value: Known, kind: str) -> Known:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....hcl.syntax import nodes
@@ -107,7 +108,7 @@ class _Evaluation:
             case nodes.Keyword():
                 return self._written(node, NULL if node.value is None else bool_of(node.value))
             case nodes.BareKey():
-                return self._written(node, string_of(node.name))
+                return self._written(node, _text(node.name))
             case nodes.Parentheses():
                 return self.value(node.inner)
             case nodes.Call():
@@ -378,7 +379,7 @@ class _Evaluation:
     def _template(self, node: nodes.Template) -> Value:
         is_plain = not node.heredoc and all(isinstance(part, nodes.Text) for part in node.parts)
         if is_plain and not self._context.keeps_origins:
-            return string_of("".join(p.value for p in node.parts if isinstance(p, nodes.Text)))
+            return _text("".join(p.value for p in node.parts if isinstance(p, nodes.Text)))
         file = self._frame.file
         layout = plain_layout(node, file) or self._context.files.once(layout_of, node, file)
         parts = tuple(self._parts(node.parts, layout))
@@ -433,6 +434,11 @@ def _unless(errors: list[EvaluationError], value: Value) -> Value:
     return value
 
 
+# Literals repeat, in a loop and in a long map, and a value never changes.
+_text = lru_cache(maxsize=256)(string_of)
+
+
+@lru_cache(maxsize=256)
 def _number(text: str) -> Value:
     try:
         return number_of(parse_number(text))
