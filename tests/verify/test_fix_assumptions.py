@@ -1,5 +1,7 @@
 """`--fix` on what the rewrite could not know: growth in Atlas, and what a retired tier became."""
 
+import json
+
 import pytest
 
 from .plans import ADVANCED, change, cluster, moved, plan, region, shard
@@ -154,3 +156,48 @@ def test_no_plan_passes_that_deletes_or_duplicates_one(verify, old, new, name):
         )
     )
     assert (report.status, report.names[0]) == (1, name)
+
+
+OLD = """\
+resource "mongodbatlas_cluster" "db" {
+  project_id                  = "p"
+  name                        = "db"
+  provider_name               = "AWS"
+  provider_region_name        = "EU_WEST_1"
+  provider_instance_size_name = "M30"
+  %s
+}
+"""
+MORE_NODES, MORE_SHARDS = "node_count    = 5", "range(2)"
+
+
+@pytest.mark.parametrize(
+    "written, repaired",
+    [
+        ("", {MORE_NODES, MORE_SHARDS, "SHARDED"}),
+        ("replication_factor = 0", {MORE_NODES, MORE_SHARDS, "SHARDED"}),
+        ("replication_factor = 3", {MORE_SHARDS, "SHARDED"}),
+        ('replication_factor = "3" # Enough.', {MORE_SHARDS, "SHARDED"}),
+        ("num_shards = 1", {MORE_NODES}),
+        ('cluster_type = "REPLICASET"', {MORE_NODES}),
+        ('cluster_type = upper("replicaset")', {MORE_NODES}),
+        ("num_shards = 1\n  replication_factor = 3", set()),
+    ],
+)
+def test_what_the_old_resource_stated_stands(tree, cli, fix, written, repaired):
+    tree.write({"main.tf": OLD % written})
+    assert cli("rewrite").status == 0
+    report = fix(grown(*[shard("Zone 1", FIVE)] * 2, kind="SHARDED"), {})
+    text = tree.read("main.tf")
+    assert {each for each in (MORE_NODES, MORE_SHARDS, "SHARDED") if each in text} == repaired
+    assert ("--adopt" in report.text) == (len(repaired) < 3)
+    assert written or "#" not in text
+
+
+def test_nothing_counts_as_assumed_in_json(tree, cli, declined):
+    names = {"provider_region_name": "EU_WEST_1", "provider_instance_size_name": "M30"}
+    old = {"project_id": "p", "name": "db", "provider_name": "AWS", "replication_factor": 3}
+    text = json.dumps({"resource": {"mongodbatlas_cluster": {"db": old | names}}})
+    tree.write({"main.tf.json": text})
+    assert cli("rewrite").status == 0
+    declined(grown(shard("Zone 1", FIVE)), {})

@@ -3,6 +3,7 @@
 Without a state, the rewrite had to write one shard of three nodes in one region.
 """
 
+from ...atlas.cluster.legacy.stated import Default, stated_in
 from ...atlas.cluster.schema import LEGACY, SPECS
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS
@@ -23,8 +24,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
         return None
     path, has_more = difference.path, difference.removed and not difference.added
     cause = "The old resource left this to Atlas, so the rewrite had to assume it"
-    # A count in `range` was the author's `num_shards`.
-    if path == (SHARDS,) and has_more and all(e.is_single for e in cluster.source(path).segments):
+    if path == (SHARDS,) and has_more and _is_count_assumed(cluster):
         words = f"list {len(difference.old)} shards"
         return Explanation(cause, (Repair(words, correct_count),), kind=SHARD_COUNT)
     if path[2:] == (REGIONS,) and has_more:
@@ -48,11 +48,38 @@ def _was_left_to_atlas(cluster: PlannedCluster) -> bool:
 
 
 def _is_assumed_value(cluster: PlannedCluster, difference: Difference) -> bool:
-    written = cluster.source(difference.path).value
     if difference.path == ("cluster_type",):
-        return written is not None and literal_string(written) == "REPLICASET"
+        # The type follows the count, so it stays with one that a person chose.
+        is_same_count = len(cluster.live.shards) == len(cluster.planned.shards)
+        return _is_type_assumed(cluster) and (is_same_count or _is_count_assumed(cluster))
+    written = cluster.source(difference.path).value
     is_nodes = difference.path[4:] == (SPECS[0], "node_count")
-    return is_nodes and written is not None and literal_integer(unguarded(written)) == 3
+    is_three = is_nodes and written is not None and literal_integer(unguarded(written)) == 3
+    return is_three and not _may_be_stated(cluster, Default.THREE_NODES)
+
+
+def _is_count_assumed(cluster: PlannedCluster) -> bool:
+    """A count in `range` was the author's `num_shards`, and a replica set has one shard."""
+    if cluster.planned.values.get("cluster_type") == "REPLICASET" and not _is_type_assumed(cluster):
+        return False
+    is_single = all(each.is_single for each in cluster.source((SHARDS,)).segments)
+    return is_single and not _may_be_stated(cluster, Default.ONE_SHARD)
+
+
+def _is_type_assumed(cluster: PlannedCluster) -> bool:
+    source = cluster.source(("cluster_type",))
+    is_default = source.value is not None and literal_string(source.value) == "REPLICASET"
+    is_stated = source.file.is_override or _may_be_stated(cluster, Default.REPLICA_SET)
+    return is_default and not is_stated
+
+
+def _may_be_stated(cluster: PlannedCluster, default: Default) -> bool:
+    """JSON has no comment to say so. A serverless instance could state none of them."""
+    if cluster.former_type == SERVERLESS:
+        return False
+    blocks = [(each.file, each.block) for each in cluster.resource.definitions]
+    comments = (c for file, at in blocks for c in file.document.comments_between(at.start, at.end))
+    return any(file.path.suffix == ".json" for file, _ in blocks) or default in stated_in(comments)
 
 
 KIND = DifferenceKind(order=90, explain=explain)

@@ -27,6 +27,7 @@ from ..syntax import SYNTAX
 from .fallback import as_fallback, region_or_implied, zone_or_implied
 from .region_order import in_atlas_order
 from .regions import Regions, RootArguments
+from .stated import comment_on_stated
 from .zone_list import gathered, may_coincide
 
 NO_REGION = Kind(
@@ -54,7 +55,7 @@ class LegacySpecs:
         target: int,
         report: Callable[[Finding], None],
     ) -> None:
-        self._origin, self._target, self._report = origin, target, report
+        self._members, self._origin, self._target, self._report = members, origin, target, report
         self._root = RootArguments(members, origin)
         self._cloud = legacy_cloud(members)
         self._regions = Regions(self._root, self._cloud, target, report)
@@ -62,12 +63,12 @@ class LegacySpecs:
 
     def zones(self) -> list[Nested]:
         if not self._written:
-            return [self._zone(self._implied_zone())]
+            return [self._zone(self._with_stated(self._implied_zone()))]
         zones = [self._with_regions(without_repeats(zone, "zone_name")) for zone in self._written]
         if self.may_be_implied:
             implied = self._implied_zone()
             merged = zone_or_implied(zones[0], implied) if len(zones) == 1 else None
-            return [self._zone(merged or gathered(zones, implied))]
+            return [self._zone(self._with_stated(merged or gathered(zones, implied)))]
         if all(zone.loops and 0 in zone.loops[0].collection.known.lengths for zone in zones):
             message = "this dynamic block may yield nothing"
             self._report(EMPTY_TOPOLOGY.at(zones[0].origin.location, message))
@@ -92,6 +93,13 @@ class LegacySpecs:
             return literal("REPLICASET" if count.integer == 1 else "SHARDED")
         is_many = unmarked(code.binary(count.code, ">", code.number(1)), count)
         return chosen(is_many, literal("SHARDED"), literal("REPLICASET"))
+
+    def _with_stated(self, zone: Nested) -> Nested:
+        """`--fix` corrects no zone that has a name, and no shared tier. JSON has no comments."""
+        is_json = self._origin.file.path.suffix == ".json"
+        if is_json or zone.field("zone_name") or self._cloud.is_shared is True:
+            return zone
+        return replace(zone, opening=zone.opening + comment_on_stated(self._members))
 
     def _root_shards(self) -> Term:
         count = self._root.term("num_shards")
