@@ -14,6 +14,7 @@ from .checks.clusters import Clusters
 from .checks.handover import Handover
 from .checks.locals import broken_locals
 from .checks.readers import Reading, compare_readings, read_all
+from .checks.sensitivity import exposed_values
 from .differences import Checked, Difference
 from .evaluation.reach import Reach
 from .evaluation.sides import Side, Version
@@ -169,6 +170,7 @@ class Trials:
         clusters = Clusters(old.side, new, handover)
         results[:0] = clusters.compare()
         self._pairs = clusters.pairs
+        results += exposed_values(old.side, new)
         if not (old.side.failures or any(isinstance(e.result, NoValue) for e in old.readings)):
             results += broken_locals(old.side, new)
         return results

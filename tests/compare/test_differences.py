@@ -75,3 +75,22 @@ def test_a_root_that_has_lost_its_only_cluster_differs(tree, cli):
     tree.write({"a/main.tf": cluster(), "b/main.tf": "locals {}\n"})
     done = cli("compare", "a", "b")
     assert done.status == 1 and "would be destroyed" in done.out
+
+
+SECRET = 'variable "key" {\n  sensitive = true\n}\n'
+LOGIN = f'output "uri" {{\n  sensitive = true\n  value = "${{var.key}}@${{{READ}}}"\n}}\n'
+
+
+@pytest.mark.parametrize("new", ["", "sensitive = false"])
+def test_a_variable_that_loses_sensitive(edited, new):
+    done = edited(SECRET + cluster() + LOGIN, "sensitive = true", new)
+    assert done.status == 1 and "var.key was declared sensitive (before/main.tf:1)" in done.out
+
+
+@pytest.mark.parametrize("lost, name", [(SECRET, "var.key"), (LOGIN, "output.uri")])
+def test_a_called_module_that_loses_sensitive(tree, cli, lost, name):
+    text, call = SECRET + cluster() + LOGIN, 'module "db" {\n  source = "./db"\n  key = "k"\n}\n'
+    exposed = text.replace(lost, lost.replace("sensitive = true", ""))
+    tree.write({"a/main.tf": call, "b/main.tf": call, "a/db/m.tf": text, "b/db/m.tf": exposed})
+    done = cli("compare", "a", "b")
+    assert done.status == 1 and f"module.db.{name} was declared sensitive" in done.out

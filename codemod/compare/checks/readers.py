@@ -10,7 +10,7 @@ from ...terraform.values.exact.errors import EvaluationError, NoValue
 from ...terraform.values.exact.value import NULL, Value, unknown
 from ..differences import Aspect, Checked, Difference
 from ..evaluation.addresses import Key, parse, spelled
-from ..evaluation.arguments import META_ARGUMENTS, Arguments, Invalid, Items, Place, lifecycle_of
+from ..evaluation.arguments import META_ARGUMENTS, Arguments, Invalid, Items, lifecycle_of
 from ..evaluation.instances import Instance, NotKnown
 from ..evaluation.reach import Reach, is_cluster
 from ..evaluation.sides import Side, header_of
@@ -19,6 +19,7 @@ from ..provider.forms import DATA_TYPES
 from .handover import Handover
 from .mismatches import brief, mismatches
 from .protections import ignored_paths, listed_in
+from .sensitivity import is_declared_sensitive
 
 _CONDITIONS = ("precondition", "postcondition")
 _OF_A_CLUSTER = ("provisioner", "connection")  # These read the cluster itself, as `self`.
@@ -187,7 +188,7 @@ class _Pair:
                 yield self._difference("", change)._replace(new_place=after.place_of((name,)))
 
     def _sensitivity(self, old: Value, new: Value, counterpart: Declaration) -> str:
-        was, now = (_is_declared_sensitive(each) for each in (self._reader, counterpart))
+        was, now = (is_declared_sensitive(each) for each in (self._reader, counterpart))
         if was != now:
             return f"is {'now' if now else 'no longer'} declared sensitive"
         is_refused = new.has_sensitive and not (now or old.has_sensitive)
@@ -198,11 +199,6 @@ class _Pair:
         return Difference(
             self._aspect, spelled(self._address), old, new, place, None, reader, is_sure
         )
-
-
-def _is_declared_sensitive(output: Declaration) -> bool:
-    found = output.argument("sensitive")
-    return bool(found and Place(*found).text.strip('"') != "false")
 
 
 def _names_same_zone(path: ValuePath, old: Value, new: Value) -> bool:
