@@ -43,8 +43,8 @@ STATE_COMMANDS = Kind(
     Severity.WARNING,
     "The resource has a new type that cannot take over its state. It is imported again, and the"
     " new provider refuses to plan while a state holds the old type.",
-    "In each workspace, back up the state and run `terraform state rm` on the old address. Delete"
-    " the `import` and `removed` blocks after the apply.",
+    "In each workspace, back up the state and run `terraform state rm` on the old address. After"
+    " the apply, `tf-migrate tidy --pull-state` removes the `import` and `removed` blocks.",
     risks_plan=True,
 )
 

@@ -35,7 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_diff(parser)
     add("--check", action="store_true", help="write nothing; exit 1 if anything would change")
     flags.add_format(parser)
-    flags.add_names(parser, "--select", "RULE", "run only these rules")
+    selecting = "run only these rules; plain-outputs alone runs beside the usual ones"
+    flags.add_names(parser, "--select", "RULE", selecting)
     flags.add_names(parser, "--ignore", "NAME", "skip these rules, or hide these warnings or notes")
     flags.add_exclude(parser)
     add(
