@@ -15,7 +15,7 @@ from ..compare.run import Compared, Wording, compare_environment, findings_of, g
 from ..findings import Finding, Location, Severity
 from ..hcl.syntax.collector import collect_if_large
 from ..hcl.syntax.errors import HclSyntaxError
-from ..result import ClusterRow
+from ..result import ClusterRow, EntryKind
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.rewritten import rewritten
 from ..terraform.config.suppressions import Suppressions
@@ -33,8 +33,15 @@ _WORDING = Wording(
 
 
 def with_same_meaning(
-    modules: list[Module], attempt: Attempt, roots_at: RootsAt, target: int, *, with_rows: bool
+    modules: list[Module],
+    attempt: Attempt,
+    roots_at: RootsAt,
+    target: int,
+    *,
+    with_rows: bool,
+    with_bystanders: bool,
 ) -> Outcome:
+    """`with_bystanders`: the roots outside the run will run the changed code too."""
     refused: dict[Location, list[Finding]] = {}
     old = Configuration(modules, roots_at)
     while True:
@@ -42,7 +49,7 @@ def with_same_meaning(
         collect_if_large()  # The drafts and the evidence of the rules.
         check = _Check(old, outcome)
         try:
-            check.compare(target, with_rows)
+            check.compare(target, with_rows, with_bystanders)
         except HclSyntaxError:
             return outcome  # The checks before a write report it.
         objections = check.objections()
@@ -63,17 +70,21 @@ class _Check:
         self._unchanged: list[Environment] = []
         self._compared: list[Compared] = []
 
-    def compare(self, target: int, with_rows: bool) -> None:
-        """Each environment whose code changes."""
+    def compare(self, target: int, with_rows: bool, with_bystanders: bool) -> None:
+        """Each environment whose code changes, or that reads the outputs of one."""
         old, documents = self._old, documents_of(self._outcome)
         changed = {each for each in self._modules if not documents.keys().isdisjoint(each.files)}
-        changed |= {each for each in self._modules if not changed.isdisjoint(each.terragrunt_files)}
+        changed = _with_dependents(changed, self._modules)
         starts = []
-        for start in (each for each in self._modules if each.entry and not each.is_bystander):
-            if changed.isdisjoint(start.code()):
-                self._unchanged += old.environments(start) if with_rows else []
-            else:
+        for start, entry in ((each, each.entry) for each in self._modules if each.entry):
+            if start.is_bystander:
+                # An example outside the run is allowed to break.
+                is_following = with_bystanders and entry.kind is not EntryKind.EXAMPLE
+                starts += [start] if is_following and start in changed else []
+            elif start in changed:
                 starts.append(start)
+            elif with_rows:
+                self._unchanged += old.environments(start)
         if not starts:
             return
         self._reach = reach = Reach(old.modules)
@@ -151,6 +162,21 @@ class _Check:
         syntax = self._old.syntax(read.about.module)
         is_retyped = any(each.address in self._outcome.renamed for each in clusters)
         return syntax.requires_2 and not syntax.in_blocks and not is_retyped
+
+
+def _with_dependents(changed: set[Module], modules: Sequence[Module]) -> set[Module]:
+    """With each module that runs one, gets inputs from one or reads its outputs, at any depth."""
+    dependents: dict[Module | None, list[Module]] = {}
+    for module in modules:
+        read = (each for found in module.producers.values() for each in found.modules)
+        for each in (module.runs, *module.sources.values(), *module.terragrunt_files, *read):
+            dependents.setdefault(each, []).append(module)
+    reached, pending = set(changed), list(changed)
+    while pending:
+        new = set(dependents.get(pending.pop(), ())) - reached
+        reached |= new
+        pending += new
+    return reached
 
 
 def _holds(span: Location, inner: Location) -> bool:

@@ -27,6 +27,7 @@ from .settings import Settings
 
 if TYPE_CHECKING:
     from ..atlas.migrate import Refusals
+    from .meaning import Attempt
     from .rollout.stage import Migrate
 
 
@@ -99,11 +100,27 @@ class _Rewrite:
         return outcome
 
     def migrate(self, modules: list[Module], options: Options) -> Outcome:
+        """For a stage, after which the other roots still run the old code."""
+        attempt = partial(self._attempt, modules, options)
+        return self._checked(modules, options, attempt, with_bystanders=False)
+
+    def migrate_sparing_others(self, modules: list[Module], options: Options) -> Outcome:
+        attempt = partial(self._attempt_sparing_others, modules, options)
+        return self._checked(modules, options, attempt, with_bystanders=True)
+
+    def _checked(
+        self, modules: list[Module], options: Options, attempt: "Attempt", with_bystanders: bool
+    ) -> Outcome:
         from .meaning import with_same_meaning
 
-        attempt, roots = partial(self._attempt, modules, options), self._settings.roots
-        with_rows = not self._on_save
-        return with_same_meaning(modules, attempt, roots, options.target, with_rows=with_rows)
+        return with_same_meaning(
+            modules,
+            attempt,
+            self._settings.roots,
+            options.target,
+            with_rows=not self._on_save,
+            with_bystanders=with_bystanders,
+        )
 
     def _attempt(self, modules: list[Module], options: Options, refused: "Refusals") -> Outcome:
         from ..atlas.migrate import migrate
@@ -117,8 +134,10 @@ class _Rewrite:
             finish_json(modules, outcome)
         return outcome
 
-    def migrate_sparing_others(self, modules: list[Module], options: Options) -> Outcome:
-        outcome = self.migrate(modules, options)
+    def _attempt_sparing_others(
+        self, modules: list[Module], options: Options, refused: "Refusals"
+    ) -> Outcome:
+        outcome = self._attempt(modules, options, refused)
         if not outcome.texts or not any(module.is_bystander for module in modules):
             return outcome
         from .bystanders import as_hint, disturbances, spare_bystanders, why_stuck_under

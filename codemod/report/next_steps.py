@@ -29,7 +29,8 @@ def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> 
     libraries = [entry for entry in entries if entry.kind is EntryKind.LIBRARY]
     steps = list(_state_steps(result, program))
     if not libraries or len(libraries) < len(entries):
-        steps.append(tf_migrate("plan", paths, *(["--fix"] if result.risks_plan else [])))
+        flags = ["--fix"] if result.risks_plan else []
+        steps.append(tf_migrate("plan", _holding_roots(entries, paths), *flags))
     elif len(libraries) == 1:
         from ..roots.command_line import CommandLine
         from ..roots.root import Root
@@ -48,6 +49,16 @@ def tf_migrate(command: str, paths: Sequence[str], *flags: str) -> str:
     folders = [path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths]
     folders = [f"./{name}" if name.startswith("-") else name for name in dict.fromkeys(folders)]
     return shlex.join(["tf-migrate", command, *folders, *flags])
+
+
+def _holding_roots(entries: Sequence[EntryPoint], paths: Sequence[str]) -> list[str]:
+    """The given paths if they hold a root, and the roots outside them that run the changed code."""
+    roots = [entry for entry in entries if entry.has_state]
+    outside = sorted({entry.folder for entry in roots if not entry.is_given})
+    if outside[_MOST_NAMED:]:
+        outside = [Path(os.path.commonpath(outside))]
+    has_own = not roots or any(entry.is_given for entry in roots)
+    return [*(paths if has_own else ()), *map(local_path, outside)]
 
 
 def _state_steps(result: Result, program: str | None) -> Iterator[str]:

@@ -1,3 +1,5 @@
+import pytest
+
 from tf_migrate import rewrite
 from tf_migrate.terraform.readers.rewrite.draft import Draft
 
@@ -31,3 +33,36 @@ def test_the_report_and_the_table_go_by_environment(tree, cli):
 def test_the_table_gives_an_unseen_value_as_its_expression(tree):
     tree.write({"main.tf": 'variable "size" {}\n' + cluster().replace('"M30"', "var.size")})
     assert [row.after.size for row in rewrite(".").clusters] == ["var.size"]
+
+
+DISK = 'variable "disk" {\n  type = number\n}\n' + cluster("disk_size_gb = var.disk")
+CALLER = 'provider "mongodbatlas" {}\nmodule "db" {\n  source = "../db"\n  disk = 0\n}\n'
+UNIT = 'terraform {\n  source = "../db"\n}\ninputs = { disk = 0 }\n'
+OUTSIDE = [{"prod/main.tf": CALLER}, {"prod/terragrunt.hcl": UNIT}]
+
+
+@pytest.mark.parametrize("root", OUTSIDE)
+def test_a_root_outside_the_run_is_compared_and_planned(tree, cli, root):
+    tree.write({".git/HEAD": "", "db/main.tf": DISK, **root})
+    done = cli("rewrite", "db")
+    assert "Same clusters in 1 environment." in done.err and "tf-migrate plan prod" in done.err
+
+
+@pytest.mark.parametrize("root", OUTSIDE)
+def test_its_values_can_refuse_a_rewrite(tree, monkeypatch, root):
+    def texts(draft, right=Draft.texts):
+        return {file: text.replace("== 0", "== 1") for file, text in right(draft).items()}
+
+    monkeypatch.setattr(Draft, "texts", texts)
+    tree.write({".git/HEAD": "", "db/main.tf": DISK, **root})
+    result = rewrite("db", write=True)
+    assert "in prod:" in result.findings[0].message and tree.read("db/main.tf") == DISK
+
+
+def test_a_root_that_only_reads_a_changed_one_is_compared(tree, cli):
+    uri = 'output "uri" {\n  value = %s\n}\n'
+    state = 'data "terraform_remote_state" "db" {\n  backend = "local"\n'
+    state += '  config = { path = "../db/terraform.tfstate" }\n}\n'
+    tree.write({"db/main.tf": cluster() + uri % "mongodbatlas_cluster.db.srv_address"})
+    tree.write({"app/main.tf": state + uri % "data.terraform_remote_state.db.outputs.uri"})
+    assert "Same clusters in 2 environments." in cli("rewrite").err
