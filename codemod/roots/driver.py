@@ -25,7 +25,7 @@ from .findings import (
 )
 from .lock_files import atlas_unlocked
 from .processes import Processes
-from .refusals import refuse_stray_state
+from .refusals import refuse_hosted_dependency, refuse_stray_state
 from .root import DEFAULT_WORKSPACE, Root
 from .saved_plans import private_folder
 
@@ -87,6 +87,7 @@ class Driver:
     def init(self) -> None:
         root = self.root
         refuse_stray_state(root)
+        refuse_hosted_dependency(root)
         arguments = ["-input=false", "-no-color", *_MOVE_NO_STATE]
         if root.has_own_data_folder:
             arguments += ["-reconfigure", *(f"-backend-config={c}" for c in root.backend_config)]

@@ -22,8 +22,9 @@ INIT_FAILED = Kind(
 HOSTED_ROOT = Kind(
     "hosted-root",
     Severity.ERROR,
-    "The root has a `cloud` block or the `remote` backend. Terraform was not started, since it"
-    " could create a workspace there, or leave an unchecked run that can be applied.",
+    "The root, or a unit whose outputs it reads, has a `cloud` block or the `remote` backend."
+    " Terraform was not started, since it could create a workspace there, or leave an unchecked run"
+    " that can be applied.",
     "Bring the plan or the state yourself. docs/pipelines.md has the commands.",
     fatal=True,
 )

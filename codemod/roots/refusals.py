@@ -1,6 +1,10 @@
 """Setups in which Terraform would change something by looking, or would plan only in part."""
 
+import os
+import shlex
+
 from ..verify.findings import INCOMPLETE
+from .dependencies import hosted_dependencies
 from .failures import failure
 from .findings import HOSTED_ROOT, STRAY_STATE
 from .inherited_flags import inherited_flags
@@ -18,6 +22,17 @@ def refuse_if_hosted(root: Root, way_forward: str) -> None:
     """There, `init` and `state pull` create a missing workspace, and `plan -out` leaves a run."""
     if root.backend.type == "remote":
         raise failure(root, HOSTED_ROOT, f"its state is on HCP Terraform: {way_forward}")
+
+
+def refuse_hosted_dependency(root: Root) -> None:
+    """Terragrunt runs `init` in a unit to read its outputs, whatever the command."""
+    if root.is_unit and (hosted := next(hosted_dependencies(root.folder), None)):
+        name, own = os.path.relpath(hosted), shlex.quote(root.path)
+        message = (
+            f"it reads {name}, whose state is on HCP Terraform: bring its own plan with"
+            f" --from {own}=FILE, or its state with --state {own}=FILE"
+        )
+        raise failure(root, HOSTED_ROOT, message)
 
 
 def refuse_stray_state(root: Root) -> None:

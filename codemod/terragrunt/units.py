@@ -110,6 +110,18 @@ class Unit:
         return found | _dependencies(self._setting("dependency"), self.folder)
 
     @property
+    def asked_for_outputs(self) -> set[str]:
+        """The folders of the dependencies that are not switched off, as far as they are known."""
+        skipped = {
+            name
+            for name, settings in self._setting("dependency").members.items()
+            if member(settings, "skip_outputs").data is True
+            or member(settings, "enabled").data is False
+        }
+        asked = (path for name, path in self.dependencies.items() if name not in skipped)
+        return {path for path in asked if WILDCARD not in path}
+
+    @property
     def upstream(self) -> list[str]:
         """The folders of the units that it runs after."""
         lists = (member(layer.own("dependencies"), "paths").items for layer in self.layers)

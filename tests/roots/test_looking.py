@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from tf_migrate.roots.dependencies import hosted_dependencies
+
 from ..integrations.project import needs
 from .samples import BACKEND, OLD, apply, messages, statuses
 from .stand_ins import Aws, HcpTerraform
@@ -118,6 +120,43 @@ def test_nor_for_a_unit(hcp, tree, cli, settings):
     source = 'terraform {\n  source = "../db"\n}\n'
     tree.write({"db/main.tf": OLD, "prod/terragrunt.hcl": source + settings})
     assert messages(cli("plan", "--format=json"), "hosted-root") and hcp.requests == []
+
+
+def reading(name, more=""):
+    return f'dependency "{name}" {{\n  config_path = "../{name}"\n  {more}\n}}\n'
+
+
+ON_HCP = f"terraform {{\n{HOSTED['cloud'] % WORKSPACE}\n}}\n"
+THROUGH_NETWORK = {
+    "prod/main.tf": OLD,
+    "prod/terragrunt.hcl": reading("network"),
+    "network/main.tf": "",
+    "network/terragrunt.hcl": reading("account"),
+}
+
+
+@pytest.mark.parametrize(
+    "account",
+    [
+        {"account/terragrunt.hcl": "", "account/main.tf": ON_HCP},
+        {"account/terragrunt.hcl": 'terraform {\n  source = "../m"\n}\n', "m/main.tf": ON_HCP},
+        {"account/terragrunt.hcl": 'remote_state {\n  backend = "remote"\n  config = {}\n}\n'},
+    ],
+)
+def test_nor_for_a_unit_that_reads_one_at_any_depth(hcp, tree, cli, account):
+    tree.write(THROUGH_NETWORK | account)
+    for command in (["plan"], ["status", "--pull-state"]):
+        run = cli(*command, "prod", "--format=json")
+        assert run.status == 2 and "it reads account" in messages(run, "hosted-root")[0]
+    assert hcp.requests == []
+
+
+@pytest.mark.parametrize("off", ["skip_outputs = true", "enabled = false"])
+def test_a_dependency_that_is_not_read_refuses_nothing(tree, off):
+    tree.write(THROUGH_NETWORK | {"account/terragrunt.hcl": "", "account/main.tf": ON_HCP})
+    assert list(hosted_dependencies(tree.root / "prod")) == [tree.root / "account"]
+    tree.write({"network/terragrunt.hcl": reading("account", off) + reading("prod")})
+    assert list(hosted_dependencies(tree.root / "prod")) == []
 
 
 @pytest.mark.parametrize(
