@@ -10,6 +10,7 @@ import pytest
 
 from tf_migrate.engine.rollout.merge import Conflict, checksums, merge
 
+from ..integrations.project import needs
 from ..roots.samples import BACKEND
 from ..samples import BROKEN, CLUSTER, SHARDED, UNRELATED, VERSIONS, adding, call, output
 from ..terragrunt.layouts import INCLUDE, generate, unit
@@ -242,6 +243,71 @@ def test_a_name_that_is_made_from_the_folder_stays(tree, cli, start):
     cli("rewrite", "--only", "dev")
     assert '= "db"\n' in tree.read(f"{COPY}/main.tf")
     assert cli("rewrite").status == 0 and "basename(" in tree.read("modules/db/main.tf")
+
+
+def storing(value):
+    return f'resource "terraform_data" "kept" {{\n  input = {value}\n}}\n'
+
+
+@needs("terraform")
+def test_path_module_keeps_its_value_and_reaches_ignored_files(tree, cli):
+    """Terraform itself reads the copy, without the cluster, so that it needs no provider."""
+    reads = '[file("${path.module}/key.pem"), file("${path.module}/notes.txt"), "path.module"]'
+    in_json = {"resource": {"terraform_data": {"json": {"input": "${path.module}/a"}}}}
+    more = {
+        ".gitignore": "*.pem\n",
+        "modules/db/key.pem": "secret",
+        "modules/db/paths.tf": storing(f"[path.module, abspath(path.module), {reads}]")
+        + call("./inner"),
+        "modules/db/paths.tf.json": json.dumps(in_json),
+        "modules/db/inner/main.tf": storing('"${path.module}/out"'),
+    }
+    tree.write(PLAIN | more)
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert cli("rewrite", "--only", "dev").status == 0
+    assert not (tree.root / COPY / "key.pem").exists()
+    assert 'file("${path.module}/notes.txt")' in tree.read(f"{COPY}/paths.tf")
+    staged = tree.contents()
+    assert (cli("rewrite", "--only", "dev").status, tree.contents()) == (0, staged)
+    assert cli("rewrite").status == 0
+    assert all(tree.read(name) == text for name, text in more.items())
+
+    tree.write({name: data.decode() for name, data in staged.items() if name.startswith(COPY)})
+    for folder, command in [
+        ("modules/db", "apply -auto-approve"),
+        (COPY, "plan -detailed-exitcode"),
+    ]:
+        tree.write({f"{folder}/main.tf": "", "trial/main.tf": call(f"../{folder}")})
+        for words in (["init"], command.split()):
+            subprocess.run(["terraform", "-chdir=trial", *words], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    "value, said",
+    [
+        ('file("${path.module}/key.pem")', "git ignores key.pem"),
+        ('file("${path.module}/${terraform.workspace}.pem")', "git ignores key.pem"),
+        ('abspath("${path.module}/out")', "Terragrunt's cache"),
+        ('[path.module, file(abspath("${path.module}/notes.txt"))]', None),
+    ],
+)
+def test_what_a_unit_cannot_keep_in_a_copy_is_refused(tree, cli, value, said):
+    more = {".gitignore": "*.pem\n", "modules/db/key.pem": "", "modules/db/x.tf": storing(value)}
+    tree.write(LAYOUTS["shared constraint"] | more)
+    subprocess.run(["git", "init", "-q"], check=True)
+    done = cli("rewrite", "--only", "dev")
+    if said:
+        assert done.status == 1 and said in done.out + done.err and not (tree.root / COPY).exists()
+    else:
+        assert tree.read(f"{COPY}/x.tf") == storing(value)
+
+
+def test_code_that_git_ignores_is_not_left_behind(tree, cli):
+    tree.write(PLAIN | {".gitignore": "override.tf\n", "modules/db/override.tf": "locals {}\n"})
+    subprocess.run(["git", "init", "-q"], check=True)
+    done = cli("rewrite", "--only", "dev")
+    assert done.status == 1 and "override.tf" in done.out + done.err
+    assert not (tree.root / COPY).exists()
 
 
 def test_a_unit_is_not_parted_from_a_state_in_its_cache(tree, cli, start):

@@ -1,7 +1,7 @@
 """What goes into a copy, and what comes back out of it into the original."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from pathlib import Path
 
 from ...findings import Finding, Location
@@ -11,10 +11,9 @@ from .calls import Turn, turn_calls
 from .copies import Copy, differs, merged, module_files
 from .edits import Edits, on_disk
 from .findings import COPY_DIFFERS, COPY_MERGED, Stuck
+from .own_path import OwnPath
 from .progress import handovers, old_forms
 from .separate import Separation
-
-_OWN_NAME = r"\bbasename\(\s*(?:abspath\(\s*path\.module\s*\)|(?P<bare>path\.module))\s*\)"
 
 
 class Contents:
@@ -29,21 +28,20 @@ class Contents:
     def derive(self, separation: Separation) -> Iterator[Finding]:
         """Writes the copy, or brings it up to date."""
         copy = self._copy
-        is_run_by_unit = separation.is_run_by_unit(copy.original)
 
         def is_part(folder: Path) -> bool:
             return separation.holds_called(folder) and not is_copy(folder)
 
-        def own_name(found: re.Match[str]) -> str:
-            """A name or a tag may be made from it. Under a unit, `path.module` is only a dot."""
-            return found[0] if found["bare"] and is_run_by_unit else f'"{copy.original.name}"'
+        names = list(module_files(copy.original, is_part))
+        own_path = OwnPath(copy, names, separation.run_by_units, separation.called)
+        own_path.refuse_ignored_code()
 
+        @cache
         def derived(name: str) -> str | None:
             text = separation.derived(copy.original / name)
-            is_own_code = "/" not in name and name.endswith((".tf", ".tofu"))
-            return re.sub(_OWN_NAME, own_name, text) if text and is_own_code else text
+            return text and own_path.kept(name, text)
 
-        texts, _ = self._merged(derived, list(module_files(copy.original, is_part)))
+        texts, _ = self._merged(derived, names)
         changed = [name for name, text in texts.items() if text != on_disk(copy.folder / name)]
         for name in changed:
             self._edits.write(copy.folder / name, texts[name], like=copy.original / name)

@@ -74,7 +74,7 @@ def module_files(folder: Path, is_part: Callable[[Path], bool]) -> Iterator[str]
     while pending:
         here, above = pending.pop()
         for path in sorted(here.iterdir()):
-            if str(path) in ignored or _is_left_by_a_run(path.name):
+            if str(path) in ignored or is_left_by_a_run(path.name):
                 continue
             if path.is_file():
                 yield path.relative_to(folder).as_posix()
@@ -145,6 +145,6 @@ def _is_module(folder: Path) -> bool:
     return any(files.has_suffix(name, endings) for name in os.listdir(folder))
 
 
-def _is_left_by_a_run(name: str) -> bool:
+def is_left_by_a_run(name: str) -> bool:
     is_ours = name.startswith(".") and ".tf-migrate-" in name
     return is_ours or ".tfstate" in name or name == files.LOCK_FILE or files.is_tool_folder(name)

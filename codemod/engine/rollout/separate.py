@@ -53,6 +53,8 @@ class Separation:
         self.withheld = {file.path: file.after for file in rewritten if file.path in shared}
         self._own = [m for group in groups for m in group.modules if _is_own(m)]
         self._roots = {m.folder for m in self._own if m.entry and m.entry.has_state}
+        self.run_by_units = {module.folder for module in self._own if module.units}
+        self.called = {module.folder for module in self._own if module.is_called}
         sharing = (m for group in groups for m in group.modules if _is_shared(m))
         self._read_by_others = {path for module in sharing for path in module.real_files}
         self.copies = self._choose_copies(due)
@@ -79,9 +81,6 @@ class Separation:
         """Whether a module in it, or below it, is called from a moving root."""
         called = (module.folder for module in self._own if module.folder not in self._roots)
         return any(path.is_relative_to(folder) for path in called)
-
-    def is_run_by_unit(self, folder: Path) -> bool:
-        return any(module.folder == folder and module.units for module in self._own)
 
     def roots_of(self, copy: Copy) -> set[Path]:
         own = (module for module in self._own if module.folder == copy.original)
