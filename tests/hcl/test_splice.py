@@ -48,6 +48,18 @@ CASES = {
         "y {\n    a = 1\n}\n\nz {«→\nb=2\n»}\n",
         "y {\n    a = 1\n}\n\nz {\n    b = 2\n}\n",
     ),
+    "arguments that are written again keep the author's spacing": (
+        "z {\n  «y {\n    a = 1\n    long  = 2\n  }→y = {\na = 1\nlong = 2\n}»\n}\n",
+        "z {\n  y = {\n    a = 1\n    long  = 2\n  }\n}\n",
+    ),
+    "they are laid out if one of them changes": (
+        "z {\n  «y {\n    a = 1\n    long  = 2\n  }→y = {\na = 1\nlong = 3\n}»\n}\n",
+        "z {\n  y = {\n    a    = 1\n    long = 3\n  }\n}\n",
+    ),
+    "they are laid out if their indent changes": (
+        "z {\n«  a = 1\n  long  = 2→y = {\na = 1\nlong = 2\n}»\n}\n",
+        "z {\n  y = {\n    a    = 1\n    long = 2\n  }\n}\n",
+    ),
     "new text in an old line is spaced": ("\ta=f( «b→[1,2  ]» )  \n", "\ta=f( [1, 2] )  \n"),
     "new text that starts a line takes it over": ("z {\n\t«a→b»=1\n}\n", "z {\n\tb = 1\n}\n"),
     "an old line that is broken": ("z  { «→\n»a=1 «→\n»}\n", "z {\n  a = 1\n}\n"),

@@ -12,13 +12,15 @@ from msgspec import Struct
 from ..syntax.document import Document
 from ..syntax.errors import located
 from ..syntax.lexer import tokenize
-from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, Token
+from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, TEXT, Token
 from .layout import INDENT, Line, lay_out
 from .spliced_text import Splice, SplicedText, Words
 
 __all__ = ["Splice", "apply_splices"]
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+
+_Gap = tuple[Token, int, str]  # A token, where the space before it starts, and what it should be.
 
 
 def apply_splices(
@@ -64,13 +66,23 @@ class _Section:
         """What to change in the draft, in order."""
         draft = self.draft
         position, section_end = self.new
-        for line in lay_out(tokenize(draft.text, *self.new), self._is_fixed):
-            indent = self._paragraph_at(line.tokens[0][START]).indent
-            for token, gap_start, gap in _gaps(draft.text, line, indent):
+        for run in _runs(lay_out(tokenize(draft.text, *self.new), self._is_fixed)):
+            for token, gap_start, gap in self._wanted_gaps(run):
                 position = token[END]
                 yield from self._corrections_at(token, gap_start, gap)
         if draft.is_new_gap(position, section_end):
             yield Splice(position, section_end, "")
+
+    def _wanted_gaps(self, run: list[Line]) -> list[_Gap]:
+        """Arguments that an edit writes again unchanged keep the author's own spacing."""
+        start = run[0].tokens[0][START]
+        paragraph = self._paragraph_at(start)
+        gaps = [gap for line in run for gap in _gaps(self.draft.text, line, paragraph.indent)]
+        if run[0].equals is None or not self.draft.is_new(start):
+            return gaps
+        if old := self._unformatted_runs.get((gaps[0][2], _words(run))):
+            return [(token, at, gap) for (token, at, _), gap in zip(gaps, old, strict=True)]
+        return gaps
 
     def _corrections_at(self, token: Token, gap_start: int, gap: str) -> Iterator[Splice]:
         kind, source, start, end = token
@@ -91,13 +103,30 @@ class _Section:
 
     def _paragraph_at(self, offset: int) -> _Paragraph:
         """The old paragraph that an offset in the draft belongs to."""
-        paragraphs, old = self._old_paragraphs, self.draft.old_offset(offset)
-        return paragraphs[bisect_right(paragraphs, old, key=lambda each: each.start) - 1]
+        return self._old_paragraph_at(self.draft.old_offset(offset))
+
+    def _old_paragraph_at(self, offset: int) -> _Paragraph:
+        paragraphs = self._old_paragraphs
+        return paragraphs[bisect_right(paragraphs, offset, key=lambda each: each.start) - 1]
+
+    @cached_property
+    def _old_lines(self) -> list[Line]:
+        return list(lay_out(tokenize(self.draft.old_text, *self.old)))
+
+    @cached_property
+    def _unformatted_runs(self) -> dict[tuple[str, Words], list[str]]:
+        """The space before each token of an old run, by the run's indent and words."""
+        text, found = self.draft.old_text, {}
+        for run in _runs(self._old_lines):
+            if not self._old_paragraph_at(run[0].tokens[0][START]).is_formatted:
+                gaps = (gap for line in run for gap in _gaps(text, line, ""))
+                spaces = [text[start : token[START]] for token, start, _ in gaps]
+                found[spaces[0], _words(run)] = spaces
+        return found
 
     @cached_property
     def _old_paragraphs(self) -> list[_Paragraph]:
-        text = self.draft.old_text
-        lines = list(lay_out(tokenize(text, *self.old)))
+        text, lines = self.draft.old_text, self._old_lines
         usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
         paragraphs = [_Paragraph(0, usual, False)]
         for _, group in groupby(lines, lambda line: line.is_blank):
@@ -105,6 +134,16 @@ class _Section:
             indent = next((each for each in (usual, INDENT) if _is_formatted(text, own, each)), "")
             paragraphs.append(_Paragraph(_line_start(text, own[0]), indent or usual, bool(indent)))
         return paragraphs
+
+
+def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Lines whose equals signs align with each other, and each other line alone."""
+    for is_aligned, run in groupby(lines, lambda line: line.equals is not None):
+        yield from [list(run)] if is_aligned else ([line] for line in run)
+
+
+def _words(lines: list[Line]) -> Words:
+    return tuple(token[TEXT].rstrip("\r\n") for line in lines for token in line.tokens)
 
 
 def _usual_indent(text: str, lines: list[Line]) -> str | None:
@@ -119,8 +158,7 @@ def _is_formatted(text: str, lines: list[Line], indent: str) -> bool:
     return all(text[start : token[START]] == gap for token, start, gap in gaps)
 
 
-def _gaps(text: str, line: Line, indent: str) -> Iterator[tuple[Token, int, str]]:
-    """Each token, where the space before it starts, and what that space should be."""
+def _gaps(text: str, line: Line, indent: str) -> Iterator[_Gap]:
     position = _line_start(text, line)
     gaps = chain([indent * line.level], (" " * spaces for spaces in line.spaces[1:]))
     for token, gap in zip(line.tokens, gaps, strict=True):
