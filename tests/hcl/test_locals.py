@@ -36,7 +36,14 @@ def test_the_local_stands_above_the_block_and_its_comment():
 
 def test_it_joins_a_locals_block_under_a_free_name():
     assert named("locals {\n  b = taken(ask(var.a) + 1)\n}\n") == (
-        "locals {\n  ask     = var.a\n  taken_2 = local.ask + 1\n  b       = local.taken_2\n}\n"
+        "locals {\n  ask     = var.a\n  taken_2 = local.ask + 1\n\n  b = local.taken_2\n}\n"
+    )
+
+
+def test_it_stands_above_the_paragraph_that_needs_it():
+    text = "locals {\n  a = 1\n\n  # Sizes.\n  max = 2\n  b   = ask(var.a)\n  c   = 3\n}\n"
+    assert named(text) == text.replace("ask(var.a)", "local.ask").replace(
+        "  # Sizes.", "  ask = var.a\n\n  # Sizes."
     )
 
 
@@ -80,5 +87,5 @@ def test_a_value_of_several_lines_does_not_stay_in_a_heredoc():
 
 def test_a_value_that_leaves_its_parentheses_gets_new_ones():
     assert named("locals {\n  b = ask(var.a\n  .size)\n}\n") == (
-        "locals {\n  ask = (\n    var.a\n    .size\n  )\n  b = local.ask\n}\n"
+        "locals {\n  ask = (\n    var.a\n    .size\n  )\n\n  b = local.ask\n}\n"
     )

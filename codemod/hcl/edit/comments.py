@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from ..syntax.document import Document
-from ..syntax.nodes import Comment, Node
+from ..syntax.nodes import Body, Comment, Item, Node
 from .code import Code, Precedence, join, lines, separated
 
 N = TypeVar("N", bound=Node)
@@ -99,6 +99,16 @@ def arrange(document: Document, container: Node, nodes: Sequence[N]) -> Arrangem
         entries.append(Placed(node, Comments(above, gap.take_line_end(more)), spaced))
     entries += [Placed(None, Comments(group), blank) for group, blank in gap.paragraphs() if group]
     return Arrangement(opening, entries)
+
+
+def paragraphs_of(document: Document, body: Body) -> list[list[Placed[Item]]]:
+    """The items of a body, and the comments that stand on their own, split at blank lines."""
+    paragraphs: list[list[Placed[Item]]] = []
+    for entry in arrange(document, body, body.items).entries:
+        if entry.spaced or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(entry)
+    return paragraphs
 
 
 class _Gap:

@@ -22,6 +22,7 @@ from msgspec import Struct
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, Form, Naming, join, lines
+from ...hcl.edit.comments import paragraphs_of
 from ...hcl.edit.edits import Editor
 from ...hcl.edit.quote import overlapping
 from ...hcl.syntax import nodes
@@ -115,15 +116,14 @@ class _Locals:
                 value = for_instances(value, naming.instances)
             assignment = join(local.name, " = ", value.assignable())
             entry = lines(*([f"# {naming.why}"] if naming.why else []), assignment)
-            item = _at(local.top.body, local.offset) if local.top.name == "locals" else None
-            places.setdefault((local.editor, local.top, item or local.top), []).append(entry)
+            places.setdefault((local.editor, local.top, _place_of(local)), []).append(entry)
         for (editor, top, item), entries in places.items():
             is_spaced = any(entry.is_multiline for entry in entries)
             written = code.separated("\n\n" if is_spaced else "\n", entries)
             if item is top:
                 editor.insert_before(editor.document.body, top, lines("locals {", written, "}\n"))
             else:
-                editor.insert_before(top.body, item, written)
+                editor.insert_before(top.body, item, join(written, "\n"))
 
     def _collected(self, editor: Editor, start: int, end: int, written: Code) -> Code:
         requests = list(_requests(written, True))
@@ -177,6 +177,20 @@ class _Locals:
 
         self._taken.add(name := next(filter(is_free, candidates)))
         return name
+
+
+def _place_of(local: _Local) -> Item:
+    """What it goes above: the block that needs it, or in `locals` the paragraph that does.
+
+    In the middle of a paragraph, it would change how the author's lines align.
+    """
+    body = local.top.body
+    item = _at(body, local.offset) if local.top.name == "locals" else None
+    for paragraph in paragraphs_of(local.editor.document, body) if item else ():
+        items = [entry.node for entry in paragraph if entry.node]
+        if item in items:
+            return items[0]
+    return local.top
 
 
 def _is_host(file: SourceFile) -> bool:
