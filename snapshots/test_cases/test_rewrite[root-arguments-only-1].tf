@@ -9,17 +9,10 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "archive" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "archive"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "archive"
+
   cluster_type = "SHARDED"
-
-  disk_size_gb = 320
-
-  # Always on, whatever this says.
-  # Removed: provider_encrypt_ebs_volume = true
-
-  mongo_db_major_version = 7
-
   dynamic "replication_specs" {
     for_each = range(2) # by tenant
     content {
@@ -41,6 +34,13 @@ resource "mongodbatlas_advanced_cluster" "archive" {
       }
     }
   }
+
+  disk_size_gb = 320
+
+  # Always on, whatever this says.
+  # Removed: provider_encrypt_ebs_volume = true
+
+  mongo_db_major_version = 7
 
   # for later
   # Removed: provider_auto_scaling_compute_max_instance_size = "M60"

@@ -9,15 +9,10 @@ terraform {
 }
 
 resource "mongodbatlas_advanced_cluster" "archive" {
-  project_id   = "6710aa55bb66cc77dd88ee99"
-  name         = "archive"
+  project_id = "6710aa55bb66cc77dd88ee99"
+  name       = "archive"
+
   cluster_type = "SHARDED"
-
-  # Always on, whatever this says.
-  # Removed: provider_encrypt_ebs_volume = true
-
-  mongo_db_major_version = "7.0"
-
   replication_specs = [for shard in range(2) : { # by tenant
     region_configs = [{
       provider_name = "AWS"
@@ -34,6 +29,11 @@ resource "mongodbatlas_advanced_cluster" "archive" {
       auto_scaling = { compute_enabled = false }
     }]
   }]
+
+  # Always on, whatever this says.
+  # Removed: provider_encrypt_ebs_volume = true
+
+  mongo_db_major_version = "7.0"
 
   # for later
   # Removed: provider_auto_scaling_compute_max_instance_size = "M60"

@@ -1,11 +1,12 @@
 """Puts changed members back where the old ones stood, leaving the rest of a block as it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from ...hcl.edit.code import Code, join
+from ...hcl.edit.comments import paragraphs_of
 from ...hcl.edit.edits import Editor
-from ...hcl.syntax.nodes import Attribute, Block, Body
+from ...hcl.syntax.nodes import Attribute, Block, Body, Item
 from .members import Field, Member, Nested, Remark
 
 
@@ -46,6 +47,29 @@ class BodyEditor:
             inner = item.body.blocks("content")[0].body if block.loops else item.body
             if argument := inner.attribute(name):
                 self.editor.remove_item(inner, argument)
+
+    def fold(self, old: Sequence[Member], new: Code) -> None:
+        """Remove these members for a new paragraph, which takes the place of one that they filled.
+
+        If they filled none, or only the first, it follows the arguments that stay.
+        """
+        items = {member.origin.item for member in old if not isinstance(member, Remark)}
+        carried = set(new.comments)
+        filled = [
+            paragraph[0].node
+            for paragraph in paragraphs_of(self.editor.document, self.body)[1:]
+            if all(each.node in items and {*each.comments.all} <= carried for each in paragraph)
+        ]
+        if filled and (place := filled[-1]):
+            self.remove(m for m in old if not isinstance(m, Remark) and m.origin.item is not place)
+            self.editor.replace_item(self.body, place, new)
+        else:
+            self.remove(old)
+            self.add_after_arguments(new)
+
+    def has_room_beside(self, item: Item, name: str) -> bool:
+        """Whether an argument of this name would leave the equals sign of `item` where it is."""
+        return self.editor.document.source(item).find("=") > len(name)
 
     def add_after_arguments(self, new: Code) -> None:
         """Add a paragraph after the last argument that stays and comes before any block."""

@@ -27,7 +27,7 @@ from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
 from ....terraform.readers.rewrite.draft import Draft
 from ....terraform.readers.rewrite.verb_conversion import relabel
-from ....terraform.values.terms import or_else
+from ....terraform.values.terms import Term, or_else
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..conversion import ClusterConversion
@@ -94,8 +94,10 @@ class LegacyCluster(ClusterConversion):
             in_force, _ = from_states(in_force, origin, self.live)
             in_force = self._with_live_sizes(in_force, report)
             source = LegacySpecs(in_force, _origin(definition), self._target, report)
-            cluster_type = _edit_type(body, own, in_force, source, cluster_type)
-            zones = self._edit_block(body, own, in_force, final, source, report)
+            earlier, cluster_type = cluster_type, _type_of(in_force, source)
+            has_specs = any(map(self._is_folded, own))
+            heading = _edit_type(body, own, cluster_type, earlier, has_specs)
+            zones = self._edit_block(body, own, in_force, final, source, heading, report)
         converted = [*(m for m in final if m.name == "cluster_type"), *zones]
         self._edit_ignore_changes(draft, final, converted, report)
         self._hand_over(draft, final)
@@ -123,6 +125,7 @@ class LegacyCluster(ClusterConversion):
         in_force: Sequence[Member],
         final: Sequence[Member],
         source: LegacySpecs,
+        heading: Sequence[Code],
         report: Report,
     ) -> list[Nested]:
         """Returns the zones in force after this block. The last block's are the cluster's."""
@@ -139,12 +142,12 @@ class LegacyCluster(ClusterConversion):
         if not folded:
             return zones
         specs = self._syntax.write_specs(expand_shards(zones, self.context.options.shards))
+        specs = code.lines(*heading, specs)
         if blocks := find_blocks(own, "replication_specs"):
             body.replace(blocks, specs)
             body.remove(member for member in folded if isinstance(member, Field))
         else:
-            body.remove(folded)
-            body.add_after_arguments(specs)
+            body.fold(folded, specs)
         return zones
 
     def _edit_ignore_changes(
@@ -209,27 +212,35 @@ class LegacyCluster(ClusterConversion):
         ]
 
 
-def _edit_type(
-    body: BodyEditor,
-    own: Sequence[Member],
-    in_force: Sequence[Member],
-    source: LegacySpecs,
-    earlier: Code | None,
-) -> Code:
-    """cluster_type is now required. An override that changes what it implies gets its own."""
-    term = find_term(in_force, "cluster_type")
+def _type_of(members: Sequence[Member], source: LegacySpecs) -> Term:
+    term = find_term(members, "cluster_type")
     # Atlas chose it for a cluster without replication_specs. Others had to have one.
     if term is None or source.may_be_implied:
-        term = or_else(term, source.implied_type())
+        return or_else(term, source.implied_type())
+    return term
+
+
+def _edit_type(
+    body: BodyEditor, own: Sequence[Member], term: Term, earlier: Term | None, has_specs: bool
+) -> list[Code]:
+    """cluster_type is now required. An override that changes what it implies gets its own.
+
+    It follows `name`, unless that would realign the author's lines. Then it is returned, to stand
+    above the new replication_specs.
+    """
     written = next((m for m in own if isinstance(m, Field) and m.name == "cluster_type"), None)
-    assignment, name = code.join("cluster_type = ", term.code), find_field(own, "name")
     if written:
         body.update(written, replace(written, term=term))
-    elif term.code != earlier and name and name.origin.item:
-        body.editor.insert_after(body.body, name.origin.item, assignment)
-    elif term.code != earlier:
+    if written or (earlier and earlier.code == term.code):
+        return []
+    assignment, name = code.join("cluster_type = ", term.code), find_field(own, "name")
+    if not name or not name.origin.item:
         body.editor.append(body.body, assignment)
-    return term.code
+    elif has_specs and not body.has_room_beside(name.origin.item, "cluster_type"):
+        return [assignment]
+    else:
+        body.editor.insert_after(body.body, name.origin.item, assignment)
+    return []
 
 
 def _origin(definition: Definition) -> Origin:
