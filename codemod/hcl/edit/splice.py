@@ -138,8 +138,9 @@ class _Section:
 
 def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     """Lines whose equals signs align with each other, and each other line alone."""
-    for is_aligned, run in groupby(lines, lambda line: line.equals is not None):
-        yield from [list(run)] if is_aligned else ([line] for line in run)
+    for is_aligned, group in groupby(lines, lambda line: line.equals is not None):
+        run = list(group)
+        yield from [run] if is_aligned else ([line] for line in run)
 
 
 def _words(lines: list[Line]) -> Words:
