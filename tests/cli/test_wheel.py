@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import lark
+import msgspec
 
 ROOT = Path(__file__).parents[2]
 
@@ -31,11 +32,11 @@ def test_the_wheel_is_complete_and_migrates_the_example(tree):
     with zipfile.ZipFile(wheel) as archive:
         assert {f"tf_migrate/{path.as_posix()}" for path in modules} <= set(archive.namelist())
 
-    # The one dependency that a rewrite needs is lent, so that the test works offline.
+    # The dependencies that a rewrite needs are lent, so that the test works offline.
     venv.create("env", symlinks=True)
     python = tree.root / "env/bin/python"
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "-q", wheel)
-    tree.write({"lent/lark": Path(lark.__file__).parent})
+    tree.write({f"lent/{each.__name__}": Path(each.__file__).parent for each in (lark, msgspec)})
     environment = {**os.environ, "PYTHONPATH": "lent", "XDG_CACHE_HOME": str(tree.root / "cache")}
     shutil.rmtree(source)
 
