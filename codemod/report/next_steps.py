@@ -51,14 +51,12 @@ def tf_migrate(command: str, paths: Sequence[str], *flags: str) -> str:
     return shlex.join(["tf-migrate", command, *folders, *flags])
 
 
-def _holding_roots(entries: Sequence[EntryPoint], paths: Sequence[str]) -> list[str]:
-    """The given paths if they hold a root, and the roots outside them that run the changed code."""
-    roots = [entry for entry in entries if entry.has_state]
-    outside = sorted({entry.folder for entry in roots if not entry.is_given})
-    if outside[_MOST_NAMED:]:
-        outside = [Path(os.path.commonpath(outside))]
-    has_own = not roots or any(entry.is_given for entry in roots)
-    return [*(paths if has_own else ()), *map(local_path, outside)]
+def _holding_roots(entries: Sequence[EntryPoint], paths: Sequence[str]) -> Sequence[str]:
+    """If a root is outside the paths, the folder that holds both: `--fix` edits nothing else."""
+    outside = [entry.folder for entry in entries if entry.has_state and not entry.is_given]
+    if not outside:
+        return paths
+    return [local_path(Path(os.path.commonpath([*outside, *map(os.path.realpath, paths)])))]
 
 
 def _state_steps(result: Result, program: str | None) -> Iterator[str]:

@@ -45,7 +45,7 @@ OUTSIDE = [{"prod/main.tf": CALLER}, {"prod/terragrunt.hcl": UNIT}]
 def test_a_root_outside_the_run_is_compared_and_planned(tree, cli, root):
     tree.write({".git/HEAD": "", "db/main.tf": DISK, **root})
     done = cli("rewrite", "db")
-    assert "Same clusters in 1 environment." in done.err and "tf-migrate plan prod" in done.err
+    assert "Same clusters in 1 environment." in done.err and "tf-migrate plan . " in done.err
 
 
 @pytest.mark.parametrize("root", OUTSIDE)
