@@ -54,10 +54,11 @@ SAME = {
         ("", remote_state("local", 'path = "${path.module}/../db/terraform.tfstate"'), True),
         (backend("local", 'path = "../a.json"'), remote_state("local", 'path = "../a.json"'), True),
         (CLOUD, remote_state("remote", 'organization = "acme"\nworkspaces = {name = "db"}'), True),
-        (CLOUD, 'data "tfe_outputs" "db" {\n  workspace = "db"\n}\n', True),
+        (CLOUD, 'data "tfe_outputs" "db" {\norganization = "acme"\nworkspace = "db"\n}\n', True),
+        (CLOUD, 'data "tfe_outputs" "db" {\n  workspace = "db"\n}\n', False),
         (
             backend("s3", S3),
-            remote_state("s3", 'key = "${local.env}/db.tfstate"') + 'locals { env = "prod" }\n',
+            remote_state("s3", S3.replace("prod", "${local.env}")) + 'locals { env = "prod" }\n',
             True,
         ),
         (backend("s3", S3), remote_state("s3", 'key = "${var.env}/db.tfstate"'), False),
