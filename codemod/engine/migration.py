@@ -38,14 +38,16 @@ def rewrite(
     on_save: bool = False,
     only: Sequence[Path] = (),
     keeps_stages: bool = False,
+    with_rows: bool = True,
     **choices: Any,
 ) -> Result:
     """Takes the keywords of `run`. `on_save` leaves whatever a person should look at first.
 
     With `only`, just the roots under those folders are migrated. With `keeps_stages`, the
-    copies and overrides that it has made count as ordinary code.
+    copies and overrides that it has made count as ordinary code. `with_rows` fills in the table of
+    clusters.
     """
-    steps = _Rewrite(paths, settings, on_save)
+    steps = _Rewrite(paths, settings, on_save, with_rows and not on_save)
 
     def in_memory(migrate: "Migrate", **stage: Any) -> Result:
         fixed = {**choices, **stage, "write": False, "in_process": True}
@@ -80,8 +82,10 @@ def rewrite_on_save(
 class _Rewrite:
     """What is done with each group of modules."""
 
-    def __init__(self, paths: Sequence[Path], settings: Settings, on_save: bool) -> None:
-        self._settings, self._on_save = settings, on_save
+    def __init__(
+        self, paths: Sequence[Path], settings: Settings, on_save: bool, with_rows: bool
+    ) -> None:
+        self._settings, self._on_save, self._with_rows = settings, on_save, with_rows
         self._pipelines = Pipelines(paths)
         self._terramate = TerramateSources(paths)
 
@@ -118,7 +122,7 @@ class _Rewrite:
             attempt,
             self._settings.roots,
             options.target,
-            with_rows=not self._on_save,
+            with_rows=self._with_rows,
             with_bystanders=with_bystanders,
         )
 

@@ -1,7 +1,7 @@
 """Finds the roots that the migration affects, each before those that read its outputs."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome
 from .findings import NO_ROOTS
 from .root import Root, as_configured
+from .upstream import Upstreams
 
 
 class Roots(Struct):
@@ -30,13 +31,13 @@ def find_roots(
 ) -> Roots:
     """Raises UsageError for a bad path or setting."""
     found = Roots()
-    by_folder: dict[Path, Root] = {}
+    by_folder: dict[Path, tuple[int, Root]] = {}
 
     def collect(group: list[Module]) -> Outcome:
         found.groups.append(modules := declare(group))
-        for root in _in_group(modules, settings):
+        for rank, root in _in_group(modules, settings):
             if root.is_unit or root.folder not in by_folder:
-                by_folder[root.folder] = root
+                by_folder[root.folder] = rank, root
         return Outcome()
 
     loaded = run(collect, paths, settings, states=states, in_process=True, every_root=True)
@@ -48,7 +49,7 @@ def find_roots(
         if entry.has_state and entry.is_given and entry.folder not in loaded_folders
     ]
     shares = len(by_folder) > 1 and os.path.isabs(os.environ.get("TF_DATA_DIR", ""))
-    for root in sorted(by_folder.values(), key=lambda root: (len(root.upstream), root.folder)):
+    for _, root in sorted(by_folder.values(), key=lambda each: (each[0], each[1].folder)):
         root = replace(root, shares_data_folder=shares)
         found.roots += as_configured(root, settings.roots(root.folder))
     if not found.roots and not found.findings:
@@ -56,7 +57,8 @@ def find_roots(
     return found
 
 
-def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
+def _in_group(group: list[Declarations], settings: Settings) -> Iterator[tuple[int, Root]]:
+    """Each with how many roots are upstream of it: a reader has more than its producer."""
     declared = {module.source: module for module in group}
     code = {
         module: tuple(declared[each] for each in module.source.code() if each in declared)
@@ -69,6 +71,7 @@ def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
     direct: dict[Path, set[Path]] = {}
     for module, modules in code.items():
         direct.setdefault(module.source.folder, set()).update(*(reads[each] for each in modules))
+    upstreams = Upstreams(direct, with_atlas)
     folders: dict[int, set[Path]] = {}
     for source in declared:
         folders.setdefault(source.provider_group, set()).add(source.folder)
@@ -76,17 +79,17 @@ def _in_group(group: list[Declarations], settings: Settings) -> Iterator[Root]:
 
     for module in (each for each in code if each.source.entry and each.source.entry.is_given):
         source = module.source
-        upstream = _reachable(source.folder, direct)
         is_reader = source.folder not in with_atlas
-        producers = upstream & with_atlas if is_reader else frozenset()
+        producers = frozenset(upstreams.producers(source.folder) if is_reader else ())
         if is_reader and not (producers and _reads_outputs(code[module])):
             continue
         numbers = frozenset(each.source.provider_group for each in code[module])
         if numbers not in together:
             together[numbers] = frozenset().union(*(folders[number] for number in numbers))
-        yield Root(
-            source.folder, source.is_unit, code[module], producers, together[numbers], upstream
+        root = Root(
+            source.folder, source.is_unit, code[module], producers, together[numbers], direct
         )
+        yield upstreams.count(source.folder), root
 
 
 def _uses_atlas(module: Module) -> bool:
@@ -107,13 +110,3 @@ def _reads_outputs(code: Sequence[Declarations]) -> bool:
     """A unit may come after another without reading it."""
     modules = (m for each in code for m in (each.source, *each.source.terragrunt_files))
     return any(found.modules for module in modules for found in module.producers.values())
-
-
-def _reachable(folder: Path, direct: Mapping[Path, set[Path]]) -> frozenset[Path]:
-    """With the folder itself, so that a reader always has more than its producer."""
-    reached, pending = {folder}, [folder]
-    while pending:
-        new = direct.get(pending.pop(), set()) - reached
-        reached |= new
-        pending += new
-    return frozenset(reached)

@@ -19,12 +19,18 @@ class PendingRewrite:
         paths: Sequence[Path],
         settings: Settings,
         states: Sequence[GivenState] = (),
+        *,
+        with_rows: bool = True,
     ) -> None:
-        self.result = rewrite(paths, settings, states=states, keeps_stages=True)
+        self.result = rewrite(
+            paths, settings, states=states, keeps_stages=True, with_rows=with_rows
+        )
         self._in_all = self._ahead = _Work(self.result)
         # For a root that went ahead, the way back from its copy is not work that is left.
         if ahead := sorted({root.folder for root in roots if root.is_ahead}):
-            self._ahead = _Work(rewrite(paths, settings, only=ahead, states=states))
+            self._ahead = _Work(
+                rewrite(paths, settings, only=ahead, states=states, with_rows=False)
+            )
 
     def is_done(self, root: Root) -> bool:
         return (self._ahead if root.is_ahead else self._in_all).is_done(root)

@@ -102,14 +102,16 @@ class Planning:
         if not self.is_interrupted and any(plan.is_safe for plan in self.plans):
             # Code that was never rewritten has an empty plan too, which proves nothing.
             roots = [plan.root for plan in self.plans]
-            left = PendingRewrite(roots, self._choices.paths, self._choices.settings)
+            left = PendingRewrite(
+                roots, self._choices.paths, self._choices.settings, with_rows=False
+            )
             for plan in self.plans:
                 plan.is_rewritten = left.is_done(plan.root)
         for plan in self.plans:
             _save(plan)
 
     def _plan_all(self, plans: list[RootPlan]) -> None:
-        jobs = [Job(p.root.folder, p.root.upstream, partial(self._plan, p)) for p in plans]
+        jobs = [Job(p.root.folder, p.root.links, partial(self._plan, p)) for p in plans]
         try:
             self._processes.work_through(jobs)
         except KeyboardInterrupt:

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from .upstream import Links, upstream_of
+
 DEFAULT_JOBS = 4
 # Time for Terraform to release its lock on the state.
 _GRACE_SECONDS = 30
@@ -29,7 +31,7 @@ Progress = Callable[[str], None]
 
 class Job(Struct, frozen=True):
     folder: Path
-    after: frozenset[Path]  # It waits for the earlier jobs of these folders.
+    links: Links  # It waits for the earlier jobs of its folder, and of those upstream.
     work: Callable[[], None]
 
 
@@ -49,7 +51,8 @@ class Processes:
         with _ended_like_ctrl_c(), ThreadPoolExecutor(self._jobs) as pool:
             try:
                 for job in jobs:
-                    earlier = [future for folder in job.after for future in started.get(folder, ())]
+                    after = {job.folder} | upstream_of([job.folder], job.links, last=started)
+                    earlier = [future for folder in after for future in started.get(folder, ())]
                     future = pool.submit(_after, earlier, job.work)
                     started.setdefault(job.folder, []).append(future)
                 for future in chain(*started.values()):

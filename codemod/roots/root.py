@@ -15,6 +15,7 @@ from ..options import RootSettings
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.module import Backend
 from ..workspace import files
+from .upstream import Links
 
 DEFAULT_WORKSPACE = "default"
 CLUSTER_TYPES = (LEGACY, ADVANCED)
@@ -30,7 +31,7 @@ class Root(Struct, frozen=True, eq=False, dict=True):
     # For a root that uses no Atlas itself: the roots that do, and whose outputs reach it.
     producers: frozenset[Path] = frozenset()
     group: frozenset[Path] = frozenset()  # The folders that are rewritten together with it.
-    upstream: frozenset[Path] = frozenset()  # Its own, and those whose outputs reach it.
+    links: Links = {}  # Between all the roots that were loaded with it.
     is_configured: bool = False  # The settings list it, and so say which states it has.
     named_workspace: str | None = None  # None stands for the one that is selected.
     listed_workspaces: tuple[str, ...] = ()  # All that the settings name for its backend.

@@ -27,6 +27,7 @@ from .lock_files import locks_kept
 from .processes import DEFAULT_JOBS, Job, Processes, Progress
 from .refusals import refuse_if_hosted
 from .root import Root, unlisted_workspaces
+from .upstream import upstream_of
 
 # A root as it was found gives one of these for each of its workspaces that has a state.
 Pulled = list[tuple[Root, State]]
@@ -69,8 +70,11 @@ def pull(
             failures[root] = error.finding
 
     # Terragrunt may also initialise the units that a unit depends on.
-    with locks_kept({folder for root in roots for folder in root.upstream}):
-        processes.work_through([Job(r.folder, r.upstream, partial(work, r)) for r in roots])
+    touched = {root.folder for root in roots}
+    for root in roots:
+        touched |= upstream_of([root.folder], root.links, last=touched)
+    with locks_kept(touched):
+        processes.work_through([Job(r.folder, r.links, partial(work, r)) for r in roots])
     return pulled, {root: failures[root] for root in roots if root in failures}
 
 

@@ -85,7 +85,7 @@ def units_in_one_yaml(scale):
 def status_of_dependent_units(scale):
     files = {"db/main.tf": VERSIONS + _MODULE}
     for n in range(100 * scale):
-        dependency = f'dependency "last" {{\n  config_path = "../u{n - 1}"\n}}\n' if n % 5 else ""
+        dependency = f'dependency "last" {{\n  config_path = "../u{n - 1}"\n}}\n' if n else ""
         files[f"u{n}/terragrunt.hcl"] = _UNIT.replace("INPUTS", "{ shards = 2 }") + dependency
     return files, ["status"]
 

@@ -6,6 +6,7 @@ From `var.size` in that module, the steps are `local.sizes.prod`, then the objec
 `prod`, and then "M30".
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -186,7 +187,9 @@ def scope_at(instance: Instance, scope: Scope, node: Node) -> Scope:
 
 
 def _ancestors(root: Node, node: Node) -> Iterator[Node]:
-    for child in root.children():
+    children = root.children()
+    after = bisect_right(children, node.start, key=lambda child: child.start)
+    for child in children[max(after - 1, 0) : after]:
         if child is not node and _holds(child, node):
             yield child
             yield from _ancestors(child, node)
