@@ -55,7 +55,6 @@ SAME = {
         (backend("local", 'path = "../a.json"'), remote_state("local", 'path = "../a.json"'), True),
         (CLOUD, remote_state("remote", 'organization = "acme"\nworkspaces = {name = "db"}'), True),
         (CLOUD, 'data "tfe_outputs" "db" {\norganization = "acme"\nworkspace = "db"\n}\n', True),
-        (CLOUD, 'data "tfe_outputs" "db" {\n  workspace = "db"\n}\n', False),
         (
             backend("s3", S3),
             remote_state("s3", S3.replace("prod", "${local.env}")) + 'locals { env = "prod" }\n',
@@ -203,3 +202,12 @@ def test_whether_callers_are_unseen(load, path, name, expected):
     source = "../.." if name.startswith("db") else "../../db"
     modules = load({"db/main.tf": DATABASE, f"{name}/main.tf": call(source)}, path)
     assert modules["db"].has_unseen_callers is expected
+
+
+def test_a_reader_of_an_unknown_store_may_read_another_state_and_is_still_applied_later(load):
+    read = 'data "tfe_outputs" "db" {\n  workspace = "db"\n}\n'
+    modules = load({"db/main.tf": CLOUD + CLUSTER + READER, "app/main.tf": read})
+    (reader,) = modules["app"].all("data")
+    assert reader.may_read_others and modules["app"].source.upstream == [
+        modules["db"].source.folder
+    ]
