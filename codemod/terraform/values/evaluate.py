@@ -117,7 +117,8 @@ class Evaluator:
         computed = [value for key, value in zip(keys, values, strict=True) if key is None]
         contents = Contents(
             (key for key in keys if key is not None),
-            lambda name: either([members[name], *computed]),  # A computed key may be any name.
+            # A computed key may be any name.
+            (lambda name: either([members[name], *computed])) if computed else members.get,
             partial(either, values) if values else None,
         )
         return collection("mapping" if computed else "object", len(values), contents)

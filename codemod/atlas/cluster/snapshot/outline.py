@@ -19,9 +19,10 @@ def outline(cluster: Snapshot, mask: Mask = lambda _, value: value) -> ClusterOu
 
     def seen(*path: str | int) -> Any:
         """The value, or whatever stands for a part that encloses it and cannot be seen."""
-        for length in range(1, len(path) + 1):
-            value = value_at(cluster.values, path[:length])
-            value = value if value is None else mask(path[:length], value)
+        held: Any = cluster.values
+        for length, step in enumerate(path, 1):
+            held = value_at(held, (step,))
+            value = held if held is None else mask(path[:length], held)
             if not isinstance(value, dict | list):
                 break
         return value

@@ -73,7 +73,8 @@ class Value:
 
     @property
     def has_sensitive(self) -> bool:
-        return self._summarised().has_sensitive
+        is_collection = self.is_sequence or self.is_mapping
+        return self._summarised().has_sensitive if is_collection else self.sensitive
 
     @property
     def size(self) -> int:
@@ -88,7 +89,7 @@ class Value:
     @property
     def is_mapping(self) -> bool:
         """Whether it is a map or an object, and neither null nor unknown."""
-        return isinstance(self.data, dict | LazyMembers)
+        return self.kind in ("object", "map") and isinstance(self.data, (dict, LazyMembers))
 
     @property
     def items(self) -> tuple["Value", ...]:
