@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
 from itertools import chain, groupby, pairwise
 
 from msgspec import Struct
@@ -61,11 +60,15 @@ class _Section:
         self.draft = draft
         self.old = old
         self.new = new
+        self._old_paragraphs: list[_Paragraph] = []
+        # The space before each token of an old run, by the run's indent and words.
+        self._unformatted_runs: dict[tuple[str, Words], list[str]] = {}
 
     def corrections(self) -> Iterator[Splice]:
         """What to change in the draft, in order."""
         draft = self.draft
         position, section_end = self.new
+        self._read_old_layout()
         for run in _runs(lay_out(tokenize(draft.text, *self.new), self._is_fixed)):
             for token, gap_start, gap in self._wanted_gaps(run):
                 position = token[END]
@@ -73,14 +76,14 @@ class _Section:
         if draft.is_new_gap(position, section_end):
             yield Splice(position, section_end, "")
 
-    def _wanted_gaps(self, run: list[Line]) -> list[_Gap]:
+    def _wanted_gaps(self, run: list[Line]) -> Iterable[_Gap]:
         """Arguments that an edit writes again unchanged keep the author's own spacing."""
         start = run[0].tokens[0][START]
         paragraph = self._paragraph_at(start)
-        gaps = [gap for line in run for gap in _gaps(self.draft.text, line, paragraph.indent)]
+        gaps = (gap for line in run for gap in _gaps(self.draft.text, line, paragraph.indent))
         if run[0].equals is None or not self.draft.is_new(start):
             return gaps
-        if old := self._unformatted_runs.get((gaps[0][2], _words(run))):
+        if old := self._unformatted_runs.get((paragraph.indent * run[0].level, _words(run))):
             return [(token, at, gap) for (token, at, _), gap in zip(gaps, old, strict=True)]
         return gaps
 
@@ -109,31 +112,25 @@ class _Section:
         paragraphs = self._old_paragraphs
         return paragraphs[bisect_right(paragraphs, offset, key=lambda each: each.start) - 1]
 
-    @cached_property
-    def _old_lines(self) -> list[Line]:
-        return list(lay_out(tokenize(self.draft.old_text, *self.old)))
-
-    @cached_property
-    def _unformatted_runs(self) -> dict[tuple[str, Words], list[str]]:
-        """The space before each token of an old run, by the run's indent and words."""
-        text, found = self.draft.old_text, {}
-        for run in _runs(self._old_lines):
+    def _read_old_layout(self) -> None:
+        """Comes first, so that the old tokens and the new are never held at once."""
+        text = self.draft.old_text
+        lines = list(lay_out(tokenize(text, *self.old)))
+        usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
+        self._old_paragraphs = list(_paragraphs(text, lines, usual))
+        for run in _runs(lines):
             if not self._old_paragraph_at(run[0].tokens[0][START]).is_formatted:
                 gaps = (gap for line in run for gap in _gaps(text, line, ""))
                 spaces = [text[start : token[START]] for token, start, _ in gaps]
-                found[spaces[0], _words(run)] = spaces
-        return found
+                self._unformatted_runs[spaces[0], _words(run)] = spaces
 
-    @cached_property
-    def _old_paragraphs(self) -> list[_Paragraph]:
-        text, lines = self.draft.old_text, self._old_lines
-        usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
-        paragraphs = [_Paragraph(0, usual, False)]
-        for _, group in groupby(lines, lambda line: line.is_blank):
-            own = list(group)
-            indent = next((each for each in (usual, INDENT) if _is_formatted(text, own, each)), "")
-            paragraphs.append(_Paragraph(_line_start(text, own[0]), indent or usual, bool(indent)))
-        return paragraphs
+
+def _paragraphs(text: str, lines: list[Line], usual: str) -> Iterator[_Paragraph]:
+    yield _Paragraph(0, usual, False)
+    for _, group in groupby(lines, lambda line: line.is_blank):
+        own = list(group)
+        indent = next((each for each in (usual, INDENT) if _is_formatted(text, own, each)), "")
+        yield _Paragraph(_line_start(text, own[0]), indent or usual, bool(indent))
 
 
 def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
