@@ -3,6 +3,7 @@ import pytest
 from tf_migrate import rewrite
 from tf_migrate.terraform.readers.rewrite.draft import Draft
 
+from ..provider.shape import SHAPES
 from .conftest import cluster
 
 
@@ -66,3 +67,11 @@ def test_a_root_that_only_reads_a_changed_one_is_compared(tree, cli):
     tree.write({"db/main.tf": cluster() + uri % "mongodbatlas_cluster.db.srv_address"})
     tree.write({"app/main.tf": state + uri % "data.terraform_remote_state.db.outputs.uri"})
     assert "Same clusters in 2 environments." in cli("rewrite").err
+
+
+@pytest.mark.parametrize("name", [name for name, shape in SHAPES.items() if 2 in shape.targets])
+def test_what_the_real_provider_plans_is_not_refused(name, tmp_path):
+    SHAPES[name].copy_to(tmp_path / name)
+    result = rewrite(tmp_path / name)
+    assert [each.message for each in result.findings if each.name == "rewrite-differs"] == []
+    assert result.files

@@ -255,7 +255,7 @@ def _settle_root(values: Plain, form: Form, arguments: Arguments) -> None:
         enabled = connector.pop("enabled", None)
         connector |= {"enabled": enabled == "true" or enabled} if enabled != "false" else {}
         values["bi_connector_config"] = {name: each for name, each in connector.items() if each}
-    if values.get("delete_on_create_timeout") is True and form is not Form.CURRENT:
+    if values.get("delete_on_create_timeout") is True:
         del values["delete_on_create_timeout"]  # The default of provider 2.x.
     tags = {name: values.pop(name) for name in TAGS if values.get(name) is not None}
     _drop_empty(values)
