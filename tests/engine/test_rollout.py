@@ -316,6 +316,12 @@ def test_a_unit_is_not_parted_from_a_state_in_its_cache(tree, cli, start):
     assert (cli("rewrite", "--only", "dev").status, tree.contents()) == (1, before)
 
 
+def test_a_cached_copy_of_the_state_in_a_unit_holds_nothing_back(tree, cli, start):
+    names = ("dev/db/terraform.tfstate", "dev/db/.terragrunt-cache/a/b/db/terraform.tfstate")
+    start(LAYOUTS["shared constraint"] | dict.fromkeys(names, "{}"))
+    assert cli("rewrite", "--only", "dev").status == 0 and "moved" in tree.read(f"{COPY}/main.tf")
+
+
 def test_a_run_on_the_root_alone_may_change_its_copy(tree, cli, start):
     start(PLAIN)
     cli("rewrite", "--only", "dev")

@@ -223,8 +223,14 @@ def _edited_paths(file: SourceFile, text: str) -> set[Path]:
 
 
 def _has_state_in_cache(unit: Path) -> bool:
+    """Terragrunt also copies a state that lies in the unit's folder, and that copy can go."""
+
+    def is_only_there(state: Path) -> bool:
+        is_of_workspace = state.parent.parent.name == "terraform.tfstate.d"
+        return is_of_workspace or not (unit / state.name).exists()
+
     states = unit.glob(".terragrunt-cache/**/terraform.tfstate")
-    return any(path.parent.name != ".terraform" for path in states)
+    return any(is_only_there(path) for path in states if path.parent.name != ".terraform")
 
 
 def _is_own(module: Module) -> bool:
