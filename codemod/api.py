@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from . import engine
+from . import migration
 from .errors import UsageError
 from .options import Options
 from .result import Result
@@ -24,5 +24,5 @@ def rewrite(
     """
     if "" in paths:
         raise UsageError("a path is empty")
-    settings = engine.Settings(**(asdict(options) if options else {}))
-    return engine.rewrite([Path(path) for path in paths or ["."]], settings, write=write)
+    settings = migration.Settings(**(asdict(options) if options else {}))
+    return migration.rewrite([Path(path) for path in paths or ["."]], settings, write=write)

@@ -16,7 +16,7 @@ from ..terraform.readers.rewrite.draft import Conversion, Draft
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import obstacles
 from .catalogue import find_conversions, rules_for
-from .cluster.conversion import ClusterConversion
+from .constraints import ConstraintEdits, outdated_constraints, unreadable_constraints
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
 from .mocks import update_tests
@@ -24,7 +24,6 @@ from .on_save import refuse_risks, with_one_hint
 from .pipelines import FindPipelines
 from .remote_modules import NEEDS_RELEASE, check_remote_calls
 from .rule import Rule
-from .rules.provider_version import ConstraintEdits, outdated_constraints, unreadable_constraints
 from .terraform_version import advise_authors, check_terraform_version
 
 Refusals = Mapping[Location, Sequence[Finding]]  # Declarations to leave alone, and why.
@@ -121,12 +120,9 @@ class _Migration:
             yield _ProviderGroup(context, rules, list(filter(self._is_chosen, rules)))
 
     def _is_chosen(self, conversion: Conversion) -> bool:
-        rules = [conversion.rule]
-        if isinstance(conversion, ClusterConversion) and conversion.is_expanded:
-            rules.append("num-shards")
         definitions = conversion.declaration.definitions
         is_suppressed = any(self._suppressions.cover(each.location) for each in definitions)
-        return all(map(self._options.runs, rules)) and not is_suppressed
+        return all(map(self._options.runs, conversion.rules)) and not is_suppressed
 
     def _review(self, draft: Draft) -> None:
         for declaration, conversion in draft.conversions.items():

@@ -10,9 +10,9 @@ from ..terraform.config.declarations import Declaration
 from ..terraform.config.module import Module
 from ..terraform.config.refusal import FROZEN_FILE
 from .cluster.schema import ADVANCED
+from .constraints import READS_RESULT, outdated_constraints
 from .context import Context
 from .findings import HELD_BACK
-from .rules.provider_version import READS_RESULT, outdated_constraints
 
 _REMOVED_IN_1_12 = ("provider_backup_enabled", "bi_connector")
 

@@ -8,8 +8,8 @@ from ..terraform.config.versions import locked_version
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from .catalogue import find_conversions
 from .cluster.schema import LEGACY
+from .constraints import READS_RESULT, unreadable_constraints
 from .context import PROVIDER, Context
-from .rules.provider_version import READS_RESULT, unreadable_constraints
 
 
 def why_on_old_provider(code: Sequence[Declarations], options: Options) -> str | None:

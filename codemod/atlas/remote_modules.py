@@ -11,8 +11,8 @@ from ..terraform.config.suppressions import Suppressions
 from ..terraform.config.versions import provider_constraints
 from ..terraform.readers.rewrite.draft import Draft
 from .cluster.schema import ADVANCED, LEGACY
+from .constraints import READS_RESULT
 from .context import PROVIDER, Context
-from .rules.provider_version import READS_RESULT
 from .rules.removals import Removals
 from .states import routes_to
 

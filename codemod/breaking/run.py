@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import engine
+from .. import migration
 from ..findings import Finding, Location
 from ..result import Change, Result
 from ..terraform.config.declarations import Declarations, declare
@@ -45,10 +45,10 @@ def _is_implicit_id(found: Break) -> bool:
 
 
 def check_configuration(
-    diff: Diff, path: Path, settings: engine.Settings, *, fix: bool, write: bool
+    diff: Diff, path: Path, settings: migration.Settings, *, fix: bool, write: bool
 ) -> Result:
     step = partial(_check_group, diff=diff, fix=fix)
-    result = engine.run(step, [path], settings, needles=_needles(diff), write=write)
+    result = migration.run(step, [path], settings, needles=_needles(diff), write=write)
     result.findings.sort(key=_reading_order)
     return result
 

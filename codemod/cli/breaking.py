@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..breaking.diff import diff_schemas
 from ..breaking.run import check_configuration, list_breaks
-from ..engine import Settings
 from ..errors import UsageError, unknown
 from ..findings import Finding, Location, kinds_in
+from ..migration import Settings
 from ..report import Framing
 from ..result import Result
 from ..terraform.dumps.documents import UNUSABLE_JSON, DumpError

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ..engine.comparison import Tree, compare
 from ..errors import UsageError
 from ..findings import Location
+from ..migration.comparison import Tree, compare
 from ..report import Framing
 from ..report.paths import local_path
 from ..report.sameness import what_was_shown

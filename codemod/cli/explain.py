@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ..atlas import catalogue
-from ..engine.settings import REWRITE_PACKAGES
 from ..errors import UsageError, unknown
 from ..findings import Kind, kinds_in
+from ..migration.settings import REWRITE_PACKAGES
 from ..report.wording import wrapped
 from .output import put
 

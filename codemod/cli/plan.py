@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from ..engine import Settings
 from ..errors import UsageError
 from ..findings import Severity
+from ..migration import Settings
 from ..report import Framing, RootRow, RootTable, render
 from ..report.next_steps import tf_migrate
 from ..report.wording import counted

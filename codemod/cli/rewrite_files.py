@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import fields
 
-from .. import engine
+from .. import migration
 from ..errors import UsageError
 from ..findings import Finding
 from ..options import Options
@@ -28,13 +28,13 @@ def rewrite_files(arguments: Namespace) -> int:
     if "" in (only := arguments.only or []):
         raise UsageError("--only: a ROOT is empty")
     paths = [Path(path) for path in arguments.paths or ["."]]
-    settings = engine.Settings(**_given_options(arguments))
+    settings = migration.Settings(**_given_options(arguments))
     states, findings = all_states(arguments, paths, settings)
     writes = not (arguments.diff or arguments.check)
     result = Result(findings=findings)
     if not result.failed:
         with ProgressBar() as bar:
-            result = engine.rewrite(
+            result = migration.rewrite(
                 paths,
                 settings,
                 only=list(map(Path, only)),
@@ -75,7 +75,7 @@ def filter_buffer(arguments: Namespace, buffer: bytes) -> int:
 
 def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
     path = Path(arguments.stdin_filename)
-    settings = engine.Settings(**_given_options(arguments))
+    settings = migration.Settings(**_given_options(arguments))
     text = files.decode(buffer, str(path))
     if isinstance(text, Finding):
         return Result(findings=[text])
@@ -84,7 +84,7 @@ def _rewrite_buffer(arguments: Namespace, buffer: bytes) -> Result:
     states, faults = given_states(arguments)
     if faults:
         raise UsageError(f"{faults[0].location.path}: {faults[0].message}")
-    return engine.rewrite_on_save(
+    return migration.rewrite_on_save(
         path,
         settings,
         whole_module=settings.saves_module(path),

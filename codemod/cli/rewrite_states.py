@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..engine import Settings
 from ..engine.states import GivenState
 from ..errors import UsageError
 from ..findings import Finding
+from ..migration import Settings
 from ..workspace import files
 from .progress import say
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..engine import Settings
 from ..findings import Severity
+from ..migration import Settings
 from ..report import Framing, RootRow, RootTable
 from ..report.next_steps import tf_migrate
 from ..report.paths import local_path

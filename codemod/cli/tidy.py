@@ -4,7 +4,7 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine import Settings
+from ..migration import Settings
 from ..report import Framing
 from ..report.next_steps import tf_migrate
 from ..report.paths import local_path

@@ -65,19 +65,11 @@ class Batch(Struct):
         return tally
 
     def _run_group(self, modules: list[Module]) -> Tally:
-        if has_json(modules):
-            from ..atlas.json_blocks import read_atlas_blocks
-
-            read_atlas_blocks(modules)
         outcome = self.step(modules)
         result = accept(modules, outcome, self.check)
         renamed = outcome.renamed if result.files else {}
         majors = {outcome.provider_major} if outcome.provider_major and result.files else set()
         return Tally(result, renamed, set(_declared(modules)) - renamed.keys(), majors)
-
-
-def has_json(modules: list[Module]) -> bool:
-    return any(file.path.suffix == ".json" for module in modules for file in module.files)
 
 
 def _declared(modules: list[Module]) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, Protocol
 
 from ..findings import Finding, Severity
 from ..hcl.syntax.reparse import LatestDocuments
-from ..needle import NEEDLE
+from ..options import Options
 from ..result import Result
 from ..workspace.find.folders import Folder
 from ..workspace.find.scope import GivenPaths, Selection
@@ -14,19 +15,24 @@ from ..workspace.link.survey import survey
 from .batch import Batch, Step, Tally
 from .checks import Check
 from .pool import Progress, run_batches
-from .settings import Settings
 from .states import GivenState, states_by_root
 
 Instead = Callable[[list[list[Folder]], GivenPaths], Result | None]
+
+
+class Settings(Protocol):
+    def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths: ...
+
+    def in_folder(self, folder: Path) -> Options: ...
 
 
 def run(
     step: Step,
     paths: Sequence[Path],
     settings: Settings,
+    needles: Sequence[str],
     *,
     check: Check | None = None,
-    needles: Sequence[str] = (NEEDLE,),
     search: bool = True,
     every_root: bool = False,
     write: bool = False,

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..needle import NEEDLE
 from ..terraform.config.module import Module
 from ..workspace.find.folders import Folder, is_wanted
 from ..workspace.find.scope import GivenPaths
@@ -34,12 +34,13 @@ def states_by_root(
 def _only_root(batches: list[list[Folder]], scope: GivenPaths) -> Path | None:
     """A state describes one root module. Another with the same addresses must not borrow it."""
     groups = (group for batch in filter(is_wanted, batches) for group in load_batch(batch).groups)
+    uses_provider = partial(_uses_provider, {n for batch in batches for n in batch[0].needles})
     # A root that only reads another's state holds no cluster.
     entries = {
         module.entry
         for group in groups
         for module in group
-        if module.entry and module.entry.is_given and any(map(_uses_provider, module.code()))
+        if module.entry and module.entry.is_given and any(map(uses_provider, module.code()))
     }
     found = {each.folder for each in entries if each.has_state} or {e.folder for e in entries}
     roots = sorted(found.intersection(map(Path, scope.named)) or found)
@@ -52,6 +53,6 @@ def _only_root(batches: list[list[Folder]], scope: GivenPaths) -> Path | None:
     return roots[0] if roots else None
 
 
-def _uses_provider(module: Module) -> bool:
+def _uses_provider(needles: set[str], module: Module) -> bool:
     is_remote = any(call.names_provider for call in module.remote_calls)
-    return is_remote or any(NEEDLE in file.document.text for file in module.files)
+    return is_remote or any(n in file.document.text for file in module.files for n in needles)

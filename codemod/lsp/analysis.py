@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from ..engine import Settings, rewrite, rewrite_on_save
 from ..hcl.syntax.reparse import LatestDocuments
+from ..migration import Settings, rewrite, rewrite_on_save
 from ..needle import NEEDLE
 from ..result import Result
 from ..workspace.find.scope import module_folder

@@ -7,7 +7,7 @@ formatting without a save, leaves them as they were.
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..engine import Settings
+from ..migration import Settings
 from ..result import FileChange, Result
 from ..workspace.files import read_text
 from ..workspace.find.scope import module_folder

@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import TextDocument
 
-from ..engine import Settings
 from ..errors import UsageError
+from ..migration import Settings
 from ..report.framing import CHECK_THE_PLAN
 from ..report.wording import DO_NOT_APPLY, counted
 from ..result import FileChange, Result

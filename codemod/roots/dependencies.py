@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..engine import Settings
+from ..migration import Settings
 from ..workspace import files
 from ..workspace.find.walk import Walker
 from ..workspace.link.backends import Backends

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..engine import Settings, run
 from ..engine.states import GivenState
 from ..findings import Finding, Location
+from ..migration import Settings, run
 from ..needle import NEEDLE
 from ..result import EntryKind
 from ..terraform.config.declarations import Declarations, declare

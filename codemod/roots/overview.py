@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..atlas.cluster.live import has_every_state
-from ..engine import Settings
 from ..engine.states import GivenState
 from ..findings import Finding
+from ..migration import Settings
 from ..result import Result
 from ..terraform.dumps.state import State
 from .find import find_roots

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..atlas.findings import HELD_BACK
-from ..engine import Settings, rewrite
 from ..engine.states import GivenState
 from ..findings import Finding, Severity
+from ..migration import Settings, rewrite
 from ..result import Result
 from ..terraform.config.declarations import Declarations
 from .root import Root

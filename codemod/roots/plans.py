@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..engine import Settings
 from ..findings import Finding, Location
+from ..migration import Settings
 from ..needle import NEEDLE
 from ..result import Change, FileChange, Result
 from ..verify.findings import NO_CLUSTER, NOT_ACCEPTED, NOT_ADOPTED

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..engine import Settings
+from ..migration import Settings
 from ..result import EntryKind, EntryPoint
 from ..workspace.files import CONFIGURATION_SUFFIXES, text_or_none
 from .command_line import CommandLine

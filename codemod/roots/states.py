@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..engine import Settings
 from ..findings import Finding
+from ..migration import Settings
 from ..needle import NEEDLE
 from ..terraform.dumps.documents import DumpError
 from ..terraform.dumps.state import State, read_state

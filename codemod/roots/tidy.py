@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..atlas.rules.project_key_assignments import reminder_above
-from ..engine import Settings, run
 from ..findings import Location, Severity
 from ..hcl.edit.edits import Editor
 from ..hcl.syntax.parser import parse
+from ..migration import Settings, run
 from ..result import Change, Result
 from ..terraform.config.declarations import Definition
 from ..terraform.config.module import Module, Outcome, SourceFile

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .. import engine
+from .. import migration
 from ..findings import Finding, Location, Severity
 from ..result import Change, Result
 from ..terraform.config.declarations import Declarations, declare
@@ -56,7 +56,7 @@ def verify_plans(
     *,
     accept: Collection[str] = (),
     adopt: Collection[str] = (),
-    settings: engine.Settings | None = None,
+    settings: migration.Settings | None = None,
     fix: bool = False,
     write: bool = False,
 ) -> Verification:
@@ -67,10 +67,10 @@ def verify_plans(
         by_folder.setdefault(check.folder, []).append(check)
     result = Result()
     if any(check.plan for check in checks):
-        result = engine.run(
+        result = migration.run(
             lambda modules: _check_group(modules, by_folder, fix),
             paths,
-            settings or engine.Settings(),
+            settings or migration.Settings(),
             needles=[""],
             search=[path.resolve() for path in paths] != [check.folder for check in checks],
             write=write and fix,

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from tf_migrate import Options, rewrite
-from tf_migrate.engine import migration
-from tf_migrate.engine.settings import Settings
+from tf_migrate import Options, migration, rewrite
+from tf_migrate.migration.settings import Settings
 from tf_migrate.terraform.dumps.state import read_state
 
 from ..samples import CLUSTER, VERSIONS, call, output

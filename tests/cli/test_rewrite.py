@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from tf_migrate import engine
+from tf_migrate import migration
 from tf_migrate.atlas.catalogue import all_rules
 
 from ..samples import BROKEN, CLUSTER, READER, SHARDED, UNRELATED, VERSIONS
@@ -148,7 +148,7 @@ def test_there_is_never_a_traceback(tree, cli, monkeypatch, error, status, messa
     def fail(*arguments, **keywords):
         raise error
 
-    monkeypatch.setattr(engine, "rewrite", fail)
+    monkeypatch.setattr(migration, "rewrite", fail)
     run = cli("rewrite", "--check")
     assert (run.status, run.err.count("\n")) == (status, 1) and message in run.err
 

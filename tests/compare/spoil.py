@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tf_migrate import Options, rewrite
-from tf_migrate.engine.comparison import Tree, compare
 from tf_migrate.hcl.syntax import nodes
 from tf_migrate.hcl.syntax.parser import parse
+from tf_migrate.migration.comparison import Tree, compare
 
 GUARDS = ("coalesce", "format", "reverse", "distinct", "replace", "try", "tonumber")
 OTHER_READS = {

@@ -38,7 +38,7 @@ RUNS = {
     "b": ({"modules/b/main.tf"}, ""),
     "app": ({f"modules/{name}/main.tf" for name in ("app", "a", "name")}, "module.inner"),
 }
-LOCK = 'provider "registry.terraform.io/mongodb/mongodbatlas" {\n  version = "1.41.1"\n}\n'
+LOCK = 'provider "registry.example/mongodb/mongodbatlas" {\n  version = "1.41.1"\n}\n'
 
 
 class Repository:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import tf_migrate
-from tf_migrate import Options, engine
+from tf_migrate import Options, migration
 from tf_migrate.atlas import migrate as rules
 from tf_migrate.engine import pool
 from tf_migrate.hcl.syntax.limits import MAX_DEPTH
@@ -127,7 +127,7 @@ def test_joined_modules_must_agree_on_settings(tree):
     tree.write({"a/main.tf": call("../b"), "b/main.tf": SHARDED, "b/.tf-migrate.toml": "target=1"})
     result = tf_migrate.rewrite(".")
     assert (result.files, errors(result)) == ([], ["settings-conflict"])
-    assert engine.rewrite([tree.root], engine.Settings(target=2)).files
+    assert migration.rewrite([tree.root], migration.Settings(target=2)).files
 
 
 def test_settings_below_do_not_undo_an_exclusion_above(tree):
@@ -139,7 +139,7 @@ def test_settings_below_do_not_undo_an_exclusion_above(tree):
 def test_buffers_stand_in_for_files_saved_or_not(tree):
     tree.write({"main.tf": "half typed {"})
     buffers = {Path("main.tf"): CLUSTER, Path("new.tf"): READER}
-    result = engine.rewrite([Path("new.tf")], engine.Settings(), buffers=buffers)
+    result = migration.rewrite([Path("new.tf")], migration.Settings(), buffers=buffers)
     assert [file.before for file in result.files] == [CLUSTER, READER]
 
 
@@ -157,8 +157,8 @@ def test_workers_give_the_result_of_one_process(tree, monkeypatch):
     forks, steps = [], []
     monkeypatch.setattr(pool, "_worker_count", lambda batches: 2)
     monkeypatch.setattr(os, "fork", lambda fork=os.fork: forks.append(1) or fork())
-    together = engine.rewrite(
-        [tree.root], engine.Settings(), progress=lambda *step: steps.append(step)
+    together = migration.rewrite(
+        [tree.root], migration.Settings(), progress=lambda *step: steps.append(step)
     )
     assert (together, len(forks)) == (alone, 2)
     assert [done / total for done, total in steps] == [n / 6 for n in range(1, 7)]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.engine.rollout.merge import Conflict, checksums, merge
+from tf_migrate.migration.rollout.merge import Conflict, checksums, merge
 
 from ..integrations.project import needs
 from ..roots.samples import BACKEND

@@ -4,8 +4,8 @@ import pytest
 
 from tf_migrate import Options, UsageError
 from tf_migrate.atlas.catalogue import all_rules
-from tf_migrate.engine import Settings
 from tf_migrate.findings import Severity, kinds_in
+from tf_migrate.migration import Settings
 
 RULE = all_rules()[0].name
 ERROR = next(kind.name for kind in kinds_in("atlas") if kind.severity is Severity.ERROR)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate import UsageError, engine
+from tf_migrate import UsageError, migration
 from tf_migrate.cli.rewrite_states import given_states
 from tf_migrate.options import RootSettings
 from tf_migrate.terraform.config.module import Outcome
@@ -39,7 +39,7 @@ def counts(tree):
             return Outcome()
 
         states, _ = given_states(Namespace(state=words))
-        engine.run(step, list(map(Path, paths)), engine.Settings(), states=states)
+        migration.run(step, list(map(Path, paths)), migration.Settings(), states=states)
         return found
 
     return run
@@ -74,7 +74,7 @@ def test_a_state_that_has_no_place_is_refused(counts, word, paths, cause):
 
 def test_the_settings_of_a_root(tree):
     tree.write({".tf-migrate.toml": ROOTS})
-    settings, root = engine.Settings(), tree.root / "prod"
+    settings, root = migration.Settings(), tree.root / "prod"
     assert settings.roots(root) == [
         RootSettings(("eu", "us"), ("../vars/{workspace}.tfvars",)),
         RootSettings(backend_config=("key=dr",)),
@@ -97,4 +97,4 @@ def test_the_settings_of_a_root(tree):
 def test_faulty_settings_give_their_line(tree, text, cause):
     tree.write({".tf-migrate.toml": text})
     with pytest.raises(UsageError, match=cause):
-        engine.Settings().roots(tree.root)
+        migration.Settings().roots(tree.root)

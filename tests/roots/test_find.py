@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate.engine import Settings
 from tf_migrate.errors import UsageError
+from tf_migrate.migration import Settings
 from tf_migrate.roots.find import find_roots
 
 from .samples import BACKEND, OLD, reading

@@ -15,7 +15,7 @@ from ..terragrunt.layouts import INCLUDE, generate, unit
 
 BACKEND = 'terraform {\n  backend "s3" {}\n}\n'
 ON_2 = VERSIONS.replace("1.41", "2.0")
-LOCK = 'provider "registry.terraform.io/mongodb/mongodbatlas" {\n  version = "1.41.1"\n}\n'
+LOCK = 'provider "registry.example/mongodb/mongodbatlas" {\n  version = "1.41.1"\n}\n'
 CALL = call("../modules/db")
 FROM_FILE = 'generate "db" {\n  path = "db.tf"\n  contents = file("../modules/db/main.tf")\n}\n'
 STACK = 'unit "db" {\n  source = "../.units/db"\n  path = "db"\n}\n'

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tf_migrate import engine
+from tf_migrate import migration
 from tf_migrate.result import FileChange, Result
 from tf_migrate.workspace.write import journal
 from tf_migrate.workspace.write.recovery import recover_all
@@ -69,7 +69,7 @@ def recover(folder):
 
 
 def look_at(folder):
-    return engine.rewrite([Path(folder)], engine.Settings()).findings
+    return migration.rewrite([Path(folder)], migration.Settings()).findings
 
 
 def forget_old_checksums():

@@ -26,6 +26,10 @@ class ClusterConversion(Conversion):
         self.preview = context.preview(declaration, *as_blocks)
         self.live = context.live(declaration, self.preview)
 
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (self.rule, "num-shards") if self.is_expanded else (self.rule,)
+
     def edit(self, draft: Draft) -> None:
         found: list[Finding] = []
         self.convert(draft, found.append)

@@ -7,57 +7,17 @@ the target. A lock file or required_version is never edited.
 https://github.com/mongodb/terraform-provider-mongodbatlas/blob/v2.12.0/docs/guides/2.0.0-upgrade-guide.md
 """
 
-import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, reduce
-
-from msgspec.structs import replace
+from collections.abc import Iterator
 
 from ...findings import Finding, Kind, Location, Severity
-from ...hcl.edit import code
-from ...hcl.edit.rearrange import edit_members
-from ...hcl.syntax.nodes import Object
-from ...result import Change
-from ...terraform.config.declarations import Declarations
-from ...terraform.config.literals import literal_string
-from ...terraform.config.module import SourceFile
 from ...terraform.config.versions import (
-    Constraint,
-    Range,
     Version,
     locked_version,
-    parse_version,
     provider_constraints,
-    provider_requirements,
-    read_constraint,
-    restyled,
-    written_versions,
 )
-from ...terraform.readers.rewrite.draft import Draft
-from ..cluster.schema import ADVANCED
-from ..context import PROVIDER, VERSION_2, Context
-from ..provider_schema import TESTED_RELEASE
+from ..context import PROVIDER, Context
 from ..rule import Rule
 
-NO_CONSTRAINT = Kind(
-    "no-provider-constraint",
-    Severity.NOTE,
-    "The module does not say which provider versions read it.",
-    "Add a version to required_providers, and run `terraform init -upgrade`.",
-)
-CONSTRAINT_KEPT = Kind(
-    "constraint-kept",
-    Severity.WARNING,
-    "A provider constraint admits versions that do not read the result, and was left as it is.",
-    "Change it as the message says, and run `terraform init -upgrade`.",
-)
-CONSTRAINT_UNREADABLE = Kind(
-    "constraint-unreadable",
-    Severity.ERROR,
-    "A provider constraint cannot be worked out, so it may rule out the target. The modules that"
-    " run under it were left as they are.",
-    "Write the constraint out. Or raise it yourself, and run again with --keep-versions.",
-)
 UPGRADE_IN_STEPS = Kind(
     "upgrade-in-steps",
     Severity.NOTE,
@@ -66,152 +26,7 @@ UPGRADE_IN_STEPS = Kind(
     "First apply the old configuration on provider 1.41 until its plan is empty. If 1.41 does not"
     " read it, rewrite it with --target 1 for that step.",
 )
-PROVIDER_ADDRESS = Kind(
-    "provider-address",
-    Severity.WARNING,
-    "The provider has moved to mongodb/mongodbatlas, and the state still names the old address.",
-    "Run `terraform state replace-provider` with the old address and the new one.",
-)
-
-READS_RESULT = {1: Range((1, 18, 0), (2, 0, 0)), 2: VERSION_2}
-_NAME = "provider-version"
-_FLOORS = {1: (1, 41, 0), 2: (2, 0, 0)}
 _LATE_ENOUGH = (1, 20, 0)
-_SOURCE, _OLD_SOURCE = f"mongodb/{PROVIDER}", f"terraform-providers/{PROVIDER}"
-
-
-def outdated_constraints(
-    context: Context, changed: Iterable[Declarations] = ()
-) -> list[Constraint]:
-    """Those that rule out the target, or let a module run on a provider that cannot read it."""
-    wanted = READS_RESULT[context.options.target]
-    if context.options.target == 1 and context.requires_2:
-        return []  # Never a downgrade.
-    own = [module for module in context.modules if not module.source.is_remote]
-    bound = _constraining([*changed, *filter(_has_advanced_cluster, own)])
-    found = [(module, each) for module in own for each in provider_constraints(module, PROVIDER)]
-    wider = [(module, each) for module, each in found if not each.admits.within(wanted)]
-    needed = [each for module, each in wider if module in bound or not each.admits.overlaps(wanted)]
-    if len(needed) in (0, len(wider)):
-        return needed
-    # A link or a `generate` block is in several modules, and each copy must change alike.
-    places = set(map(_real_place, needed))
-    return [each for _, each in wider if _real_place(each) in places]
-
-
-def unreadable_constraints(context: Context) -> Iterator[Finding]:
-    for module in (each for each in context.modules if not each.source.is_remote):
-        for file, node in written_versions(module, PROVIDER):
-            if not read_constraint(file, node):
-                message = "it is unknown which provider versions this admits"
-                yield CONSTRAINT_UNREADABLE.at(file.locate(node), message)
-
-
-def _has_advanced_cluster(module: Declarations) -> bool:
-    """No advanced cluster is read by both major versions, so even an unchanged one binds."""
-    return any(each.type == ADVANCED for each in module.all("resource"))
-
-
-def _constraining(modules: Iterable[Declarations]) -> set[Declarations]:
-    """These modules, and the callers to which they leave the constraint."""
-    found = set(modules)
-    pending = list(found)
-    while pending:
-        module = pending.pop()
-        if not any(written_versions(module, PROVIDER)):
-            callers = {call.module for call in module.callers} - found
-            found |= callers
-            pending += callers
-    return found
-
-
-def _real_place(constraint: Constraint) -> Location:
-    place = constraint.file.locate(constraint.node)
-    return replace(place, path=place.path.resolve())
-
-
-class ConstraintEdits:
-    """For modules that share a provider. `migrated` has a place in each one that was changed."""
-
-    def __init__(
-        self, context: Context, draft: Draft, migrated: Mapping[Declarations, Location]
-    ) -> None:
-        self._context, self._draft, self._migrated = context, draft, migrated
-        edited = {file for file, editor in draft.editors.items() if editor.has_edits}
-        changed = (each for each in context.modules if not edited.isdisjoint(each.source.files))
-        self._outdated = outdated_constraints(context, changed)
-
-    def make(self) -> Iterator[Change | Finding]:
-        for constraint in self._outdated:
-            file, where = constraint.file, constraint.file.locate(constraint.node)
-            old, new = constraint.text, self._restyled(constraint.text)
-            if file.frozen:
-                message = f'{file.path.name} {file.frozen}: change "{old}" to "{new}"'
-                yield CONSTRAINT_KEPT.at(where, message)
-            else:
-                self._draft.editor(file).replace(constraint.node, code.string(new))
-                yield Change(_NAME, where, f'the provider constraint "{old}" is now "{new}"')
-        for module in self._context.modules:
-            yield from self._move_source(module)
-        yield from self._add_versions()
-
-    def _restyled(self, text: str) -> str:
-        target, release = self._context.options.target, self._release
-        return restyled(text, READS_RESULT[target], min(_FLOORS[target], release), release)
-
-    @cached_property
-    def _release(self) -> Version:
-        """One that the constraints which stay admit too."""
-        target = self._context.options.target
-        wanted, tested = READS_RESULT[target], parse_version(TESTED_RELEASE[target])
-        edited = {each.node for each in self._outdated if not each.file.frozen}
-        kept = (each.admits for each in self._context.constraints if each.node not in edited)
-        room = reduce(Range.common, (each for each in kept if each.overlaps(wanted)), wanted)
-        return tested if room.holds(tested) else room.lowest
-
-    def _add_versions(self) -> Iterator[Change | Finding]:
-        version = self._restyled("~> 1.0")
-        places: dict[Location, None] = {}
-        for module, where in self._migrated.items():
-            if not _is_constrained(module, frozenset()):
-                found = [file.locate(entry) for file, entry in _without_version(module)]
-                places |= dict.fromkeys(found)
-                if not found:
-                    message = f'the module needs {_SOURCE} "{version}", and does not say so'
-                    yield NO_CONSTRAINT.at(where, message)
-        # A link or a `generate` block is in several modules, and each copy must change alike.
-        for module in self._context.modules if places else ():
-            for file, entry in _without_version(module):
-                if file.locate(entry) in places:
-                    member = code.join("version = ", code.string(version))
-                    edit_members(self._draft.editor(file), entry, [], [member])
-        for place in places:
-            yield Change(_NAME, place, f'the provider constraint is now "{version}"')
-
-    def _move_source(self, module: Declarations) -> Iterator[Finding]:
-        for file, _, source, _ in provider_requirements(module, PROVIDER):
-            old = (source and literal_string(source)) or ""
-            if source and old.endswith(_OLD_SOURCE) and not file.frozen:
-                self._draft.editor(file).replace(source, code.string(_SOURCE))
-                finding = PROVIDER_ADDRESS.at(file.locate(source), f"it was {_OLD_SOURCE}")
-                command = shlex.join(["terraform", "state", "replace-provider", old, _SOURCE])
-                yield replace(finding, commands=() if module.callers else (command,))
-
-
-def _without_version(module: Declarations) -> Iterator[tuple[SourceFile, Object]]:
-    for file, entry, _, version in provider_requirements(module, PROVIDER):
-        if isinstance(entry.value, Object) and not version and not file.frozen:
-            yield file, entry.value
-
-
-def _is_constrained(module: Declarations, seen: frozenset[Declarations]) -> bool:
-    """By itself, or by every module that calls it."""
-    if any(written_versions(module, PROVIDER)):
-        return True
-    callers = {call.module for call in module.callers} - seen
-    if not callers or module.has_unseen_callers:
-        return False
-    return all(_is_constrained(caller, seen | {module}) for caller in callers)
 
 
 def _long_jump(context: Context) -> Iterator[Finding]:
@@ -231,5 +46,5 @@ def _long_jump(context: Context) -> Iterator[Finding]:
         yield UPGRADE_IN_STEPS.at(where, f"the provider {cause}: {advice}")
 
 
-# migrate.py makes the edits last, once it knows what else has changed.
+# The edits are in constraints.py, since they come last, once it is known what else has changed.
 RULE = Rule(order=1000, targets=(1, 2), advises=_long_jump)

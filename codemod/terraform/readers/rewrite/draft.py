@@ -37,6 +37,11 @@ class Conversion(ABC):
         self.new_type, self.new_name = declaration.type, declaration.name
 
     @property
+    def rules(self) -> tuple[str, ...]:
+        """Those whose work it does. It is made only if all of them run."""
+        return (self.rule,)
+
+    @property
     def is_renamed(self) -> bool:
         return (self.new_type, self.new_name) != (self.declaration.type, self.declaration.name)
 

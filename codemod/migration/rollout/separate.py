@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ...engine.file_changes import replacements_in
 from ...findings import Location
 from ...result import Change, FileChange
 from ...terraform.config.module import Module, Outcome, SourceFile
 from ...terraform.config.versions import Range
 from ...workspace import files
 from ...workspace.find.scope import GivenPaths
-from ..file_changes import replacements_in
 from . import overrides
 from .calls import Turn, turn_calls, turn_unit
 from .copies import Copy, new_copy

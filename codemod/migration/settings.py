@@ -12,7 +12,15 @@ from ..workspace.find import config
 from ..workspace.find.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
-REWRITE_PACKAGES = ("terraform", "terragrunt", "atlas", "workspace", "compare", "engine")
+REWRITE_PACKAGES = (
+    "terraform",
+    "terragrunt",
+    "atlas",
+    "workspace",
+    "compare",
+    "engine",
+    "migration",
+)
 # Warnings and notes of earlier releases that are gone, or are errors now. A stored `ignore` may
 # still hold their names, which hide nothing.
 _RETIRED_NAMES: tuple[str, ...] = ("now-applied", "one-state-only", "whole-value-leaves")

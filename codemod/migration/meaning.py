@@ -12,6 +12,7 @@ from ..compare.evaluation.reach import Reach
 from ..compare.findings import REWRITE_DIFFERS
 from ..compare.rows import handed_over_rows
 from ..compare.run import Compared, Wording, compare_environment, findings_of, gaps_in, version_of
+from ..engine.checks import documents_of
 from ..findings import Finding, Location, Severity
 from ..hcl.syntax.collector import collect_if_large
 from ..hcl.syntax.errors import HclSyntaxError
@@ -19,7 +20,6 @@ from ..result import ClusterRow, EntryKind
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.rewritten import rewritten
 from ..terraform.config.suppressions import Suppressions
-from .checks import documents_of
 
 # Makes the rewrite, without the declarations at these places.
 Attempt = Callable[[Mapping[Location, Sequence[Finding]]], Outcome]

@@ -16,7 +16,7 @@ from ..needle import NEEDLE
 from ..result import Comparison, Result, Sameness
 from ..workspace.link.load import load_batch
 from ..workspace.link.survey import survey
-from .batch import has_json
+from .pipeline import read_json_blocks
 from .settings import Settings
 
 
@@ -93,10 +93,7 @@ def _load(tree: Tree, findings: list[Finding]) -> _Environments:
     for loaded in map(load_batch, batches):
         found += loaded.findings
         for modules in loaded.groups:
-            if has_json(modules):
-                from ..atlas.json_blocks import read_atlas_blocks
-
-                read_atlas_blocks(modules)
+            read_json_blocks(modules)
             configuration = Configuration(modules, settings.roots)
             for each in (e for module in modules for e in configuration.environments(module)):
                 key = os.path.relpath(each.start.folder, tree.top), each.variant

@@ -11,13 +11,13 @@ from msgspec import Struct
 from ..atlas.findings import RUN_IN_TERMINAL
 from ..atlas.imports import IMPORT_NEEDED
 from ..atlas.old_provider import why_on_old_provider
+from ..engine.file_changes import replacements_in, touches
 from ..findings import Finding, Kind, Location, Severity
 from ..options import Options
 from ..result import EntryKind, EntryPoint
 from ..terraform.config.declarations import Declarations, declare
 from ..terraform.config.module import Module, Outcome, Replacement, SourceFile
 from ..workspace.link.entries import Runners
-from .file_changes import replacements_in, touches
 
 OTHER_ROOT = Kind(
     "other-root",

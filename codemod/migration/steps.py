@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from ..engine.checks import Fault
+from ..engine.findings import SETTINGS_CONFLICT
 from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..options import Options
@@ -19,10 +21,7 @@ from ..workspace.find.pipelines import Pipelines
 from ..workspace.find.scope import GivenPaths
 from ..workspace.find.stages import is_staged
 from ..workspace.find.terramate import TerramateSources
-from .batch import has_json
-from .checks import Fault
-from .findings import SETTINGS_CONFLICT
-from .pipeline import run
+from .pipeline import has_json, run
 from .settings import Settings
 
 if TYPE_CHECKING:

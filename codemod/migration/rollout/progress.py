@@ -12,7 +12,7 @@ from ...terraform.config.module import Module
 from ...workspace import files
 from ...workspace.find.folders import TextFile
 from ...workspace.link.parsing import parse_file
-from ..batch import has_json
+from ..pipeline import read_json_blocks
 from .findings import COPY_DIFFERS, Stuck
 
 
@@ -47,8 +47,5 @@ def _modules(top: Path, texts: Mapping[str, str | None]) -> list[Declarations]:
                 message = f"with the edits of the copy, this does not parse: {parsed.message}"
                 raise Stuck(COPY_DIFFERS.at(parsed.location, message))
             modules.setdefault(path.parent, Module(path.parent)).files.append(parsed)
-    if has_json(list(modules.values())):
-        from ...atlas.json_blocks import read_atlas_blocks
-
-        read_atlas_blocks(list(modules.values()))
+    read_json_blocks(list(modules.values()))
     return [Declarations(module) for module in modules.values()]
