@@ -20,6 +20,20 @@ def pytest_runtest_setup(item):
             pytest.skip(f"{mark.kwargs['program']} is not on PATH")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def default_terraform_settings(tmp_path_factory):
+    """The machine's own settings would reach every Terraform that a test starts."""
+    settings = tmp_path_factory.mktemp("settings") / "empty.tfrc"
+    settings.touch()
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("TF_") and not name.startswith("TF_MIGRATE_"):
+                patch.delenv(name)
+        patch.setenv("TF_CLI_CONFIG_FILE", str(settings))
+        patch.setenv("CHECKPOINT_DISABLE", "1")
+        yield
+
+
 class Tree:
     """The working directory of one test."""
 
