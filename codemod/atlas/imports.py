@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..findings import Kind, Severity
 from ..hcl.edit import code
@@ -134,7 +135,7 @@ class Imports:
             return []
         ids: dict[str, dict[int, str | None]] = {}  # By target, and by the number of the state.
         needed = set()
-        for number, each in enumerate(route._replace(state=state) for state in states):
+        for number, each in enumerate(replace(route, state=state) for state in states):
             imported = each.instances(heir.conversion.new_type, heir.conversion.new_name)
             settled = {*written, *map(self._target, imported)}
             for stored in heir.predecessors(each):

@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..findings import Location
 
@@ -20,7 +22,7 @@ _VARIABLE = r"\b(?P<name>(?:MONGODB|MCLI)_[A-Z0-9_]+)[\"']?[ \t]*(?:[:=]|$)"
 _FOLDER = r"(?:working[-_]directory:|-chdir=)[ \t]*[\"']?([^\s\"']+)"
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """Either a version of Terraform, or an environment variable."""
 
     location: Location
@@ -45,8 +47,8 @@ def _settings(pipelines: PipelineFiles) -> list[Setting]:
         for number, line in enumerate(text.split("\n"), 1):
             code = re.sub(r"(?:^|\s)#.*", "", line).rstrip()
             plain = Setting(Location(path, number, 1), projects.get(number, everywhere))
-            found += (plain._replace(version=each.strip()) for each in re.findall(_VERSION, code))
-            found += (plain._replace(variable=each) for each in re.findall(_VARIABLE, code))
+            found += (replace(plain, version=each.strip()) for each in re.findall(_VERSION, code))
+            found += (replace(plain, variable=each) for each in re.findall(_VARIABLE, code))
     return found
 
 

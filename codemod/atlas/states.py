@@ -1,7 +1,9 @@
 """Where a resource stands in the states of the roots that hold it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ..terraform.config.declarations import Declaration, Declarations
 
@@ -9,7 +11,7 @@ if TYPE_CHECKING:
     from ..terraform.dumps.state import Instance, State
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True):
     """The calls that lead from a module that nothing calls down to a given one."""
 
     top: Declarations

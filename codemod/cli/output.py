@@ -4,6 +4,8 @@ import os
 import sys
 from typing import TextIO
 
+from msgspec.structs import replace
+
 from ..report import Framing, render
 from ..result import Result
 
@@ -23,7 +25,7 @@ def show(
     if diff:
         _show_patch(result)
     stream = sys.stdout if text_to_stdout and not diff else sys.stderr
-    report = render(result, format, framing._replace(colour=wants_colour(stream)))
+    report = render(result, format, replace(framing, colour=wants_colour(stream)))
     stream.write(report.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
     stream.flush()
 

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..errors import UsageError
 from ..findings import Severity
 from ..migration import Settings
@@ -133,7 +135,7 @@ def _given_plans(words: list[str]) -> dict[Path, list[GivenPlan]]:
 def _rows(plan: RootPlan) -> list[RootRow]:
     if plan.failure:
         row = _row(plan.root, "failed", Severity.ERROR)
-        row = row._replace(verdict=plan.failure.name.replace("-", " "))
+        row = replace(row, verdict=plan.failure.name.replace("-", " "))
     elif not plan.checked:
         row = _row(plan.root, "interrupted", Severity.WARNING)
     else:
@@ -144,8 +146,8 @@ def _rows(plan: RootPlan) -> list[RootRow]:
         if plan.checked.is_ordinary:
             verdict = "ordinary change to a cluster"
         row = _row(plan.root, status, severity)
-        row = row._replace(clusters=plan.checked.clusters, verdict=verdict, command=plan.command)
-        row = row._replace(remark=f"# the plan in {plan.given.name}" if plan.given else "")
+        row = replace(row, clusters=plan.checked.clusters, verdict=verdict, command=plan.command)
+        row = replace(row, remark=f"# the plan in {plan.given.name}" if plan.given else "")
     return [row, *(_row(root, "not-planned", Severity.WARNING) for root in plan.other_workspaces)]
 
 

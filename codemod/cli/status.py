@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..findings import Severity
 from ..migration import Settings
 from ..report import Framing, RootRow, RootTable
@@ -68,7 +70,7 @@ def given_overview(arguments: Namespace, paths: Sequence[Path], settings: Settin
     if faults:  # The unread file may be the one state that still needs a block.
         reason = "a given state could not be read"
         handovers = [each._replace(reason_to_keep=reason) for each in seen.handovers]
-        return seen._replace(handovers=handovers, problems=faults + seen.problems)
+        return replace(seen, handovers=handovers, problems=faults + seen.problems)
     return seen
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..terraform.config.declarations import Declaration
 from .evaluation.arguments import Place
 
@@ -16,7 +18,7 @@ class Aspect(Enum):
     OUTPUT = auto()
 
 
-class Difference(NamedTuple):
+class Difference(Struct, frozen=True):
     aspect: Aspect
     subject: str  # The address, and the path within it.
     old: str  # Both follow the subject: "was 3", "is 5". Either may be empty.

@@ -1,8 +1,9 @@
 """The reviewer's table: each cluster of each environment, in a few words."""
 
 from collections.abc import Collection, Container, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..atlas.cluster.snapshot.model import SHARDS
@@ -25,7 +26,7 @@ _LONGEST_EXPRESSION = 60
 Pair = tuple[Cluster, Cluster | None]
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True):
     address: str
     old: Declaration
     new: Declaration | None

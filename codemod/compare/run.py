@@ -1,9 +1,9 @@
 """Compares environments, and puts what was found into words."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import describe_crash
 from ..findings import Finding, Kind, Location
@@ -22,7 +22,7 @@ _OTHER_STATE = "its backend has changed, so the state has to be moved there"
 _STILL_ON_1 = "its clusters are written for provider 2.x, and a constraint still admits only 1.x"
 
 
-class Compared(NamedTuple):
+class Compared(Struct, frozen=True):
     """One environment, on both sides."""
 
     name: str
@@ -33,7 +33,7 @@ class Compared(NamedTuple):
         """With each difference as `judge` gives it back, if it does."""
         judged = ((judge(each.difference), each.inputs) for each in self.verdict.found)
         found = [Found(difference, inputs) for difference, inputs in judged if difference]
-        return self._replace(verdict=self.verdict._replace(found=found))
+        return replace(self, verdict=replace(self.verdict, found=found))
 
     @property
     def unread_calls(self) -> list[Location]:
@@ -79,8 +79,8 @@ def compare_environment(
         stays_on_1 = now.in_blocks or now.requires_1 or _texts(before[1]) == _texts(after[1])
         gaps += [_STILL_ON_1] if is_converted and now.requires_1 else []
         target = 2 if is_converted or not stays_on_1 else 1
-    new = version_of(*after)._replace(refuses_blocks=now.requires_2 and not was.requires_2)
-    new = new._replace(form=Form.CURRENT) if target == 2 else new
+    new = replace(version_of(*after), refuses_blocks=now.requires_2 and not was.requires_2)
+    new = replace(new, form=Form.CURRENT) if target == 2 else new
     try:
         verdict = Trials(version_of(*before), new, reach).run(with_rows)
     except MemoryError:
@@ -88,7 +88,7 @@ def compare_environment(
     except Exception as error:  # It says nothing about the code, so it must not refuse that.
         gap = f"the comparison failed, please report it: {describe_crash(error)}"
         verdict = Verdict([], [], [gap], is_empty=False)
-    return Compared(name, before[1], verdict._replace(gaps=verdict.gaps + gaps))
+    return Compared(name, before[1], replace(verdict, gaps=verdict.gaps + gaps))
 
 
 def version_of(configuration: Configuration, environment: Environment) -> Version:

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..hcl.syntax.nodes import Block
 from ..terraform.config.declarations import Declarations
@@ -35,7 +36,7 @@ class Found(NamedTuple):
     inputs: str  # The made-up values that show it.
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     found: list[Found]
     rows: list[Row]
     gaps: list[str]  # What was not compared, apart from single clusters and readers.
@@ -113,7 +114,7 @@ class Trials:
                 yield self._compare(old, attempt)
             else:
                 parts = _without_suspects(varied, words_in(" ".join(faults - self._faults)))
-                waiting += [trial._replace(only=frozenset(part)) for part in parts if part]
+                waiting += [replace(trial, only=frozenset(part)) for part in parts if part]
 
     def _evaluate_old(self, trial: Trial) -> _Old:
         assumptions = self._assumptions
@@ -156,7 +157,7 @@ class Trials:
             if not (self._assumptions.has_learnt and any(each.differences for each in results)):
                 return results
             old = self._evaluate_old(trial)
-        return [Checked(name, [d._replace(is_sure=False) for d in each]) for name, each in results]
+        return [Checked(name, [replace(d, is_sure=False) for d in each]) for name, each in results]
 
     def _against_new(self, old: _Old) -> list[Checked]:
         self._assumptions.learns = False
@@ -185,7 +186,7 @@ class Trials:
         waiting = set(found) if varied[1:] else set()
         names = words_in(" ".join(_code_of(each.difference) for each in found.values()))
         for symbol in sorted(varied, key=lambda each: not is_among(each, names))[:_MOST_NARROWINGS]:
-            alone = trial._replace(only=frozenset([symbol]))
+            alone = replace(trial, only=frozenset([symbol]))
             results = self._compare(self._evaluate_old(alone), alone) if waiting else []
             for each in (each for result in results for each in result.differences):
                 if each.is_sure and each.cause in waiting:

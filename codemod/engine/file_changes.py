@@ -11,6 +11,8 @@ from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..findings import Finding, Location
 from ..result import FileChange
 from ..terraform.config.module import Module, Replacement, SourceFile
@@ -32,7 +34,7 @@ def file_changes(
         found = replacements_in(file, texts.get(file, file.document.text))
         if isinstance(found, Finding):
             return found
-        found = [each._replace(path=real(each.path)) for each in found]
+        found = [replace(each, path=real(each.path)) for each in found]
         whole = [(str(file.path), 0, len(file.document.text))]
         for (name, start, end), uses in Counter(
             file.origin.spans() if file.origin else whole
@@ -104,4 +106,4 @@ def _narrowed(whole: Replacement) -> Iterator[Replacement]:
     for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():
         if tag != "equal":
             text = "".join(new[new_first:new_last])
-            yield whole._replace(start=starts[first], end=starts[last], text=text)
+            yield replace(whole, start=starts[first], end=starts[last], text=text)

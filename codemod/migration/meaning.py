@@ -137,7 +137,7 @@ class _Check:
 
     def _excusing(self, difference: Difference) -> Difference:
         is_sure = difference.is_sure and not self._is_accounted_for(difference)
-        return difference._replace(is_sure=is_sure)
+        return replace(difference, is_sure=is_sure)
 
     def _unless_accounted_for(self, difference: Difference) -> Difference | None:
         return None if self._is_accounted_for(difference) else difference

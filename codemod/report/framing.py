@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from .wording import counted
 CHECK_THE_PLAN = ("tf-migrate plan",)
 
 
-class RootRow(NamedTuple):
+class RootRow(Struct, frozen=True):
     path: Path
     workspace: str
     label: str  # Both of those, for a person.
@@ -37,7 +36,7 @@ class RootTable(Struct, frozen=True):
     rows: Sequence[RootRow]
 
 
-class Framing(NamedTuple):
+class Framing(Struct, frozen=True):
     title: str  # Heads the Markdown report, such as "tf-migrate rewrite".
     written: bool = False  # The result's files are on disk. Otherwise they are pending.
     closing: tuple[str, ...] = ()  # Sentences that follow the counts, such as a verdict.

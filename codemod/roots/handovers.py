@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..atlas.catalogue import successors
 from ..atlas.cluster.schema import ADVANCED, LEGACY
 from ..atlas.rules.project_key_assignments import ASSIGNMENT, reminder_above
@@ -121,7 +123,7 @@ def _heir(block: Definition, old: Address, module: Declarations, new_type: str) 
     pattern = re.escape(old.name) + _NEW_NAME
     alike = (each for each in old.module.all("resource") if each.type == new_type)
     names = [each.name for each in alike if re.fullmatch(pattern, each.name)]
-    return old._replace(type=new_type, name=max(names)) if names else None
+    return replace(old, type=new_type, name=max(names)) if names else None
 
 
 def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Iterator[str]:

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..atlas.cluster.live import has_every_state
 from ..engine.states import GivenState
@@ -20,14 +22,14 @@ from .states import Pulled, pull
 from .status import Stage, Standing, standing, with_readers_following
 
 
-class Overview(NamedTuple):
+class Overview(Struct, frozen=True):
     standings: list[Standing]
     handovers: list[Handover]
     rewrite: Result  # What `rewrite` would do now.
     problems: list[Finding]  # With finding the roots, and with reading their states.
 
 
-class Pulling(NamedTuple):
+class Pulling(Struct, frozen=True):
     program: str | None
     progress: Progress
 
@@ -38,7 +40,7 @@ def overview(
     """A root whose state was given as a file is not read again."""
     found = find_roots(paths, settings, given)
     wanted = [root for root in found.roots if not root.is_reader and not _given(root)]
-    pulled, failures = pull(wanted, *pulling) if pulling else ({}, {})
+    pulled, failures = pull(wanted, pulling.program, pulling.progress) if pulling else ({}, {})
     known = [each for root in found.roots for each in _known(root, pulled, root in failures)]
     states = [(root.folder, state) for each in pulled.values() for root, state in each]
     pending = PendingRewrite(found.roots, paths, settings, [*given, *states])
@@ -50,7 +52,7 @@ def overview(
     for root, each in known:
         one = standing(root, each, pending, settings.in_folder(root.folder).target)
         if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
-            one = one._replace(stage=Stage.REWRITTEN, remark="not all of its states were given")
+            one = replace(one, stage=Stage.REWRITTEN, remark="not all of its states were given")
         standings.append(one)
     standings = list(with_readers_following(standings))
     handovers = find_handovers(found.groups, standings)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..findings import Finding
 from ..terraform.config.declarations import Declarations
@@ -23,7 +25,7 @@ class Stage(StrEnum):
     APPLIED = "applied"
 
 
-class Standing(NamedTuple):
+class Standing(Struct, frozen=True):
     root: Root
     stage: Stage
     clusters: int | None  # In its states, or else as it declares them.
@@ -42,14 +44,14 @@ def standing(
         clusters = sum(1 for _ in _declared_clusters(root.top))
     found = Standing(root, Stage.REWRITTEN, clusters, states or ())
     if obstacles := rewrite.obstacles(root):
-        return found._replace(stage=Stage.BLOCKED, obstacles=obstacles)
+        return replace(found, stage=Stage.BLOCKED, obstacles=obstacles)
     if not rewrite.is_done(root):
-        return found._replace(stage=Stage.ON_1)
+        return replace(found, stage=Stage.ON_1)
     if states is None:
-        return found._replace(stage=Stage.UNKNOWN)
+        return replace(found, stage=Stage.UNKNOWN)
     if remark := unapplied(root, states, target):
-        return found._replace(remark=remark)
-    return found._replace(stage=Stage.APPLIED)
+        return replace(found, remark=remark)
+    return replace(found, stage=Stage.APPLIED)
 
 
 def with_readers_following(standings: Sequence[Standing]) -> Iterator[Standing]:
@@ -63,7 +65,7 @@ def with_readers_following(standings: Sequence[Standing]) -> Iterator[Standing]:
         if each.root.is_reader and each.stage not in (Stage.BLOCKED, Stage.ON_1):
             unseen = order.index(Stage.REWRITTEN)
             least = order[min(reached.get(folder, unseen) for folder in each.root.producers)]
-            each = each._replace(stage=Stage.ON_1 if least is Stage.BLOCKED else least, remark="")
+            each = replace(each, stage=Stage.ON_1 if least is Stage.BLOCKED else least, remark="")
         yield each
 
 

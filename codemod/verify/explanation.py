@@ -1,7 +1,6 @@
 """What each file under kinds/ declares as its `KIND`, and what that says of a difference."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from .findings import CLUSTER_CHANGED
 from .fix.repair import Repair
 
 
-class Explanation(NamedTuple):
+class Explanation(Struct, frozen=True):
     cause: str
     # What `--fix` tries, in turn. Only for what the migration caused.
     repairs: tuple[Repair, ...] = ()

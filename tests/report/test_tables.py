@@ -24,8 +24,8 @@ PROD = RootRow(
     severity=None,
     command="terraform apply tfplan",
 )
-FAILED = PROD._replace(
-    label="東京", clusters=None, verdict="failed", severity=Severity.ERROR, command=""
+FAILED = replace(
+    PROD, label="東京", clusters=None, verdict="failed", severity=Severity.ERROR, command=""
 )
 
 
@@ -62,7 +62,7 @@ def test_the_migrations_own_pull_request_shows_its_clusters():
 def test_no_text_breaks_a_table(text):
     def report(text):
         cluster = ClusterRow(text, Location(MAIN), OUTLINE, ClusterOutline(*[text] * 5), (text,))
-        row = PROD._replace(label=text, command=text)
+        row = replace(PROD, label=text, command=text)
         return bare(Result(clusters=[cluster]), "markdown", roots=roots(row))
 
     assert structure(report(text)) == structure(report("plain"))

@@ -1,6 +1,7 @@
 """Symbols, limits, and what the evaluator refuses to read."""
 
 import pytest
+from msgspec.structs import replace
 
 from tf_migrate.hcl.syntax.parser import parse_expression
 from tf_migrate.terraform.values.exact.constraints import constrained
@@ -159,8 +160,8 @@ def test_the_error_of_a_function_does_not_quote_a_sensitive_value(text):
 def test_an_error_that_terraform_skips_since_1_12_may_count(text, since_1_12, before):
     def with_answer(may_skip):
         frame = frame_of(text)
-        context = frame.context._replace(may_skip_error=lambda: may_skip)
-        return shown(frame._replace(context=context).evaluate(parse_expression(text)))
+        context = replace(frame.context, may_skip_error=lambda: may_skip)
+        return shown(replace(frame, context=context).evaluate(parse_expression(text)))
 
     assert with_answer(True) == since_1_12
     if before:

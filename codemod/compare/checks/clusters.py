@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.snapshot.differences import Comparison
 from ...atlas.cluster.snapshot.differences import Difference as Change
 from ...atlas.cluster.snapshot.model import SHARDS, TAGS
@@ -58,7 +60,7 @@ class Clusters:
                 )
                 place, about = header_of(cluster.declaration), cluster.declaration
                 found = Difference(Aspect.HANDOVER, spelled(address), "", new, None, place, about)
-                yield Checked(spelled(address), [found._replace(is_sure=is_new)])
+                yield Checked(spelled(address), [replace(found, is_sure=is_new)])
 
     def _compare(self, old: Cluster) -> Iterator[Difference]:
         addresses = list(self._handover.candidates(old.address))
@@ -124,7 +126,7 @@ class Clusters:
             error, place = self._handover.faults[0]
             is_sure = isinstance(error, EvaluationError)
             found = difference(f"has an import that fails: {error.message}", is_sure)
-            yield found._replace(new_place=place)
+            yield replace(found, new_place=place)
         elif twin.address not in self._handover.imports:
             yield difference(f"has to be imported as {spelled(twin.address)}", is_sure=False)
         else:
@@ -251,7 +253,7 @@ def _unprotected(old: Cluster, new: Cluster, comparison: Comparison) -> Iterator
         found = difference(
             (name,), *(("was there", "is gone or changed") if place else ("", "is new"))
         )
-        yield found._replace(old_place=place)
+        yield replace(found, old_place=place)
     before, after = old.request, new.request
     path: ValuePath = ("delete_on_create_timeout",)
     is_upgraded = after.form is Form.CURRENT and before.form.has_blocks
@@ -269,4 +271,4 @@ def _unprotected(old: Cluster, new: Cluster, comparison: Comparison) -> Iterator
         ):
             path = own = own if new.ignored.covering(own) and after.form.has_blocks else (SHARDS,)
         if entry and not new.ignored.covering(own):
-            yield difference(path, "was ignored", "is not")._replace(old_place=entry)
+            yield replace(difference(path, "was ignored", "is not"), old_place=entry)

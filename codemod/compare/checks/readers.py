@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...needle import NEEDLE
 from ...terraform.config.declarations import Declaration
 from ...terraform.dumps.values import ValuePath, spell_path
@@ -105,7 +107,7 @@ class _Pair:
         if isinstance(before, NoValue):
             place = self._old.place_of(before, self._reader)
             found = self._difference(f"could not be evaluated before: {before.message}", "", False)
-            yield found._replace(old_place=place)
+            yield replace(found, old_place=place)
             return
         instance, counterpart = self._counterpart()
         if instance is None or counterpart is None:
@@ -117,14 +119,14 @@ class _Pair:
             is_sure = isinstance(after, EvaluationError) or (is_new and isinstance(after, NotKnown))
             verb = "no longer evaluates" if is_sure else "could not be evaluated"
             found = self._difference("", f"{verb}: {after.message}", is_sure)
-            yield found._replace(new_place=self._new.place_of(after, counterpart))
+            yield replace(found, new_place=self._new.place_of(after, counterpart))
         elif self._new.assumptions.trial.variation is Variation.NEW:
             return
         elif before.keys() != after.keys():
             if not is_cluster(self._reader):
                 had, has = (", ".join(map(str, each)) or "none" for each in (before, after))
                 found = self._difference(f"had the instances {had}", f"has {has}")
-                yield found._replace(new_place=header_of(counterpart))
+                yield replace(found, new_place=header_of(counterpart))
         else:
             for key in before:
                 yield from self._arguments(key, before[key], after[key], counterpart)
@@ -185,7 +187,7 @@ class _Pair:
                 and name == "value"
                 and (change := self._sensitivity(old, new, counterpart))
             ):
-                yield self._difference("", change)._replace(new_place=after.place_of((name,)))
+                yield replace(self._difference("", change), new_place=after.place_of((name,)))
 
     def _sensitivity(self, old: Value, new: Value, counterpart: Declaration) -> str:
         was, now = (is_declared_sensitive(each) for each in (self._reader, counterpart))

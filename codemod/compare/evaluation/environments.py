@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -27,7 +26,7 @@ _VERSION_2 = Range((2, 0, 0))
 RootsAt = Callable[[Path], Sequence[RootSettings]]
 
 
-class Environment(NamedTuple):
+class Environment(Struct, frozen=True):
     """A root, unit or library, with one set of variable files and one workspace."""
 
     start: Module  # The folder in which a person runs it.

@@ -8,6 +8,8 @@ from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec.structs import replace
+
 from ...hcl.syntax.nodes import Attribute, Block, Expression
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.module import SourceFile
@@ -259,7 +261,7 @@ class Instance:
         def symbol(_: str) -> Value:
             return unknown(self._own(f"inputs.{found.name}#{next(numbers)}".removesuffix("#1")))
 
-        return self._frame(file)._replace(names=symbol).evaluate(found.value)
+        return replace(self._frame(file), names=symbol).evaluate(found.value)
 
     def _from_dependency(self, name: str) -> Value | None:
         folder = self.environment.start.folder

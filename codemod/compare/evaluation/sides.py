@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ...atlas.cluster.snapshot.model import SHARDS
 from ...hcl.syntax.nodes import Expression
 from ...terraform.config.declarations import Declaration, Declarations
@@ -34,7 +36,7 @@ _SHORT_CIRCUITS_SINCE = (1, 12, 0)
 _PER_SHARD = "use_replication_spec_per_shard"
 
 
-class Version(NamedTuple):
+class Version(Struct, frozen=True):
     """All that stays the same from one trial to the next."""
 
     configuration: Configuration
@@ -143,7 +145,7 @@ class Side:
     def producer(self, root: Declarations) -> Instance | None:
         if root not in self._producers:
             found = self.configuration.producing(root)
-            self._producers[root] = found and Instance(self, found, root)
+            self._producers[root] = Instance(self, found, root) if found else None
         return self._producers[root]
 
     def answer(self, instance: Instance, declaration: Declaration, key: Key) -> Value:

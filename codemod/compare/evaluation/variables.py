@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from ...hcl.syntax.nodes import Block, Expression
 from ...terraform.config.declarations import Declaration
 from ...terraform.config.module import SourceFile
@@ -59,7 +61,7 @@ class Variable:
     def _admitted(self, symbol: Value) -> Iterator[Value]:
         for file, condition in self.conditions():
             frame = self._frames(file)
-            frame = frame._replace(context=frame.context._replace(substitute=lambda each: each))
+            frame = replace(frame, context=replace(frame.context, substitute=lambda each: each))
             try:
                 test = frame.binding({"var": object_of({self._name: symbol})}).evaluate(condition)
             except EvaluationError:

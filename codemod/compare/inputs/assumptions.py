@@ -8,7 +8,6 @@ the samples for that argument, and both sides are evaluated with each of them.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -38,7 +37,7 @@ _TYPED_BY_A_PERSON = ("var.", "terraform.")
 MOST_LISTED = 24
 
 
-class Trial(NamedTuple):
+class Trial(Struct, frozen=True):
     variation: Variation = Variation.DEFAULTS
     turn: int = 0  # From 1: which of the values that the code lists for a symbol it takes.
     only: frozenset[Symbol] | None = None  # If given, the others keep their usual value.

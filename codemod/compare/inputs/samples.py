@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Variation(Enum):
@@ -27,7 +28,7 @@ class Shape(Enum):
     SCALAR = auto()
 
 
-class Samples(NamedTuple):
+class Samples(Struct, frozen=True):
     shape: Shape
     usual: tuple[object, ...] = ()  # Taken in turn, so that two regions get two names.
     variants: Mapping[Variation, object] = {}

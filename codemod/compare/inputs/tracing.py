@@ -7,6 +7,8 @@ evaluation then brings `var.disk` to the argument.
 from collections.abc import Sequence
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from ...terraform.values.exact.types import SEQUENCES
 from ...terraform.values.exact.value import Symbol, Value, number_of, string_of
 from . import samples
@@ -69,7 +71,7 @@ class Tracer:
             shape = Shape.MAP if operation in (*_ON_MAPS, "lookup") else Shape.LIST
             parts = {"flatten": first.items, "lookup": [first], "[*]": [first]}
             for each in filter(is_reference, parts.get(operation, operands)):
-                self.trace(each, samples.ELEMENTS._replace(shape=shape))
+                self.trace(each, replace(samples.ELEMENTS, shape=shape))
         for each in operands:
             self.unfold(each)
 
@@ -89,7 +91,7 @@ class Tracer:
         elif operation in ("<", "<=", ">", ">=") and pending:
             self.trace(pending[0], samples.COUNT if is_switch else samples.COMPARED_NUMBER)
         elif operation == "length" and pending and pending[0].kind != "string":
-            instances = samples.INSTANCES._replace(shape=Shape.LIST)
+            instances = replace(samples.INSTANCES, shape=Shape.LIST)
             self.trace(pending[0], instances if is_switch else samples.ELEMENTS)
         else:
             return False
@@ -128,7 +130,7 @@ class Tracer:
             if operation == "flatten" and not inner:
                 inner = [each for each in operands[0].items if not each.is_known]
             for each in inner or operands:
-                self.trace(each, wanted._replace(shape=shape))
+                self.trace(each, replace(wanted, shape=shape))
         else:
             return False
         return True
@@ -136,7 +138,7 @@ class Tracer:
     def _loop(self, operands: Sequence[Value], elements: Samples) -> None:
         source, *rounds = operands
         if not source.is_known:
-            self.trace(source, elements._replace(shape=Shape.LIST))
+            self.trace(source, replace(elements, shape=Shape.LIST))
             return
         for test, key, _ in (each.items for each in rounds):
             self.trace(test, _condition_for(elements))

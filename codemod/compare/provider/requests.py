@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, TAGS, Snapshot
 from ...atlas.cluster.snapshot.read import read_snapshot
@@ -94,8 +95,8 @@ def request_of(
         for region in _objects(shard.get(REGIONS)):
             _settle_region(region, form)
     _settle_root(values, form, arguments)
-    snapshot = snapshot._replace(
-        values=shared.members(values), origins=shared.origins(snapshot.origins)
+    snapshot = replace(
+        snapshot, values=shared.members(values), origins=shared.origins(snapshot.origins)
     )
     return Request(form, arguments, shared.members(written), snapshot)
 
@@ -114,7 +115,7 @@ def _in_one_form(form: Form, arguments: Arguments, written: Plain, unnamed_zone:
             raise Invalid(f"num_shards is not from 1 to {_MOST_SHARDS}", arguments.place)
     snapshot = read_snapshot(LEGACY if form is Form.LEGACY else ADVANCED, _copied(own))
     values, origins = dict(snapshot.values), dict(snapshot.origins)
-    snapshot = snapshot._replace(values=values, origins=origins)
+    snapshot = replace(snapshot, values=values, origins=origins)
     if not values.get(SHARDS) or not all(z.get(REGIONS, True) for z in _objects(values[SHARDS])):
         raise Invalid("the cluster has no region", arguments.place_of((SHARDS,)))
 

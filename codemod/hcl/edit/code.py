@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, IntEnum, auto
 from functools import cached_property, reduce
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -84,7 +83,7 @@ class Slot(Struct, frozen=True):
         return hash((self.owner, self.role))
 
 
-class Naming(NamedTuple):
+class Naming(Struct, frozen=True):
     name: str
     why: str
     least_uses: int

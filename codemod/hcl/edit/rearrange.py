@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ class Declined(Exception):
     """Says why an edit is left to a person."""
 
 
-class Replace(NamedTuple):
+class Replace(Struct, frozen=True):
     node: Expression
     code: Code
 
@@ -33,7 +33,7 @@ class Remove(Struct, frozen=True):
     member: Node
 
 
-class Add(NamedTuple):
+class Add(Struct, frozen=True):
     holder: Holder
     code: Code
 
@@ -45,7 +45,7 @@ class Move(Struct, frozen=True):
     sources: tuple[Span, ...]
 
 
-class Revise(NamedTuple):
+class Revise(Struct, frozen=True):
     """Any other edit, made by a function on a node wherever that has moved."""
 
     node: Node
@@ -99,8 +99,8 @@ def apply(original: Document, edits: Iterable[Edit]) -> str:
         edit_members(editor, holder, removed[holder], added[holder])
     # From the inside out, so that what a function quotes has the edits within it.
     revisions = (edit for edit in edits if isinstance(edit, Revise))
-    for node, revise in sorted(revisions, key=lambda edit: edit.node.end - edit.node.start):
-        revise(editor, follow(node))
+    for revision in sorted(revisions, key=lambda edit: edit.node.end - edit.node.start):
+        revision.edit(editor, follow(revision.node))
     return editor.result()
 
 
@@ -108,7 +108,9 @@ def span_of(edit: Edit) -> Span:
     """The text that an edit is about."""
     if isinstance(edit, Move):
         return edit.targets[0][0], edit.targets[-1][1]
-    node = edit.member if isinstance(edit, Remove) else edit[0]
+    if isinstance(edit, Add):
+        return edit.holder.start, edit.holder.end
+    node = edit.member if isinstance(edit, Remove) else edit.node
     return node.start, node.end
 
 

@@ -3,8 +3,7 @@
 for_each = var.tuning == null ? [] : [var.tuning]        var.tuning != null ? {...} : null
 """
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...hcl.edit import code
@@ -16,7 +15,7 @@ from .members import Loop, Nested, with_code
 from .write_blocks import is_plain
 
 
-class _Element(NamedTuple):
+class _Element(Struct, frozen=True):
     test: Test
     key: Code
     value: Code
@@ -55,12 +54,12 @@ def _lone_element(collection: Code) -> _Element | None:
         case Code(Form.OBJECT, _, [Code(Form.LITERAL, str(name)), value]):
             return _Element(True, code.string(name), value)
         case Code(Form.CALL, "toset", [inner]) if element := _lone_element(inner):
-            return element._replace(key=element.value)
+            return replace(element, key=element.value)
         case Code(Form.CONDITIONAL, _, [test, then, otherwise]) if not test.is_multiline:
             for when, full, empty in ((test, then, otherwise), (negated(test), otherwise, then)):
                 element = _lone_element(full) if _is_empty(empty) else None
                 if element and element.test is True:
-                    return element._replace(test=when)
+                    return replace(element, test=when)
     return None
 
 

@@ -1,13 +1,14 @@
 """Resource addresses, as `moved`, `import` and references spell them."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Expression, GetAttr, Node, Traversal, Variable
 from .declarations import Declaration, Declarations, Definition
 
 
-class Address(NamedTuple):
+class Address(Struct, frozen=True):
     module: Declarations
     keyword: str
     type: str

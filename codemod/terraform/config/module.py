@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 COMPUTED_SOURCE = "the module at "  # Stands before a `source` that is an expression.
 
 
-class Replacement(NamedTuple):
+class Replacement(Struct, frozen=True):
     """New text for `before[start:end]`, where `before` is all the text of a real file."""
 
     path: Path

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ...hcl.syntax.nodes import Attribute, Expression, Number, Object, Template, Text
 from ..dumps.providers import lock_entry, provider_name
 from .declarations import Declarations, Definition
@@ -16,7 +18,7 @@ NEWEST: Version = (10**9, 0, 0)
 _CLAUSE = re.compile(r"\s*(~>|[<>!]?=|[<>])?\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:[-+][\w.+-]*)?\s*")
 
 
-class Range(NamedTuple):
+class Range(Struct, frozen=True):
     """From `lowest` up to, but not including, `limit`. Versions excluded by `!=` stay inside."""
 
     lowest: Version = (0, 0, 0)
@@ -35,7 +37,7 @@ class Range(NamedTuple):
         return Range(max(self.lowest, other.lowest), min(self.limit, other.limit))
 
 
-class Constraint(NamedTuple):
+class Constraint(Struct, frozen=True):
     file: SourceFile
     node: Expression
     text: str
@@ -181,7 +183,7 @@ def read_constraint(file: SourceFile, node: Expression) -> Constraint | None:
         case _:
             return None
     admits = parse_range(text)
-    return admits and Constraint(file, node, text, admits)
+    return Constraint(file, node, text, admits) if admits else None
 
 
 def locked_version(module: Declarations, provider: str) -> Version | None:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .documents import SCHEMA
 from .providers import provider_name
@@ -105,28 +106,28 @@ def _attribute(schema: dict[str, Any], legacy: bool) -> SchemaField:
     members = _block_members(nested, legacy)
     if not flags.settable:
         members = {name: _read_only(member) for name, member in members.items()}
-    return _nest(flags._replace(members=members), nested)
+    return _nest(replace(flags, members=members), nested)
 
 
 def _nest(plain: SchemaField, schema: dict[str, Any]) -> SchemaField:
     collections = _NESTINGS[schema["nesting_mode"]]
     most = max(schema.get("max_items", 0), 0) if collections else 1
     least = max(schema.get("min_items", 0), 0)
-    return plain._replace(collections=collections, min_items=least, max_items=most or None)
+    return replace(plain, collections=collections, min_items=least, max_items=most or None)
 
 
 def _read_only(member: SchemaField) -> SchemaField:
     members = {name: _read_only(each) for name, each in member.members.items()}
-    return member._replace(members=members, required=False, optional=False)
+    return replace(member, members=members, required=False, optional=False)
 
 
 def _typed(flags: SchemaField, encoded: Any, legacy: bool) -> SchemaField:
     collections, element = _unwrap(encoded)
     if isinstance(element, str):
-        return flags._replace(collections=collections, element=element)
+        return replace(flags, collections=collections, element=element)
     if element[0] == "tuple":
         items = ", ".join(_typed(flags, item, False).type for item in element[1])
-        return flags._replace(collections=collections, element=f"tuple({items})")
+        return replace(flags, collections=collections, element=f"tuple({items})")
     as_block = legacy and flags.settable and collections in (("list",), ("set",))
     omissible = element[2] if len(element) > 2 else ()
     members = {}
@@ -136,8 +137,8 @@ def _typed(flags: SchemaField, encoded: Any, legacy: bool) -> SchemaField:
         member = SchemaField(as_attribute=True, required=required, optional=optional)
         members[name] = _typed(member, member_type, as_block)
     most = None if collections else 1
-    return flags._replace(
-        collections=collections, members=members, as_block=as_block, max_items=most
+    return replace(
+        flags, collections=collections, members=members, as_block=as_block, max_items=most
     )
 
 

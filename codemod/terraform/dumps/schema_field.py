@@ -1,10 +1,11 @@
 """One field of a provider's schema, from a dump or from the table that ships with the rules."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
-class SchemaField(NamedTuple):
+class SchemaField(Struct, frozen=True):
     """An attribute, a block type, a member of an object type, or a whole resource."""
 
     collections: tuple[str, ...] = ()  # "list", "set" or "map", from the outside in.

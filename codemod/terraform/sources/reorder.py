@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.edit import code
 from ...hcl.edit.code import Code, lines
@@ -40,7 +41,7 @@ def moved(file: SourceFile, old: Sequence[Segment], new: Sequence[Segment]) -> M
     return rearrange(file.document, parent, before, after)
 
 
-class Loop(NamedTuple):
+class Loop(Struct, frozen=True):
     """A `for`, a dynamic block, or `keys` or `values`, which visits a map or a set by key."""
 
     node: For | Block | Call

@@ -8,7 +8,6 @@ From `var.size` in that module, the steps are `local.sizes.prod`, then the objec
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,7 +42,7 @@ class Name(Struct, frozen=True):
     path: ReadPath
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     node: Expression
     scope: Scope
     path: ReadPath = ()  # To the part of it that is meant.
@@ -83,7 +82,7 @@ def follow(start: Written, step: StepBack) -> Iterator[Written]:
         seen.add((at.node, at.path))
         if (earlier := step(at)) is None:
             yield at
-        pending += (each._replace(reader=at) for each in reversed(earlier or ()))
+        pending += (replace(each, reader=at) for each in reversed(earlier or ()))
 
 
 def step_back(at: Written, instance: Instance | None = None) -> list[Written] | None:
@@ -96,7 +95,7 @@ def step_back(at: Written, instance: Instance | None = None) -> list[Written] | 
             return [Written(*found, path)] if found else None
         is_key = reference.kind in ("binding", "each") and reference.names != ("value",)
         named = [] if is_key else definitions(instance, reference, scope)
-        return [each._replace(path=each.path + path) for each in named] or None
+        return [replace(each, path=each.path + path) for each in named] or None
     match node:
         case Keyword(value=None):
             return []

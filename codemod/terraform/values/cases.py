@@ -12,6 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
 from ..config.declarations import Declaration, Declarations
@@ -37,7 +40,7 @@ class Case(NamedTuple):
     value: Value
 
 
-class Cases(NamedTuple):
+class Cases(Struct, frozen=True):
     all: Sequence[Case]
     is_complete: bool = True  # They cover every environment as it is today.
     is_fixed: bool = True  # No variable and no file has a part in them.
@@ -87,7 +90,7 @@ class CaseFinder:
                 with suppress(_TooMany, RecursionError):
                     self._found[key] = _merged(work())
             except LimitExceeded as error:
-                self._found[key] = _UNKNOWN._replace(limit=error.message)
+                self._found[key] = replace(_UNKNOWN, limit=error.message)
                 self.has_met_limit = True
         return self._found[key]
 
@@ -111,7 +114,7 @@ class CaseFinder:
                     Rounds(),
                 )
                 with suppress(EvaluationError):
-                    frame = frame._replace(context=frame.context._replace(rounds=rounds))
+                    frame = replace(frame, context=replace(frame.context, rounds=rounds))
                     results[key] = frame.evaluate(node)
                 if (work := work + rounds.count) > MAX_ROUNDS:
                     raise _TooMany
@@ -154,7 +157,7 @@ class CaseFinder:
                 for position, each in enumerate((of or _pairs)(value)):
                     found.append(Case({**choices, (scope.module, node): position}, each))
                 _check(found)
-            return source._replace(all=found)
+            return replace(source, all=found)
 
         return self._once((node, "rounds"), work)
 
@@ -202,7 +205,7 @@ class CaseFinder:
             for choices, value in given.all
             if choices.get((callee, "inputs"), call) is call
         ]
-        return given._replace(all=found, is_fixed=False)
+        return replace(given, all=found, is_fixed=False)
 
 
 def _reads_files(node: nodes.Node) -> bool:
@@ -274,11 +277,11 @@ def _merged(cases: Cases) -> Cases:
         value = first.setdefault((value, value.has_sensitive), value)
         found[frozenset(choices.items()), id(value)] = Case(choices, value)
     merged = [Case({}, *first.values())] if len(first) == 1 else list(found.values())
-    return cases._replace(all=merged)
+    return replace(cases, all=merged)
 
 
 def _part(rounds: Cases, role: str) -> Cases:
-    return rounds._replace(all=[Case(choices, pair.members[role]) for choices, pair in rounds.all])
+    return replace(rounds, all=[Case(choices, pair.members[role]) for choices, pair in rounds.all])
 
 
 def _pairs(collection: Value) -> list[Value]:

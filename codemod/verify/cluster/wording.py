@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.schema import SPECS
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS, Snapshot
@@ -68,7 +70,7 @@ def outlines(
 
     planned = cluster.planned
     if keeps_unknowns:
-        planned = planned._replace(values=_filled(planned.values, cluster.live.values))
+        planned = replace(planned, values=_filled(planned.values, cluster.live.values))
     return shown(cluster.live), shown(planned)
 
 

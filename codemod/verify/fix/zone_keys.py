@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby, pairwise
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.snapshot.model import SHARDS
 from ...findings import Location
 from ...hcl.edit.code import Code
@@ -41,7 +43,7 @@ def _edits(zones: ZoneLoop, everyone: list[ZoneLoop], sharing: Sharing) -> Edits
         role, label = zones.zone_name
         if role != "value" or not label or loop.uses_key or zones.listed:
             raise
-        loop = loop._replace(label=label)
+        loop = replace(loop, label=label)
         orders = {each.cluster: _ordered(each, each.names) for each in everyone}
     if any(cluster.secrets.hides_any((), keys) for cluster, keys in orders.items()):
         raise Declined("the keys are sensitive")

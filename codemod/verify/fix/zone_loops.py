@@ -1,7 +1,10 @@
 """Finds the loop that takes a cluster's zones from a map, a set or a decoded file, and its keys."""
 
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...atlas.cluster.snapshot.model import SHARDS
 from ...findings import Location
@@ -21,7 +24,7 @@ from .sharing import Sharing, Use
 _DECODING = ("csvdecode", "jsondecode", "yamldecode")
 
 
-class ZoneLoop(NamedTuple):
+class ZoneLoop(Struct, frozen=True):
     cluster: PlannedCluster
     loop: Loop
     collection: Written  # What the loop runs over.
@@ -95,7 +98,7 @@ def find_zone_loop(cluster: PlannedCluster, sharing: Sharing) -> ZoneLoop | None
     found = found or list(filter(None, (_without_list(cluster, e, sharing) for e in collections)))
     if len({each.loop.node for each in found}) != 1:
         return None
-    return found[0]._replace(ends=[end for each in found for end in each.ends])
+    return replace(found[0], ends=[end for each in found for end in each.ends])
 
 
 def _with_list(cluster: PlannedCluster, collection: Collection) -> ZoneLoop | None:

@@ -6,6 +6,8 @@ The old resource had one size, and gave them the running one.
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.snapshot.differences import Difference
 from ...findings import Kind, Severity
 from ...terraform.dumps.values import ValuePath, value_at
@@ -65,8 +67,12 @@ def _explanation(cluster: PlannedCluster, difference: Difference) -> Explanation
         summary=f"the new nodes get `{name}` {values[0]}, beside others that run {values[1]}",
     )
     if cluster.instance and _is_chosen(cluster, difference):
-        return found._replace(
-            cause="They are configured so", repairs=(), adoption=found.repairs[0], is_ordinary=True
+        return replace(
+            found,
+            cause="They are configured so",
+            repairs=(),
+            adoption=found.repairs[0],
+            is_ordinary=True,
         )
     return found
 

@@ -3,6 +3,8 @@
 The migration did not cause it, so `--fix` leaves it unless the cluster is adopted.
 """
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.schema import LEGACY
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import SHARDS
@@ -26,8 +28,8 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation:
         return found
     if difference.is_resized and _shifts_others(difference):
         cause = "It is not the last in its list, so Terraform would rewrite those that follow it"
-        return found._replace(cause=cause, advice="add and remove only at the end of the list")
-    return found._replace(is_ordinary=True)
+        return replace(found, cause=cause, advice="add and remove only at the end of the list")
+    return replace(found, is_ordinary=True)
 
 
 def _cause(cluster: PlannedCluster, difference: Difference) -> str:

@@ -1,5 +1,7 @@
 """Which differences of an updated cluster are causes, and which only follow from the update."""
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.schema import SCALINGS, SPECS
 from ...atlas.cluster.snapshot.differences import Difference
 from ...atlas.cluster.snapshot.model import Nodes
@@ -59,9 +61,9 @@ class Causes:
         if not self._is_providers(difference):
             return difference
         if path[-1] == "zone_name":
-            return None if live == DEFAULT_ZONE else difference._replace(new=DEFAULT_ZONE)
+            return None if live == DEFAULT_ZONE else replace(difference, new=DEFAULT_ZONE)
         has_nodes = path[-1] in SPECS and isinstance(live, dict) and not Nodes(live).is_idle
-        return difference._replace(new=None) if has_scaling(live) or has_nodes else None
+        return replace(difference, new=None) if has_scaling(live) or has_nodes else None
 
     def _only_follows(self, difference: Difference) -> bool:
         """During any update, the provider leaves open or recomputes what the source omits."""

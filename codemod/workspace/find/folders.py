@@ -31,7 +31,7 @@ class TextFile(Struct):
     documents: LatestDocuments | None = None
 
 
-class Installed(NamedTuple):
+class Installed(Struct, frozen=True):
     """What `init` fetched for a module call."""
 
     source: str

@@ -8,6 +8,8 @@ from functools import cache
 from glob import escape, glob
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from .. import files
 from .folders import Folder, Installed, users_of_needles
 from .sources import RemoteSource, is_local, names_needle, remote_source
@@ -33,7 +35,7 @@ def find_installed(root: str, with_callees: WithCallees, copy: str | None = None
         entry, above = entries[key], entries.get(key.rpartition(".")[0])
         if is_local(entry.source):
             original = os.path.join((above and above.folder) or root, entry.source)
-            entries[key] = entry._replace(folder=os.path.realpath(original))
+            entries[key] = replace(entry, folder=os.path.realpath(original))
     relevant: set[str] = set()
     for key in sorted(entries, key=len, reverse=True):  # A call after those below it.
         entry, (parent, _, name) = entries[key], key.rpartition(".")
@@ -43,7 +45,7 @@ def find_installed(root: str, with_callees: WithCallees, copy: str | None = None
             relevant |= {key, parent}
         if found and not is_local(entry.source):
             for folder in with_callees(caller or "")[:1]:
-                kept = entry if key in relevant else entry._replace(folder=None)
+                kept = entry if key in relevant else replace(entry, folder=None)
                 folder.installed.setdefault(name, []).append(kept)
 
 

@@ -2,14 +2,17 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ....terraform.dumps.values import ValuePath, members, same
 from ..schema import READ_ONLY
 from .model import REGIONS, SHARDS, TAGS, Snapshot
 
 
-class Difference(NamedTuple):
+class Difference(Struct, frozen=True):
     """Of one value, or of the order or the length of a list of shards or regions."""
 
     path: ValuePath  # In the new snapshot.
@@ -70,10 +73,10 @@ class Comparison:
         added = tuple(index for index in range(len(here.new)) if index not in pairs)
         is_moved = self._is_ordered and any(new != old for new, old in pairs.items())
         if removed or added:
-            yield here._replace(removed=removed, added=added)
+            yield replace(here, removed=removed, added=added)
         elif is_moved:
-            yield here._replace(order=tuple(pairs.values()))
-        here = here._replace(is_displaced=here.is_displaced or is_moved)
+            yield replace(here, order=tuple(pairs.values()))
+        here = replace(here, is_displaced=here.is_displaced or is_moved)
         for new, old in pairs.items():
             yield from self._compare(_inside(here, new, old, here.old[old], here.new[new]))
 

@@ -7,7 +7,7 @@ compared with `==`, and counts as neither a name nor a number.
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -86,7 +86,7 @@ class Zone(Struct, frozen=True):
     regions: list[Region]
 
 
-class Snapshot(NamedTuple):
+class Snapshot(Struct, frozen=True):
     values: Mapping[str, Any]  # As a mongodbatlas_advanced_cluster of provider 2.x has them.
     # The rest says how the resource that was read differs from that form.
     origins: Mapping[ValuePath, ValuePath] = {}  # Its own path, for each part that has another.

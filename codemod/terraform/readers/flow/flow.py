@@ -5,6 +5,8 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from ....hcl.syntax.nodes import Block, Expression, Splat, Step
 from ...config.declarations import Declaration, Declarations
 from ...config.literals import step_key
@@ -201,7 +203,7 @@ class Flow(ExpressionFlow):
 
     def _state(self, reader: Declaration) -> Traces:
         each = [self._outputs(producer, ()) for producer in reader.producers]
-        traces = unique(trace._replace(state=reader) for outputs in each for trace in outputs)
+        traces = unique(replace(trace, state=reader) for outputs in each for trace in outputs)
         if traces and (reader.may_read_others or not all(each)):
             traces += (Trace(ELSEWHERE, None),)
         is_tfe = reader.type == "tfe_outputs"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from enum import Flag, auto
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.syntax.nodes import Object
 from ...config.literals import literal_integer, unwrapped
@@ -108,7 +109,7 @@ def _merged(arguments: Arguments) -> Traces:
         selectors = [selector for selector, _ in members(node)] if isinstance(node, Object) else []
         keys = {selector for selector in selectors if isinstance(selector, str)}
         kept = (trace for trace in result if not (trace.path and trace.path[0] in keys))
-        result = [t if t.path else t._replace(shadowed=t.shadowed | keys) for t in kept]
+        result = [t if t.path else replace(t, shadowed=t.shadowed | keys) for t in kept]
         is_object = any(trace.is_reshaped and not trace.path for trace in result)
         for trace in traces:
             # `merge(cluster, { env = "prod" })` is still that cluster, and nothing else.

@@ -6,9 +6,9 @@ at the path `main`, and one with the view `OTHER` at the path `old`.
 
 from collections.abc import Iterable
 from enum import Enum, auto
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.syntax.nodes import Node
 from ...config.declarations import Declaration
@@ -36,7 +36,7 @@ class Site(Struct, frozen=True):
     names: tuple[str, ...] = ()
 
 
-class Trace(NamedTuple):
+class Trace(Struct, frozen=True):
     view: View
     source: Declaration | None  # None for a value that does not change.
     path: tuple[Selector, ...] = ()  # From the outside in.
@@ -81,7 +81,7 @@ def changing(traces: Traces) -> Traces:
 
 def inside(selector: Selector, traces: Iterable[Trace]) -> Traces:
     """The traces of a collection that holds, under `selector`, a value with these traces."""
-    return tuple(trace._replace(path=(selector, *trace.path)) for trace in traces)
+    return tuple(replace(trace, path=(selector, *trace.path)) for trace in traces)
 
 
 def selected(traces: Iterable[Trace], key: str | int | None) -> Traces:
@@ -90,7 +90,7 @@ def selected(traces: Iterable[Trace], key: str | int | None) -> Traces:
     for trace in traces:
         if trace.path:
             if key is None or may_be_same(trace.path[0], key):
-                found.append(trace._replace(path=trace.path[1:]))
+                found.append(replace(trace, path=trace.path[1:]))
         elif trace.view in (OTHER, ELSEWHERE) and key not in trace.shadowed:
             found.append(Trace(trace.view, None))
         else:
@@ -104,7 +104,7 @@ def may_be_same(one: Selector, other: Selector) -> bool:
 
 def derived(traces: Iterable[Trace]) -> Traces:
     """The traces of a value that is computed from another in some unknown way."""
-    return unique(t._replace(path=(), is_derived=True) for t in traces if t.is_changed_value)
+    return unique(replace(t, path=(), is_derived=True) for t in traces if t.is_changed_value)
 
 
 def lies_in_list(trace: Trace) -> bool:
@@ -122,7 +122,7 @@ def lies_in_set(trace: Trace) -> bool:
 def reordered(traces: Iterable[Trace], selector: Wildcard = Wildcard.ITEM) -> Traces:
     """The traces of a collection whose elements may have changed position."""
     return unique(
-        t._replace(path=(selector, *t.path[1:])) if lies_in_list(t) else t for t in traces
+        replace(t, path=(selector, *t.path[1:])) if lies_in_list(t) else t for t in traces
     )
 
 
@@ -131,7 +131,7 @@ def unnested(traces: Iterable[Trace]) -> Traces:
     result = []
     for trace in traces:
         while lies_in_list(trace):
-            trace = trace._replace(path=trace.path[1:])
+            trace = replace(trace, path=trace.path[1:])
         result.append(trace)
     return unique(result)
 
@@ -140,7 +140,7 @@ def unlisted(trace: Trace, was_set: bool = False) -> Trace:
     """The trace of a list becomes that of its elements, which functions know how to follow."""
     while isinstance(trace.view, Listed):
         selector, was_set = Wildcard.MEMBER if was_set else Wildcard.ITEM, False
-        trace = trace._replace(view=trace.view.element, path=(*trace.path, selector))
+        trace = replace(trace, view=trace.view.element, path=(*trace.path, selector))
     return trace
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ....hcl.syntax.nodes import Call, Expression, Object, Tuple
 from ...config.literals import unwrapped
 from .mixing import members
@@ -24,7 +26,7 @@ def converted(trace: Trace, declared: Expression) -> Iterator[Converted]:
                 yield from [(Trace(ELSEWHERE, None, done), None)] if default else []
                 yield from below(inner, done)
             case Call(name="object") if trace.is_reshaped and not rest:
-                yield trace._replace(path=done), node
+                yield replace(trace, path=done), node
             case Call(name=name, arguments=[inner]) if rest and name in _ELEMENTS:
                 yield from below(inner, (*done, _ELEMENTS[name] or rest[0]))
             case Call(arguments=[Object() | Tuple() as written]) if rest:
@@ -32,9 +34,9 @@ def converted(trace: Trace, declared: Expression) -> Iterator[Converted]:
                     if may_be_same(selector, rest[0]):
                         yield from below(inner, (*done, selector))
             case Call(name="map") if trace.is_reshaped:
-                yield trace._replace(path=done), node
+                yield replace(trace, path=done), node
             case _:
-                yield trace._replace(path=done + rest), None
+                yield replace(trace, path=done + rest), None
 
     return below(declared, ())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.edit.quote import covered
 from ....hcl.syntax.nodes import Call, Expression, Index, Node, Splat, Step, Traversal, Variable
@@ -71,7 +72,7 @@ def _locals_of(module: Declarations) -> Declaration:
     return Declaration(module, list(module.definitions("locals")))
 
 
-class _At(NamedTuple):
+class _At(Struct, frozen=True):
     expression: Expression
     scope: Scope
     guarded: bool
@@ -121,7 +122,7 @@ class _WatchingFlow(Flow):
         if trace.source and not trace.view.read:
             lists = lists_in(picking).difference(trace.shadowed)
             self.typed_as_lists.setdefault(trace.source, set()).update(lists)
-        return trace._replace(view=_Watched(trace.view.read, optional_in(picking)))
+        return replace(trace, view=_Watched(trace.view.read, optional_in(picking)))
 
     def local(self, module: Declarations, name: str) -> Traces:
         is_watched = (module, name) in self.watched
@@ -201,7 +202,8 @@ class _WatchingFlow(Flow):
             ):
                 result.append(trace)  # A resource is no list, so it is its own element.
             else:
-                where = at._replace(guarded=at.guarded or key in view.optional)
+                guarded = at.guarded or key in view.optional
+                where = at.expression, at.scope, guarded
                 read = Read(source, view.read, how, key, node, *where, is_shared)
                 read = self.reads.setdefault((node, trace), read)
                 result.append(Trace(_Watched(read), source, (Wildcard.ITEM,)))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form, Precedence
 from ....hcl.edit.quote import covered
@@ -104,7 +106,7 @@ class Chain(ReadEdit):
     def _in_any_order(self, value: Value) -> Value:
         if self._free_levels <= 0:
             return value
-        traces = (t if t.path else t._replace(view=t.view.in_any_order()) for t in value.traces)
+        traces = (t if t.path else replace(t, view=t.view.in_any_order()) for t in value.traces)
         return Value(value.code, tuple(traces))
 
     def _step(self, value: Value, step: GetAttr | Index, spelled: Code, is_last: bool) -> Value:
@@ -147,7 +149,7 @@ class Chain(ReadEdit):
         for trace in viewed:
             self._sources.append(trace)
             if trace.site and isinstance(key, str):
-                trace = trace._replace(site=Site(trace.site.node, (*trace.site.names, key)))
+                trace = replace(trace, site=Site(trace.site.node, (*trace.site.names, key)))
             self._sites.need([trace], {})
             try:
                 reading = read(trace)
@@ -210,7 +212,7 @@ def _generalised(value: Value, name: str) -> Value:
     with suppress(Unreadable):
         if len(views) > 1 and len({view.attribute(value.code, name).code for view in views}) > 1:
             traces = (
-                trace._replace(view=trace.view.general or trace.view) for trace in value.traces
+                replace(trace, view=trace.view.general or trace.view) for trace in value.traces
             )
             return Value(value.code, tuple(traces))
     return value

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.edit.code import Code
 from ....hcl.syntax.nodes import Block, Expression, Object, Tuple
@@ -61,7 +62,7 @@ class MockedOutputs:
             edits += [(file, node, shape)] if shape != editor.quote(node) else []
         for file, node, shape in edits:
             self._draft.edit(trace.source, file, file.locate(node)).replace(node, shape)
-        return (trace._replace(is_mocked=True),)
+        return (replace(trace, is_mocked=True),)
 
 
 def _at(node: Expression, path: Sequence[Selector]) -> Iterator[Expression]:

@@ -6,6 +6,8 @@ rebuilt for it is taken out again: `merge(x, { url = x.links.url })` becomes `x`
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Precedence
 from ....hcl.edit.edits import Editor
@@ -78,7 +80,7 @@ class PlainOutput(Conversion):
             return self._plain_unless_null(node, scope)
         if reading := self._unbuild(quote(node)):
             trace = Trace(reading.view or OTHER, self.declaration)
-            return reading.code, (trace._replace(is_carried=trace.is_changed_value),)
+            return reading.code, (replace(trace, is_carried=trace.is_changed_value),)
         is_loop = isinstance(node, nodes.For) and not node.condition and not node.grouping
         return (
             self._plain_elements(node, scope) if isinstance(node, nodes.For) and is_loop else None

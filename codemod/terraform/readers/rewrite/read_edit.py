@@ -1,7 +1,9 @@
 """Writes the new code for one read, or refuses the conversion that it belongs to."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.edit.code import Code
 from ....hcl.syntax.nodes import Expression, Node
@@ -16,7 +18,7 @@ from .remote_state import report_order
 _DISAGREEING = Unreadable("this may be one of several values, which are not read alike afterwards")
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True):
     code: Code
     traces: Traces
 
@@ -62,8 +64,8 @@ class ReadEdit:
                 self._unreadable(trace, problem)
                 continue
             results.append(result)
-            for now in stepped(trace._replace(site=Site(at)) if is_site else trace, view):
-                traces.append(unlisted(now._replace(is_carried=True), trace.view.was_set))
+            for now in stepped(replace(trace, site=Site(at)) if is_site else trace, view):
+                traces.append(unlisted(replace(now, is_carried=True), trace.view.was_set))
             if view is None:
                 self._sites.need([trace])
         return Value(self._agreed(fresh, results or [value.code]), unique(traces))
@@ -122,4 +124,4 @@ class ReadEdit:
 
 def stepped(trace: Trace, view: View | None) -> Traces:
     """What a trace has become after a step."""
-    return (trace._replace(view=view, shadowed=frozenset(), is_carried=False),) if view else ()
+    return (replace(trace, view=view, shadowed=frozenset(), is_carried=False),) if view else ()

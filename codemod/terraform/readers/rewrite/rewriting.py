@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from ....hcl.edit import code
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Call, Expression, Node
@@ -198,7 +200,7 @@ class RewritingFlow(Flow):
             return traces
         names = self.draft.sites.open(node, held)
         if names is None:
-            return unique(t._replace(site=Site(node)) if t.is_reshaped else t for t in traces)
+            return unique(replace(t, site=Site(node)) if t.is_reshaped else t for t in traces)
         edit = ReadEdit(self.draft, node, scope)
         try:
             value = self.draft.editor(scope.file).quote(node)
@@ -228,7 +230,7 @@ class RewritingFlow(Flow):
         if self.draft.sites.open(node, ()) is not None:
             return ()
         plain, traces = self.draft.unbuilt[node]
-        traces = tuple(t._replace(site=Site(node)) if t.source else t for t in traces)
+        traces = tuple(replace(t, site=Site(node)) if t.source else t for t in traces)
         ReadEdit(self.draft, node, scope).write(Value(plain, traces))
         return traces
 

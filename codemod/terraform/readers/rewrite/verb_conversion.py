@@ -1,7 +1,6 @@
 """Applies the verbs of a rule to one resource or data source."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,7 +24,7 @@ NAME_TAKEN = Kind(
 )
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """An argument or block that a verb's subject names, where it is written."""
 
     draft: Draft

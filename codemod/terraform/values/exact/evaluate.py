@@ -3,7 +3,10 @@
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Expression, Node
@@ -44,7 +47,7 @@ _Loop = nodes.For | nodes.ForDirective
 _Part = Snippet | Insertion
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True):
     """What is the same for all the expressions of one configuration."""
 
     files: Files
@@ -58,7 +61,7 @@ class Context(NamedTuple):
     rounds: Rounds | None = None  # Without one, each expression counts its own.
 
 
-class Frame(NamedTuple):
+class Frame(Struct, frozen=True):
     """The place where an expression stands."""
 
     file: HostFile
@@ -74,13 +77,13 @@ class Frame(NamedTuple):
 
     def binding(self, bound: Mapping[str, Value]) -> "Frame":
         outer = self.names
-        return self._replace(names=lambda name: bound[name] if name in bound else outer(name))
+        return replace(self, names=lambda name: bound[name] if name in bound else outer(name))
 
 
 class _Evaluation:
     def __init__(self, frame: Frame) -> None:
         self._rounds = frame.context.rounds or Rounds()
-        self._frame, self._context = frame, frame.context._replace(rounds=self._rounds)
+        self._frame, self._context = frame, replace(frame.context, rounds=self._rounds)
         self._bound: dict[str, Value] = {}
         self._unknown_loops = 0  # How many stand around the expression in hand.
         self._attempts = 0  # Likewise for `try` and `can`.

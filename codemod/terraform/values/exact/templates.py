@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.syntax import nodes
 from ....hcl.syntax.errors import HclSyntaxError
@@ -24,7 +24,7 @@ class Layout(Struct, frozen=True):
     indent: str  # What `<<-` takes from each line.
 
 
-class _Line(NamedTuple):
+class _Line(Struct, frozen=True):
     owner: Text
     start: int
     end: int
@@ -91,12 +91,12 @@ def _lines(text: Text, source: str, quoting: Quoting) -> list[_Line]:
     space = r"\s" if quoting == "heredoc" else r"(?:\s|\\[nrt])"
     if lines and source.endswith("~}", 0, text.start):
         rest = re.sub(rf"\A{space}+", "", source[lines[0].start : lines[0].end])
-        lines[0] = lines[0]._replace(start=lines[0].end - len(rest))
+        lines[0] = replace(lines[0], start=lines[0].end - len(rest))
     if lines and source.startswith(("${~", "%{~"), text.end):
         tokens = re.findall(r"(?s)\\.|.", source[lines[-1].start : lines[-1].end])
         while tokens and re.fullmatch(space, tokens[-1]):
             tokens.pop()
-        lines[-1] = lines[-1]._replace(end=lines[-1].start + len("".join(tokens)))
+        lines[-1] = replace(lines[-1], end=lines[-1].start + len("".join(tokens)))
     return lines
 
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from .errors import EvaluationError, NoValue, check_count
 from .numbers import number_text
@@ -23,7 +26,7 @@ class Symbol:
         return f"<{self.operation}>"
 
 
-class _Summary(NamedTuple):
+class _Summary(Struct, frozen=True):
     size: int
     is_known: bool
     has_sensitive: bool
@@ -154,7 +157,7 @@ class Value:
         copy.sensitive, copy.origin = sensitive, origin
         if self._summary and sensitive >= self.sensitive:
             has_sensitive = sensitive or self._summary.has_sensitive
-            copy._summary = self._summary._replace(has_sensitive=has_sensitive)
+            copy._summary = replace(self._summary, has_sensitive=has_sensitive)
         return copy
 
     def _bare(self) -> "Value":
