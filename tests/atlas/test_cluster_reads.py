@@ -240,3 +240,31 @@ def test_options_that_are_handed_on_whole_lack_two_attributes(migrate, old, new,
     result = migrate(CLUSTER + output(f"{MAIN}.advanced_configuration{old}"))
     assert f"value = {NEW}.advanced_configuration{new}\n" in result.changed["main.tf"]
     assert result.names() == findings and migrate(result.changed) == ({}, [])
+
+
+def test_arguments_name_the_region_if_its_path_makes_one_of_them_too_long(migrate):
+    reads = f"""
+output "size" {{ value = {MAIN}.provider_instance_size_name }}
+output "region" {{ value = {MAIN}.provider_region_name }}
+output "text" {{ value = "Its disk has room for ${{{MAIN}.disk_size_gb}} GB" }}
+"""
+    text = migrate(CLUSTER + reads).changed["main.tf"]
+    region = f"{NEW}.replication_specs[0].region_configs[0]"
+    assert f"  main_primary_region = {region}\n" in text
+    assert "{ value = local.main_primary_region.electable_specs.instance_size }" in text
+    assert "{ value = local.main_primary_region.region_name }" in text
+    assert f"${{{region}.electable_specs.disk_size_gb}}" in text
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [
+        'output "size" {\n  value = READ # a remark that goes past the margin\n}\n',
+        'resource "terraform_data" "a" {\n  count = var.n\n  triggers_replace = READ\n}\n',
+        "locals {\n  " + "long_" * 16 + " = READ\n}\n",
+    ],
+    ids=["fits", "may not be evaluated", "was too long"],
+)
+def test_the_path_to_the_region_otherwise_stays_where_it_is_read(migrate, reader):
+    reader = reader.replace("READ", f"{MAIN}.provider_instance_size_name")
+    assert "primary_region" not in migrate(CLUSTER + reader).changed["main.tf"]

@@ -29,6 +29,7 @@ from ..reads.findings import VALUE_CHANGES
 from ..reads.shared_reads import (
     NO_SWITCH,
     PER_SHARD,
+    ClusterView,
     EncodedId,
     RemainingOptions,
     block_reads,
@@ -138,7 +139,7 @@ def cluster_view(
         reads |= block_reads(syntax, has_one_region)
     if "bi_connector_config" in reads:
         reads["bi_connector"] = reads["bi_connector_config"]
-    view = Record(reads, None, Leaving.WHOLE)
+    view = ClusterView(reads, None, Leaving.WHOLE)
     view.obsolete = ("bi_connector", PER_SHARD)
     return view
 

@@ -34,6 +34,7 @@ from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
 from ..reads.findings import VALUE_CHANGES
 from ..reads.shared_reads import (
+    ClusterView,
     EncodedId,
     as_local,
     block_reads,
@@ -71,7 +72,7 @@ _ZONE_ORDER = Caveat(
 )
 
 
-class _Cluster(Record):
+class _Cluster(ClusterView):
     def restored(self, value: Code, names: Collection[str] | None) -> Code:
         """A dozen old attributes are now those of one region, which then gets a name."""
         rebuilt, region = super().restored(value, names), first_region(value)

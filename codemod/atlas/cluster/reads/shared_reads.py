@@ -44,6 +44,22 @@ _PRIVATE_LINKS = {
 }
 
 
+class ClusterView(Record):
+    """Many attributes of the cluster itself are now those of its first region."""
+
+    def shortened(self, read: Code, was: Code) -> Code:
+        def named(part: Code) -> Code | None:
+            match part:
+                case Code(Form.NAMED):
+                    return part
+                case Code(Form.INDEX, _, [Code(Form.ATTRIBUTE, "region_configs"), _]):
+                    return as_local(part, "primary_region")
+            return None
+
+        is_authors = any(part.name == "replication_specs" for part in was.walk())
+        return read if is_authors else read.rewritten(named)
+
+
 class EncodedId(ChangedValue):
     """The `id` of a 1.x resource, which encodes several names and is not the cluster's id."""
 

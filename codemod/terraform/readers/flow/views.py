@@ -121,6 +121,10 @@ class View:
         """The value in its old shape, with just these attributes if they are given."""
         return self.carried(value).code
 
+    def shortened(self, read: Code, was: Code) -> Code:
+        """A new read, asking for a local in place of a long path that its author did not write."""
+        return read
+
 
 def restore(reading: Reading, names: Collection[str] | None = None) -> Code:
     return reading.view.restored(reading.code, names) if reading.view else reading.code

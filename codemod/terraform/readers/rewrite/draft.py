@@ -71,6 +71,7 @@ class Draft:
         self.plain_values = {node for each in conversions.values() for node in each.plain_values}
         self.unbuilt = {n: new for each in conversions.values() for n, new in each.unbuilt.items()}
         self.rid_of_locals: set[Declarations] = set()  # Of those that only a rebuild needed.
+        self.shortened: dict[Node, Code] = {}  # Each new read, by `View.shortened`.
         self.readers: dict[Definition, MemberReader] = {}
         for declaration in conversions:
             for found in declaration.definitions:

@@ -78,7 +78,8 @@ class ReadEdit:
     def write(self, value: Value) -> None:
         """Put the code in place of the expression, and collect the notes that it carries."""
         editor, notes = self._draft.editor(self._file), value.code.notes
-        is_changed = value.code != editor.quote(self._node)
+        was = editor.quote(self._node)
+        is_changed = value.code != was
         if not notes and not is_changed:
             return
         where = self._file.locate(self._node)
@@ -97,7 +98,10 @@ class ReadEdit:
                 self._draft.edit(source, self._file, where)
         if is_changed:
             report_order(self._draft, self._sources)
-            editor.replace(self._node, value.code.without_notes())
+            editor.replace(self._node, new := value.code.without_notes())
+            for view in {trace.view for trace in reshaped}:
+                if (short := view.shortened(new, was)) is not new:
+                    self._draft.shortened[self._node] = short
 
     def give_up(self, traces: Sequence[Trace], problem: Unreadable) -> None:
         """These cannot be read here. Have them rebuilt at their sites, or refuse if none."""

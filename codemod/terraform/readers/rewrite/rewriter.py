@@ -1,9 +1,12 @@
 """Finds every place in a group of modules that reads a converted resource, and rewrites it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
+from ....hcl.edit.edits import Editor
+from ....hcl.edit.wrap import MAX_WIDTH
+from ....hcl.syntax.document import Document
 from ....hcl.syntax.nodes import Attribute, Expression, Traversal, Tuple
 from ...blocks.ignore_changes import EVERYTHING, Path, ignored_paths, replace_ignored
 from ...config.addresses import address_of
@@ -50,6 +53,23 @@ class Readers:
                         self._address(node, scope)
                     else:
                         self._stray(place.attribute, scope)
+        for module in self._modules if self._draft.shortened else ():
+            self._shorten(self._flow.places(module))
+
+    def _shorten(self, places: Iterable[Assignment]) -> None:
+        """If an argument's new reference does not fit its line, it and its like share a local."""
+        alike: dict[tuple[Code, ...], list[tuple[Editor, Expression, Code]]] = {}
+        for attribute, scope, _, role in places:
+            node = attribute.value
+            if role is Role.VALUE and (short := self._draft.shortened.get(node)):
+                editor = self._draft.editor(scope.file)
+                if _is_reference(new := editor.quote(node)) and new.text == short.text:
+                    names = tuple(part for part in short.walk() if part.form is Form.NAMED)
+                    alike.setdefault(names, []).append((editor, node, short))
+        for reads in alike.values():
+            if any(_overflows(editor.document, node, short) for editor, node, short in reads):
+                for editor, node, short in reads:
+                    editor.replace(node, short)
 
     def _stray(self, attribute: Attribute, scope: Scope) -> None:
         for node, reference in references(attribute.value, scope):
@@ -181,6 +201,14 @@ class Readers:
         conversion = self._draft.conversions.get(resource)
         is_regrouped = any(trace.view.is_regrouped for trace in value.traces)
         return conversion is not None and conversion.is_renamed and is_regrouped
+
+
+def _overflows(document: Document, node: Expression, new: Code) -> bool:
+    """Whether a line that fits would no longer. A comment beside it does not count."""
+    text = document.text
+    before = node.start - text.rfind("\n", 0, node.start) - 1
+    room = MAX_WIDTH - before - (2 if text.startswith(" }", node.end) else 0)
+    return node.end - node.start <= room < len(new.text)
 
 
 def _is_reference(value: Code) -> bool:
