@@ -52,6 +52,9 @@ LAYOUTS = {
     "linked constraint": MODULE
     | {"versions.txt": VERSIONS, "modules/db/versions.tf": Path("../../versions.txt")}
     | each_environment({"main.tf": call("../modules/db"), "versions.tf": Path("../versions.txt")}),
+    "folder of linked files": MODULE
+    | {"common/atlas.tf": VERSIONS + 'provider "mongodbatlas" {}\n'}
+    | each_environment({"main.tf": call("../modules/db"), "atlas.tf": Path("../common/atlas.tf")}),
     "shared constraint": MODULE
     | {"root.hcl": generate()}
     | each_environment({"db/terragrunt.hcl": unit()}),
@@ -182,7 +185,9 @@ def test_an_import_is_written_in_each_root_when_its_turn_comes(tree, cli, start,
     assert tree.contents() == wanted
 
 
-@pytest.mark.parametrize("layout", ["plain", "shared constraint", "units in place"])
+@pytest.mark.parametrize(
+    "layout", ["plain", "folder of linked files", "shared constraint", "units in place"]
+)
 def test_status_shows_the_stages(cli, start, layout):
     start(LAYOUTS[layout])
     cli("rewrite", "--only", "dev")

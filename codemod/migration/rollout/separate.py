@@ -234,7 +234,8 @@ def _has_state_in_cache(unit: Path) -> bool:
 
 
 def _is_own(module: Module) -> bool:
-    return not (module.is_bystander or module.is_remote or module.is_terragrunt)
+    is_apart = module.is_bystander or module.is_remote or module.is_terragrunt
+    return bool(module.run_by) and not is_apart
 
 
 def _is_shared(module: Module) -> bool:

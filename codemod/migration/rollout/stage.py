@@ -150,7 +150,8 @@ class _Stage:
     def _has_overrides(self, shared: Path, modules: list[Module]) -> bool:
         path = os.path.realpath(shared)
         own = [each for each in modules if path in each.real_files and not each.is_bystander]
-        return all(overrides.read_override(module, self._edits) for module in own)
+        found = [overrides.read_override(module, self._edits) for module in own if module.run_by]
+        return bool(found) and all(found)
 
     def _unit_sources(self) -> dict[Path, str]:
         """As they are once the copies are taken back."""

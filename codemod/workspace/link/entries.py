@@ -4,6 +4,7 @@ Every command takes its answer from here, through `Module.entry` and `Module.run
 """
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from ..find.stages import is_staged
 _TRIAL_FOLDERS = {"example", "examples", "test", "tests"}
 _LOCAL_WORKSPACES = "terraform.tfstate.d"
 _LOCAL_STATES = ("terraform.tfstate", _LOCAL_WORKSPACES)
+_MANAGES = r'(?m)^\s*(resource|module)\b|"(resource|module)"\s*:'
 
 
 class Runners:
@@ -49,9 +51,11 @@ def assign_entries(modules: list[Module], folders: Mapping[Module, Folder]) -> N
         source.is_root = _is_surely_root(module, folder)
     staged = {module for module, folder in folders.items() if is_staged(folder)}
     libraries = set(filter(_is_library, declared))
+    linked = {f.target for each in folders.values() for f in each.files if f.target != f.path}
     for module in declared:
         source, folder = module.source, folders[module.source]
-        if kind := _kind(module, folder, libraries):
+        kind = _kind(module, folder, libraries)
+        if kind and not _only_lends_files(source, folder, linked):
             code = source.code()
             runs = frozenset(each.folder for each in code)
             is_readable = all(each.is_readable for each in code)
@@ -76,9 +80,22 @@ def assign_entries(modules: list[Module], folders: Mapping[Module, Folder]) -> N
 def _has_own_state(module: Declarations, folder: Folder) -> bool:
     """Whether a state is known for the folder itself, whoever else may call it."""
     source = module.source
-    has_local_state = any(os.path.exists(os.path.join(folder.path, n)) for n in _LOCAL_STATES)
     is_stored = bool(module.has_backend or source.states) and not source.units
-    return is_stored or has_local_state or bool(folder.root_settings)
+    return is_stored or _is_run_in_place(folder)
+
+
+def _is_run_in_place(folder: Folder) -> bool:
+    has_local_state = any(os.path.exists(os.path.join(folder.path, n)) for n in _LOCAL_STATES)
+    return has_local_state or bool(folder.root_settings)
+
+
+def _only_lends_files(module: Module, folder: Folder, linked: set[str]) -> bool:
+    """As a folder of provider and backend settings does, to which the roots link."""
+    return (
+        any(file.path in linked for file in folder.files)
+        and not (module.is_unit or module.states or _is_run_in_place(folder))
+        and not any(file.problem or re.search(_MANAGES, file.text) for file in folder.files)
+    )
 
 
 def _is_surely_root(module: Declarations, folder: Folder) -> bool:
@@ -133,7 +150,8 @@ def _workspaces(folder: Folder) -> tuple[str, ...]:
         local = os.path.join(folder.path, _LOCAL_WORKSPACES)
         names += sorted(os.listdir(local)) if os.access(local, os.R_OK | os.X_OK) else []
         selected = files.text_or_none(Path(folder.path, files.data_folder(), "environment"))
-        names += (selected or "").split()
+        # Selecting `default` again leaves its name there, whether it has a state or not.
+        names += [name for name in (selected or "").split() if name != "default"]
         default = os.path.join(folder.path, "terraform.tfstate")
         names += ["default"] if names and os.path.isfile(default) else []
     return tuple(dict.fromkeys(names))
