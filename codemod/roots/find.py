@@ -86,10 +86,8 @@ def _in_group(group: list[Declarations], settings: Settings) -> Iterator[tuple[i
         numbers = frozenset(each.source.provider_group for each in code[module])
         if numbers not in together:
             together[numbers] = frozenset().union(*(folders[number] for number in numbers))
-        root = Root(
-            source.folder, source.is_unit, code[module], producers, together[numbers], direct
-        )
-        yield upstreams.count(source.folder), root
+        root = Root(source.folder, source.is_unit, code[module], producers, together[numbers])
+        yield upstreams.count(source.folder), replace(root, links=direct, loaded_with=group)
 
 
 def _uses_atlas(module: Module) -> bool:

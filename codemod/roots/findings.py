@@ -83,7 +83,7 @@ WORKSPACE_NOT_PLANNED = Kind(
 PLAN_OUTDATED = Kind(
     "plan-outdated",
     Severity.ERROR,
-    "A plan that was given with `--from` was not made from this code.",
+    "A plan that was given with `--from` was not made from this code, or is that of another root.",
     "Do not apply it. Push the code, and bring the plan that the pipeline then makes of this root.",
 )
 NO_ROOTS = Kind(

@@ -12,6 +12,9 @@ from ..errors import UsageError
 from ..needle import NEEDLE
 from ..terraform.config.declarations import Declarations
 from ..terraform.dumps.documents import PLAN, DumpError
+from ..terraform.dumps.plan import read_plan
+from ..verify.cluster.types import is_cluster
+from .owners import Owners
 from .root import Root
 
 
@@ -50,15 +53,18 @@ def assign_plans(
                 yield replace(states[0], plan_name=plan.name), plan, others
 
 
-def mismatch(root: Root, plan: GivenPlan) -> str | None:
+def mismatch(root: Root, plan: GivenPlan, owners: Owners) -> str | None:
     """Why the plan cannot be one of this code: it is older, or is that of another root."""
     try:
         document = PLAN.read(plan.data)
         with PLAN.expecting_its_shape():
             planned = document.get("configuration", {}).get("root_module")
             missing = next(_not_planned(root.top, planned, ""), None) if planned else None
+        clusters = [each.after for each in read_plan(plan.data).resources if is_cluster(each)]
     except DumpError:
         return None  # The check of the plan reports it.
+    if whose := owners.claim(root, plan.name, (c for c in clusters if isinstance(c, dict))):
+        return f"{plan.name} plans {whose}"
     return missing and f"{plan.name} was made from code that lacks {missing}"
 
 

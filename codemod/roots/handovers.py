@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +17,11 @@ from ..result import EntryKind, EntryPoint
 from ..terraform.config.addresses import Address, address_of, state_addresses
 from ..terraform.config.declarations import Declarations, Definition
 from ..terraform.config.module import Module
+from ..terraform.config.variable_files import loaded_by_themselves
 from ..workspace.find.stages import is_copy
 from ..workspace.link.entries import Runners
 from .applied import is_imported
+from .root import Root
 from .status import Stage, Standing
 
 _MOST_NAMED = 3
@@ -139,7 +142,7 @@ def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Ite
         elif entry.folder not in standings:
             yield f"{name} runs it, and is excluded or outside the PATHs"
         for each in standings.get(entry.folder, ()):
-            if why := _why_needed(block, each):
+            if why := _why_needed(block, each, standings[entry.folder]):
                 yield f"{each.root.label}: {why}"
     for folder in block.suspects:
         name = Path(os.path.relpath(folder)).as_posix()
@@ -150,13 +153,14 @@ def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Ite
         yield f"its file {frozen}"
 
 
-def _why_needed(block: _Block, standing: Standing) -> str:
+def _why_needed(block: _Block, standing: Standing, in_folder: Sequence[Standing]) -> str:
     root = standing.root
     if standing.stage is Stage.UNKNOWN:
         return "its state could not be read"
     if standing.stage is not Stage.APPLIED:
         return standing.remark or "`rewrite` has work left there"
-    if root.backend.is_partial and not root.is_configured:
+    read = sum(len(each.states) for each in in_folder)
+    if not root.is_configured and (root.backend.is_partial or read < _environments(root)):
         return "its code does not say which states it has; list them under [[roots]]"
     used = (state for state in standing.states if state.instances)
     if block.definition.block.name == "import" and not all(
@@ -164,6 +168,14 @@ def _why_needed(block: _Block, standing: Standing) -> str:
     ):
         return "its state has nothing that the `import` names"
     return ""
+
+
+def _environments(root: Root) -> int:
+    """How many its variable files show. Two that set the same variable are taken for two."""
+    source = root.code[0].source
+    named = set(source.tfvars).difference(loaded_by_themselves(source.tfvars, source.folder))
+    names = Counter(each.name for file in named for each in file.document.body.attributes())
+    return 1 if root.is_unit else max(names.values(), default=1)
 
 
 def _summary(reasons: Sequence[str]) -> str:

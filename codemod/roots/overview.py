@@ -1,7 +1,7 @@
 """Every root with its states and its stage, which `status` shows and `tidy` acts on."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,9 +15,10 @@ from ..result import Result
 from ..terraform.dumps.state import State
 from .find import find_roots
 from .handovers import Handover, find_handovers
+from .owners import Owners
 from .pending import PendingRewrite
 from .processes import Progress
-from .root import Root
+from .root import CLUSTER_TYPES, Root
 from .states import Pulled, pull
 from .status import Stage, Standing, standing, with_readers_following
 
@@ -49,10 +50,13 @@ def overview(
         Standing(root, Stage.BLOCKED, None, (), pending.obstacles(root) or found.findings)
         for root in found.unreadable
     ]
+    doubts = dict(_misplaced(known, Owners(found.roots, settings)))
     for root, each in known:
         one = standing(root, each, pending, settings.in_folder(root.folder).target)
-        if one.stage is Stage.APPLIED and _lacks_a_state(root, listed[root.folder]):
-            one = replace(one, stage=Stage.REWRITTEN, remark="not all of its states were given")
+        if _lacks_a_state(root, listed[root.folder]):
+            doubts[root.folder] = "not all of its states were given"
+        if one.stage is Stage.APPLIED and root.folder in doubts:
+            one = replace(one, stage=Stage.REWRITTEN, remark=doubts[root.folder])
         standings.append(one)
     standings = list(with_readers_following(standings))
     handovers = find_handovers(found.groups, standings)
@@ -72,6 +76,19 @@ def _known(
             yield workspace, [state]
     else:
         yield root, None if has_failed else _given(root)
+
+
+def _misplaced(
+    known: Iterable[tuple[Root, Sequence[State] | None]], owners: Owners
+) -> Iterator[tuple[Path, str]]:
+    """The folders that were taken to have a state which is another's, each with a remark."""
+    # The files that are given for a folder come with each of its workspaces.
+    once = {(r.folder, id(state)): (r, state) for r, states in known for state in states or ()}
+    for root, state in once.values():
+        stored = (each for each in state.instances if each.mode == "managed")
+        clusters = (each.attributes for each in stored if each.type in CLUSTER_TYPES)
+        if whose := owners.claim(root, f"a state of {root.path}", clusters):
+            yield root.folder, f"a state that was read for it holds {whose}"
 
 
 def _lacks_a_state(root: Root, listed: int) -> bool:

@@ -22,6 +22,7 @@ from .findings import PLAN_FAILED, PLAN_OUTDATED, WORKSPACE_NOT_PLANNED
 from .given_plans import GivenPlan, assign_plans, mismatch
 from .inherited_flags import inherited_flags
 from .lock_files import atlas_version, read_lock
+from .owners import Owners
 from .pending import PendingRewrite
 from .processes import Job, Processes, Progress
 from .refusals import refuse_if_hosted, refuse_partial_plan
@@ -75,10 +76,11 @@ class Planning:
         self._processes = Processes(choices.jobs)
         self._progress = progress
         self.plans: list[RootPlan] = []
+        owners = Owners(roots if choices.given else (), choices.settings)
         for root, given, others in assign_plans(roots, choices.given):
             plan = RootPlan(Driver(root, choices.program, self._processes), given)
             plan.other_workspaces = others
-            if given and (cause := mismatch(root, given)):
+            if given and (cause := mismatch(root, given, owners)):
                 plan.failure = failure(root, PLAN_OUTDATED, cause).finding
             elif given:
                 plan.data = given.data
@@ -241,7 +243,7 @@ def _other_workspaces(driver: Driver) -> list[Root]:
 def _planned(root: Root, data: bytes | None, given: GivenPlan | None) -> PlannedRoot:
     has_others = given or any(name in ("var", "var-file") for name, _ in inherited_flags("plan"))
     var_files = None if has_others else tuple(root.folder / name for name in root.var_files)
-    return PlannedRoot(root.folder, data, _name(root, given), var_files, root.label)
+    return PlannedRoot(root.folder, data, _name(root, given), var_files, root.label, not given)
 
 
 def _name(root: Root, given: GivenPlan | None) -> Path:

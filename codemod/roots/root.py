@@ -32,6 +32,7 @@ class Root(Struct, frozen=True, eq=False, dict=True):
     producers: frozenset[Path] = frozenset()
     group: frozenset[Path] = frozenset()  # The folders that are rewritten together with it.
     links: Links = {}  # Between all the roots that were loaded with it.
+    loaded_with: Sequence[Declarations] = ()  # The code of all of those.
     is_configured: bool = False  # The settings list it, and so say which states it has.
     named_workspace: str | None = None  # None stands for the one that is selected.
     listed_workspaces: tuple[str, ...] = ()  # All that the settings name for its backend.

@@ -29,6 +29,7 @@ class PlannedRoot(Unprinted, Struct, frozen=True, eq=False):
     name: Path  # Where a finding goes that has no line in the source.
     var_files: tuple[Path, ...] | None = None  # Those of `-var-file`. None if they are not known.
     label: str = ""  # Tells it from the other roots in a message.
+    knows_workspaces: bool = False  # The backend was asked, and all that use Atlas are in the run.
 
 
 class CheckedPlan(Struct):
@@ -128,7 +129,7 @@ class _Check:
             gap = f"{self.root.label or self.root.name} shares this code, and has no plan"
         elif not self.verdict.is_complete:
             gap = "a plan may leave out other instances of this code"
-        return Coverage(self.folder, self.paths, self._inputs, gap)
+        return Coverage(self.folder, self.paths, self._inputs, gap, self.root.knows_workspaces)
 
     def conclude(self, problems: list[Finding], edited: set[Path], fixing: bool) -> CheckedPlan:
         """The verdict stands even if the source could not be read, or an edit was not accepted."""

@@ -23,6 +23,7 @@ class Coverage(Struct, frozen=True):
     paths: set[Path]  # Of all the files that it is planned from.
     inputs: RootInputs
     gap: str | None  # Why it does not speak even for those, if so.
+    knows_workspaces: bool  # Each that the backend has, and that uses Atlas, has a coverage too.
 
 
 class Unplanned:
@@ -55,7 +56,7 @@ class Unplanned:
 
     def _other_environment(self, entry: EntryPoint) -> str | None:
         plans = self._plans.get(entry.folder, [])
-        if plans and len(entry.workspaces) > len(plans):
+        if plans and len(entry.workspaces) > len(plans) and not plans[0].knows_workspaces:
             return f"another workspace of {os.path.relpath(entry.folder)}"
         # A unit names its files itself.
         for file in plans[0].inputs.available if plans and entry.kind is EntryKind.ROOT else ():

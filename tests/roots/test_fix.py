@@ -83,3 +83,10 @@ def test_an_excluded_file_is_not_edited(environments, tree, cli):
     environments(prod="US EU")
     assert cli("plan", "--fix", "--exclude=db/main.tf").status == 1
     assert tree.read("db/main.tf") == MODULE
+
+
+def test_a_workspace_that_holds_no_cluster_stops_no_edit(environments, tree, sh, cli):
+    environments(prod="US EU")
+    sh("cd prod; terraform init; terraform workspace new a; terraform workspace new unused")
+    tree.write({".tf-migrate.toml": '[[roots]]\npath = "prod"\nworkspaces = ["a"]\n'})
+    assert cli("plan", "--fix").status == 0 and tree.read("db/main.tf") != MODULE

@@ -12,11 +12,21 @@ resource "mongodbatlas_advanced_cluster" "db" {
   replication_specs = [{ zone_name = "EU" }, { zone_name = "US" }]
 }
 """
+NAMED = """\
+variable "name" {}
+resource "mongodbatlas_advanced_cluster" "db" {
+  project_id        = data.external.project.result.id
+  name              = var.name
+  cluster_type      = "REPLICASET"
+  replication_specs = data.external.project.result.shards
+}
+"""
 ROOT = BACKEND + 'module "db" {\n  source = "../db"\n}\n'
 
 
-def plan(*in_atlas, planned=("EU", "US"), declares="mongodbatlas_advanced_cluster.db", **more):
-    entry = change(zones(*in_atlas), zones(*planned), module="module.db")
+def plan(*in_atlas, name="db", declares="mongodbatlas_advanced_cluster.db", **more):
+    planned = ("EU", "US")
+    entry = change(zones(*in_atlas, name=name), zones(*planned, name=name), module="module.db")
     entry["change"]["actions"] = ["no-op" if in_atlas == planned else "update"]
     calls = {"db": {"module": {"resources": [{"address": declares}]}}}
     configuration = {"root_module": {"module_calls": calls}}
@@ -60,12 +70,32 @@ def test_a_root_with_no_plan_says_how_to_bring_one_and_keeps_shared_code(tree, c
 
 def test_each_workspace_needs_a_plan_of_its_own(tree, cli):
     tree.write({".tf-migrate.toml": '[[roots]]\npath = "prod"\nworkspaces = ["a", "b"]\n'})
-    tree.write({"a.json": plan("US", "EU"), "b.json": plan("US", "EU", timestamp="later")})
+    tree.write({"a.json": plan("US", "EU"), "b.json": plan("US", "EU", name="other")})
     run = cli("plan", "--from=prod=a.json", "--fix", "--format=json")
     assert verdicts(run) == ["changes-cluster", "not-planned"]
     assert tree.read("db/main.tf") == CLUSTER
     cli("plan", "--from=prod=a.json", "--from=prod=b.json", "--fix")
     assert tree.read("db/main.tf") != CLUSTER
+
+
+def test_two_plans_of_one_workspace_do_not_stand_for_two(tree, cli):
+    tree.write({".tf-migrate.toml": '[[roots]]\npath = "prod"\nworkspaces = ["a", "b"]\n'})
+    tree.write({"a.json": plan("US", "EU"), "b.json": plan("US", "EU", timestamp="later")})
+    run = cli("plan", "--from=prod=a.json", "--from=prod=b.json", "--fix", "--format=json")
+    assert messages(run, "plan-outdated")[0].endswith("b.json plans the same clusters as a.json")
+    assert tree.read("db/main.tf") == CLUSTER
+
+
+@pytest.mark.parametrize(
+    ("name", "complaints"),
+    [("live", []), ("set-by-hand", []), ("trial", ["p.json plans the clusters of test"])],
+)
+def test_the_plan_of_another_root_is_known_by_its_cluster(tree, cli, name, complaints):
+    tree.write({"db/main.tf": NAMED, "p.json": plan("EU", "US", name=name)})
+    for folder, own in (("prod", "live"), ("test", "trial")):
+        tree.write({f"{folder}/main.tf": ROOT.replace("  source", f'  name = "{own}"\n  source')})
+    run = cli("plan", "prod", "--from=prod=p.json", "--format=json")
+    assert (run.status, messages(run, "plan-outdated")) == (len(complaints), complaints)
 
 
 def test_a_plan_of_other_code_is_not_safe(tree, cli):

@@ -10,6 +10,8 @@ from .samples import BACKEND, MOVED, apply, messages
 from .test_status import NEW_STATE, OLD_STATE, ROOT, state_of
 
 BOTH = ["--state=prod=new.json", "--state=test=new.json"]
+HANDOVER = "moved {\n  from = mongodbatlas_cluster.a\n  to = mongodbatlas_advanced_cluster.a\n}\n"
+NAMED_STATE = state_of("mongodbatlas_advanced_cluster", project_id="p1", name="orders")
 ENTRY = """\
 resource "mongodbatlas_project_ip_whitelist" "orders" {
   project_id = "p1"
@@ -82,6 +84,9 @@ def test_a_block_stays_unless_every_root_has_applied_it(rewritten, cli, argument
         ({"prod/terraform.tfstate": "", "prod/terraform.tfstate.d/a/b": ""}, "not all of"),
         ({"prod/eu.tfvars": "", "prod/us.tfvars": ""}, "not all of"),
         ({"prod/main.tf": ROOT.replace('"local"', '"s3"')}, "does not say which states"),
+        ({"prod/eu.tfbackend": 'path = "eu.tfstate"'}, "does not say which states"),
+        ({"prod/backends/eu.hcl": 'path = "eu.tfstate"'}, "does not say which states"),
+        ({"new.json": NAMED_STATE}, "holds the same clusters as a state of prod"),
         ({"new.json": state_of("terraform_data")}, "its state has no module.db."),
         ({"third/terragrunt.hcl": 'terraform {\n  source = "../db"\n}\n'}, "stays: third: its"),
         ({"third/main.tf": Path("../db/main.tf"), "third/b.tf": BACKEND}, "third: its state"),
@@ -172,6 +177,30 @@ def test_a_published_module_that_only_units_run_keeps_its_block(tree, cli):
     assert why_kept(cli, "--state=live=new.json").endswith("callers in other repositories")
 
 
+@pytest.mark.parametrize(
+    ("part", "stays"),
+    [('get_env("STAGE", "dev")', True), ('get_env("PREFIX", "")', False), ("run_cmd()", False)],
+)
+def test_a_unit_whose_bucket_the_environment_picks_may_have_more_states(tree, cli, part, stays):
+    config = f'{{ bucket = "${{{part}}}states", key = "db" }}'
+    unit = f'remote_state {{\n  backend = "s3"\n  config  = {config}\n}}\n'
+    tree.write({"main.tf": CLUSTER, "terragrunt.hcl": unit})
+    tree.write({"new.json": NEW_STATE.replace("module.db", "")})
+    cli("rewrite")
+    cli("tidy", "--state=new.json")
+    assert ("moved {" in tree.read("main.tf")) == stays
+
+
+@needs("terraform")
+@pytest.mark.parametrize(("other", "stays"), [("size", True), ("owner", False)])
+def test_one_pulled_state_does_not_stand_for_two_variable_files(tree, sh, cli, other, stays):
+    tree.write({"main.tf": MOVED, "a.tfvars": "size = 1", "b.tfvars": f"{other} = 2"})
+    sh(apply("."))
+    tree.write({"main.tf": MOVED + HANDOVER})
+    cli("tidy", "--pull-state")
+    assert (HANDOVER in tree.read("main.tf")) == stays
+
+
 def test_json(rewritten, tree, cli):
     arguments = dict(re.findall(r'(\w+) += "(.*?)"', CLUSTER))
     code = {"resource": {"mongodbatlas_cluster": {"orders": arguments}}}
@@ -183,10 +212,10 @@ def test_json(rewritten, tree, cli):
 
 @needs("terraform")
 def test_every_workspace_is_pulled(tree, sh, cli):
-    block = "moved {\n  from = mongodbatlas_cluster.a\n  to = mongodbatlas_advanced_cluster.a\n}\n"
     tree.write({"main.tf": MOVED})
     sh(apply("."))
-    tree.write({"main.tf": MOVED + block, "terraform.tfstate.d/eu/terraform.tfstate": LEFT_BEHIND})
+    tree.write({"main.tf": MOVED + HANDOVER})
+    tree.write({"terraform.tfstate.d/eu/terraform.tfstate": LEFT_BEHIND})
     assert ". (eu): not applied yet" in why_kept(cli, "--pull-state")
     sh("rm -r terraform.tfstate.d")
     assert cli("tidy", "--pull-state").status == 0 and tree.read("main.tf") == MOVED

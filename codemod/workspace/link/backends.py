@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from ...findings import Finding
@@ -42,6 +43,7 @@ _IDENTITY = {
     "swift": ("container",),
 }
 _BACKEND = re.compile(r'\b(backend|cloud)\b[\s"]*[\w{:]')
+_BACKEND_FILE = r"\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$"
 _WORKSPACE_FILE = re.compile(r"terraform\.tfstate\.d/[^/]+/")
 
 
@@ -99,7 +101,18 @@ class Backends:
         deciding = [key] if isinstance(self._folder, UnitFolder) else [key, *store]
         in_place = os.path.join(self._folder.path, "terraform.tfstate")
         is_in_place = all(each.key == in_place for each in kept)
-        return Backend(backend, is_in_place, any(WILDCARD in part for part in deciding))
+        is_partial = any(WILDCARD in part for part in deciding) or self._is_redirected()
+        return Backend(backend, is_in_place, is_partial)
+
+    def _is_redirected(self) -> bool:
+        """Whether the environment, or a file for `-backend-config`, may name another store."""
+        folder = self._folder
+        if isinstance(folder, UnitFolder):
+            config = member(folder.unit.remote_state, "config")
+            stores = (name for names in _IDENTITY.values() for name in names)
+            return any(_is_chosen_outside(member(config, name)) for name in stores)
+        near = (path for depth in ("*", "*/*") for path in Path(folder.path).glob(depth))
+        return any(re.search(_BACKEND_FILE, p.relative_to(folder.path).as_posix()) for p in near)
 
     def read(self) -> Iterator[tuple[tuple[str, ...], StateAddress]]:
         """By the keyword and labels of each data source."""
@@ -155,6 +168,15 @@ class Backends:
 
     def _paths(self) -> Value:
         return from_plain(dict.fromkeys(("module", "root", "cwd"), self._folder.path))
+
+
+def _is_chosen_outside(value: Value) -> bool:
+    """A variable of the environment that is empty by default is taken for a mere prefix."""
+    if value.is_known:
+        return False
+    if value.data.operation == "get_env":
+        return [each.string for each in value.data.operands[1:]] != [""]
+    return any(map(_is_chosen_outside, value.data.operands))
 
 
 def _body(file: TextFile) -> Body:
