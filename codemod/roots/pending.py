@@ -9,6 +9,7 @@ from ..findings import Finding, Severity
 from ..migration import Settings, rewrite
 from ..result import Result
 from ..terraform.config.declarations import Declarations
+from ..terraform.config.module import SourceFile
 from .root import Root
 
 
@@ -69,10 +70,15 @@ class _Work:
     def _in(self, module: Declarations) -> tuple[bool, list[Finding]]:
         """Whether its files would change, and their errors."""
         if module not in self._of_module:
-            # A generated file stands in the Terragrunt file that it comes from.
-            files = (file.locate_span(0, 0).path for file in module.source.files)
+            files = (path for file in module.source.files for path in _written_in(file))
             paths = dict.fromkeys([module.source.folder, *files])
             errors = [error for path in paths for error in self._errors_at.get(path, ())]
             is_changed = any(path.resolve() in self._changed for path in paths)
             self._of_module[module] = is_changed, errors
         return self._of_module[module]
+
+
+def _written_in(file: SourceFile) -> list[Path]:
+    """A generated file stands in the Terragrunt files that its text comes from."""
+    spans = file.origin.spans() if file.origin else ()
+    return [file.locate_span(0, 0).path, *(Path(path) for path, _, _ in spans)]

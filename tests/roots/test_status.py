@@ -3,6 +3,8 @@ import json
 import pytest
 
 from ..integrations.project import CLUSTER, needs
+from ..samples import VERSIONS
+from ..terragrunt.layouts import generate
 from .samples import BACKEND, OLD, apply, messages, reading, states, statuses
 
 ROOT = BACKEND + 'module "db" {\n  source = "../db"\n}\n'
@@ -146,3 +148,11 @@ def test_a_renamed_type_is_applied_once_it_is_imported(tree, cli, stored, stage)
     tree.write({"main.tf": BACKEND + entry, "state.json": state})
     cli("rewrite")
     assert stages(cli("status", "--format=json", "--state=state.json")) == [stage]
+
+
+def test_a_unit_whose_constraint_is_written_in_another_file_is_on_1(tree, cli):
+    settings = 'locals {\n  pins = read_terragrunt_config("${get_repo_root()}/pins.hcl")\n}\n'
+    settings += generate(VERSIONS.replace("1.41", "${local.pins.locals.atlas}"))
+    tree.write({".git/HEAD": "", "pins.hcl": 'locals {\n  atlas = "1.41"\n}\n'})
+    tree.write({"app/terragrunt.hcl": settings, "app/main.tf": OLD})
+    assert stages(cli("status", "--format=json")) == ["on-1.x"]
