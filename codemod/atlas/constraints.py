@@ -119,8 +119,7 @@ class ConstraintEdits:
         self, context: Context, draft: Draft, migrated: Mapping[Declarations, Location]
     ) -> None:
         self._context, self._draft, self._migrated = context, draft, migrated
-        edited = {file for file, editor in draft.editors.items() if editor.has_edits}
-        changed = (each for each in context.modules if not edited.isdisjoint(each.source.files))
+        changed = filter(self._is_changed, context.modules)
         self._outdated = outdated_constraints(context, changed)
 
     def make(self) -> Iterator[Change | Finding]:
@@ -136,6 +135,14 @@ class ConstraintEdits:
         for module in self._context.modules:
             yield from self._move_source(module)
         yield from self._add_versions()
+
+    def _is_changed(self, module: Declarations) -> bool:
+        """To read a dynamic block is to make edits that change nothing."""
+        editors = filter(None, map(self._draft.editors.get, module.source.files))
+        return any(
+            each.has_edits and (module in self._migrated or each.result() != each.document.text)
+            for each in editors
+        )
 
     def _restyled(self, text: str) -> str:
         target, release = self._context.options.target, self._release

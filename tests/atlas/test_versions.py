@@ -129,6 +129,23 @@ def test_a_module_that_needs_no_change_keeps_a_constraint_that_admits_the_target
     assert list(changed) == ["db/main.tf"] and '">= 2.0"' in changed["db/main.tf"]
 
 
+def test_a_dynamic_block_that_stays_is_no_change(migrate):
+    user = """resource "mongodbatlas_database_user" "app" {
+  project_id         = "p1"
+  username           = "app"
+  auth_database_name = "admin"
+  dynamic "roles" {
+    for_each = ["read"]
+    content {
+      role_name     = roles.value
+      database_name = "shop"
+    }
+  }
+}
+"""
+    assert migrate(constrained(">= 1.16") + user) == ({}, [])
+
+
 def test_a_caller_is_raised_for_a_changed_module_that_says_nothing(migrate):
     root = constrained(">= 1.16") + call("./db", "db")
     changed, _ = migrate({"main.tf": root, "db/main.tf": CLUSTER})
