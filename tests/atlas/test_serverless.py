@@ -79,3 +79,10 @@ def test_a_state_without_the_instance_is_pointed_out(run):
     files = {"main.tf": ROOT + INSTANCE, "s.tfstate": state(type="null_resource")}
     assert names(run(files, "--state=s.tfstate")) == ["assumed-flex", "not-in-state"]
     assert names(run({}, "--state=s.tfstate")) == ["not-in-state"]
+
+
+def test_an_address_that_was_ignored_to_no_effect_leaves_ignore_changes(migrate):
+    ignored = "  lifecycle { ignore_changes = [connection_strings_private_endpoint_srv, tags] }\n}"
+    result = migrate(ROOT + INSTANCE.replace("\n}", f"\n{ignored}"))
+    assert "ignore_changes = [tags]" in result.changed["main.tf"]
+    assert result.names() == ["assumed-flex"]

@@ -110,9 +110,13 @@ _READS: dict[str, Read] = {
 
 
 def _verbs(subject: str) -> list[Verb]:
-    """`id` and `state_name` could be set, to no effect."""
+    """`id` and `state_name` could be set, and the addresses ignored, to no effect."""
+    ignored_as = {name: () for name in _READS if name.startswith("connection_strings")}
     return [
-        *(Verb(f"{subject}.{name}", "", read=read) for name, read in _READS.items()),
+        *(
+            Verb(f"{subject}.{name}", "", read=read, ignored_as=ignored_as.get(name))
+            for name, read in _READS.items()
+        ),
         *(drop_argument(f"{subject}.{name}") for name in (*_NO_EQUIVALENT, "id", "state_name")),
     ]
 
