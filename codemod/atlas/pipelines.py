@@ -16,10 +16,11 @@ FindPipelines = Callable[[Path], PipelineFiles]  # Those of the checkout that ho
 
 _VERSION = (
     r"(?i)(?:\b(?:terraform|tf)[_-]?version[\"']?[ \t]*[:=][ \t]*[\"']?|\bhashicorp/terraform:)"
-    r"(?P<value>[~<>= ]*v?\d+\.\d+(?:\.\d+)?)"
+    r"(?:~(?!>))?(?P<value>[~<>= ]*v?\d+\.\d+(?:\.\d+)?)"
 )
 _VARIABLE = r"\b(?P<name>(?:MONGODB|MCLI)_[A-Z0-9_]+)[\"']?[ \t]*(?:[:=]|$)"
 _FOLDER = r"(?:working[-_]directory:|-chdir=)[ \t]*[\"']?([^\s\"']+)"
+_VISITED = r"\bcd +[\"']?([^\s\"';&]+)"
 
 
 class Setting(Struct, frozen=True):
@@ -43,7 +44,8 @@ def _settings(pipelines: PipelineFiles) -> list[Setting]:
     found: list[Setting] = []
     for path, text in pipelines:
         projects = _projects(text) if path.stem == "atlantis" else {}
-        everywhere = _plain(re.findall(_FOLDER, text))
+        named = re.findall(_FOLDER, text)
+        everywhere = _plain([*named, *re.findall(_VISITED, text)]) if named else []
         for number, line in enumerate(text.split("\n"), 1):
             code = re.sub(r"(?:^|\s)#.*", "", line).rstrip()
             plain = Setting(Location(path, number, 1), projects.get(number, everywhere))

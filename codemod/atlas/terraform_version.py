@@ -40,6 +40,7 @@ _MOVES, _FORGETS = (1, 8, 0), (1, 7, 0)
 _PIN_FILES = {
     ".terraform-version": re.compile(r"\A\s*(\S+)"),
     ".tool-versions": re.compile(r"^terraform[ \t]+(\S+)", re.MULTILINE),
+    **dict.fromkeys(("mise.toml", ".mise.toml"), re.compile(r"(?m)^terraform *= *.(\d+\.[\d.]+)")),
 }
 
 

@@ -23,6 +23,11 @@ def found(findings, name):
         (WORKFLOW, "with:\n  # terraform_version: 1.5.7\n", False),
         (WORKFLOW, "with:\n  terraform_version: 1.5.7\nworking-directory: ./infra/db\n", True),
         (WORKFLOW, "with:\n  terraform_version: 1.5.7\nworking-directory: infra/dns\n", False),
+        (WORKFLOW, "with:\n  tf_version: 1.5.7\nworking-directory: web\nrun: cd infra/db\n", True),
+        (WORKFLOW, "with:\n  terraform_version: 1.5.7\nrun: cd web && make\n", True),
+        (WORKFLOW, "with:\n  terraform_version: ~1.5.0\n", True),
+        ("infra/mise.toml", '[tools]\nterraform = "1.5"\n', True),
+        ("infra/mise.toml", '[tools]\nterraform = "1"\n', False),
     ],
 )
 def test_a_pipeline_that_pins_an_old_terraform(run, path, text, is_too_old):
