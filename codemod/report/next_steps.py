@@ -39,7 +39,9 @@ def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> 
         checks = (["init", "-upgrade"], ["validate"])
         steps.append(" && ".join(line.typed(check, var_files=False) for check in checks))
     if libraries:
-        names = _listed([local_path(entry.folder) for entry in libraries])
+        folders = dict.fromkeys(entry.folder for entry in libraries)
+        # A module inside another is released with it.
+        names = _listed([local_path(f) for f in folders if folders.keys().isdisjoint(f.parents)])
         steps.append(f"# Release {names} as a major version. Each caller runs: tf-migrate plan")
     return steps
 

@@ -42,6 +42,11 @@ def test_a_library_is_validated_and_released_since_it_has_no_state():
     ]
 
 
+def test_a_module_inside_a_library_is_released_with_it():
+    libraries = (entry(each, EntryKind.LIBRARY) for each in (MODULE, MODULE / "modules/users"))
+    assert steps(rewritten(*libraries))[-1].startswith("# Release modules/db as a major")
+
+
 def test_a_library_that_did_not_change_is_not_named():
     other = EntryPoint(Path("vpc"), EntryKind.LIBRARY, frozenset({Path("vpc")}))
     assert steps(rewritten(entry("prod"), other)) == ["tf-migrate plan"]
