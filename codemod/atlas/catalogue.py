@@ -33,7 +33,7 @@ LOADED_FOR: Mapping[str, tuple[str, ...]] = {
     "ignore-changes": (_ADVANCED,),
     "ip-whitelist": ("_ip_whitelist",),
     "maintenance-window": ("_maintenance_window",),
-    "missing-moves": (_ADVANCED,),
+    "missing-moves": (_ADVANCED, "_flex_cluster"),
     "num-shards": (_ADVANCED,),
     "private-endpoints": ("mongodbatlas_private_endpoint", "_endpoint_service_adl"),
     "project-api-key": ("_project_api_key",),

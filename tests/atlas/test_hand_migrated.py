@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ..samples import call
 from .test_renamed_types import ROOT, names, state
 
 REGION = """{
@@ -155,3 +156,68 @@ def test_old_shards_and_an_old_path_are_mended_in_one_run(migrate):
     specs = "[{\n num_shards = 2\n region_configs = [%s]\n}]"
     changed, _ = migrate(cluster(more=ignoring("provider_instance_size_name"), specs=specs))
     assert SIZE % 1 in changed["main.tf"] and migrate(changed) == ({}, [])
+
+
+TWO_SHARDS = "[{\n num_shards = 2\n region_configs = [%s]\n}]"
+ON_2 = ROOT.replace("~> 1.41", "~> 2.0")
+
+
+def test_a_shard_count_that_provider_2_has_been_dropping_is_a_dead_key(migrate):
+    files = {"main.tf": cluster(specs=TWO_SHARDS), "root.tf": ON_2}
+    assert migrate(files) == ({}, [("dead-key", "main.tf", 6)])
+
+
+def test_a_shard_count_counts_in_code_that_provider_2_never_read(migrate):
+    changed, _ = migrate(ON_2 + cluster(specs=TWO_SHARDS, more="disk_size_gb = 40"))
+    assert "range(2)" in changed["main.tf"]
+
+
+@pytest.mark.parametrize("old", ["mongodbatlas_serverless_instance.db", "mongodbatlas_cluster.a"])
+def test_a_flex_resource_that_was_written_by_hand_must_be_imported(tree, run, old):
+    flex = 'resource "mongodbatlas_flex_cluster" "db" {\n  name = "shop"\n}\n'
+    (finding,) = run({"main.tf": ON_2 + flex, "s": holding(old)}, "--state=s")
+    assert finding["message"].endswith("an `import` for mongodbatlas_flex_cluster.db")
+    assert tree.read("main.tf") == ON_2 + flex
+
+
+def test_an_heir_in_another_module_is_named_by_its_whole_address(run):
+    files = {"main.tf": ON_2 + call("./db", "db"), "db/main.tf": cluster()}
+    (finding,) = run(files | {"s": holding("mongodbatlas_cluster.db")}, "--state=s")
+    assert "if that is module.db.mongodbatlas_advanced_cluster.db now" in finding["message"]
+
+
+FROM = "from = mongodbatlas_cluster.db"
+IMPORTED = 'import {\n  to = mongodbatlas_advanced_cluster.db\n  id = "p1-shop"\n}\n'
+
+
+@pytest.mark.parametrize("flags", [[], ["--state=s"]])
+@pytest.mark.parametrize("destroy", [None, "true", "false"])
+def test_a_removed_block_that_destroys_the_cluster_is_an_error(run, flags, destroy):
+    lifecycle = f"lifecycle {{ destroy = {destroy} }}" if destroy else ""
+    text = f"removed {{\n{FROM}\n{lifecycle}\n}}\n" + ON_2 + cluster() + IMPORTED
+    findings = run({"main.tf": text, "s": holding("mongodbatlas_cluster.db")}, *flags)
+    errors = [(each["name"], each["line"]) for each in findings]
+    assert errors == ([] if destroy == "false" else [("not-handed-over", 1)])
+
+
+def test_a_move_to_an_address_that_nothing_declares_is_an_error(tree, run):
+    text = f"moved {{\n{FROM}\nto = mongodbatlas_advanced_cluster.bd\n}}\n" + ON_2 + cluster()
+    findings = run({"main.tf": text, "s": holding("mongodbatlas_cluster.db")}, "--state=s")
+    assert names(findings) == ["not-handed-over"] and tree.read("main.tf") == text
+
+
+@pytest.mark.parametrize(
+    "more, is_error",
+    [
+        ("", True),
+        ("moved {\nfrom = module.old.mongodbatlas_cluster.db\nto = %s.db\n}\n", False),
+        (call("acme/db/aws", "old"), False),
+    ],
+    ids=["call is gone", "moved out", "not installed"],
+)
+def test_a_cluster_that_was_taken_out_of_its_module(run, more, is_error):
+    stored = json.loads(holding("mongodbatlas_cluster.db"))
+    stored["resources"][0]["module"] = "module.old"
+    text = ON_2 + cluster() + more.replace("%s", "mongodbatlas_advanced_cluster")
+    findings = run({"main.tf": text, "s": json.dumps(stored)}, "--state=s")
+    assert ("not-handed-over" in names(findings)) == is_error

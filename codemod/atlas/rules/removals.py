@@ -27,8 +27,9 @@ REMOVED_TYPE = Kind(
     "removed-type",
     Severity.ERROR,
     "The target provider no longer has this resource or data source.",
-    "Replace it as the message says. A resource must leave the state on a provider that still"
-    " has its type.",
+    "Replace it as the message says, or delete it. The new provider cannot plan while a state holds"
+    " the type, so destroy such a resource on the old one, or back up the state, run"
+    " `terraform state rm` on it and import its successor.",
 )
 REMOVED_ARGUMENT = Kind(
     "removed-argument",
