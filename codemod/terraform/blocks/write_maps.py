@@ -9,7 +9,7 @@ from ...hcl.edit.comments import Comments, remark
 from ...hcl.edit.loops import LoopVariables
 from ..config.refusal import INVALID_INPUT, Refusal
 from ..values.known import Known
-from ..values.terms import Term, literal
+from ..values.terms import Term, chosen, literal
 from .locals import as_local
 from .members import Nested, Remark
 from .set_blocks import may_repeat
@@ -33,9 +33,6 @@ def write_map(blocks: Sequence[Nested]) -> tuple[Comments, Code]:
             maps += [(_all_comments(block), _repeated(block)) for block in group]
     arguments = (comments.around(join(each, ",")) for comments, each in maps)
     value = maps[0][1] if len(maps) == 1 else lines("merge(", *arguments, ")")
-    if any(not block.loops and _may_be_unset(_value(block)) for block in blocks):
-        entry = LoopVariables("value", "key")
-        value = entry.to_map(value, entry.key, entry.value, code.binary(entry.value, "!=", NULL))
     return heading, _null_if_empty(blocks, value)
 
 
@@ -69,8 +66,7 @@ def _repeated(block: Nested) -> Code:
     key, value, collection = _key(block), _value(block), loop.collection
     roles = [term.code.roles(loop.variables) for term in (key, value)]
     is_verbatim = (key.code, value.code) == (loop.variables.key, loop.variables.value)
-    test = code.binary(value.code, "!=", NULL) if _may_be_unset(value) else None
-    if is_verbatim and test is None and _is_map(collection.known):
+    if is_verbatim and _is_map(collection.known):
         return collection.code.inline()
     source = collection.code
     if may_repeat(block, key.known) and set.union(*roles) <= {"value"}:
@@ -79,9 +75,7 @@ def _repeated(block: Nested) -> Code:
         LoopVariables("value", "key") if {"key"} in roles and not loop.iterator else loop.variables
     )
     named = [loop.variables.filled(c, entry.key, entry.value) for c in (key.code, value.code)]
-    if test is not None:
-        test = loop.variables.filled(test, entry.key, entry.value)
-    return entry.to_map(source, named[0], named[1], test)
+    return entry.to_map(source, named[0], named[1])
 
 
 def _is_map(collection: Known) -> bool:
@@ -91,11 +85,9 @@ def _is_map(collection: Known) -> bool:
 
 
 def _null_if_empty(blocks: Sequence[Nested], value: Code) -> Code:
-    filtered = [_may_be_unset(_value(block)) for block in blocks]
-    for block, is_filtered in zip(blocks, filtered, strict=True):
-        if not is_filtered and not any(loop.may_be_empty for loop in block.loops):
-            return value
-    source = blocks[0].loops[0].collection.code if len(blocks) == 1 and not filtered[0] else None
+    if not all(any(loop.may_be_empty for loop in block.loops) for block in blocks):
+        return value
+    source = blocks[0].loops[0].collection.code if len(blocks) == 1 else None
     if not source or not is_plain(source):
         local = as_local(value, blocks[0].origin, blocks[0].name)
         is_short = source and len(source.text) <= 45 and not source.comments
@@ -114,12 +106,11 @@ def _key(block: Nested) -> Term:
 
 
 def _value(block: Nested) -> Term:
-    return block.term("value") or literal(None)
-
-
-def _may_be_unset(value: Term) -> bool:
-    """A map entry that is null shows as a difference, where a block without a value did not."""
-    return None in value.known.seen
+    """The plugin SDK sent "" for null. `coalesce` would fail on both."""
+    value = block.term("value") or literal(None)
+    if None not in value.known.seen:
+        return value
+    return chosen(value.is_null or code.binary(value.code, "==", NULL), literal(""), value)
 
 
 def _all_comments(block: Nested) -> Comments:
