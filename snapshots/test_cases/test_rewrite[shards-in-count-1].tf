@@ -24,7 +24,7 @@ resource "mongodbatlas_advanced_cluster" "cell" {
   cluster_type = var.shards[count.index] > 1 ? "SHARDED" : "REPLICASET"
 
   dynamic "replication_specs" {
-    for_each = range(var.shards[count.index])
+    for_each = range(coalesce(var.shards[count.index], 1))
     content {
       zone_name = "Zone 1"
       region_configs {

@@ -23,7 +23,7 @@ resource "mongodbatlas_advanced_cluster" "cell" {
   name         = "cell-${count.index}"
   cluster_type = var.shards[count.index] > 1 ? "SHARDED" : "REPLICASET"
 
-  replication_specs = [for shard in range(var.shards[count.index]) : {
+  replication_specs = [for shard in range(coalesce(var.shards[count.index], 1)) : {
     region_configs = [{
       provider_name = "AWS"
       region_name   = "US_EAST_1"

@@ -19,7 +19,7 @@ locals {
       region_name     = region_key
       priority        = 0
       electable_nodes = 0
-      read_only_nodes = region
+      read_only_nodes = coalesce(region, 0)
     }],
     [
       # Takes the writes.

@@ -70,3 +70,34 @@ def test_what_a_person_types_gets_the_guards_that_its_variable_suggests(
     variable = f'variable "iops" {{\n  type = number\n  {default}\n}}\n'
     text = written(adding(CLUSTER, "provider_disk_iops = var.iops") + variable)
     assert ("var.iops == 0 ? null" in text) == is_guarded
+
+
+LIMITED = (
+    'auto_scaling_compute_enabled = X\nprovider_auto_scaling_compute_max_instance_size = "M50"'
+)
+
+
+@pytest.mark.parametrize(
+    "declared, flag",
+    [
+        ("", f"try({LOOKED_UP}.grows, false)"),
+        ("", f'lookup(jsondecode({LOOKED_UP}), "grows", false)'),
+        ("type = any", "try(var.given.grows, false)"),
+        ("default = { test = false }", "var.given[var.stage]"),
+        ("default = { grows = { test = false } }", "var.given.grows[var.stage]"),
+        ("type = object({ grows = list(bool) })", "var.given.grows[0]"),
+    ],
+)
+def test_null_may_be_inside_what_is_not_seen(written, declared, flag):
+    variables = f'variable "stage" {{}}\nvariable "given" {{ {declared} }}\n'
+    after = written(variables + adding(CLUSTER, LIMITED.replace("X", flag)))
+    assert f'coalesce({flag.replace(LOOKED_UP, "X")}, false) ? "M50" : null' in after
+
+
+@pytest.mark.parametrize(
+    "value, expected",
+    [("", 'owner = "" }'), ("value = var.owner", 'owner = var.owner == null ? "" : var.owner }')],
+)
+def test_a_label_without_a_value_keeps_its_empty_text(written, value, expected):
+    label = f'labels {{\nkey = "owner"\n{value}\n}}'
+    assert expected in written('variable "owner" { default = null }\n' + adding(CLUSTER, label))

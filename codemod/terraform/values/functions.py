@@ -88,9 +88,11 @@ def indexes(count: Known) -> Known:
 
 
 def _with_fallback(options: list[Known]) -> Known:
-    """Where an untyped value has a fallback, "not set" means absent, so null is not expected."""
+    """A fallback stands for what is absent, and lets null through. It is seen there, if all is."""
     *tried, fallback = options
-    return either([*(replace(o, nullable=False) if o.kind is None else o for o in tried), fallback])
+    is_seen = (each.kind is None and each.is_complete and not each.opaque for each in tried)
+    present = (replace(o, nullable=False) if s else o for o, s in zip(tried, is_seen, strict=True))
+    return either([*present, fallback])
 
 
 def _flattened(nested: Known, unknown: Known) -> Known | None:

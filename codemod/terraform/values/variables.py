@@ -35,6 +35,8 @@ class Variables:
         value = _untyped(either(examples), all_shown) if examples else Known()
         if constraint:
             value = self._typed(constraint[1], Scope(module, constraint[0]), value)
+        if module.has_unseen_callers:
+            value = _with_null_elements(value)
         if self._is_tested_for_null(variable) or not (default or value.all_shown):
             value = replace(value, nullable=True)
         if module.has_unseen_callers and not value.nullable:
@@ -125,6 +127,22 @@ def _holding_at(path: tuple[str | None, ...], part: Known) -> Known:
     if (name := path[0]) is None:
         return Known(open=False, members=holding(inner))
     return Known(open=False, kind="object", members=Contents([name], lambda _: inner))
+
+
+def _with_null_elements(value: Known) -> Known:
+    """A caller elsewhere may pass null in a list or a map, as it may for the whole variable."""
+
+    def member(name: str) -> Known | None:
+        found = value.members.find(name)
+        return found and _with_null_elements(found)
+
+    def element() -> Known:
+        found = _with_null_elements(value.each())
+        return found if value.kind in ("object", "set") else replace(found, nullable=True)
+
+    if value.kind in ("string", "number", "bool") or not value.open:
+        return value
+    return replace(value, members=Contents(value.members.names, member, element))
 
 
 def _untyped(example: Known, all_shown: bool) -> Known:
