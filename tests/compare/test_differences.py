@@ -94,3 +94,17 @@ def test_a_called_module_that_loses_sensitive(tree, cli, lost, name):
     tree.write({"a/main.tf": call, "b/main.tf": call, "a/db/m.tf": text, "b/db/m.tf": exposed})
     done = cli("compare", "a", "b")
     assert done.status == 1 and f"module.db.{name} was declared sensitive" in done.out
+
+
+@pytest.mark.parametrize(
+    "declared, disk, shown",
+    [
+        ('variable "v" {}', "var.v.disk != null ? var.v.disk : 10", "var.v.disk"),
+        ('data "a" "b" {}', "jsondecode(data.a.b.text).disk", "jsondecode(data.a.b.text).disk = 0"),
+    ],
+)
+def test_values_are_tried_behind_a_test_for_null_and_in_a_document(edited, declared, disk, shown):
+    text = f"{declared}\n" + cluster(f"disk_size_gb = {disk}")
+    assert edited(text).out == "Same clusters in 1 environment.\n"
+    done = edited(text, *(("== 0", "== 1") if "json" in disk else (": 10", ": 20")))
+    assert done.status == 1 and shown in done.out

@@ -28,6 +28,7 @@ from .evaluating import evaluate, frame_of
         ("false && [][0]", "false"),
         ('"${a}-x" == null', "false"),
         ("coalesce(1, a)", "1"),
+        ("length(distinct([for n in [1, 2, 1] : { n = n, s = upper(a) }]))", "2"),
     ],
 )
 def test_the_same_operation_on_equal_symbols_is_equal(one, other):
@@ -44,6 +45,7 @@ def test_the_same_operation_on_equal_symbols_is_equal(one, other):
         ("try({ n = a.b }, 1)", "{ n = a.b }"),
         ("merge({ n = 1 }, a).n", "1"),
         ("length(toset([a, b]))", "2"),
+        ("length(distinct([{ n = 1, s = upper(a) }, { n = 1, s = upper(b) }]))", "2"),
         ("[for x in a : [for y in a : x]]", "[for x in a : [for y in a : y]]"),
         ("[1]", "tolist([1])"),
         ("1", "true"),

@@ -12,6 +12,8 @@ def spelled(symbol: Symbol) -> str:
     if not operands:
         return operation
     inner = [shown(each) if each.is_known else spelled(each.data) for each in operands[:2]]
+    if operation.startswith("to "):  # Terraform converts it, and the code does not say so.
+        return inner[0]
     if operation.startswith("."):
         return inner[0] + operation
     if operation == "[]":
@@ -29,10 +31,13 @@ def is_among(symbol: Symbol, references: set[str]) -> bool:
 
 
 def is_reference(value: Value) -> bool:
-    """A name, or a part of what it names, such as `var.zones[0].shards`."""
+    """A name, or a part of what it names, such as `var.zones[0].shards`.
+
+    A document that is decoded from unknown text counts too, as it may hold anything.
+    """
     while not value.is_known:
         operation, operands = value.data.operation, value.data.operands
-        if not operands:
+        if not operands or operation in ("jsondecode", "yamldecode"):
             return True
         if not (operation.startswith(".") or (operation == "[]" and operands[1].is_known)):
             return False

@@ -283,7 +283,11 @@ class _Evaluation:
             return self._short_circuit(node)
         total = self.value(node.operands[0])
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
-            total = operators.binary(sign, total, self.value(operand))
+            if sign == "!=":  # The caller may have a value for the equality.
+                is_equal = self._substituted(operators.equal(total, self.value(operand)))
+                total = operators.unary("!", is_equal)
+            else:
+                total = operators.binary(sign, total, self.value(operand))
             self._doubts += not total.is_known and sign not in ("==", "!=")
         return total
 

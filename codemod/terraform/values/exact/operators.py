@@ -43,8 +43,8 @@ def unary(sign: str, operand: Value) -> Value:
 
 
 def binary(sign: str, left: Value, right: Value) -> Value:
-    if sign in ("==", "!="):
-        return equal(left, right) if sign == "==" else unary("!", equal(left, right))
+    if sign == "==":
+        return equal(left, right)
     if sign in ("&&", "||"):
         return _logical(sign, required(left, BOOL), required(right, BOOL))
     left, right = required(left, NUMBER), required(right, NUMBER)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial, reduce
-from itertools import product
+from itertools import combinations, product, starmap
 from math import prod
 
 from .....hcl.edit.width import width
@@ -113,10 +113,20 @@ def contains(items: Value, wanted: Anything) -> Value:
     return reduce(partial(binary, "||"), found, FALSE).marked(wanted.has_sensitive)
 
 
-@function
+@structural
 def distinct(items: Value) -> Value:
     whole = _as_list(items)
-    return _like(whole, list(dict.fromkeys(whole.items)))
+    kept = list(dict.fromkeys(whole.items))
+    if not whole.is_wholly_known and not all(starmap(_told_apart, combinations(kept, 2))):
+        raise Inexact
+    return _like(whole, kept).marked(whole.has_sensitive)
+
+
+def _told_apart(one: Value, other: Value) -> bool:
+    """Whether they differ whatever their unknown parts are."""
+    shared = one.members.keys() & other.members.keys()
+    inside = (_told_apart(one.members[name], other.members[name]) for name in shared)
+    return equal(one, other).data is False or any(inside)
 
 
 @structural
