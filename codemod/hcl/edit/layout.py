@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -19,7 +20,7 @@ _SEQUENCES = {"INTERPOLATE", "DIRECTIVE"}
 _INDEXABLE = {"NAME", "NUMBER", *CLOSERS}
 _OPERATORS = {"+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"}
 _BEFORE_NEGATION = {"", "(", "[", "{", "=", ":", ",", "?", *_OPERATORS}
-_CONTINUES_NUMBER = re.compile(r"(?:[eE]-?)?[0-9]")
+_CONTINUES_NUMBER = r"(?:[eE]-?)?[0-9]"
 
 
 class Line(Struct):
@@ -46,10 +47,13 @@ IsFixed = Callable[[Line, int], bool]
 def lay_out(tokens: Iterable[Token], is_fixed: IsFixed = lambda *_: False) -> Iterator[Line]:
     run: list[Line] = []  # Lines that may align with each other.
     for line in _indented_lines(tokens):
-        run.append(line)
-        if line.equals is None and line.comment is None:
+        if line.equals is not None or line.comment is not None:
+            run.append(line)
+            continue
+        if run:
             yield from _aligned(run, is_fixed)
             run = []
+        yield line
     yield from _aligned(run, is_fixed)
 
 
@@ -92,17 +96,20 @@ def _opened(line: Line) -> int:
 
 def _spaced_line(tokens: list[Token]) -> Line:
     kinds = [token[KIND] for token in tokens]
-    spaces = [0]
-    before = ""
-    for token, right in pairwise(tokens):
-        spaces.append(_is_spaced(before, token, right[KIND]))
+    marked = [
+        "in" if token[TEXT] == "in" and token[KIND] == "NAME" else token[KIND] for token in tokens
+    ]
+    spaces = [0, *map(_is_spaced, ["", *kinds], marked, kinds[1:])]
+    if "NUMBER" in kinds and "." in kinds:
         # Terraform would close up `a.0 .1`, and so turn two indexes into one number.
-        if before == "NUMBER" and token[KIND] == "." and _CONTINUES_NUMBER.match(right[TEXT]):
-            spaces[-2] = 1
-        before = token[KIND]
+        for index, token in enumerate(tokens[2:], 1):
+            if kinds[index - 1 : index + 1] == ["NUMBER", "."] and re.match(
+                _CONTINUES_NUMBER, token[TEXT]
+            ):
+                spaces[index] = 1
 
     equals = kinds.index("=", 1) if "=" in kinds[1:] else None
-    if equals and sum(_NESTING.get(kind, 0) for kind in kinds[equals:]):
+    if equals and sum(filter(None, map(_NESTING.get, kinds[equals:]))):
         equals = None
 
     # A block comment aligns only as the very last thing in the file.
@@ -112,9 +119,10 @@ def _spaced_line(tokens: list[Token]) -> Line:
     return Line(tokens, spaces, equals, last if last and kinds[last] == "COMMENT" else None)
 
 
-def _is_spaced(before: str, token: Token, right: str) -> bool:
-    """Whether a space follows the token, given the kinds of its neighbours on the line."""
-    left = token[KIND]
+@cache
+def _is_spaced(before: str, kind: str, right: str) -> bool:
+    """Whether a space follows a token, by the kinds around it. The word `in` is a kind here."""
+    left = "NAME" if kind == "in" else kind
     if right in _TIGHT_BEFORE or left == ".":
         return False
     if (left, right) in (("NAME", "("), ("NAME", "::"), ("::", "NAME")):
@@ -123,7 +131,7 @@ def _is_spaced(before: str, token: Token, right: str) -> bool:
         return True
     if left in _TEMPLATE_LEFT or right in _TEMPLATE_RIGHT:
         return False
-    if token[TEXT] == "in" and before == "NAME":
+    if kind == "in" and before == "NAME":
         return True
     if left == "!" or (right == "[" and left in _INDEXABLE):
         return False

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
@@ -71,8 +71,12 @@ class _Section:
         self._read_old_layout()
         for run in _runs(lay_out(tokenize(draft.text, *self.new), self._is_fixed)):
             for token, gap_start, gap in self._wanted_gaps(run):
-                position = token[END]
-                yield from self._corrections_at(token, gap_start, gap)
+                kind, source, start, position = token
+                if draft.text[gap_start:start] != gap and self._may_respace(gap_start, token):
+                    yield Splice(gap_start, start, gap)
+                breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
+                if breaks_line and "\r" not in source and draft.wants_carriage_return(position - 1):
+                    yield Splice(position - 1, position, "\r\n")
         if draft.is_new_gap(position, section_end):
             yield Splice(position, section_end, "")
 
@@ -80,20 +84,12 @@ class _Section:
         """Arguments that an edit writes again unchanged keep the author's own spacing."""
         start = run[0].tokens[0][START]
         paragraph = self._paragraph_at(start)
-        gaps = (gap for line in run for gap in _gaps(self.draft.text, line, paragraph.indent))
-        if run[0].equals is None or not self.draft.is_new(start):
+        gaps = _gaps(self.draft.text, run, paragraph.indent)
+        if run[0].equals is None or not (self._unformatted_runs and self.draft.is_new(start)):
             return gaps
         if old := self._unformatted_runs.get((paragraph.indent * run[0].level, _words(run))):
             return [(token, at, gap) for (token, at, _), gap in zip(gaps, old, strict=True)]
         return gaps
-
-    def _corrections_at(self, token: Token, gap_start: int, gap: str) -> Iterator[Splice]:
-        kind, source, start, end = token
-        if self.draft.text[gap_start:start] != gap and self._may_respace(gap_start, token):
-            yield Splice(gap_start, start, gap)
-        breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
-        if breaks_line and "\r" not in source and self.draft.wants_carriage_return(end - 1):
-            yield Splice(end - 1, end, "\r\n")
 
     def _may_respace(self, gap_start: int, token: Token) -> bool:
         draft = self.draft
@@ -118,10 +114,11 @@ class _Section:
         lines = list(lay_out(tokenize(text, *self.old)))
         usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
         self._old_paragraphs = list(_paragraphs(text, lines, usual))
+        if all(paragraph.is_formatted for paragraph in self._old_paragraphs[1:]):
+            return
         for run in _runs(lines):
             if not self._old_paragraph_at(run[0].tokens[0][START]).is_formatted:
-                gaps = (gap for line in run for gap in _gaps(text, line, ""))
-                spaces = [text[start : token[START]] for token, start, _ in gaps]
+                spaces = [text[start : token[START]] for token, start, _ in _gaps(text, run, "")]
                 self._unformatted_runs[spaces[0], _words(run)] = spaces
 
 
@@ -152,16 +149,18 @@ def _usual_indent(text: str, lines: list[Line]) -> str | None:
 
 
 def _is_formatted(text: str, lines: list[Line], indent: str) -> bool:
-    gaps = (gap for line in lines for gap in _gaps(text, line, indent))
+    gaps = _gaps(text, lines, indent)
     return all(text[start : token[START]] == gap for token, start, gap in gaps)
 
 
-def _gaps(text: str, line: Line, indent: str) -> Iterator[_Gap]:
-    position = _line_start(text, line)
-    gaps = chain([indent * line.level], (" " * spaces for spaces in line.spaces[1:]))
-    for token, gap in zip(line.tokens, gaps, strict=True):
-        yield token, position, gap
-        position = token[END]
+def _gaps(text: str, lines: list[Line], indent: str) -> Iterator[_Gap]:
+    for line in lines:
+        position = _line_start(text, line)
+        gaps = [" " * spaces for spaces in line.spaces]
+        gaps[0] = indent * line.level
+        for token, gap in zip(line.tokens, gaps, strict=True):
+            yield token, position, gap
+            position = token[END]
 
 
 def _line_start(text: str, line: Line) -> int:

@@ -23,7 +23,7 @@ class Node(Struct, eq=False):
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children()))
+            pending += node.children()[::-1]
 
 
 class Comment(Node):
@@ -246,12 +246,18 @@ class Body(Node):
         return [item for item in self.items if isinstance(item, Attribute)]
 
     def attribute(self, name: str) -> Attribute | None:
-        return next((item for item in self.attributes() if item.name == name), None)
+        for item in self.items:
+            if item.name == name and isinstance(item, Attribute):
+                return item
+        return None
 
     def blocks(self, *names: str) -> list["Block"]:
         """The blocks of these types, or of every type if none is given."""
-        blocks = (item for item in self.items if isinstance(item, Block))
-        return [block for block in blocks if not names or block.name in names]
+        return [
+            item
+            for item in self.items
+            if (not names or item.name in names) and isinstance(item, Block)
+        ]
 
 
 class Block(Node):

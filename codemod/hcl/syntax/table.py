@@ -6,9 +6,9 @@ kept as JSON in the user's cache folder.
 
 import json
 import os
-import pkgutil
 import zlib
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,9 +25,7 @@ class Table(NamedTuple):
 
 
 def read_grammar() -> str:
-    data = pkgutil.get_data("tf_migrate.grammar", "hcl.lark")
-    assert data is not None
-    return data.decode()
+    return Path(*import_module("tf_migrate.grammar").__path__, "hcl.lark").read_bytes().decode()
 
 
 def load_table(grammar: str) -> Table:
