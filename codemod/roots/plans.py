@@ -16,6 +16,7 @@ from ..verify.findings import NO_CLUSTER, NOT_ACCEPTED, NOT_ADOPTED
 from ..verify.run import CheckedPlan, PlannedRoot, Verification, verify_plans
 from ..verify.status import Status
 from ..workspace.files import LOCK_FILE
+from ..workspace.find.gitignore import repository_of
 from .driver import Driver, ErroredPlan
 from .failures import Failure, failure
 from .findings import PLAN_FAILED, PLAN_OUTDATED, WORKSPACE_NOT_PLANNED
@@ -85,6 +86,7 @@ class Planning:
             elif given:
                 plan.data = given.data
             self.plans.append(plan)
+        self._own_modules = _own_modules(roots, choices.paths)
         self.result = Result()
         self.is_interrupted = False
 
@@ -151,7 +153,7 @@ class Planning:
             planned = [replace(planned[0], label="")]
         verification = verify_plans(
             planned,
-            choices.paths,
+            [*choices.paths, *self._own_modules],
             settings=choices.settings,
             accept=choices.accept,
             adopt=choices.adopt,
@@ -216,6 +218,23 @@ class Planning:
             self.result.files.append(FileChange(path, was, now))
             message = f"the Atlas provider goes from {old} to {new}"
             self.result.changes.append(Change(LOCK_UPGRADE, Location(path), message))
+
+
+def _own_modules(roots: Sequence[Root], paths: Sequence[Path]) -> list[Path]:
+    """Those elsewhere in the checkout that only these roots run, which `--fix` may edit too."""
+    given, planned = [path.resolve() for path in paths], {root.folder for root in roots}
+    code = {(each.source, root.code[0].source) for root in roots for each in root.code}
+    return sorted(
+        {
+            module.folder
+            for module, start in code
+            if not any(map(module.folder.is_relative_to, given))
+            and module.top == start.top
+            and repository_of(str(module.folder)) == repository_of(str(start.folder))
+            and not (module.is_remote or module.has_unseen_callers or module.may_be_run_by)
+            and all(entry.folder in planned for entry in module.run_by)
+        }
+    )
 
 
 def _save(plan: RootPlan) -> None:

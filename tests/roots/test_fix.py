@@ -90,3 +90,23 @@ def test_a_workspace_that_holds_no_cluster_stops_no_edit(environments, tree, sh,
     sh("cd prod; terraform init; terraform workspace new a; terraform workspace new unused")
     tree.write({".tf-migrate.toml": '[[roots]]\npath = "prod"\nworkspaces = ["a"]\n'})
     assert cli("plan", "--fix").status == 0 and tree.read("db/main.tf") != MODULE
+
+
+@pytest.mark.parametrize(
+    ("more", "is_edited"),
+    [({}, True), ({"test/main.tf": ROOT}, False), ({"db/examples/README.md": ""}, False)],
+)
+def test_a_module_outside_the_paths_is_edited_only_if_no_one_else_runs_it(
+    environments, tree, cli, more, is_edited
+):
+    environments(prod="US EU")
+    tree.write(more)
+    cli("plan", "prod", "--fix")
+    assert (tree.read("db/main.tf") != MODULE) == is_edited
+
+
+@pytest.mark.parametrize("repositories", [["prod"], [".", "db"]])
+def test_a_module_of_another_repository_is_not_edited(environments, tree, cli, repositories):
+    environments(prod="US EU")
+    tree.write({f"{folder}/.git/HEAD": "" for folder in repositories})
+    assert cli("plan", "prod", "--fix").status == 1 and tree.read("db/main.tf") == MODULE
