@@ -55,6 +55,17 @@ def test_an_edit_that_every_environment_needs(together, tree):
 
 
 @pytest.mark.parametrize(
+    ("value", "edited"), [("true", []), ("local.paused", []), ("var.paused", ["dev"])]
+)
+def test_what_one_cluster_has_stays_out_of_a_copy_that_others_will_run(together, value, edited):
+    inputs = 'variable "paused" {\n  default = true\n}\nlocals {\n  paused = true\n}\n'
+    files = {"db/main.tf": inputs + resource(f"paused = {value}"), "dev/main.tf": CALL}
+    verified = together(files | {"db/.tf-migrate-copy.json": ""}, ("dev", pausing(False)))
+    assert [file.path.parent.name for file in verified.result.files] == edited
+    assert ("will run this copy too" in messages(verified)) == (not edited)
+
+
+@pytest.mark.parametrize(
     "other, status, reason",
     [
         (pausing(True), "safe", "in prod shares this code, and needs another value"),

@@ -14,6 +14,7 @@ from ...hcl.edit.rearrange import Declined, Edit, apply, span_of
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.module import SourceFile
 from ...terraform.dumps.values import ValuePath
+from ...workspace.find.stages import is_copy
 from ..cluster.planned import PlannedCluster
 from ..secrets import Secrets
 from .ignoring import ignore
@@ -96,6 +97,8 @@ class _Fixer:
         for repair in fix.repairs:
             try:
                 edits = repair.make(fix.cluster, fix.differences[0], self._sharing)
+                if repair.copies_atlas:
+                    _check_outside_copies(edits.in_files)
                 fix.edits = self._writable(edits.in_files, fix.cluster)
             except Declined as reason:
                 fix.refusal = fix.refusal or str(reason)
@@ -120,6 +123,12 @@ class _Fixer:
 def _locate(edit: FileEdit) -> Location:
     """A unit's inputs are gathered from several files, so the place decides which one changes."""
     return edit[0].locate_span(*span_of(edit[1]))
+
+
+def _check_outside_copies(edits: Sequence[FileEdit]) -> None:
+    """The last stage of `--only` merges a copy into the module that every root runs."""
+    if any(is_copy(folder) for edit in edits for folder in _locate(edit).path.parents):
+        raise Declined("the roots that follow will run this copy too, so set it from the root")
 
 
 @contextmanager

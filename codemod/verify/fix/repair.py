@@ -32,3 +32,4 @@ class Repair(Struct, frozen=True):
     words: str  # The edit as an instruction, such as "set `paused` to false".
     # Raises Declined, with the reason, to leave the edit to a person.
     make: Callable[[PlannedCluster, Difference, Sharing], Edits]
+    copies_atlas: bool = False  # It writes what this cluster has, which another may not have.

@@ -21,9 +21,10 @@ from .sharing import Sharing, Use, check_kept, needs_another
 
 def live_value(cluster: PlannedCluster, difference: Difference) -> Repair:
     path, live, _ = cluster.as_printed(difference)
-    if is_unset(live):
-        return Repair(f"remove `{path[-1]}`", _copy)
-    return Repair(f"set `{path[-1]}` to {cluster.secrets.show(path, settable(live, path))}", _copy)
+    words = f"remove `{path[-1]}`"
+    if not is_unset(live):
+        words = f"set `{path[-1]}` to {cluster.secrets.show(path, settable(live, path))}"
+    return Repair(words, _copy, copies_atlas=True)
 
 
 def _copy(cluster: PlannedCluster, difference: Difference, sharing: Sharing) -> Edits:

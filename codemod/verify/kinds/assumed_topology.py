@@ -26,10 +26,11 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     cause = "The old resource left this to Atlas, so the rewrite had to assume it"
     if path == (SHARDS,) and has_more and _is_count_assumed(cluster):
         words = f"list {len(difference.old)} shards"
-        return Explanation(cause, (Repair(words, correct_count),), kind=SHARD_COUNT)
+        repair = Repair(words, correct_count, copies_atlas=True)
+        return Explanation(cause, (repair,), kind=SHARD_COUNT)
     if path[2:] == (REGIONS,) and has_more:
         words = f"list the regions {item_names(cluster, path, difference.old)}"
-        return Explanation(cause, (Repair(words, add_regions),))
+        return Explanation(cause, (Repair(words, add_regions, copies_atlas=True),))
     if _is_assumed_value(cluster, difference):
         return Explanation(cause, (live_value(cluster, difference),))
     return None

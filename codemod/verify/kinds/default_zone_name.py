@@ -1,5 +1,7 @@
 """The provider's default name for a zone that Atlas calls something else."""
 
+from msgspec.structs import replace
+
 from ...atlas.cluster.snapshot.differences import Difference
 from ..cluster.planned import DEFAULT_ZONE, FIRST_ZONE, PlannedCluster
 from ..cluster.scaling import EFFECTIVE_FIELDS, turns_on_effective_fields
@@ -16,7 +18,9 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     repair = live_value(cluster, difference)
     # Any other name was given by a person, in Atlas or in code that has since been changed.
     is_ours = is_switching or (difference.old == FIRST_ZONE and not cluster.is_migrated)
-    return Explanation(cause, (repair,) if is_ours else (), repair)
+    # Atlas gives every cluster the same first name.
+    own = replace(repair, copies_atlas=difference.old != FIRST_ZONE)
+    return Explanation(cause, (own,) if is_ours else (), repair)
 
 
 KIND = DifferenceKind(order=300, explain=explain)

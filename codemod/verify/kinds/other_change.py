@@ -48,7 +48,8 @@ def _adoption(cluster: PlannedCluster, difference: Difference) -> Repair | None:
     path = difference.path
     if difference.is_resized:
         what, make = ("shards", correct_count) if path == (SHARDS,) else ("regions", add_regions)
-        return Repair(f"list the {what} {item_names(cluster, path, difference.old)}", make)
+        words = f"list the {what} {item_names(cluster, path, difference.old)}"
+        return Repair(words, make, copies_atlas=True)
     # Half of a change in priorities would leave the regions out of order.
     is_half = path[-1] == "priority" and path[3:4] != difference.old_path[3:4]
     return None if is_half or difference.order else live_value(cluster, difference)

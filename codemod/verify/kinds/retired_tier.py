@@ -61,7 +61,7 @@ def explain(cluster: PlannedCluster, difference: Difference) -> Explanation | No
     tiers = [_size(each) if each.provider != "FLEX" else "Flex" for each in (live, planned)]
     return Explanation(
         cause,
-        (Repair(f"describe it as {tiers[0]}", make),),
+        (Repair(f"describe it as {tiers[0]}", make, copies_atlas=not is_retired),),
         kind=RETIRED_TIER,
         topic=RETIRED_TIER,
         summary=" -> ".join(map(str, tiers)),
