@@ -10,6 +10,7 @@ from .paths import local_path
 
 UPGRADE_IN_STEPS = "upgrade-in-steps"
 _MOST_NAMED = 3
+_MENDS_PATHS = "ignore-changes"  # That rule asks nothing of a module's callers.
 
 
 def before_rewrite(result: Result) -> list[str]:
@@ -42,7 +43,9 @@ def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> 
         folders = dict.fromkeys(entry.folder for entry in libraries)
         # A module inside another is released with it.
         names = _listed([local_path(f) for f in folders if folders.keys().isdisjoint(f.parents)])
-        steps.append(f"# Release {names} as a major version. Each caller runs: tf-migrate plan")
+        is_minor = {change.rule for change in result.changes} == {_MENDS_PATHS}
+        how = "" if is_minor else " as a major version"
+        steps.append(f"# Release {names}{how}. Each caller runs: tf-migrate plan")
     return steps
 
 

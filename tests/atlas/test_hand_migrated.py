@@ -221,3 +221,10 @@ def test_a_cluster_that_was_taken_out_of_its_module(run, more, is_error):
     text = ON_2 + cluster() + more.replace("%s", "mongodbatlas_advanced_cluster")
     findings = run({"main.tf": text, "s": json.dumps(stored)}, "--state=s")
     assert ("not-handed-over" in names(findings)) == is_error
+
+
+def test_a_mended_path_needs_no_major_release(tree, cli):
+    library = ON_2.replace('provider "mongodbatlas" {}', 'variable "name" {}')
+    tree.write({"main.tf": library + cluster(more=ignoring("provider_instance_size_name"))})
+    steps = json.loads(cli("rewrite", "--format", "json").out)["next"]
+    assert steps[-1].startswith("# Release this module. ")
