@@ -146,7 +146,7 @@ def _reasons(block: _Block, standings: Mapping[Path, Sequence[Standing]]) -> Ite
                 yield f"{each.root.label}: {why}"
     for folder in block.suspects:
         name = Path(os.path.relpath(folder)).as_posix()
-        yield f"{name} may run it, through a source that could not be worked out"
+        yield f"{name} may run it, through a source that is remote or could not be worked out"
     if any(map(is_copy, block.definition.location.path.parents)):
         yield "it is in a copy that `--only` made, and goes back into the original"
     if frozen := block.definition.file.frozen:

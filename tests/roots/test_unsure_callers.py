@@ -8,6 +8,7 @@ from .test_status import NEW_STATE, ROOT
 
 UNIT = 'terraform {\n  source = "SOURCE"\n}\n'
 CALL = BACKEND + 'locals {\n  top = ".."\n}\nmodule "db" {\n  source = "SOURCE"\n}\n'
+REMOTE = "https://git.example.com/acme/estate.git"
 UPLOAD = 'resource "aws_s3_object" "module" {\n  key    = "db"\n  source = var.file\n}\n'
 
 
@@ -19,6 +20,7 @@ def pointing(text, source):
 def is_kept(tree, cli):
     def after_tidy(name, text, *paths):
         tree.write({".git/HEAD": "", "db/main.tf": CLUSTER, "dev/main.tf": ROOT})
+        tree.write({".git/config": f"url = {REMOTE}\n"})
         assert cli("rewrite").status == 0
         tree.write({"new.json": NEW_STATE, f"prod/{name}": text})
         cli("tidy", *paths, "--state=dev=new.json")
@@ -36,6 +38,8 @@ def is_kept(tree, cli):
         ("terragrunt.hcl", pointing(UNIT, "../db").removesuffix("}\n")),
         ("terragrunt.hcl.json", '{"terraform": {"source": "../db"}}'),
         ("main.tf", pointing(CALL, "${local.top}/db")),
+        ("main.tf", pointing(CALL, f"git::{REMOTE}//db?ref=v1")),
+        ("terragrunt.hcl", pointing(UNIT, f'${{lower("git::{REMOTE}")}}//db?ref=v1')),
         ("main.tf", pointing(CALL, "../db").encode("utf-16")),
         ("main.tf.json", r'{"module": {"db": {"source": "..\/db"}}}'),
     ],
@@ -50,6 +54,7 @@ def test_the_block_stays(is_kept, name, text, paths):
         ("terragrunt.hcl", pointing(UNIT, '${get_env("TOP")}/network')),
         ("terragrunt.hcl.json", '{"terraform": {"source": "../network"}}'),
         ("main.tf", BACKEND + UPLOAD),
+        ("main.tf", pointing(CALL, f"git::{REMOTE}//network?ref=v1")),
     ],
 )
 def test_a_source_that_leads_elsewhere_does_not_keep_it(is_kept, name, text):

@@ -29,6 +29,7 @@ class Checkout:
         self._links: dict[str, list[str]] = {}  # By the file or folder that they lead to.
         self._terragrunt: dict[str, str] = {}  # The text of each .hcl file.
         self.computing: set[str] = set()  # The folders with a `source` that is an expression.
+        self.remote_calls: set[tuple[str, str]] = set()  # Each folder with a source that it names.
         self.json_units: set[str] = set()
         self._real = cache(os.path.realpath)
         self._search([*tops(scope), *hidden], scope)
@@ -107,9 +108,12 @@ class Checkout:
         if not entry.name.endswith(".hcl"):
             if has_computed_source(text):
                 self.computing.add(folder)
-            for source in filter(is_local, sources_in(text)):
-                called = self._real(os.path.normpath(os.path.join(folder, source_key(source))))
-                self._callers.setdefault(called, set()).add(folder)
+            for source in sources_in(text):
+                if is_local(source):
+                    called = self._real(os.path.normpath(os.path.join(folder, source_key(source))))
+                    self._callers.setdefault(called, set()).add(folder)
+                else:
+                    self.remote_calls.add((folder, source_key(source)))
         elif not entry.name.endswith(files.TEST_SUFFIXES):
             self._terragrunt[entry.path] = text
 

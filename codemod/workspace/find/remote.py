@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from glob import escape, glob
 from pathlib import Path
@@ -95,22 +95,29 @@ def cached_module(unit_folder: str, source: str) -> str | None:
 
 def find_checkouts(folders: list[Folder]) -> None:
     """Matches remote sources to scanned modules, by the name of the repository and the folder."""
-    names = cache(_repository_names)
-    checkouts: dict[tuple[str, str], str] = {}
-    for folder in sorted(users_of_needles(folders), key=lambda folder: folder.key):
-        path = Path(folder.path)
-        for top in (path, *path.parents) if folder.is_scanned and folder.key == folder.path else ():
-            below = path.relative_to(top).as_posix().strip(".")
-            checkouts |= {(name, below): folder.path for name in names(top)}
+    own = (each for each in users_of_needles(folders) if each.is_scanned and each.key == each.path)
+    checkouts = {name: folder.path for name, folder in by_remote_name(own).items()}
     scanned = set(checkouts.values())
     for folder in folders:
         for source in list(folder.remote_sources):
             if remote := remote_source(source):
                 checkout = checkouts.get((remote.repository, remote.folder))
                 folder.remote_sources[source] = checkout
-                if own := _own_module(folder, remote, checkout, scanned):
+                if shown := _own_module(folder, remote, checkout, scanned):
                     del folder.remote_sources[source]
-                    folder.sources[source] = own
+                    folder.sources[source] = shown
+
+
+def by_remote_name(modules: Iterable[Folder]) -> dict[tuple[str, str], Folder]:
+    """By each repository and folder that a remote source may give for one."""
+    names = cache(_repository_names)
+    return {
+        (name, path.relative_to(top).as_posix().strip(".")): module
+        for module in sorted(modules, key=lambda folder: folder.key)
+        for path in [Path(module.path)]
+        for top in (path, *path.parents)
+        for name in names(top)
+    }
 
 
 def _own_module(

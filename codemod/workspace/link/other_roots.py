@@ -9,7 +9,7 @@ from ..find.folders import Folder, UnitFolder
 from ..find.scope import GivenPaths
 from ..find.sources import has_computed_source
 from ..find.walk import Walker
-from .suspects import note_suspects, spelled_names
+from .suspects import note_remote_callers, note_suspects, spelled_names
 
 
 def find_other_roots(
@@ -51,6 +51,8 @@ def find_other_roots(
         unsure = [*(each for each in walked if each.is_scanned), *others]
         plain = list(filter(None, map(walker.folder, running)))
         note_suspects(plain, unsure, {*walker.json_units, *checkout.json_units})
+        by_units = ((unit.path, source) for unit in others for source in unit.remote_sources)
+        note_remote_callers(plain, checkout.remote_calls.union(by_units))
     return [*found, *dict.fromkeys(each for path in paths for each in walker.with_callees(path))]
 
 

@@ -1,4 +1,4 @@
-"""Marks each module that may be run from a folder whose `source` cannot be worked out."""
+"""Marks each module that may be run from a folder whose `source` is computed or remote."""
 
 import os
 import re
@@ -8,7 +8,8 @@ from ...terraform.config.module import SourceFile
 from ...terragrunt.resolved import WILDCARD, pattern_of
 from .. import files
 from ..find.folders import Folder, UnitFolder
-from ..find.sources import has_computed_source
+from ..find.remote import by_remote_name
+from ..find.sources import has_computed_source, remote_source
 from .calls import computed_call
 from .parsing import parse_file
 
@@ -23,6 +24,15 @@ def note_suspects(
         named = modules if names is None else [m for n in names for m in by_name.get(n, ())]
         for module in named:
             module.may_be_run_by.append(suspect)
+
+
+def note_remote_callers(modules: Sequence[Folder], calls: Iterable[tuple[str, str]]) -> None:
+    """A root that calls an earlier release will run today's code once its `ref` is raised."""
+    named = by_remote_name(modules)
+    for caller, source in calls:
+        remote = remote_source(source)
+        if module := remote and named.get((remote.repository, remote.folder)):
+            module.may_be_run_by.append(caller)
 
 
 def spelled_names(folder: Folder) -> set[str]:
