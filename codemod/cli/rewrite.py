@@ -55,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--assume-root",
         action=BooleanOptionalAction,
         default=SUPPRESS,
-        help="for target 1, take a module that nothing calls to be a root module",
+        help="take a module that nothing calls for a root, which can get import blocks",
     )
     flags.add_states(parser)
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
