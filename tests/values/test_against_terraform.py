@@ -19,7 +19,7 @@ pytestmark = pytest.mark.needs(program="terraform")
 
 SEED = int(os.environ.get("TF_MIGRATE_SEED", "1"))
 YAML_SCALARS = (
-    "y|No|oN|~||010|08|0o10|0x1F|-0x1|0b11|1_000|1e3|1.|.5|+1|1:30|7.0|'7.0'|1.2.3|2024-1-1"
+    "y|No|oN|~||010|08|0o10|0x1F|0b11|1_0.5|1e3|1.|.5|+1|1:30|7.0|'7.0'|1.2.3|2024-1-1"
     "|2024-13-01|2024-01-01T10:00:00Z|!!str 1|{1.50: a, y: b}|{~: a}|{a: 1, a: 2}|=|[&x {a: 1}, *x]"
     "|{<<: {a: 1, b: 1}, a: 2}|{a: 2, <<: {a: 1}}|{<<: [{a: 1}]}|*x|>-\\n  a\\n  b|1\\n---\\nk: 2"
 )
@@ -57,7 +57,6 @@ SENSITIVE = [
     "concat([sensitive(1)], [2])[1]",
     "[for x in sensitive([1]) : 2]",
     "[for x in [1] : x if sensitive(true)]",
-    "sensitive(true) ? 1 : 2",
     '"a${sensitive(1)}"',
     'join("", [sensitive("a")])',
     "keys({ a = sensitive(1) })",
@@ -126,6 +125,17 @@ def test_yaml_heredocs_and_files(tmp_path):
         (tmp_path / "data" / name).write_bytes(b"a: 1\r\n")
     (tmp_path / "data/t.tftpl").write_text("%{ for n in names ~}\n- $${a} ${n}\n%{ endfor ~}\nend")
     assert differences(tmp_path, CHOSEN) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    "text", ['yamldecode("1_000")', 'yamldecode("-0x1")', 'element(tolist(["a", "b"]), -1)']
+)
+def test_what_releases_disagree_on_is_unknown(text):
+    assert not evaluate(text).is_known
+
+
+def test_a_sensitive_condition_counts_although_old_releases_forget_it():
+    assert evaluate("sensitive(true) ? 1 : 2").has_sensitive
 
 
 def test_sensitivity(tmp_path):

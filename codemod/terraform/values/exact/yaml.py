@@ -112,6 +112,8 @@ def _typed(text: str) -> Value:
     is_respelled_time = re.match(r"\d{4}-\d\d?-\d\d?[Tt ]\d", text) and not re.fullmatch(
         r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", text
     )
-    if is_respelled_time or re.fullmatch(r"(?i)[+-]?\.(inf|nan)|0x[0-9a-f]{16,}", text):
+    # Terraform 1.8 reads `1_000` and `-0x1` as numbers, and later releases read them as text.
+    is_disputed = re.fullmatch(r"[+-]?(\d[\d_]*|0o[0-7_]+|0x[0-9a-fA-F_]+)", text, re.ASCII)
+    if is_respelled_time or is_disputed or re.fullmatch(r"(?i)[+-]?\.(inf|nan)", text):
         return unknown("yamldecode", string_of(text), may_be_null=False)
     return string_of(text)

@@ -133,7 +133,7 @@ def _told_apart(one: Value, other: Value) -> bool:
 def element(items: Value, position: int) -> Value:
     if not _ordered(items):
         raise EvaluationError("`element` needs a list that is not empty")
-    if position < 0 and items.kind == "tuple":
+    if position < 0:
         raise Inexact  # Releases of Terraform differ.
     return items.items[position % len(items.items)]
 
