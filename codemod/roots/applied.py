@@ -20,7 +20,7 @@ def unapplied(root: Root, states: Sequence[State], target: int) -> str:
     # An empty state may as well be the wrong one. Beside others, it is an unused workspace.
     used = [_managed(state) for state in states if state.instances]
     if not used:
-        return "its state is empty"
+        return "its state is empty" if _may_have_resources(root) else ""
     for stored in used:
         if _has_old_forms(root, stored, target) or _awaits_import(root, stored):
             return "not applied yet"
@@ -35,6 +35,13 @@ def unapplied(root: Root, states: Sequence[State], target: int) -> str:
 def is_imported(block: Definition, to: Address, state: State) -> bool:
     """Whether the state has what an `import` block names: for a loop, any instance of it."""
     return _is_imported(block, to, _managed(state))
+
+
+def _may_have_resources(root: Root) -> bool:
+    return not root.top or any(
+        any(each.all("resource")) or each.source.remote_calls or each.source.unparsed
+        for each in root.code
+    )
 
 
 def _managed(state: State) -> list[Instance]:

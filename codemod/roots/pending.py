@@ -9,7 +9,6 @@ from ..findings import Finding, Severity
 from ..migration import Settings, rewrite
 from ..result import Result
 from ..terraform.config.declarations import Declarations
-from ..terraform.config.module import SourceFile
 from .root import Root
 
 
@@ -55,6 +54,10 @@ class _Work:
         self._of_group: dict[frozenset[Path], list[Finding]] = {}
 
     def is_done(self, root: Root) -> bool:
+        # A unit's constraint may be written in any file that it reads.
+        settings = root.code[0].source.real_files if root.is_unit else ()
+        if not self._changed.isdisjoint(map(Path, settings)):
+            return False
         return not any(self._in(module)[0] for module in root.code) and not self.obstacles(root)
 
     def obstacles(self, root: Root) -> Sequence[Finding]:
@@ -70,15 +73,10 @@ class _Work:
     def _in(self, module: Declarations) -> tuple[bool, list[Finding]]:
         """Whether its files would change, and their errors."""
         if module not in self._of_module:
-            files = (path for file in module.source.files for path in _written_in(file))
+            # A generated file stands in the Terragrunt file that it comes from.
+            files = (file.locate_span(0, 0).path for file in module.source.files)
             paths = dict.fromkeys([module.source.folder, *files])
             errors = [error for path in paths for error in self._errors_at.get(path, ())]
             is_changed = any(path.resolve() in self._changed for path in paths)
             self._of_module[module] = is_changed, errors
         return self._of_module[module]
-
-
-def _written_in(file: SourceFile) -> list[Path]:
-    """A generated file stands in the Terragrunt files that its text comes from."""
-    spans = file.origin.spans() if file.origin else ()
-    return [file.locate_span(0, 0).path, *(Path(path) for path, _, _ in spans)]

@@ -4,7 +4,7 @@ import pytest
 
 from ..integrations.project import CLUSTER, needs
 from ..samples import VERSIONS
-from ..terragrunt.layouts import generate
+from ..terragrunt.layouts import generate, unit
 from .samples import BACKEND, OLD, apply, messages, reading, states, statuses
 
 ROOT = BACKEND + 'module "db" {\n  source = "../db"\n}\n'
@@ -150,9 +150,17 @@ def test_a_renamed_type_is_applied_once_it_is_imported(tree, cli, stored, stage)
     assert stages(cli("status", "--format=json", "--state=state.json")) == [stage]
 
 
-def test_a_unit_whose_constraint_is_written_in_another_file_is_on_1(tree, cli):
-    settings = 'locals {\n  pins = read_terragrunt_config("${get_repo_root()}/pins.hcl")\n}\n'
+def test_each_unit_is_as_far_as_the_file_that_holds_its_constraint(tree, cli):
+    settings = 'locals {\n  pins = read_terragrunt_config("pins.hcl")\n}\n'
     settings += generate(VERSIONS.replace("1.41", "${local.pins.locals.atlas}"))
-    tree.write({".git/HEAD": "", "pins.hcl": 'locals {\n  atlas = "1.41"\n}\n'})
-    tree.write({"app/terragrunt.hcl": settings, "app/main.tf": OLD})
-    assert stages(cli("status", "--format=json")) == ["on-1.x"]
+    tree.write({".git/HEAD": "", "root.hcl": settings, "app/main.tf": OLD})
+    for name, version in (("dev", "2.0"), ("prod", "1.41")):
+        tree.write({f"{name}/pins.hcl": f'locals {{\n  atlas = "{version}"\n}}\n'})
+        tree.write({f"{name}/terragrunt.hcl": unit("../app")})
+    assert stages(cli("status", "--format=json")) == ["rewritten", "on-1.x"]
+
+
+def test_a_root_with_no_resource_has_nothing_to_apply(tree, cli):
+    tree.write({"main.tf": BACKEND + VERSIONS.replace("1.41", "2.0")})
+    tree.write({"empty.json": '{"version": 4, "serial": 1, "resources": []}'})
+    assert stages(cli("status", "--format=json", "--state=empty.json")) == ["applied"]
