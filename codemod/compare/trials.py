@@ -13,9 +13,10 @@ from ..terraform.values.exact.errors import NoValue
 from ..terraform.values.exact.value import Symbol
 from .checks.clusters import Clusters
 from .checks.handover import Handover
-from .checks.locals import broken_locals
 from .checks.readers import Reading, compare_readings, read_all
 from .checks.sensitivity import exposed_values
+from .checks.unread import broken_values
+from .checks.validation import invalid_code
 from .differences import Checked, Difference
 from .evaluation.reach import Reach
 from .evaluation.sides import Side, Version
@@ -81,9 +82,13 @@ class Trials:
         # What fails on the old side for some values is compared for the others.
         for name in evaluated:
             doubts.pop((name, True), None)
-        return Verdict(
-            [*found.values(), *doubts.values()], rows, self._gaps, not (evaluated or doubts)
-        )
+        places = (each.difference.new_place for each in found.values())
+        said = {(place.file, place.location.line) for place in places if place}
+        for each in invalid_code(self._old, self._new):
+            if each.new_place and (each.new_place.file, each.new_place.location.line) not in said:
+                found[each.cause] = Found(each, "")
+        is_empty = not (evaluated or doubts or found)
+        return Verdict([*found.values(), *doubts.values()], rows, self._gaps, is_empty)
 
     def _trials(self) -> Iterator[Trial]:
         for number, trial in enumerate(self._assumptions.trials()):
@@ -173,7 +178,7 @@ class Trials:
         self._pairs = clusters.pairs
         results += exposed_values(old.side, new)
         if not (old.side.failures or any(isinstance(e.result, NoValue) for e in old.readings)):
-            results += broken_locals(old.side, new)
+            results += list(broken_values(old.side, new, self._reach, results))
         return results
 
     def _is_wanted(self, module: Declarations) -> bool:

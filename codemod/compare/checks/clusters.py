@@ -78,7 +78,7 @@ class Clusters:
             self._taken.add(twin.address)
             comparison = Comparison(old.request.snapshot, twin.request.snapshot)
             yield from _changes(old, twin, comparison, self._has_states)
-            yield from _unprotected(old, twin, comparison)
+            yield from _unprotected(old, twin, comparison, self._handover)
 
     @property
     def _has_states(self) -> bool:
@@ -113,6 +113,9 @@ class Clusters:
                 Aspect.HANDOVER, spelled(old.address), "", new, *places, old.declaration, is_sure
             )
 
+        if place := self._handover.ambiguous_move(old.address):
+            found = difference("has `moved` blocks that Terraform refuses as ambiguous")
+            yield replace(found, new_place=place)
         if moved:
             can_move = old.request.form is Form.LEGACY and not moved.request.form.has_blocks
             if moved.declaration.type != old.declaration.type and not can_move:
@@ -242,18 +245,18 @@ def _shown(change: Change, is_secret: bool, value: Any) -> str:
     return spelled_symbol(value.data) if is_symbol else shown(from_plain(value))
 
 
-def _unprotected(old: Cluster, new: Cluster, comparison: Comparison) -> Iterator[Difference]:
+def _unprotected(
+    old: Cluster, new: Cluster, comparison: Comparison, handover: Handover
+) -> Iterator[Difference]:
     def difference(path: ValuePath, before: str, after: str) -> Difference:
         subject = f"{spelled(new.address)}.{spell_path(path)}"
         place = new.request.place_of(path)
         return Difference(Aspect.PROTECTION, subject, before, after, None, place, old.declaration)
 
-    items = (each.instance.side.configuration.items(each.declaration) for each in (old, new))
-    for name, place in changed_guards(*items):
-        found = difference(
-            (name,), *(("was there", "is gone or changed") if place else ("", "is new"))
-        )
-        yield replace(found, old_place=place)
+    was, now = (each.instance.side.configuration.items(each.declaration) for each in (old, new))
+    successor = partial(handover.successor, before=old.instance, after=new.instance)
+    for each in changed_guards(was, now, successor):
+        yield replace(difference((each.name,), each.old, each.new), old_place=each.place)
     before, after = old.request, new.request
     path: ValuePath = ("delete_on_create_timeout",)
     is_upgraded = after.form is Form.CURRENT and before.form.has_blocks

@@ -1,7 +1,6 @@
 """What `ignore_changes`, `lifecycle` and the other meta-arguments protect."""
 
-import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
@@ -11,7 +10,9 @@ from ...hcl.syntax.nodes import Expression
 from ...hcl.syntax.parser import parse_expression
 from ...terraform.config.literals import literal_string, step_key
 from ...terraform.dumps.values import ValuePath
+from ..evaluation.addresses import name_in
 from ..evaluation.arguments import Invalid, Items, Place, expression_of, lifecycle_of
+from ..evaluation.reach import references_in
 from ..provider.forms import Schema, is_old_name
 
 _SWITCHES = ("prevent_destroy", "create_before_destroy")
@@ -40,8 +41,17 @@ def ignored_paths(items: Items, schema: Schema | None = None) -> Ignored:
     return Ignored(paths)
 
 
-def changed_guards(old: Items, new: Items) -> Iterator[tuple[str, Place | None]]:
-    """Each that is gone, weaker or new, with its old place."""
+class Changed(Struct, frozen=True):
+    name: str
+    place: Place | None  # In the old code.
+    old: str = "was there"
+    new: str = "is gone or changed"
+
+
+def changed_guards(
+    old: Items, new: Items, successor: Callable[[str], str | None]
+) -> Iterator[Changed]:
+    """Each that is gone, weaker or new. `successor` gives the new name of what an entry names."""
     before, after = old | lifecycle_of(old), new | lifecycle_of(new)
     changed = [
         name for name in _SWITCHES if _text(before, name) not in ("", "false", _text(after, name))
@@ -49,10 +59,35 @@ def changed_guards(old: Items, new: Items) -> Iterator[tuple[str, Place | None]]
     changed += ["provider"] if _text(before, "provider") != _text(after, "provider") else []
     for name in ("precondition", "postcondition", "provisioner"):
         changed += [name] if _in_force(after, name) < _in_force(before, name) else []
-    for name, is_change in (("depends_on", operator.lt), ("replace_triggered_by", operator.ne)):
-        counts = len(listed_in(after, name)), len(listed_in(before, name))
-        changed += [name] if is_change(*counts) else []
-    return ((name, before[name][0] if name in before else None) for name in changed)
+    awaited = (successor(name) for name, _ in _entries(before, "depends_on"))
+    if not _awaited_by(after).issuperset(filter(None, awaited)):
+        changed.append("depends_on")
+    was, now = (_entries(each, "replace_triggered_by") for each in (before, after))
+    kept = {(found, is_whole) for name, is_whole in was if (found := successor(name))}
+    changed += ["replace_triggered_by"] if len(was) != len(now) or kept - set(now) else []
+    for name in changed:
+        yield (
+            Changed(name, before[name][0]) if name in before else Changed(name, None, "", "is new")
+        )
+    if () in ignored_paths(new).paths and () not in ignored_paths(old).paths:
+        yield Changed("ignore_changes", None, "", "is now `all`, so no edit has an effect")
+
+
+def _entries(items: Items, name: str) -> list[tuple[str, bool]]:
+    """What each names, and whether that is a whole resource and not one of its attributes."""
+    found = ((name_in(node), node) for _, node in listed_in(items, name))
+    return [
+        (address, sum(isinstance(each, nodes.GetAttr) for each in node.steps) == address.count("."))
+        for address, node in found
+        if address and isinstance(node, nodes.Traversal)
+    ]
+
+
+def _awaited_by(items: Items) -> set[str]:
+    """A resource waits for whatever it names. Only part of a module waits for an argument."""
+    names = ["depends_on"] if "source" in items else items
+    places = (place for name in names for place in items.get(name, ()))
+    return {each for place in places for each in references_in(place.text)}
 
 
 def _in_force(items: Items, name: str) -> int:

@@ -1,26 +1,28 @@
 """How the outputs, and the arguments of other resources, that read a cluster differ."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ...hcl.syntax.nodes import Expression
 from ...needle import NEEDLE
 from ...terraform.config.declarations import Declaration
 from ...terraform.dumps.values import ValuePath, spell_path
 from ...terraform.values.exact.errors import EvaluationError, NoValue
 from ...terraform.values.exact.value import NULL, Value, unknown
 from ..differences import Aspect, Checked, Difference
-from ..evaluation.addresses import Key, parse, spelled
-from ..evaluation.arguments import META_ARGUMENTS, Arguments, Invalid, Items, lifecycle_of
+from ..evaluation.addresses import Key, name_in, spelled
+from ..evaluation.arguments import META_ARGUMENTS, Arguments, Items, lifecycle_of
 from ..evaluation.instances import Instance, NotKnown
 from ..evaluation.reach import Reach, is_cluster
 from ..evaluation.sides import Side, header_of
 from ..inputs.samples import Variation
-from ..provider.forms import DATA_TYPES
+from ..provider.forms import CLUSTER_TYPES
 from .handover import Handover
 from .mismatches import brief, mismatches
-from .protections import ignored_paths, listed_in
+from .protections import Changed, changed_guards, ignored_paths, listed_in
 from .sensitivity import is_declared_sensitive
 
 _CONDITIONS = ("precondition", "postcondition")
@@ -46,6 +48,9 @@ def read_all(side: Side, reach: Reach) -> Iterator[Reading]:
             items = _with_conditions(side.configuration.items(cluster))
             if any(name in items for name in (*_CONDITIONS, *_OF_A_CLUSTER)):
                 yield _read(instance, cluster, ["lifecycle", *_OF_A_CLUSTER])
+        for source in filter(is_cluster, instance.module.all("data")):
+            if source.argument("depends_on"):
+                yield _read(instance, source, [])
 
 
 def compare_readings(old: Side, new: Side, reading: Reading, handover: Handover) -> Checked:
@@ -65,7 +70,6 @@ def _read(instance: Instance, reader: Declaration, names: list[str]) -> Reading:
     wanted = [*names, *(_CONDITIONS if "lifecycle" in names else ())]
     chosen = {n: items[n] for n in wanted if n in items and n not in META_ARGUMENTS}
     try:
-        _check_references(instance, items)
         result = {
             key: _arguments(instance, reader, key, chosen) for key in instance.repeats(reader)
         }
@@ -82,17 +86,11 @@ def _arguments(instance: Instance, reader: Declaration, key: Key, chosen: Items)
         found.values["value"] = instance.output(reader.name)  # With its type and sensitivity.
     for name in chosen:
         hash(found.as_value(name))  # Works out each lazy part, which may fail.
+    lifecycle = lifecycle_of(instance.side.configuration.items(reader))
+    for file, trigger in listed_in(lifecycle, "replace_triggered_by"):
+        if isinstance(trigger, Expression) and name_in(trigger).startswith(CLUSTER_TYPES):
+            instance.evaluate(file, trigger, bound)
     return found
-
-
-def _check_references(instance: Instance, items: Items) -> None:
-    listed = listed_in(items, "depends_on") + listed_in(lifecycle_of(items), "replace_triggered_by")
-    for place in listed:
-        for step in parse(place.node, lambda _: None)[:1]:
-            type, name = step.type.removeprefix("data."), step.name.rpartition(".")[2]
-            keyword = "data" if step.type.startswith("data.") else "resource"
-            if type in DATA_TYPES and not instance.module.find(keyword, type, name):
-                raise Invalid(f"{step.name} is not declared", place)
 
 
 class _Pair:
@@ -113,6 +111,8 @@ class _Pair:
         if instance is None or counterpart is None:
             yield from self._gone()
             return
+        if not (is_cluster(self._reader) and self._reader.keyword == "resource"):
+            yield from self._unprotected(instance, counterpart)
         after = _read(instance, counterpart, self._reading.names).result
         if isinstance(after, NoValue):
             is_new = self._new.assumptions.trial.variation is Variation.NEW
@@ -145,6 +145,22 @@ class _Pair:
             retyped = (e for e in instance.module.all(reader.keyword) if e.address not in old_names)
             return instance, next((each for each in retyped if each.name == reader.name), None)
         return None, None
+
+    def _unprotected(self, instance: Instance, counterpart: Declaration) -> Iterator[Difference]:
+        was = self._old.configuration.items(self._reader)
+        now = self._new.configuration.items(counterpart)
+        successor = partial(self._handover.successor, before=self._reading.instance, after=instance)
+        changed = list(changed_guards(was, now, successor))
+        for path, place in ignored_paths(was).paths.items():
+            may_be_renamed = path and self._reader.type.startswith(NEEDLE)
+            if not (may_be_renamed or ignored_paths(now).covering(path)):
+                changed.append(Changed("ignore_changes", place))
+        for each in changed:
+            subject, places = f"{spelled(self._address)}.{each.name}", (
+                each.place,
+                header_of(counterpart),
+            )
+            yield Difference(Aspect.READER, subject, each.old, each.new, *places, self._reader)
 
     def _gone(self) -> Iterator[Difference]:
         is_held_up = any(self._address[:n] in self._new.failures for n in range(len(self._address)))

@@ -46,13 +46,22 @@ def parse(node: Node, key_of: Callable[[Expression], Key]) -> Address:
     return tuple(steps)
 
 
+def name_in(node: Node) -> str:
+    """That of the resource or call which a reference starts with."""
+    return next((step.name for step in parse(node, lambda _: None)), "")
+
+
 class Moves:
     def __init__(self) -> None:
         self._by_source: dict[Address, list[tuple[Key, Address]]] = {}
+        self._sources: dict[Address, Address] = {}
 
-    def add(self, source: Address, target: Address) -> None:
+    def add(self, source: Address, target: Address) -> bool:
+        """False if another move shares one end with it, which Terraform refuses."""
         found = self._by_source.setdefault((*source[:-1], Step(source[-1].name)), [])
+        is_split = any(key == source[-1].key and other != target for key, other in found)
         found.append((source[-1].key, target))
+        return self._sources.setdefault(target, source) == source and not is_split
 
     def chain(self, address: Address) -> Iterator[Address]:
         """The address itself, and each to which it is then moved."""

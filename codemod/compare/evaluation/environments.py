@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -20,8 +21,9 @@ from ...terraform.values.exact.value import Value
 from ..provider.forms import ADVANCED, CLUSTER_TYPES
 from .arguments import Items, by_name, items_of
 from .local_order import LocalOrder
-from .reach import providers_of, with_callers
+from .reach import unnamed_readers, with_callers
 
+T = TypeVar("T")
 _VERSION_2 = Range((2, 0, 0))
 RootsAt = Callable[[Path], Sequence[RootSettings]]
 
@@ -75,6 +77,7 @@ class Configuration:
         self._bodies: dict[Block, Items] = {}
         self._syntax: dict[Declarations, Syntax] = {}
         self._environments: dict[Module, list[Environment]] = {}
+        self._found: dict[object, list[Any]] = {}
 
     def with_modules(self, modules: Sequence[Module]) -> "Configuration":
         """Another version in the same checkout, which shares the data files that were read."""
@@ -95,7 +98,7 @@ class Configuration:
     def contents(self, module: Declarations) -> Contents:
         if module not in self._contents:
             by_root: dict[str, dict[str, Declaration]] = {}
-            for each in (*module.all(), *providers_of(module)):
+            for each in (*module.all(), *unnamed_readers(module)):
                 is_typed = each.keyword in ("resource", "data", "ephemeral")
                 root = each.address.rpartition(".")[0] if is_typed else each.keyword
                 by_root.setdefault(root, {})[each.name] = each
@@ -115,6 +118,14 @@ class Configuration:
         if block not in self._bodies:
             self._bodies[block] = by_name(file, block.body.items)
         return self._bodies[block]
+
+    def found_by(
+        self, search: Callable[["Configuration", Declarations], Iterator[T]], module: Declarations
+    ) -> list[T]:
+        """For a search whose result is the same in every environment."""
+        if (search, module) not in self._found:
+            self._found[search, module] = list(search(self, module))
+        return self._found[search, module]
 
     @cached_property
     def has_states(self) -> bool:

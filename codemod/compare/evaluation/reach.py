@@ -7,7 +7,7 @@ from functools import cached_property
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.literals import literal_string
 from ..provider.forms import CLUSTER_TYPES, DATA_TYPES
-from .arguments import Items, Place, items_of
+from .arguments import Items, Place, items_of, without
 
 _REFERENCE = r"\b(?=((?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+))"
 _EVERY_ARGUMENT = "for_each"  # What this reads, any argument may read through `each`.
@@ -35,10 +35,11 @@ class _Provider(Declaration):
         return self.type + (f"-{literal_string(alias[1])}" if alias else "")
 
 
-def providers_of(module: Declarations) -> list[Declaration]:
-    """A provider for MongoDB itself is configured from a cluster."""
-    blocks = (each for each in module.definitions("provider") if each.block.labels)
-    return [_Provider(module, [each]) for each in blocks]
+def unnamed_readers(module: Declarations) -> list[Declaration]:
+    """Blocks that no expression names. A provider for MongoDB is configured from a cluster."""
+    kinds = {"provider": _Provider, "check": Declaration}
+    blocks = (each for each in module.definitions(*kinds) if each.block.labels)
+    return [kinds[each.block.name](module, [each]) for each in blocks]
 
 
 def with_callers(modules: Iterable[Declarations]) -> set[Declarations]:
@@ -84,27 +85,38 @@ class Reach:
         if module not in self._readers_in:
             self._readers_in[module] = [
                 (each, self._arguments(each))
-                for each in (*module.all(), *providers_of(module))
+                for each in (*module.all(), *unnamed_readers(module))
                 if (module, _as_reader(each)) in self._sources and not is_cluster(each)
             ]
         return self._readers_in[module]
 
     def _arguments(self, reader: Declaration) -> list[str]:
+        if reader.keyword == "module" and reader.name in reader.module.called:
+            return []  # They matter only through what the called module does with them.
         items = items_of(reader.definitions)
+        items = without(items, ["data"]) if reader.keyword == "check" else items
         found = [name for name in items if self._reads(reader.module, items, name)]
         if _EVERY_ARGUMENT in found:
             found += [name for name in items if "each." in "".join(p.text for p in items[name])]
         return list(dict.fromkeys(found))
 
     def clusters_read_by(self, reader: Declaration) -> list[Declaration]:
-        return [self._clusters[name] for name in self._behind(reader) if name in self._clusters]
+        return self.clusters_behind(reader.module, _as_reader(reader))
+
+    def reads_cluster(self, module: Declarations, name: str) -> bool:
+        return (module, name) in self._sources
+
+    def clusters_behind(self, module: Declarations, name: str) -> list[Declaration]:
+        behind = self._behind(module, name)
+        return [self._clusters[each] for each in behind if each in self._clusters]
 
     def places_behind(self, reader: Declaration) -> list[Place]:
         """Its own, and those of the locals, calls and outputs through which it reads."""
-        return [place for name in self._behind(reader) for place in self._places.get(name, ())]
+        behind = self._behind(reader.module, _as_reader(reader))
+        return [place for name in behind for place in self._places.get(name, ())]
 
-    def _behind(self, reader: Declaration) -> list[_Name]:
-        names = [(reader.module, _as_reader(reader))]
+    def _behind(self, module: Declarations, reader: str) -> list[_Name]:
+        names = [(module, reader)]
         seen = set(names)
         for name in names:  # Grows as it goes.
             sources = [each for each in self._sources.get(name, ()) if each not in seen]
@@ -114,14 +126,16 @@ class Reach:
 
     def _reads(self, module: Declarations, items: Items, name: str) -> bool:
         texts = (place.text for place in items[name])
-        return any((module, each) in self._sources for text in texts for each in _references(text))
+        return any(
+            (module, each) in self._sources for text in texts for each in references_in(text)
+        )
 
     def _readers(self, module: Declarations, name: str) -> Iterator[_Name]:
         if module not in self._mentions:
             mentions = self._mentions[module] = {}
             for reader, place in _places_in(module):
                 self._places.setdefault((module, reader), []).append(place)
-                for each in _references(place.text):
+                for each in references_in(place.text):
                     mentions.setdefault(each, []).append(reader)
         yield from ((module, reader) for reader in self._mentions[module].get(name, ()))
         kind, _, rest = name.partition(" ")
@@ -146,17 +160,18 @@ def _as_reader(declaration: Declaration) -> str:
     return f"{declaration.keyword} {reference_to(declaration)}"
 
 
-def _references(text: str) -> set[str]:
+def references_in(text: str) -> set[str]:
     return {"".join(each.split()) for each in set(re.findall(_REFERENCE, text))}
 
 
 def _places_in(module: Declarations) -> Iterator[tuple[str, Place]]:
     for name, definitions in module.locals.items():
         yield f"local.{name}", Place(*definitions[-1])
-    for each in (*module.all(), *providers_of(module)):
+    for each in (*module.all(), *unnamed_readers(module)):
         if each.keyword == "module" and each.name in module.called:
             for name, places in items_of(each.definitions).items():
-                yield f"argument {each.name} {name}", places[0]
+                reader = f"argument {each.name} {name}"
+                yield _as_reader(each) if name == "depends_on" else reader, places[0]
         elif each.keyword != "variable":
             yield from ((_as_reader(each), Place(d.file, d.block.body)) for d in each.definitions)
     for file in module.source.files if module.source.is_terragrunt else ():
