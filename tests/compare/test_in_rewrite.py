@@ -75,3 +75,9 @@ def test_what_the_real_provider_plans_is_not_refused(name, tmp_path):
     result = rewrite(tmp_path / name)
     assert [each.message for each in result.findings if each.name == "rewrite-differs"] == []
     assert result.files
+
+
+def test_a_file_that_the_workspace_chooses_is_not_taken_to_hold_anything(edited):
+    disk = 'yamldecode(file("stages/${terraform.workspace}.yaml")).disk'
+    files = {"main.tf": cluster(f"disk_size_gb = {disk}"), "stages/live.yaml": "disk: 80\n"}
+    assert edited(files).status == 0

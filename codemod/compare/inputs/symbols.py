@@ -33,12 +33,14 @@ def is_among(symbol: Symbol, references: set[str]) -> bool:
 def is_reference(value: Value) -> bool:
     """A name, or a part of what it names, such as `var.zones[0].shards`.
 
-    A document that is decoded from unknown text counts too, as it may hold anything.
+    So is the document that such a text decodes to, as it may hold anything.
     """
     while not value.is_known:
         operation, operands = value.data.operation, value.data.operands
-        if not operands or operation in ("jsondecode", "yamldecode"):
+        if not operands:
             return True
+        if operation in ("jsondecode", "yamldecode"):
+            return is_reference(unconverted(operands[0]))
         if not (operation.startswith(".") or (operation == "[]" and operands[1].is_known)):
             return False
         value = operands[0]
