@@ -53,7 +53,7 @@ resource "mongodbatlas_advanced_cluster" "ranked" {
             node_count    = 1
           }
         },
-      ] : region if region.priority >= 0
+      ] : region if abs(region.priority) >= 0
     ]
   }]
 }

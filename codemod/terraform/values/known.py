@@ -206,7 +206,9 @@ class Known(Struct, frozen=True, eq=False):
         return Known(nullable=nullable, opaque=self.opaque, all_shown=self.is_complete)
 
     def _handing_down(self, part: "Known") -> "Known":
-        late, sensitive = part.late or (self.late and self.open), part.sensitive or self.sensitive
+        is_undecided = self.open or isinstance(self.members, _Alternatives)
+        late = part.late or (self.late and is_undecided)
+        sensitive = part.sensitive or self.sensitive
         if (late, sensitive) == (part.late, part.sensitive):
             return part
         return replace(part, late=late, sensitive=sensitive)

@@ -107,6 +107,7 @@ def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
     """While it validates, 2.x takes an unknown priority for 0 and calls the order wrong.
 
     A filter on the priority makes the whole list unknown until then, and it skips that.
+    Without `abs`, Terraform would decide the filter from the range of `x ? 7 : 6`.
     """
     if blocks[0].name != "region_configs":
         return listed
@@ -121,7 +122,9 @@ def hide_unknown_priorities(blocks: Sequence[Nested], listed: Code) -> Code:
         unknown_so_far |= priority.late and bool(block.loops)
         if unknown_so_far and may_be_known and priority.integer != 0:
             region = LoopVariables("region")
-            test = code.binary(region.value.attr("priority"), ">=", code.number(0))
+            test = code.binary(
+                code.call("abs", region.value.attr("priority")), ">=", code.number(0)
+            )
             test = unmarked(test, *(each.term("priority") or literal(0) for each in blocks))
             why = remark(
                 "The filter keeps the provider from checking the order before it is known."
