@@ -129,6 +129,17 @@ def test_a_cluster_that_the_plan_would_delete_is_an_error(tree, run, name, store
     assert tree.read("main.tf") == files["main.tf"]
 
 
+def test_a_unit_that_is_rewritten_but_not_applied_has_its_handover(run):
+    unit = 'terraform {\n  source = "../db"\n}\n'
+    moved = (
+        "moved {\n  from = mongodbatlas_cluster.db\n  to   = mongodbatlas_advanced_cluster.db\n}\n"
+    )
+    files = {"dev/terragrunt.hcl": unit, "s": holding("mongodbatlas_cluster.db")}
+    assert run(files | {"db/main.tf": ROOT + cluster() + moved}, "--state=dev=s") == []
+    found = run({"db/main.tf": ROOT + cluster(name="data.external.a.name")}, "--state=dev=s")
+    assert names(found) == ["not-handed-over"]
+
+
 def test_a_cluster_with_no_likely_heir_may_go(run):
     files = {"main.tf": ROOT + cluster(name='"other"'), "s": holding("mongodbatlas_cluster.old")}
     assert run(files, "--state=s") == []

@@ -139,7 +139,8 @@ def _orphans(context: Context) -> list[_Orphan]:
 
 def _dropped(context: Context) -> Iterator[tuple[_Key, "Instance"]]:
     handed_on = context.once(_handed_on)
-    for root in context.modules:
+    # The state of a Terragrunt unit is also that of the module which it runs.
+    for root in (each for each in context.modules if not each.source.runs):
         for stored in (each for state in root.source.states for each in state.instances):
             if stored.mode != "managed" or stored.type not in _OLD_TYPES:
                 continue
