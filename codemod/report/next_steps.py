@@ -31,7 +31,8 @@ def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> 
     steps = list(_state_steps(result, program))
     if not libraries or len(libraries) < len(entries):
         flags = ["--fix"] if result.risks_plan else []
-        steps.append(tf_migrate("plan", _holding_roots(entries, paths), *flags))
+        planned = _holding_roots(entries, [*paths, *_gone_ahead(result, entries, paths)])
+        steps.append(tf_migrate("plan", planned, *flags))
     elif len(libraries) == 1:
         from ..roots.command_line import CommandLine
         from ..roots.root import Root
@@ -54,6 +55,16 @@ def tf_migrate(command: str, paths: Sequence[str], *flags: str) -> str:
     folders = [path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths]
     folders = [f"./{name}" if name.startswith("-") else name for name in dict.fromkeys(folders)]
     return shlex.join(["tf-migrate", command, *folders, *flags])
+
+
+def _gone_ahead(result: Result, changed: Sequence[EntryPoint], paths: Sequence[str]) -> list[str]:
+    """Roots of an earlier `--only` that run the same code. `--fix` needs their plans too."""
+    code = {folder for entry in changed for folder in entry.runs}
+    given = [
+        Path(each if os.path.isdir(each) else os.path.dirname(each)).resolve() for each in paths
+    ]
+    sharing = (e.folder for e in result.entries if e.is_ahead and e.has_state and e.runs & code)
+    return [local_path(f) for f in sharing if given and not any(map(f.is_relative_to, given))]
 
 
 def _holding_roots(entries: Sequence[EntryPoint], paths: Sequence[str]) -> Sequence[str]:

@@ -425,6 +425,18 @@ def test_shared_code_that_is_no_module_is_refused(tree, cli, start):
     assert (status, tree.contents()) == (1, before) and "root.hcl: error[cannot-separate]" in said
 
 
+def test_a_later_stage_plans_the_roots_that_share_its_copy(tree, cli, start):
+    start(PLAIN)
+    assert "tf-migrate plan dev --fix\n" in cli("rewrite", "--only", "dev").err
+    assert "tf-migrate plan staging dev" in cli("rewrite", "--only", "staging").err
+
+
+def test_a_run_on_one_root_points_to_only(tree, cli, start):
+    start(PLAIN)
+    done = cli("rewrite", "dev")
+    assert done.status == 1 and "--only" in done.err
+
+
 def test_only_needs_a_root(cli, start):
     start(PLAIN)
     assert cli("rewrite", "--only", "modules").status == cli("rewrite", "--only", "qa").status == 2

@@ -28,7 +28,8 @@ def staged_result(
         return replace(item, location=replace(item.location, path=in_copy(item.location.path)))
 
     def with_copies(entry: EntryPoint) -> EntryPoint:
-        return replace(entry, runs=frozenset(map(in_copy, entry.runs))) if entry.is_given else entry
+        runs = frozenset(map(in_copy, entry.runs)) if entry.is_given else entry.runs
+        return replace(entry, runs=runs, is_ahead=entry.is_ahead or runs != entry.runs)
 
     def is_of_others(finding: Finding) -> bool:
         is_leftover = finding.kind in (LEFTOVER_IN_CODE, LEFTOVER_IN_TEXT, LEFTOVER_CONSTRAINT)

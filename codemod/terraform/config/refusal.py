@@ -31,7 +31,7 @@ FROZEN_FILE = Kind(
     Severity.ERROR,
     "The change needs an edit in a file that this run may not change.",
     "Run `tf-migrate rewrite FOLDER` in a terminal, on a folder that holds both files and"
-    " excludes neither.",
+    " excludes neither. To migrate only some of the roots there, add `--only ROOT`.",
 )
 JSON_FILE = Kind(
     "json-configuration",
