@@ -246,3 +246,10 @@ def test_a_guard_does_not_evaluate_what_the_authors_test_protects(migrate):
     text, _ = migrate(adding(SHARDED, version), settings="{ version = 7 }")
     assert "var.settings.version != null &&" not in text
     assert 'format("%.1f", can(' in text
+
+
+def test_a_flag_does_not_repeat_the_test_around_it(migrate):
+    cluster = CLUSTER.replace('"AWS"', 'var.free ? "TENANT" : "AWS"').replace('"M10"', "var.size")
+    arguments = 'backing_provider_name = "AWS"', "auto_scaling_disk_gb_enabled = !var.free"
+    text, _ = migrate(adding(cluster, *arguments), free="true", size='"M0"')
+    assert "auto_scaling = var.free ? null : { disk_gb_enabled = true }" in text

@@ -28,6 +28,7 @@ from ...terraform.values.terms import (
     opposite,
     unmarked,
 )
+from ...terraform.values.traits import is_boolean
 
 _SHARED_SIZES = ("M0", "M2", "M5")
 _PROVIDERS = {"disk_iops": ("AWS", "AZURE"), "ebs_volume_type": ("AWS",)}
@@ -76,7 +77,15 @@ class Cloud:
         test = all_of(self.is_dedicated, block.condition or True)
         if isinstance(test, bool):
             return block if test else dropped(block)
-        return replace(block, condition=test)
+
+        def decided(member: Member) -> Member:
+            """The block is there only while the test holds."""
+            if not isinstance(member, Field) or member.term.code.comments:
+                return member
+            is_implied = member.term.code in links("&&", test) and is_boolean(member.term.code)
+            return with_term(member, replace(member.term, code=code.TRUE)) if is_implied else member
+
+        return replace(block.changed(decided), condition=test)
 
     def with_named_test(self, block: Nested, origin: Origin) -> Nested:
         """The test for a shared tier gets a local if it is frequent, or long and repeated.
