@@ -20,6 +20,7 @@ IMAGINED = 'data "external" "it" {}\n' + cluster("disk_size_gb = data.external.i
         (cluster("num_shards = 2"), "range(2)", "range(3)", "had 2 shards"),
         (cluster("disk_size_gb = 40"), "disk_size_gb", "disk_gb", "was 40"),
         (cluster(), "cluster_type", "tags = {}\n  cluster_type", "tags was not set"),
+        (cluster(), "cluster_type", "timeouts = {}\n  cluster_type", "timeouts was not set"),
         (cluster(), "cluster_type", "cloud_backup = true\n  cluster_type", "no longer evaluates"),
         (cluster(), "cluster_type", "provider = mongodbatlas.b\n  cluster_type", "provider is new"),
         (cluster(), f"= {NEW}", f"= {NEW}2", f"destroyed, and created again as {NEW}"),

@@ -131,3 +131,10 @@ def test_provider_2_checks_priorities_before_variables_are_known(edited, old, ne
     done = edited(cluster(ZONE) + values, old, new)
     assert (done.status == 1 and "fails `terraform validate`" in done.out) == is_refused
     assert is_refused or done.out == SAME
+
+
+@pytest.mark.parametrize(
+    "old, new", [("= true", '= "true"'), ("lifecycle", "provider = mongodbatlas\nlifecycle")]
+)
+def test_another_spelling_of_a_meta_argument_is_the_same(edited, old, new):
+    assert edited(cluster("lifecycle {\nprevent_destroy = true\n}"), old, new).out == SAME

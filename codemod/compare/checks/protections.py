@@ -8,6 +8,7 @@ from ...hcl.syntax import nodes
 from ...hcl.syntax.errors import HclSyntaxError
 from ...hcl.syntax.nodes import Expression
 from ...hcl.syntax.parser import parse_expression
+from ...needle import NEEDLE
 from ...terraform.config.literals import literal_string, step_key
 from ...terraform.dumps.values import ValuePath
 from ..evaluation.addresses import name_in
@@ -56,7 +57,8 @@ def changed_guards(
     changed = [
         name for name in _SWITCHES if _text(before, name) not in ("", "false", _text(after, name))
     ]
-    changed += ["provider"] if _text(before, "provider") != _text(after, "provider") else []
+    providers = {_text(each, "provider") for each in (before, after)}
+    changed += ["provider"] if len(providers) > 1 and providers != {"", NEEDLE} else []
     for name in ("precondition", "postcondition", "provisioner"):
         changed += [name] if _in_force(after, name) < _in_force(before, name) else []
     awaited = (successor(name) for name, _ in _entries(before, "depends_on"))
@@ -106,7 +108,7 @@ def listed_in(items: Items, name: str) -> list[Place]:
 
 def _text(items: Items, name: str) -> str:
     found = expression_of(items, name)
-    return Place(*found).text if found else ""
+    return Place(*found).text.strip('"') if found else ""
 
 
 def _path_of(node: Expression) -> ValuePath | None:

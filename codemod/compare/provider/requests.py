@@ -258,9 +258,10 @@ def _settle_root(values: Plain, form: Form, arguments: Arguments) -> None:
         values["bi_connector_config"] = {name: each for name, each in connector.items() if each}
     if values.get("delete_on_create_timeout") is True:
         del values["delete_on_create_timeout"]  # The default of provider 2.x.
-    tags = {name: values.pop(name) for name in TAGS if values.get(name) is not None}
+    # These are not computed, so a plan tells an empty one from none.
+    kept = {name: values.pop(name) for name in (*TAGS, "timeouts") if values.get(name) is not None}
     _drop_empty(values)
-    for name, pairs in tags.items():
+    for name, pairs in kept.items():
         is_pairs = form.has_blocks and isinstance(pairs, dict)
         values[name] = {key: each or "" for key, each in pairs.items()} if is_pairs else pairs
 
