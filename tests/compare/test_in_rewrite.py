@@ -81,3 +81,46 @@ def test_a_file_that_the_workspace_chooses_is_not_taken_to_hold_anything(edited)
     disk = 'yamldecode(file("stages/${terraform.workspace}.yaml")).disk'
     files = {"main.tf": cluster(f"disk_size_gb = {disk}"), "stages/live.yaml": "disk: 80\n"}
     assert edited(files).status == 0
+
+
+PUBLISHED = """variable "cloud" {}
+variable "size" {}
+variable "extra" { default = null }
+
+resource "mongodbatlas_advanced_cluster" "db" {
+  project_id   = "p"
+  name         = "db"
+  cluster_type = "REPLICASET"
+  disk_size_gb = 20
+  replication_specs {
+    region_configs {
+      provider_name         = var.cloud
+      backing_provider_name = var.cloud == "TENANT" ? "AWS" : null
+      region_name           = "EU_WEST_1"
+      priority              = 7
+      electable_specs {
+        instance_size = var.size
+      }
+      dynamic "BLOCK" {
+        for_each = var.extra != null ? [var.extra] : []
+        iterator = it
+        content {
+          CONTENT
+        }
+      }
+    }
+  }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "block, content",
+    [
+        ("auto_scaling", "disk_gb_enabled = it.value.grows"),
+        ("analytics_specs", "instance_size = var.size\nnode_count = it.value.nodes"),
+    ],
+)
+def test_a_block_that_a_free_tier_has_to_leave_out_refuses_nothing(edited, block, content):
+    text = PUBLISHED.replace("BLOCK", block).replace("CONTENT", content)
+    assert edited(text).out == "Same clusters in 1 environment.\n"

@@ -216,6 +216,9 @@ def _was_never_kept(change: Change, before: Request) -> bool:
     if before.form is not Form.BLOCKS or change.old is not None or change.path[0] != SHARDS:
         return False
     written = value_at(before.written, before.snapshot.own_path(change.old_path))
+    if isinstance(change.new, dict):  # A whole spec, or scaling.
+        is_shared = before.snapshot.region_at(change.old_path).provider in ("TENANT", "FLEX")
+        return bool(written) and is_shared
     is_idle_limit = str(change.path[-1]).endswith("_instance_size")
     return bool(written) and not is_idle_limit and written == change.new
 

@@ -128,7 +128,9 @@ def _in_one_form(form: Form, arguments: Arguments, written: Plain, unnamed_zone:
             origins |= _root_origins(written, (SHARDS, number), snapshot)
         for position, region in enumerate(_objects(shard.get(REGIONS))):
             if values.get("disk_size_gb"):  # expandRegionConfigSpec lets the root's size win.
-                for spec in filter(region.get, NODE_SPECS):
+                for spec in (
+                    s for s in NODE_SPECS if region.get(s) and isinstance(region[s], dict)
+                ):
                     region[spec]["disk_size_gb"] = values["disk_size_gb"]
                     at = SHARDS, number, REGIONS, position, spec, "disk_size_gb"
                     origins[at] = ("disk_size_gb",)
