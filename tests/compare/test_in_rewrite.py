@@ -124,3 +124,11 @@ resource "mongodbatlas_advanced_cluster" "db" {
 def test_a_block_that_a_free_tier_has_to_leave_out_refuses_nothing(edited, block, content):
     text = PUBLISHED.replace("BLOCK", block).replace("CONTENT", content)
     assert edited(text).out == "Same clusters in 1 environment.\n"
+
+
+def test_a_block_that_try_makes_optional_is_compared(edited):
+    text = PUBLISHED.replace("BLOCK", "auto_scaling").replace(
+        "CONTENT", "disk_gb_enabled = it.value.a"
+    )
+    text = text.replace("var.extra != null ? [var.extra] : []", "try([var.extra.scaling], [])")
+    assert edited(text).out == "Same clusters in 1 environment.\n"

@@ -106,7 +106,7 @@ class Assumptions:
     def substitute(self, value: Value) -> Value:
         symbol: Symbol = value.data
         self.symbols_met += 1
-        if symbol.operation in ("try", "can") and symbol.operands[0].is_wholly_known:
+        if symbol.operation in ("try", "can") and symbol.operands[0].is_known:
             return symbol.operands[0] if symbol.operation == "try" else TRUE
         if symbol not in self.used:
             found = self._value_of(value)
