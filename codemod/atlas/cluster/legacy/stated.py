@@ -1,6 +1,6 @@
 """Tells what a person stated from what the rewrite assumed, where both come out as the same code.
 
-    replication_factor = 3      ->      replication_specs = [{ # Stated, not assumed: 3 nodes
+    replication_factor = 3      ->      replication_specs = [{ # Set on purpose: 3 nodes
 
 `--fix` corrects only an assumption, and a plan does not show which it was.
 """
@@ -12,7 +12,7 @@ from ....hcl.edit.comments import remark
 from ....hcl.syntax.nodes import Comment
 from ....terraform.blocks.members import Member, find_blocks, find_term
 
-_LEAD = "Stated, not assumed: "
+_LEAD = "Set on purpose: "
 
 
 class Default(Enum):
