@@ -46,7 +46,7 @@ def unassumed_rows(
     pairs: list[Pair], differing: Collection[Declaration], old: Version, new: Version
 ) -> list[Row]:
     """For pairs that rest on made-up values, which a reviewer must not take for real ones."""
-    before, after = _unassumed(old), _unassumed(new).clusters if differing else {}
+    before, after = unassumed(old), unassumed(new).clusters if differing else {}
     plain: dict[Address, Pair] = {}
     for one, other in pairs:
         if found := _counterpart(one, before.clusters):
@@ -61,7 +61,7 @@ def handed_over_rows(version: Version, name: str) -> Iterator[ClusterRow]:
     """The clusters that were rewritten earlier, and whose move may still be pending."""
     modules = version.configuration.code(version.environment.root)
     if handed_over := {cluster for module in modules for cluster in _handed_over(module)}:
-        side = _unassumed(version)
+        side = unassumed(version)
         for address, _, cluster, request, _ in side.clusters.values():
             if cluster in handed_over:
                 outline = _outline(request)
@@ -83,7 +83,8 @@ def _counterpart(cluster: Cluster, clusters: Mapping[Address, Cluster]) -> Clust
     return clusters.get(cluster.address) or clusters.get(without_keys(cluster.address))
 
 
-def _unassumed(version: Version) -> Side:
+def unassumed(version: Version) -> Side:
+    """Its clusters, with no made-up value for what is not known."""
     assumptions = Assumptions()
     assumptions.start(Trial(), learns=False)
     side = Side(version, assumptions, Atlas(), is_old=True, guesses_instances=True)

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..compare.evaluation.environments import Configuration
-from ..compare.evaluation.sides import Side, Version
-from ..compare.inputs.assumptions import Assumptions, Trial
-from ..compare.provider.atlas import Atlas
+from ..compare.evaluation.sides import Version
 from ..compare.provider.forms import Form
+from ..compare.rows import unassumed
 from ..migration import Settings
 from ..terraform.config.module import Module
 from .root import Root
@@ -65,11 +64,7 @@ class Owners:
 
 def _declared(configuration: Configuration, start: Module) -> Iterator[_Cluster]:
     for environment in configuration.environments(start):
-        assumptions = Assumptions()
-        assumptions.start(Trial(), learns=False)
-        version = Version(configuration, environment, Form.CURRENT)
-        side = Side(version, assumptions, Atlas(), is_old=True, guesses_instances=True)
-        side.visit(side.root, configuration.with_clusters.__contains__)
+        side = unassumed(Version(configuration, environment, Form.CURRENT))
         yield from (_Cluster.of(each.request.written) for each in side.clusters.values())
         if side.failures:
             yield _Cluster(None, None)
