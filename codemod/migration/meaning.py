@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..atlas.cluster.reads.findings import UNCLEAR_READS
 from ..compare.differences import Difference
 from ..compare.evaluation.environments import Configuration, Environment, RootsAt
 from ..compare.evaluation.reach import Reach
@@ -146,7 +147,7 @@ class _Check:
         """Whether the rules made it on purpose, or have said that it cannot be avoided."""
         conversions = [self._outcome.conversions[each] for each in self._causes(difference)]
         findings = [finding for each in conversions for finding in each.findings]
-        if any(each.is_mend for each in conversions):
+        if any(each.is_mend for each in conversions) or self._was_migrated(difference):
             return True
         if not difference.is_of_reader:  # What a rule takes from a state, it reports.
             return self._old.has_states and bool(findings) and not difference.is_sure
@@ -156,6 +157,15 @@ class _Check:
         spans = [file.locate(node) for file, node in self._reach.places_behind(difference.about)]
         warnings = (each.location for each in findings if each.severity is Severity.WARNING)
         return any(_holds(span, at) for at in warnings for span in spans)
+
+    def _was_migrated(self, difference: Difference) -> bool:
+        """--keep-versions leaves 2.x code under a 1.x constraint, which reads as the preview."""
+        if self._outcome.conversions or any(
+            f.kind is UNCLEAR_READS for f in self._outcome.findings
+        ):
+            return False
+        syntax = self._old.syntax(difference.about.module)
+        return bool(syntax.in_attributes) and not syntax.in_blocks
 
     def _was_stale(self, read: Difference) -> bool:
         clusters = self._reach.clusters_read_by(read.about)

@@ -27,7 +27,7 @@ from ...terraform.values.exact.value import (
 )
 from ..inputs.assumptions import ATLAS
 from ..inputs.samples import Variation
-from .forms import Form, Path, schema_of, type_of
+from .forms import SERVERLESS, Form, Path, schema_of, type_of
 from .requests import EXPIRY, NODE_SPECS, SCALINGS, Plain
 
 _NOT_COMPUTED = (
@@ -106,7 +106,9 @@ class Answer:
         if name == SHARDS:
             return self._entries()
         if name == "id":
-            return self._text("cluster_id") if self._written is None else self._encoded_id()
+            # Only the data source of one serverless instance encodes its id as a resource does.
+            is_encoded = self._written is not None or self._subject == f"data.{SERVERLESS}"
+            return self._encoded_id() if is_encoded else self._text("cluster_id")
         if name in ("cluster_id", "mongo_db_version", "create_date", "state_name"):
             return self._text(name)
         if name == "connection_strings":
@@ -189,10 +191,11 @@ class Answer:
 
     def _encoded_id(self) -> Any:
         """EncodeStateID."""
-        key = "id" if self._form is Form.SERVERLESS else "cluster_id"
-        name = "name" if self._form is Form.SERVERLESS else "cluster_name"
-        parts = {key: self._text("cluster_id"), name: self._cluster["name"]}
-        parts["project_id"] = self._cluster["project_id"]
+        parts = {"project_id": self._cluster["project_id"]}
+        if self._form is Form.SERVERLESS:
+            parts["name"] = self._cluster["name"]
+        else:
+            parts |= {"cluster_id": self._text("cluster_id"), "cluster_name": self._cluster["name"]}
         if self._form is Form.LEGACY:
             parts["provider_name"] = self._root("provider_name")
         if not all(isinstance(each, str) for each in parts.values()):
