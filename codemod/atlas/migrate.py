@@ -20,7 +20,6 @@ from .constraints import ConstraintEdits, outdated_constraints, unreadable_const
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
 from .mocks import update_tests
-from .on_save import refuse_risks, with_one_hint
 from .pipelines import FindPipelines
 from .remote_modules import NEEDS_RELEASE, check_remote_calls
 from .rule import Rule
@@ -104,6 +103,8 @@ class _Migration:
             outcome.texts, outcome.spent_comments = draft.texts(), draft.spent_comments()
         outcome.findings = [finding for group in groups for finding in group.findings]
         if self._on_save:
+            from .on_save import with_one_hint
+
             left = {key: why for group in groups for key, why in group.left.items()}
             outcome.findings = with_one_hint(outcome.findings, left, self._context)
         return outcome
@@ -131,6 +132,8 @@ class _Migration:
             if declaration not in draft.refusals and declaration not in draft.withdrawn:
                 update_tests(draft, conversion, self._context)
         if self._on_save:
+            from .on_save import refuse_risks
+
             refuse_risks(draft, self._context)
 
     def _assess(

@@ -16,7 +16,6 @@ from .cluster.reads.findings import TEST_VALUES
 from .cluster.reads.shared_reads import UNCHANGED
 from .cluster.schema import LEGACY
 from .context import PROVIDER, Context
-from .mock_values import MockValues, is_old_shape
 from .states import Route
 
 
@@ -49,6 +48,8 @@ def update_tests(draft: Draft, conversion: Conversion, context: Context) -> None
     if holders and is_imported and declaration in declaration.module.all("resource"):
         warn_of_mocked_import(draft, conversion, Route(declaration.module, ()), context)
     for holder in holders:
+        from .mock_values import MockValues
+
         for block in holder.overrides(declaration):
             values = MockValues(draft, [conversion], holder.file, context)
             values.take(_values(block))
@@ -86,6 +87,8 @@ def warn_of_mocked_import(draft: Draft, heir: Conversion, route: Route, context:
 def has_old_mocks(conversion: Conversion, context: Context) -> bool:
     declaration = conversion.declaration
     for holder in context.once(_holders):
+        from .mock_values import is_old_shape
+
         mock = holder.mock(declaration.keyword, declaration.type)
         for block in [*holder.overrides(declaration), *([mock] if mock else [])]:
             if (values := _values(block)) and is_old_shape(values.value, conversion.view):
@@ -100,6 +103,8 @@ def is_mocked(context: Context) -> bool:
 def _convert_mock(
     draft: Draft, peers: Sequence[Conversion], holder: _Holder, context: Context
 ) -> None:
+    from .mock_values import MockValues
+
     first = peers[0]
     keyword, old_type, new_type = first.declaration.keyword, first.declaration.type, first.new_type
     old, new = holder.mock(keyword, old_type), holder.mock(keyword, new_type)

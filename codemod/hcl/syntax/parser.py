@@ -7,7 +7,6 @@ from typing import Any
 
 from . import build, limits
 from .collector import collector_paused
-from .diagnose import unexpected
 from .document import Document
 from .errors import SyntaxFault, located
 from .lexer import tokenize
@@ -97,6 +96,8 @@ def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) 
         if action is None:
             if state is accepted and kind == "$END":
                 break
+            from .diagnose import unexpected
+
             raise unexpected(token, partial(_accepts, [*below, state]), values)
         below.append(state)
         values.append(token)

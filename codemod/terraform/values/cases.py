@@ -211,9 +211,10 @@ class CaseFinder:
 def _reads_files(node: nodes.Node) -> bool:
     if not isinstance(node, nodes.Call):
         return False
-    from .exact.functions import FUNCTIONS
+    from .exact.functions import function_named
 
-    return node.name in FUNCTIONS and FUNCTIONS[node.name].reads_files
+    function = function_named(node.name)
+    return function is not None and function.reads_files
 
 
 def _path_of(node: Expression, reference: Reference, scope: Scope) -> tuple[str, ...]:

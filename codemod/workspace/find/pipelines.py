@@ -1,6 +1,7 @@
 """The files that tell a CI service, Atlantis or Spacelift how to run Terraform."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from .. import files
@@ -25,12 +26,12 @@ class Pipelines:
     """Each checkout is searched once."""
 
     def __init__(self, given: Sequence[Path]) -> None:
-        self._given = given
+        self._top_of = cache(partial(top_of, given=given))
         self._found: dict[Path, tuple[tuple[Path, str], ...]] = {}
 
     def of(self, folder: Path) -> tuple[tuple[Path, str], ...]:
         """The path and text of each, in the checkout that holds a folder."""
-        top = top_of(folder, self._given)
+        top = self._top_of(folder)
         if top not in self._found:
             paths = sorted(path for pattern in _PATTERNS for path in top.glob(pattern))
             self._found[top] = tuple((path, files.rough_text(str(path))) for path in paths)

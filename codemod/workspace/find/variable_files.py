@@ -107,7 +107,7 @@ class VariableFiles:
 
 
 def declared_variables(text: str) -> list[str]:
-    return re.findall(r'(?m)^\s*variable\s+"?([\w-]+)', text) if "variable" in text else []
+    return re.findall(r'\n[^\S\n]*variable\s+"?([\w-]+)', "\n" + text) if "variable" in text else []
 
 
 def _makes_a_module(name: str) -> bool:

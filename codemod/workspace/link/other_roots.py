@@ -9,7 +9,6 @@ from ..find.folders import Folder, UnitFolder
 from ..find.scope import GivenPaths
 from ..find.sources import has_computed_source
 from ..find.walk import Walker
-from .suspects import note_remote_callers, note_suspects, spelled_names
 
 
 def find_other_roots(
@@ -48,6 +47,8 @@ def find_other_roots(
     found = list(_units_that_run(others, running, own_files, shared)) if others else []
     paths = [*running, *(path for unit in found for path in _called_by(unit))]
     if scope.every_root:
+        from .suspects import note_remote_callers, note_suspects
+
         unsure = [*(each for each in walked if each.is_scanned), *others]
         plain = list(filter(None, map(walker.folder, running)))
         note_suspects(plain, unsure, {*walker.json_units, *checkout.json_units})
@@ -60,6 +61,8 @@ def _guess_calls(folders: Iterable[Folder], modules: Sequence[str]) -> Iterator[
     """A `source` that is an expression may lead to any module whose name the folder spells."""
     for folder in (each for each in folders if not isinstance(each, UnitFolder)):
         if any(has_computed_source(file.text) for file in folder.files):
+            from .suspects import spelled_names
+
             words = spelled_names(folder)
             folder.guessed_calls = [path for path in modules if os.path.basename(path) in words]
             folder.sources |= {path: path for path in folder.guessed_calls}

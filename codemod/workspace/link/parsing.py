@@ -15,9 +15,7 @@ from ..find.folders import STATE_READERS, TextFile
 from ..findings import SYNTAX_ERROR
 
 # Blocks that speak for the whole module, or join it to others. Only a comment can stand before one.
-_STRUCTURE = re.compile(
-    r"(?:\n|\*/)[ \t\ufeff]*(?:terraform|provider|module|moved|removed|import)\b(?![ \t]*[=.])"
-)
+_STRUCTURE = r"\n[ \t\ufeff]*(?:terraform|provider|module|moved|removed|import)\b(?![ \t]*[=.])"
 _WORD = re.compile(r"[\w-]+")
 
 # How something is read: ("local", "name"), ("var", "name") or ("some_type", "name").
@@ -51,7 +49,8 @@ def is_always_needed(file: TextFile) -> bool:
         return True
     is_override = file.path.rpartition(".")[0].endswith("override")
     reads_state = any(word in file.text for word in STATE_READERS)
-    return is_override or reads_state or bool(_STRUCTURE.search("\n" + file.text))
+    lines = "\n" + file.text.replace("*/", "\n")
+    return is_override or reads_state or bool(re.search(_STRUCTURE, lines))
 
 
 def next_needed(

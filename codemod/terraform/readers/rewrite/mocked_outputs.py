@@ -15,7 +15,6 @@ from ..flow.mixing import is_nothing, members
 from ..flow.places import module_under_test
 from ..flow.traces import ELSEWHERE, Selector, Trace, Traces, may_be_same, unique
 from .draft import Draft
-from .mock_literals import reshaped
 
 
 class _Mock(Struct, frozen=True):
@@ -53,6 +52,8 @@ class MockedOutputs:
         ]
         if not found or not trace.source:
             return (trace,)
+        from .mock_literals import reshaped
+
         edits: list[tuple[SourceFile, Expression, Code]] = []
         for file, node in found:
             editor = self._draft.editor(file)
