@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from lark import Lark, Token, UnexpectedToken
 
-from tf_migrate.hcl.syntax import parser, table
+from tf_migrate.hcl.syntax import diagnose, parser, table
 from tf_migrate.hcl.syntax.errors import SyntaxFault
 from tf_migrate.hcl.syntax.lexer import tokenize
 
@@ -39,7 +39,7 @@ def loop_accepts(monkeypatch):
     compiled, rules = parser._machine()
     idle = [(name, size, make and (lambda *_: None)) for name, size, make in rules]
     monkeypatch.setattr(parser, "_machine", lambda: (compiled, idle))
-    monkeypatch.setattr(parser, "unexpected", lambda *_: SyntaxFault(0, ""))
+    monkeypatch.setattr(diagnose, "unexpected", lambda *_: SyntaxFault(0, ""))
 
     def accepts(tokens):
         try:
