@@ -168,3 +168,30 @@ def test_the_id_of_a_serverless_instance_that_is_looked_up_is_kept(tree, cli):
     read = 'output "id" {\n  value = data.mongodbatlas_serverless_instance.live.id\n}\n'
     tree.write({"main.tf": lookup + read})
     assert cli("rewrite").status == 0 and "base64encode" in tree.read("main.tf")
+
+
+BY_WORKSPACE = """\
+locals {
+  common = yamldecode(file("envs/common.yaml"))
+  own    = %s
+}
+""" + cluster("disk_size_gb = local.own.disk")
+OWN_FILE = 'yamldecode(file("${path.module}/envs/${terraform.workspace}.yaml"))'
+SETTINGS = {f"envs/{name}.yaml": f"disk: {disk}" for name, disk in [("dev", 0), ("prod", 90)]}
+
+
+@pytest.mark.parametrize(
+    "read, environments",
+    [
+        (OWN_FILE, ["db (workspace dev)", "db (workspace prod)"]),
+        (f"try({OWN_FILE}, local.common)", ["db"]),
+        (OWN_FILE.replace("${path.module}", ""), ["db"]),
+    ],
+    ids=["needed", "optional", "outside the checkout"],
+)
+def test_each_file_that_a_workspace_needs_is_an_environment(tree, read, environments):
+    files = {"main.tf": BY_WORKSPACE % read, "envs/common.yaml": "disk: 20", **SETTINGS}
+    tree.write({f"db/{name}": text for name, text in files.items()})
+    result = rewrite(".")
+    assert result.files and not result.has_errors
+    assert [row.environment for row in result.clusters] == environments

@@ -22,6 +22,7 @@ from ..provider.forms import ADVANCED, CLUSTER_TYPES
 from .arguments import Items, by_name, items_of
 from .local_order import LocalOrder
 from .reach import unnamed_readers, with_callers
+from .workspace_files import workspaces_with_files
 
 T = TypeVar("T")
 _VERSION_2 = Range((2, 0, 0))
@@ -78,11 +79,12 @@ class Configuration:
         self._syntax: dict[Declarations, Syntax] = {}
         self._environments: dict[Module, list[Environment]] = {}
         self._found: dict[object, list[Any]] = {}
+        self._workspaces: dict[Path, tuple[str, ...]] = {}
 
     def with_modules(self, modules: Sequence[Module]) -> "Configuration":
         """Another version in the same checkout, which shares the data files that were read."""
         other = Configuration(modules, self._roots_at)
-        other.files = self.files
+        other.files, other._workspaces = self.files, self._workspaces
         return other
 
     def environments(self, start: Module) -> list[Environment]:
@@ -168,6 +170,11 @@ class Configuration:
             found.setdefault(start.runs or start, []).append(start)
         return found
 
+    def _workspaces_with_files(self, root: Module) -> tuple[str, ...]:
+        if root.folder not in self._workspaces:
+            self._workspaces[root.folder] = workspaces_with_files(root, self.files(root.top))
+        return self._workspaces[root.folder]
+
     def _find_environments(self, start: Module) -> Iterator[Environment]:
         root = self._declared.get(start.runs or start)
         if start.entry is None or root is None or (start.is_unit and not start.runs):
@@ -178,6 +185,7 @@ class Configuration:
                 variant = f"workspace {workspace}" if workspace else ""
                 yield Environment(start, root, variant, start.tfvars, workspace)
             return
+        workspaces = workspaces or self._workspaces_with_files(start)
         files = {Path(os.path.normpath(file.path)): file for file in start.tfvars}
         always = loaded_by_themselves(files.values(), start.folder)
         named: set[SourceFile] = set()
