@@ -57,7 +57,14 @@ def test_what_may_differ_is_not_equal(one, other):
 
 @pytest.mark.parametrize(
     "text",
-    ["timestamp()", "provider::x::y(1)", "can(a.b)", f'regex("(a+)+b", "{"a" * 60}")', "1e99999"],
+    [
+        "timestamp()",
+        "provider::x::y(1)",
+        "can(a.b)",
+        f'regex("(a+)+b", "{"a" * 60}")',
+        "1e99999",
+        "a[{}]",
+    ],
 )
 def test_what_cannot_be_sure_is_unknown(text):
     assert not evaluate(text).is_known

@@ -209,7 +209,7 @@ class _Evaluation:
                 is_sure, value = step.name in value.members, attribute(value, step.name)
             else:
                 key = self._strictly(step.key)
-                is_sure = key.is_known and (value.is_known or key.data in value.members)
+                is_sure = key.is_known and (value.is_known or key.string in value.members)
                 value = index(value, key)
             value = self._substituted(value) if is_sure else self._doubting(value)
         return value
