@@ -178,3 +178,7 @@ def test_an_error_that_terraform_skips_since_1_12_may_count(text, since_1_12, be
     else:
         with pytest.raises(EvaluationError, match="only since Terraform 1.12"):
             with_answer(False)
+
+
+def test_distinct_unknowns_cannot_be_counted():
+    assert not evaluate("length(distinct([a.zone, a.zone]))").is_known

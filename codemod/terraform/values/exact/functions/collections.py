@@ -117,6 +117,8 @@ def contains(items: Value, wanted: Anything) -> Value:
 def distinct(items: Value) -> Value:
     whole = _as_list(items)
     kept = list(dict.fromkeys(whole.items))
+    if not all(each.is_known for each in kept):  # Terraform could not count them in a plan.
+        raise Inexact
     if not whole.is_wholly_known and not all(starmap(_told_apart, combinations(kept, 2))):
         raise Inexact
     return _like(whole, kept).marked(whole.has_sensitive)
