@@ -51,18 +51,20 @@ def after_rewrite(result: Result, paths: Sequence[str], program: str | None) -> 
 
 
 def tf_migrate(command: str, paths: Sequence[str], *flags: str) -> str:
-    """A file stands for its folder."""
-    folders = [path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths]
-    folders = [f"./{name}" if name.startswith("-") else name for name in dict.fromkeys(folders)]
+    folders = [f"./{name}" if name.startswith("-") else name for name in _folders(paths)]
     return shlex.join(["tf-migrate", command, *folders, *flags])
+
+
+def _folders(paths: Sequence[str]) -> list[str]:
+    """A file stands for its folder."""
+    found = (path if os.path.isdir(path) else os.path.dirname(path) or "." for path in paths)
+    return list(dict.fromkeys(found))
 
 
 def _gone_ahead(result: Result, changed: Sequence[EntryPoint], paths: Sequence[str]) -> list[str]:
     """Roots of an earlier `--only` that run the same code. `--fix` needs their plans too."""
     code = {folder for entry in changed for folder in entry.runs}
-    given = [
-        Path(each if os.path.isdir(each) else os.path.dirname(each)).resolve() for each in paths
-    ]
+    given = [Path(each).resolve() for each in _folders(paths)]
     sharing = (e.folder for e in result.entries if e.is_ahead and e.has_state and e.runs & code)
     return [local_path(f) for f in sharing if given and not any(map(f.is_relative_to, given))]
 

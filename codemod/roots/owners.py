@@ -5,7 +5,7 @@ Roots that share a module have the same addresses, so only a cluster's project a
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,14 +37,19 @@ class Owners:
     """No answer names a cluster, since its name may be sensitive."""
 
     def __init__(self, roots: Sequence[Root], settings: Settings) -> None:
+        self._roots, self._settings = roots, settings
         self._claimed: dict[_Cluster, str] = {}
-        self._starts: dict[Path, tuple[Configuration, Module]] = {}
-        for group in {id(root.loaded_with): root.loaded_with for root in roots}.values():
-            modules = [each.source for each in group]
-            configuration = Configuration(modules, settings.roots)
-            for start in (each for each in modules if each.entry and each.entry.has_state):
-                self._starts.setdefault(start.folder, (configuration, start))
         self._declared = cache(lambda folder: set(_declared(*self._starts[folder])))
+
+    @cached_property
+    def _starts(self) -> dict[Path, tuple[Configuration, Module]]:
+        starts: dict[Path, tuple[Configuration, Module]] = {}
+        for group in {id(root.loaded_with): root.loaded_with for root in self._roots}.values():
+            modules = [each.source for each in group]
+            configuration = Configuration(modules, self._settings.roots)
+            for start in (each for each in modules if each.entry and each.entry.has_state):
+                starts.setdefault(start.folder, (configuration, start))
+        return starts
 
     def claim(self, root: Root, label: str, clusters: Iterable[Mapping[str, Any]]) -> str | None:
         """Whose clusters these are, if not the root's. `label` names them to a later claim."""

@@ -77,7 +77,7 @@ class Planning:
         self._processes = Processes(choices.jobs)
         self._progress = progress
         self.plans: list[RootPlan] = []
-        owners = Owners(roots if choices.given else (), choices.settings)
+        owners = Owners(roots, choices.settings)
         for root, given, others in assign_plans(roots, choices.given):
             plan = RootPlan(Driver(root, choices.program, self._processes), given)
             plan.other_workspaces = others

@@ -4,6 +4,7 @@ from tf_migrate import rewrite
 from tf_migrate.terraform.readers.rewrite.draft import Draft
 
 from ..provider.shape import SHAPES
+from ..samples import VERSIONS
 from .conftest import cluster
 
 
@@ -134,19 +135,12 @@ def test_a_block_that_try_makes_optional_is_compared(edited):
     assert edited(text).out == "Same clusters in 1 environment.\n"
 
 
-OLD_CONSTRAINT = """\
-terraform {
-  required_providers {
-    mongodbatlas = { source = "mongodb/mongodbatlas", version = "~> 1.35" }
-  }
-}
-"""
 LOOKUP = 'data "mongodbatlas_cluster" "live" {\n  project_id = "p"\n  name       = "live"\n}\n'
 SHARDS_OF_LOOKUP = cluster("num_shards = data.mongodbatlas_cluster.live.num_shards")
 
 
 def test_a_constraint_that_was_kept_is_raised_by_the_next_run(tree, cli):
-    tree.write({"versions.tf": OLD_CONSTRAINT, "main.tf": LOOKUP + SHARDS_OF_LOOKUP})
+    tree.write({"versions.tf": VERSIONS, "main.tf": LOOKUP + SHARDS_OF_LOOKUP})
     assert cli("rewrite", "--keep-versions").status == 0
     migrated = tree.read("main.tf")
     assert cli("rewrite").status == 0
@@ -159,8 +153,8 @@ def test_a_count_of_zones_in_the_preview_does_not_become_one_of_shards(tree, cli
     count = "length(data.mongodbatlas_advanced_cluster.live.replication_specs)"
     lookup = LOOKUP.replace("_cluster", "_advanced_cluster")
     preview = lookup + tree.read("main.tf").replace("var.shards", count)
-    tree.write({"versions.tf": OLD_CONSTRAINT, "main.tf": preview})
-    assert cli("rewrite").status == 1 and tree.read("versions.tf") == OLD_CONSTRAINT
+    tree.write({"versions.tf": VERSIONS, "main.tf": preview})
+    assert cli("rewrite").status == 1 and tree.read("versions.tf") == VERSIONS
 
 
 def test_the_id_of_a_serverless_instance_that_is_looked_up_is_kept(tree, cli):

@@ -151,15 +151,14 @@ class _Pair:
         now = self._new.configuration.items(counterpart)
         successor = partial(self._handover.successor, before=self._reading.instance, after=instance)
         changed = list(changed_guards(was, now, successor))
+        still_ignored = ignored_paths(now)
         for path, place in ignored_paths(was).paths.items():
             may_be_renamed = path and self._reader.type.startswith(NEEDLE)
-            if not (may_be_renamed or ignored_paths(now).covering(path)):
+            if not (may_be_renamed or still_ignored.covering(path)):
                 changed.append(Changed("ignore_changes", place))
         for each in changed:
-            subject, places = f"{spelled(self._address)}.{each.name}", (
-                each.place,
-                header_of(counterpart),
-            )
+            subject = f"{spelled(self._address)}.{each.name}"
+            places = each.place, header_of(counterpart)
             yield Difference(Aspect.READER, subject, each.old, each.new, *places, self._reader)
 
     def _gone(self) -> Iterator[Difference]:
