@@ -7,7 +7,6 @@ from msgspec import Struct
 from ..hcl.syntax.nodes import Expression, Text, Variable
 from ..terraform.config.declarations import Declaration, Declarations, Definition
 from ..terraform.config.literals import literal_string
-from ..terraform.config.versions import requirements
 from ..terraform.dumps.schema import Category
 from .diff import Diff, Pair
 
@@ -30,7 +29,7 @@ class Providers:
 
     def __init__(self, module: Declarations, diff: Diff) -> None:
         self._diff = diff
-        self._names = {each.entry.name: each.provider for each in requirements(module)}
+        self._names = {each.entry.name: each.provider for each in module.requirements}
 
     def pair(self, local_name: str, category: Category, type_name: str = "") -> Pair | None:
         name = self._names.get(local_name, local_name)

@@ -1,13 +1,13 @@
 """What each module declares, by name, and how modules call each other."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from ...findings import Location
-from ...hcl.syntax.nodes import Attribute, Block, Body, Expression
+from ...hcl.syntax.nodes import Attribute, Block, Body, Expression, Object
+from ..dumps.providers import provider_name
 from .literals import literal_string
 from .module import Module, SourceFile
 
@@ -47,10 +47,11 @@ class Declaration(Struct, eq=False):
 
     @property
     def address(self) -> str:
-        if len(self.definitions[0].block.labels) == 1:
-            return f"{self.keyword}.{self.name}"
-        prefix = f"{self.keyword}." if self.keyword in ("data", "ephemeral") else ""
-        return f"{prefix}{self.type}.{self.name}"
+        block = self.definitions[0].block
+        if len(block.labels) == 1:
+            return f"{block.name}.{block.labels[0].value}"
+        prefix = f"{block.name}." if block.name in ("data", "ephemeral") else ""
+        return f"{prefix}{block.labels[0].value}.{block.labels[-1].value}"
 
     @property
     def location(self) -> Location:
@@ -87,6 +88,19 @@ class Inputs(NamedTuple):
     value: Expression
 
 
+class Requirement(NamedTuple):
+    """An entry of `required_providers`. Its name is the provider's local name."""
+
+    file: SourceFile
+    entry: Attribute
+    source: Expression | None
+    version: Expression | None
+
+    @property
+    def provider(self) -> str:
+        return provider_name((self.source and literal_string(self.source)) or self.entry.name)
+
+
 _LABEL_COUNTS = {
     **dict.fromkeys(("resource", "data", "ephemeral"), 2),
     **dict.fromkeys(("variable", "output", "module", "dependency"), 1),
@@ -105,11 +119,23 @@ class Declarations:
         self.by_source: dict[str, Declarations] = {}
         self._declared: dict[tuple[str, ...], Declaration] = {}
         self._remembered: dict[tuple[str, ...], Declaration] = {}
+        self._requirements: list[Requirement] | None = None
         self._definitions = list(_definitions_in(module))
         for definition in self._definitions:
             self._declare(definition)
 
-    @cached_property
+    @property
+    def requirements(self) -> list[Requirement]:
+        if self._requirements is None:
+            self._requirements = [
+                _requirement(definition.file, entry)
+                for definition in self.definitions("terraform")
+                for block in definition.block.body.blocks("required_providers")
+                for entry in block.body.attributes()
+            ]
+        return self._requirements
+
+    @property
     def has_backend(self) -> bool:
         settings = (definition.block.body for definition in self.definitions("terraform"))
         return any(body.blocks("backend", "cloud") for body in settings)
@@ -144,15 +170,23 @@ class Declarations:
             for attribute in block.body.attributes():
                 self.locals.setdefault(attribute.name, []).append((definition.file, attribute))
         elif _LABEL_COUNTS.get(block.name) == len(block.labels):
-            key = (block.name, *(label.value for label in block.labels))
+            key = (block.name, *[label.value for label in block.labels])
             self._declared.setdefault(key, Declaration(self)).definitions.append(definition)
+
+
+def _requirement(file: SourceFile, entry: Attribute) -> Requirement:
+    settings: dict[str | None, Expression] = {"version": entry.value}
+    if isinstance(entry.value, Object):
+        settings = {literal_string(item.key): item.value for item in entry.value.items}
+    return Requirement(file, entry, settings.get("source"), settings.get("version"))
 
 
 def _definitions_in(module: Module) -> Iterator[Definition]:
     files = (file for file in module.files if not file.is_test)
     for file in sorted(files, key=lambda file: file.is_override):
-        for block in file.document.body.blocks():
-            yield Definition(file, file.document.body, block)
+        body = file.document.body
+        for block in body.blocks():
+            yield Definition(file, body, block)
             for scoped in block.body.blocks("data") if block.name == "check" else ():
                 yield Definition(file, block.body, scoped)
             for patch in block.body.blocks("autoinclude") if module.is_terragrunt else ():

@@ -35,11 +35,14 @@ def as_bool(value: object) -> bool | None:
 def unwrapped(node: Expression) -> Expression:
     """Without the parentheses and `"${...}"` wrappers that mean nothing."""
     while True:
-        match node:
-            case Parentheses(inner=inner) | Template(parts=[Interpolation(value=inner)]):
-                node = inner
-            case _:
+        if isinstance(node, Template):
+            if len(node.parts) != 1 or not isinstance(node.parts[0], Interpolation):
                 return node
+            node = node.parts[0].value
+        elif isinstance(node, Parentheses):
+            node = node.inner
+        else:
+            return node
 
 
 def literal_string(node: Expression) -> str | None:

@@ -72,7 +72,7 @@ class SourceFile(Unprinted, Struct, eq=False, weakref=True):
 
     @property
     def is_test(self) -> bool:
-        return self.path.stem.endswith((".tftest", ".tofutest", ".tfmock"))
+        return str(self.path).rpartition(".")[0].endswith((".tftest", ".tofutest", ".tfmock"))
 
     @property
     def is_override(self) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...findings import Location
 from .module import SourceFile
 
-_MARKER = re.compile(r"(?:#|//|/\*)\s*tf-migrate-ignore\s*(?::|$|\*/)")
-_NEXT_LINE = re.compile(r".*\n[ \t]*")
+_MARKER = r"(?:#|//|/\*)\s*tf-migrate-ignore\s*(?::|$|\*/)"
+_NEXT_LINE = r".*\n[ \t]*"
 
 
 class Suppressions:
@@ -28,7 +28,7 @@ def _covered(file: SourceFile) -> Iterable[int]:
     document = file.document
     text, comments = document.text, document.comments
     for position, comment in enumerate(comments):
-        if not _MARKER.match(comment.text):
+        if not re.match(_MARKER, comment.text):
             continue
         yield comment.start
         if text[text.rfind("\n", 0, comment.start) + 1 : comment.start].strip("\ufeff \t"):
@@ -38,5 +38,5 @@ def _covered(file: SourceFile) -> Iterable[int]:
             if text[end : later.start].strip():
                 break
             end = later.end
-        if code := _NEXT_LINE.match(text, end):
+        if code := re.compile(_NEXT_LINE).match(text, end):
             yield code.end()

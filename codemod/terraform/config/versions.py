@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
 
 from msgspec import Struct
 
-from ...hcl.syntax.nodes import Attribute, Expression, Number, Object, Template, Text
-from ..dumps.providers import lock_entry, provider_name
-from .declarations import Declarations, Definition
-from .literals import literal_string, unwrapped
+from ...hcl.syntax.nodes import Expression, Number, Template, Text
+from ..dumps.providers import lock_entry
+from .declarations import Declarations, Definition, Requirement
+from .literals import unwrapped
 from .module import SourceFile
 
 Version = tuple[int, int, int]
@@ -44,19 +44,7 @@ class Constraint(Struct, frozen=True):
     admits: Range
 
 
-class Requirement(NamedTuple):
-    """An entry of `required_providers`. Its name is the provider's local name."""
-
-    file: SourceFile
-    entry: Attribute
-    source: Expression | None
-    version: Expression | None
-
-    @property
-    def provider(self) -> str:
-        return provider_name((self.source and literal_string(self.source)) or self.entry.name)
-
-
+@lru_cache
 def parse_range(text: str) -> Range | None:
     lowest, limit = Range().lowest, NEWEST
     for clause in text.split(","):
@@ -129,19 +117,8 @@ def required_versions(module: Declarations) -> Iterator[Constraint]:
     return filter(None, (read_constraint(*each) for each in found))
 
 
-def requirements(module: Declarations) -> Iterator[Requirement]:
-    for definition in module.definitions("terraform"):
-        for block in definition.block.body.blocks("required_providers"):
-            for entry in block.body.attributes():
-                settings: dict[str | None, Expression] = {"version": entry.value}
-                if isinstance(entry.value, Object):
-                    settings = {literal_string(item.key): item.value for item in entry.value.items}
-                source, version = settings.get("source"), settings.get("version")
-                yield Requirement(definition.file, entry, source, version)
-
-
 def provider_requirements(module: Declarations, provider: str) -> Iterator[Requirement]:
-    return (each for each in requirements(module) if each.provider == provider)
+    return (each for each in module.requirements if each.provider == provider)
 
 
 def local_names(module: Declarations, provider: str) -> set[str]:
@@ -150,8 +127,9 @@ def local_names(module: Declarations, provider: str) -> set[str]:
 
 def provider_blocks(module: Declarations, provider: str) -> Iterator[Definition]:
     """Those that configure a provider, whatever its local name."""
-    names = local_names(module, provider)
-    for definition in module.definitions("provider"):
+    definitions = list(module.definitions("provider"))
+    names = local_names(module, provider) if definitions else ()
+    for definition in definitions:
         if definition.block.labels and definition.block.labels[0].value in names:
             yield definition
 
