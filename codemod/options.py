@@ -1,6 +1,8 @@
 """The choices that shape a rewrite."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -11,6 +13,12 @@ class RootSettings(Struct, frozen=True):
     workspaces: tuple[str, ...] = ()
     var_files: tuple[str, ...] = ()
     backend_config: tuple[str, ...] = ()
+
+
+class SettingsFile(Struct, frozen=True):
+    options: Mapping[str, Any] = {}  # Fields of Options.
+    on_save: str = "file"
+    roots: Sequence[tuple[Path, RootSettings]] = ()
 
 
 class Options(Struct, frozen=True, kw_only=True):

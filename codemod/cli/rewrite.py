@@ -63,6 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if "-" not in arguments.paths and not arguments.stdin_filename:
+        _load_msgspec()
         from .rewrite_files import rewrite_files
 
         return rewrite_files(arguments)
@@ -80,9 +81,22 @@ def run(arguments: Namespace) -> int:
     if is_filter and _has_nothing_to_migrate(buffer):
         sys.stdout.buffer.write(buffer)
         return 0
+    _load_msgspec()
     from .rewrite_files import filter_buffer, report_on_buffer
 
     return (filter_buffer if is_filter else report_on_buffer)(arguments, buffer)
+
+
+def _load_msgspec() -> None:
+    """Without typing_extensions, which it takes if it can, and which is a tenth of a short run."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # Bars its import.
+        try:
+            import msgspec  # noqa: F401
+        except ImportError:
+            pass  # A release that needs it is loaded in the usual way.
+        finally:
+            del sys.modules["typing_extensions"]
 
 
 def _has_nothing_to_migrate(buffer: bytes) -> bool:

@@ -7,8 +7,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import fields
-
 from .. import migration
 from ..errors import UsageError
 from ..findings import Finding
@@ -117,7 +115,7 @@ def _report(result: Result, arguments: Namespace, paths: list[str], *, written: 
 
 
 def _given_options(arguments: Namespace) -> dict[str, Any]:
-    given = {field.name: getattr(arguments, field.name, []) for field in fields(Options)}
+    given = {name: getattr(arguments, name, []) for name in Options.__struct_fields__}
     return {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in given.items()

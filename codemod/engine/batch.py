@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
-from msgspec.structs import fields
 
 from ..errors import describe_crash
 from ..findings import Location
@@ -36,8 +35,8 @@ class Tally(Struct):
     provider_majors: set[int] = set()  # Those that the new code needs.
 
     def add(self, other: "Tally") -> None:
-        for each in fields(Result):
-            getattr(self.result, each.name).extend(getattr(other.result, each.name))
+        for name in Result.__struct_fields__:
+            getattr(self.result, name).extend(getattr(other.result, name))
         self.renamed |= other.renamed
         self.kept |= other.kept
         self.provider_majors |= other.provider_majors

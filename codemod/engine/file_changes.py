@@ -28,18 +28,18 @@ def file_changes(
         return []
     by_path: dict[Path, set[Replacement]] = defaultdict(set)
     first_uses: dict[_Span, tuple[SourceFile, set[Replacement]]] = {}
-    real = cache(Path.resolve)
+    real = cache(lambda name: Path(os.path.realpath(name)))
     own = (file for module in modules if not module.is_bystander for file in module.files)
     for file in dict.fromkeys([*own, *texts]):
         found = replacements_in(file, texts.get(file, file.document.text))
         if isinstance(found, Finding):
             return found
-        found = [replace(each, path=real(each.path)) for each in found]
+        found = [replace(each, path=real(str(each.path))) for each in found]
         whole = [(str(file.path), 0, len(file.document.text))]
         for (name, start, end), uses in Counter(
             file.origin.spans() if file.origin else whole
         ).items():
-            path = real(Path(name))
+            path = real(name)
             here = [each for each in found if each.path == path and touches(each, start, end)]
             first, agreed = first_uses.setdefault((path, start, end), (file, set(here)))
             if set(here) != agreed or 0 < len(here) < uses:

@@ -9,7 +9,7 @@ from .batch import Batch, Tally
 
 _CHARACTERS_PER_WORKER = 250_000
 _MAX_WORKERS = 8
-_CHUNKS_PER_WORKER = 16
+_CHUNKS_PER_WORKER = 32
 
 # Told how much of the text is done, and how much there is.
 Progress = Callable[[int, int], None]

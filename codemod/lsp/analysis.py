@@ -65,5 +65,5 @@ def _inputs(path: Path, settings: Settings, buffers: Buffers) -> list[object]:
     batches, findings = survey(settings.scope([path], buffers=buffers), [NEEDLE])
     inputs: list[object] = [findings]
     for folder in (folder for batch in batches for folder in batch):
-        inputs += [fingerprint(folder), settings.in_folder(Path(folder.path))]
+        inputs += [fingerprint(folder), settings.in_folder(folder.path)]
     return inputs

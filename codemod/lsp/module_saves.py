@@ -42,6 +42,8 @@ class ModuleSaves:
 
     def is_stale(self, path: Path, text: str) -> bool:
         """Whether a buffer only waits for the editor to reload its file."""
+        if not self._replaced:
+            return False
         before = self._replaced.get(path.resolve())
         # A file that holds its old text again was reverted, so there is nothing to reload.
         if before is not None and (not _is_same(before, text) or _is_saved(path, text)):
@@ -51,7 +53,7 @@ class ModuleSaves:
 
 def saves_module(path: Path, buffers: Mapping[Path, str], settings: Settings) -> bool:
     """Whether the settings ask for it, and no other buffer of the module has unsaved changes."""
-    folder = Path(module_folder(str(path)))
+    folder = module_folder(str(path))
     siblings = (each for each in buffers if each != path and each.is_relative_to(folder))
     return settings.saves_module(path) and all(_is_saved(each, buffers[each]) for each in siblings)
 

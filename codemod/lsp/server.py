@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +19,7 @@ from ..report.wording import DO_NOT_APPLY, counted
 from ..result import FileChange, Result
 from ..workspace.files import SUFFIXES, has_suffix
 from ..workspace.find.scope import absolute
-from .analysis import Analyses
+from .analysis import Analyses, Buffers
 from .diagnostics import SOURCE, diagnose
 from .module_saves import ModuleSaves, holds_change, part_for, saves_module, unsaved_parts
 from .positions import EditorText
@@ -55,7 +56,10 @@ class Server(LanguageServer):
         return types.CodeAction(title, FIX_ALL, edit=self._workspace_edit([file]))
 
     def migrate_module(self, uri: str) -> types.CodeAction | None:
-        result = self._result(uri, on_save=False)
+        path, buffers = _terraform_path(uri), self._buffers()
+        if path is None or path not in buffers:
+            return None
+        result = _unless_misconfigured(self._analyses.of_module, path, buffers)
         if not result.files:
             return None
         return types.CodeAction(
@@ -99,7 +103,7 @@ class Server(LanguageServer):
         path, buffers = _terraform_path(uri), self._buffers()
         if path is None or path not in buffers or self._saves.taken_offer(path, buffers[path]):
             return None
-        result = self._result(uri, on_save=True)
+        result = _unless_misconfigured(self._analyses.on_save, path, buffers)
         self._saves.offer(path, result)
         return part_for(path, result)
 
@@ -114,16 +118,6 @@ class Server(LanguageServer):
                 types.PublishDiagnosticsParams(document.uri, found, document.version)
             )
 
-    def _result(self, uri: str, *, on_save: bool) -> Result:
-        path, buffers = _terraform_path(uri), self._buffers()
-        if path is None or path not in buffers:
-            return Result()
-        analyse = self._analyses.on_save if on_save else self._analyses.of_module
-        try:
-            return analyse(path, buffers)
-        except UsageError:
-            return Result()  # A diagnostic says why. An error here would interrupt the save.
-
     def _documents(self) -> dict[Path, TextDocument]:
         documents = self.workspace.text_documents.values()
         return {path: each for each in documents if (path := _terraform_path(each.uri))}
@@ -136,8 +130,11 @@ class Server(LanguageServer):
         return EditorText(before, self.workspace.position_codec).edits_to(after)
 
     def _workspace_edit(self, files: list[FileChange]) -> types.WorkspaceEdit:
-        buffers = self._buffers()
-        documents = {p.resolve(): each for p, each in self._documents().items() if p in buffers}
+        documents = {
+            path.resolve(): each
+            for path, each in self._documents().items()
+            if not self._saves.is_stale(path, each.source)
+        }
         changes = []
         for file in files:
             if document := documents.get(file.path):
@@ -156,12 +153,21 @@ class Server(LanguageServer):
         return types.WorkspaceEdit(changes={name.uri: edits for name, edits in changes})
 
 
+def _unless_misconfigured(
+    analyse: Callable[[Path, Buffers], Result], path: Path, buffers: Buffers
+) -> Result:
+    try:
+        return analyse(path, buffers)
+    except UsageError:
+        return Result()  # A diagnostic says why. An error here would interrupt the save.
+
+
 def _terraform_path(uri: str) -> Path | None:
     name = to_fs_path(uri)
-    if not name or not has_suffix(Path(name).name, SUFFIXES):
+    if not name or not has_suffix(os.path.basename(name), SUFFIXES):
         return None
-    _leave_deleted_folder(Path(name))
-    return Path(absolute(Path(name)))
+    _leave_deleted_folder(file := Path(name))
+    return Path(absolute(file))
 
 
 def _leave_deleted_folder(file: Path) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..errors import UsageError, unknown
 from ..findings import Severity, kinds_in
-from ..options import Options, RootSettings
-from ..workspace.find import config
+from ..options import Options, RootSettings, SettingsFile
+from ..workspace.files import SETTINGS_FILE
 from ..workspace.find.scope import GivenPaths
 
 # Where the findings of a rewrite are declared.
@@ -31,15 +31,15 @@ class Settings:
 
     def __init__(self, **flags: Any) -> None:
         self._flags = flags
-        self._by_folder: dict[Path, tuple[Options, config.SettingsFile]] = {}
+        self._by_folder: dict[str, tuple[Options, SettingsFile]] = {}
         _check(Options(**flags))
 
     def at(self, path: Path) -> Options:
         """For a file or folder, which need not exist. Raises UsageError for a faulty file."""
-        return self.in_folder(Path(os.path.realpath(path if path.is_dir() else path.parent)))
+        return self.in_folder(os.path.realpath(path if path.is_dir() else path.parent))
 
-    def in_folder(self, folder: Path) -> Options:
-        return self._nearest(folder)[0]
+    def in_folder(self, folder: str | Path) -> Options:
+        return self._nearest(str(folder))[0]
 
     def scope(self, paths: Sequence[Path], **choices: Any) -> GivenPaths:
         """Takes the keywords of `GivenPaths`."""
@@ -53,10 +53,10 @@ class Settings:
 
     def saves_module(self, file: Path) -> bool:
         """Whether saving a file in an editor may change the other files of its module."""
-        return self._nearest(Path(os.path.realpath(file.parent)))[1].on_save == "module"
+        return self._nearest(os.path.realpath(file.parent))[1].on_save == "module"
 
     def roots(self, folder: Path) -> list[RootSettings]:
-        return [root for path, root in self._nearest(folder)[1].roots if path == folder]
+        return [root for path, root in self._nearest(str(folder))[1].roots if path == folder]
 
     def var_files(self, folder: Path) -> list[Path]:
         """Those that the settings name for a root, in any of its workspaces."""
@@ -68,16 +68,17 @@ class Settings:
         )
         return [Path(os.path.normpath(folder / name)) for name in dict.fromkeys(names)]
 
-    def _nearest(self, folder: Path) -> tuple[Options, config.SettingsFile]:
+    def _nearest(self, folder: str) -> tuple[Options, SettingsFile]:
         if folder not in self._by_folder:
-            path = folder / config.NAME
-            if os.path.lexists(path):
-                file = config.read_config(path, _name_fault)
+            if os.path.lexists(path := os.path.join(folder, SETTINGS_FILE)):
+                from ..workspace.find.config import read_config
+
+                file = read_config(Path(path), _name_fault)
                 self._by_folder[folder] = self._merge(file.options), file
-            elif folder.parent == folder:
-                self._by_folder[folder] = self._merge({}), config.SettingsFile()
+            elif (parent := os.path.dirname(folder)) == folder:
+                self._by_folder[folder] = self._merge({}), SettingsFile()
             else:
-                self._by_folder[folder] = self._nearest(folder.parent)
+                self._by_folder[folder] = self._nearest(parent)
         return self._by_folder[folder]
 
     def _merge(self, saved: Mapping[str, Any]) -> Options:

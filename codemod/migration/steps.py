@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,18 +14,19 @@ from ..findings import Finding, Location
 from ..needle import NEEDLE
 from ..options import Options
 from ..result import Result
+from ..terraform.config.frozen import GeneratedBy
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.refusal import FROZEN_FILE
 from ..workspace.find.folders import Folder
 from ..workspace.find.pipelines import Pipelines
 from ..workspace.find.scope import GivenPaths
 from ..workspace.find.stages import is_staged
-from ..workspace.find.terramate import TerramateSources
 from .pipeline import has_json, run
 from .settings import Settings
 
 if TYPE_CHECKING:
     from ..atlas.migrate import Refusals
+    from ..workspace.find.terramate import TerramateSources
     from .meaning import Attempt
     from .rollout.stage import Migrate
 
@@ -85,8 +86,13 @@ class _Rewrite:
         self, paths: Sequence[Path], settings: Settings, on_save: bool, with_rows: bool
     ) -> None:
         self._settings, self._on_save, self._with_rows = settings, on_save, with_rows
-        self._pipelines = Pipelines(paths)
-        self._terramate = TerramateSources(paths)
+        self._paths, self._pipelines = paths, Pipelines(paths)
+
+    @cached_property
+    def _terramate(self) -> "TerramateSources":
+        from ..workspace.find.terramate import TerramateSources
+
+        return TerramateSources(self._paths)
 
     def step(self, migrate: "Migrate", modules: list[Module]) -> Outcome:
         deciding = _deciding(modules)
@@ -99,7 +105,8 @@ class _Rewrite:
         outcome = migrate(modules, options)
         if not self._on_save:
             outcome.findings += _exits(modules, outcome)
-            outcome.findings = self._terramate.traced(outcome.findings, modules)
+            if any(isinstance(file.frozen, GeneratedBy) for m in modules for file in m.files):
+                outcome.findings = self._terramate.traced(outcome.findings, modules)
         return outcome
 
     def migrate(self, modules: list[Module], options: Options) -> Outcome:

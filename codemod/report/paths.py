@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..workspace.files import is_within
+
 
 def local_path(path: Path) -> str:
     """For someone in the working directory."""
-    if path.is_absolute() and path.is_relative_to(Path.cwd()):
-        path = path.relative_to(Path.cwd())
+    if path.is_absolute() and is_within(str(path), os.getcwd()):
+        path = path.relative_to(os.getcwd())
     name = path.as_posix()
     # A line of a GitHub log that starts with "::" is a command.
     return f"./{name}" if name.lstrip().startswith("::") else name

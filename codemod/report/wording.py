@@ -16,14 +16,14 @@ _WIDTH = 100
 
 # Controls but for tab, line separators, text direction overrides, the surrogates that stand for
 # undecodable bytes in a file name, and the bracket that makes `##[` a command in a CI log.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\["
-)
+_UNPRINTABLE = r"[\x00-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=##)\["
 
 
 def printable(text: str) -> str:
     """The text on one line, with anything that a terminal or a log would act on spelt out."""
-    return _UNPRINTABLE.sub(_spell_out, text)
+    if text.isprintable() and "##[" not in text:
+        return text
+    return re.sub(_UNPRINTABLE, _spell_out, text)
 
 
 def _spell_out(match: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from .lock_files import read_lock
 from .root import DEFAULT_WORKSPACE, Root
 
 _ENGINES = ("terraform", "tofu")
+_TOFU_FILES = (".tofu", ".tofu.json")
 
 
 class CommandLine:
@@ -59,6 +60,6 @@ def _engine_of(root: Root) -> str:
     for engine in _ENGINES:
         if f'"{engine} init"'.encode() in lock:
             return engine
-    has_tofu_files = any(root.folder.glob("*.tofu")) or any(root.folder.glob("*.tofu.json"))
+    has_tofu_files = any(path.name.endswith(_TOFU_FILES) for path in root.folder.glob("*"))
     only_tofu = shutil.which("tofu") and not shutil.which("terraform")
     return "tofu" if has_tofu_files or only_tofu else "terraform"

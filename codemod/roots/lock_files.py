@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..needle import NEEDLE
 from ..terraform.dumps.providers import lock_entry
 from ..workspace.files import LOCK_FILE
 
 
-class _Saved(NamedTuple):
+class _Saved(Struct):
     text: bytes | None  # None if there is no file.
     link: str | None
 
@@ -30,8 +31,8 @@ def atlas_unlocked(folder: Path) -> Iterator[None]:
     """Takes the provider's entry out, and puts it back if the work fails."""
     saved = {path: _save(path) for path in _locks(folder)}
     try:
-        for path, (text, _) in saved.items():
-            _put(path, _Saved(text and _without_atlas(text), None))
+        for path, each in saved.items():
+            _put(path, _Saved(each.text and _without_atlas(each.text), None))
         yield
     except BaseException:
         _restore(saved)

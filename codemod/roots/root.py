@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +16,9 @@ from ..options import RootSettings
 from ..terraform.config.declarations import Declarations
 from ..terraform.config.module import Backend
 from ..workspace import files
-from .upstream import Links
+
+if TYPE_CHECKING:
+    from .upstream import Links
 
 DEFAULT_WORKSPACE = "default"
 CLUSTER_TYPES = (LEGACY, ADVANCED)
@@ -31,7 +34,7 @@ class Root(Struct, frozen=True, eq=False, dict=True):
     # For a root that uses no Atlas itself: the roots that do, and whose outputs reach it.
     producers: frozenset[Path] = frozenset()
     group: frozenset[Path] = frozenset()  # The folders that are rewritten together with it.
-    links: Links = {}  # Between all the roots that were loaded with it.
+    links: "Links" = {}  # Between all the roots that were loaded with it.
     loaded_with: Sequence[Declarations] = ()  # The code of all of those.
     is_configured: bool = False  # The settings list it, and so say which states it has.
     named_workspace: str | None = None  # None stands for the one that is selected.

@@ -98,3 +98,13 @@ def test_a_module_that_cannot_be_written_leaves_the_buffer(tree, save, read_only
     read_only("out.tf")
     run = save(CLUSTER)
     assert (run.status, run.out) == (0, CLUSTER) and "write-failed" in run.err
+
+
+def test_one_cluster_loads_nothing_that_it_has_no_use_for(tree):
+    tree.write({"main.tf": CLUSTER})
+    code = "import sys; from tf_migrate.cli import main; main(['rewrite']); print(*sys.modules)"
+    code += "; import typing_extensions"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "advanced_cluster" in tree.read("main.tf")
+    unwanted = {"typing_extensions", "inspect", "lark", "tomllib", "subprocess", "yaml"}
+    assert not unwanted.intersection(run.stdout.split())

@@ -14,11 +14,12 @@ from ..loading import load_groups
 from ..samples import CLUSTER
 
 SIZE = 'size = "M10"\n'
+VARIABLES = 'variable "size" {}\nvariable "name" {}\n'
 
 
 def found(tree, root):
     finder, folder = VariableFiles(), str(tree.root / root)
-    paths = finder.below(folder) + finder.beside(folder, str(tree.root), {"size", "name"})
+    paths = finder.below(folder) + finder.beside(folder, str(tree.root), [VARIABLES])
     return [os.path.relpath(path, tree.root) for path in paths]
 
 

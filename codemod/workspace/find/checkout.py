@@ -5,13 +5,11 @@ Each configuration file is searched as text, and none is parsed.
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from .. import files
-from .gitignore import repository_of
 from .scope import GivenPaths
 from .sources import has_computed_source, is_local, source_key, sources_in
 
@@ -32,7 +30,7 @@ class Checkout:
         self.remote_calls: set[tuple[str, str]] = set()  # Each folder with a source that it names.
         self.json_units: set[str] = set()
         self._real = cache(os.path.realpath)
-        self._search([*tops(scope), *hidden], scope)
+        self._search([*scope.tops, *hidden], scope)
 
     def callers_of(self, folder: str) -> set[str]:
         return self._callers.get(folder, set())
@@ -78,7 +76,7 @@ class Checkout:
                 and (
                     reads.search(text)
                     or path.endswith(files.TERRAGRUNT_FILES[1])
-                    or not parents.isdisjoint(map(str, Path(path).parents))
+                    or not parents.isdisjoint(files.upwards(os.path.dirname(path)))
                 )
             }
             found |= fresh
@@ -116,37 +114,6 @@ class Checkout:
                     self.remote_calls.add((folder, source_key(source)))
         elif not entry.name.endswith(files.TEST_SUFFIXES):
             self._terragrunt[entry.path] = text
-
-
-def tops(scope: GivenPaths) -> set[str]:
-    """The top of each checkout that holds a given path. Never a whole home or disk.
-
-    Without git, the working directory stands for it, or else what the given paths have in common.
-    """
-    others = []
-    with suppress(OSError):  # The working directory may have been deleted.
-        others.append(os.getcwd())
-    with suppress(ValueError):  # The paths may be on several drives.
-        others.append(os.path.commonpath(scope.named))
-    home = Path(os.path.expanduser("~"))
-    found = set()
-    for path in scope.named:
-        holding = (
-            top
-            for top in (*reversed(list(_repositories(path))), *others, path)
-            if Path(path).is_relative_to(top) and not home.is_relative_to(top)
-        )
-        found.update([top] if (top := next(holding, None)) else [])
-    return found
-
-
-def _repositories(folder: str) -> Iterator[str]:
-    """The one that holds a folder, and then those of which that is a submodule."""
-    if top := repository_of(folder):
-        yield top
-        is_submodule = "/modules/" in (files.text_or_none(os.path.join(top, ".git")) or "")
-        if is_submodule and os.path.dirname(top) != top:
-            yield from _repositories(os.path.dirname(top))
 
 
 def _is_unit(path: str) -> bool:

@@ -1,22 +1,19 @@
-"""Finds and reads .tf-migrate.toml."""
+"""Reads .tf-migrate.toml."""
 
 import json
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import tomllib
+from collections.abc import Callable, Sequence
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-
 from ...errors import UsageError, unknown
 from ...findings import Finding
-from ...options import RootSettings
+from ...options import RootSettings, SettingsFile
 from .. import files
 from . import globs
-
-NAME = ".tf-migrate.toml"
 
 # What is wrong with the names that a key lists, if anything.
 NameFault = Callable[[str, Sequence[str]], str | None]
@@ -33,16 +30,8 @@ _LISTS = ("select", "ignore", "exclude")
 _ROOT_LISTS = ("workspaces", "var-files", "backend-config")
 
 
-class SettingsFile(Struct, frozen=True):
-    options: Mapping[str, Any] = {}  # Fields of Options.
-    on_save: str = "file"
-    roots: Sequence[tuple[Path, RootSettings]] = ()
-
-
 def read_config(path: Path, name_fault: NameFault) -> SettingsFile:
     """Raises UsageError."""
-    import tomllib
-
     text = files.read_text(str(path))
     if isinstance(text, Finding):
         raise _error(path, text.location.line, text.message)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -39,7 +39,7 @@ class Installed(Struct, frozen=True):
     folder: str | None  # None if nothing in it mentions a needle.
 
 
-class StateRead(NamedTuple):
+class StateRead(Struct, frozen=True):
     producers: list["Folder"]
     is_sure: bool  # The key is surely theirs.
     is_same_store: bool  # So is the bucket, or whatever else holds the keys.
@@ -200,7 +200,8 @@ def without_unrelated(folders: list[Folder]) -> list[Folder]:
 def _with_callers(found: list[Folder], folders: list[Folder]) -> set[Folder]:
     callers: dict[str, list[Folder]] = {}
     for folder in folders:
-        for key in (*folder.sources.values(), *folder.ties()):
+        shared = folder.shared if isinstance(folder, UnitFolder) else ()  # These may name a unit.
+        for key in (*folder.sources.values(), *folder.callees(), *shared):
             callers.setdefault(key, []).append(folder)
     for folder in found:  # Grows as it goes.
         found += callers.pop(folder.key, [])

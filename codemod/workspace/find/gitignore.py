@@ -1,20 +1,54 @@
-"""Asks git what it ignores. Outside a repository, or without git, nothing is ignored."""
+"""Where a checkout starts, and what git ignores in it. Without git, nothing is ignored."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+
+from ..files import is_within, text_or_none, upwards
 
 
 def repository_of(folder: str) -> str | None:
     """The nearest folder, from this one upwards, that holds a `.git`."""
-    path = Path(folder)
-    return next((str(each) for each in (path, *path.parents) if (each / ".git").exists()), None)
+    holding = (each for each in upwards(folder) if os.path.exists(os.path.join(each, ".git")))
+    return next(holding, None)
 
 
 def top_of(folder: Path, given: Iterable[Path]) -> Path:
     """The top of the checkout that holds a folder. Without git, a given path stands for it."""
-    holding = (each for each in map(Path.resolve, given) if folder.is_relative_to(each))
+    holding = (each for each in map(os.path.realpath, given) if is_within(str(folder), each))
     return Path(repository_of(str(folder)) or next(holding, folder))
+
+
+def tops_of(folders: Sequence[str]) -> set[str]:
+    """The top of each checkout that holds one of them. Never a whole home or disk.
+
+    Without git, the working directory stands for it, or else what the folders have in common.
+    """
+    others = []
+    with suppress(OSError):  # The working directory may have been deleted.
+        others.append(os.getcwd())
+    with suppress(ValueError):  # The paths may be on several drives.
+        others.append(os.path.commonpath(folders))
+    home = os.path.normpath(os.path.expanduser("~"))
+    found = set()
+    for path in folders:
+        holding = (
+            top
+            for top in (*reversed(list(_repositories(path))), *others, path)
+            if is_within(path, top) and not is_within(home, top)
+        )
+        found.update([top] if (top := next(holding, None)) else [])
+    return found
+
+
+def _repositories(folder: str) -> Iterator[str]:
+    """The one that holds a folder, and then those of which that is a submodule."""
+    if top := repository_of(folder):
+        yield top
+        is_submodule = "/modules/" in (text_or_none(os.path.join(top, ".git")) or "")
+        if is_submodule and os.path.dirname(top) != top:
+            yield from _repositories(os.path.dirname(top))
 
 
 def ignored_below(folder: str) -> set[str]:

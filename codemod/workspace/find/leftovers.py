@@ -38,18 +38,18 @@ LEFTOVER_CONSTRAINT = Kind(
 )
 
 # The `version` inside the braces that follow the provider's name, or that hold its source.
-_CONSTRAINT = re.compile(
+_CONSTRAINT = (
     rf'(?:\b{NEEDLE}[\s"=:]{{0,20}}\{{|"mongodb/{NEEDLE}")'
     rf'[^{{}}]{{0,200}}?\bversion"?\s*[=:]\s*"(?P<versions>[^"\n]+)"'
 )
-_TOOL_FOLDERS = re.compile(r"\.(?:git|hg|svn|jj|venv|terraform|terragrunt-\w+)|node_modules")
-_SKIPPED_FILE = re.compile(r"\.tfstate\b|\.tf-migrate-|\.(?:patch|diff|sarif|log)$")
-_PROSE_FILE = re.compile(
+_TOOL_FOLDERS = r"\.(?:git|hg|svn|jj|venv|terraform|terragrunt-\w+)|node_modules"
+_SKIPPED_FILE = r"\.tfstate\b|\.tf-migrate-|\.(?:patch|diff|sarif|log)$"
+_PROSE_FILE = (
     r"(?i)\.(?:mdx?|markdown|rst|txt|adoc|org|html?|svg|drawio)$|^(?:readme|changelog|notes)$"
 )
-_COMMENT = re.compile(r"\s*(?:#|//|/\*|\* |<!--)")
-_POLICY_FILE = re.compile(r"\.(?:rego|sentinel|guard)$")
-_STATE_OR_PLAN = re.compile(r'\s*\{\s*"(?:format_)?version":[^{]{0,200}"terraform_version"')
+_COMMENT = r"\s*(?:#|//|/\*|\* |<!--)"
+_POLICY_FILE = r"\.(?:rego|sentinel|guard)$"
+_STATE_OR_PLAN = r'\s*\{\s*"(?:format_)?version":[^{]{0,200}"terraform_version"'
 _MOST_IN_A_FILE = 20
 
 
@@ -65,8 +65,8 @@ def find_leftovers(
     def is_wanted(entry: os.DirEntry[str]) -> bool:
         return not (
             _is_read(entry.path)
-            or _TOOL_FOLDERS.fullmatch(entry.name)
-            or _SKIPPED_FILE.search(entry.name)
+            or re.fullmatch(_TOOL_FOLDERS, entry.name)
+            or re.search(_SKIPPED_FILE, entry.name)
         )
 
     search = _Search(renamed, kept)
@@ -86,12 +86,12 @@ def find_leftovers(
 
 
 def _old_constraints(path: Path, text: str, after: str, major: int) -> Iterator[Finding]:
-    if _PROSE_FILE.search(path.name) or path.name == files.LOCK_FILE:
+    if re.search(_PROSE_FILE, path.name) or path.name == files.LOCK_FILE:
         return
-    for found in _CONSTRAINT.finditer(text):
+    for found in re.finditer(_CONSTRAINT, text):
         admits = parse_range(found["versions"])
         *above, line = text[: found.start("versions")].split("\n")
-        is_left = found[0] in after and not _COMMENT.match(line)
+        is_left = found[0] in after and not re.match(_COMMENT, line)
         if is_left and admits and admits.limit <= (major, 0, 0):
             message = f'"{found["versions"]}" rules out provider {major}.x, and was not changed'
             yield LEFTOVER_CONSTRAINT.at(Location(path, len(above) + 1, len(line) + 1), message)
@@ -111,20 +111,20 @@ class _Search:
         self._renamed, self._kept = renamed, kept
         self.types = {old.split(".")[-2]: new.split(".")[-2] for old, new in renamed.items()}
         types = "|".join(map(re.escape, self.types))
-        self._mention = re.compile(rf"(?:\bdata\.)?(?<!\w)(?P<type>{types})(?!\w)(?:\.[\w-]+)?")
+        self._mention = rf"(?:\bdata\.)?(?<!\w)(?P<type>{types})(?!\w)(?:\.[\w-]+)?"
 
     def findings(self, path: Path, text: str, lines_after: set[str] | None) -> Iterator[Finding]:
-        is_prose = _PROSE_FILE.search(path.name)
+        is_prose, mention = re.search(_PROSE_FILE, path.name), re.compile(self._mention)
         for number, line in enumerate(text.split("\n"), 1):
-            found = next(filter(self._is_retired, self._mention.finditer(line)), None)
+            found = next(filter(self._is_retired, mention.finditer(line)), None)
             if not found or (lines_after is not None and line not in lines_after):
                 continue
             old = found[0] if found[0] in self._renamed else found["type"]
             message = f"{old} becomes {self._renamed.get(old) or self.types[old]}"
             where = Location(path, number, found.start() + 1, number, found.end() + 1)
-            if is_prose or _COMMENT.match(line):
+            if is_prose or re.match(_COMMENT, line):
                 yield LEFTOVER_IN_TEXT.at(where, f"{message}, but is still named here")
-            elif _POLICY_FILE.search(path.name):
+            elif re.search(_POLICY_FILE, path.name):
                 yield LEFTOVER_IN_CODE.at(
                     where, f"{message}, so this policy would stop checking it"
                 )
@@ -138,9 +138,11 @@ class _Search:
 def _text(path: str) -> str:
     """Empty for a binary file, a state, a plan or a generated copy, or if it cannot be read."""
     try:
-        is_small = os.path.getsize(path) <= MAX_FILE_SIZE
-        text = Path(path).read_bytes().decode("utf-8-sig", "replace") if is_small else ""
+        if os.path.getsize(path) > MAX_FILE_SIZE:
+            return ""
+        with open(path, "rb", buffering=0) as file:
+            text = file.read().decode("utf-8-sig", "replace")
     except OSError:
         return ""
     is_copy = text.startswith(files.TERRAGRUNT_SIGNATURE)
-    return "" if "\0" in text or _STATE_OR_PLAN.match(text) or is_copy else text
+    return "" if "\0" in text or re.match(_STATE_OR_PLAN, text) or is_copy else text

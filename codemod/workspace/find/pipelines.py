@@ -1,6 +1,8 @@
 """The files that tell a CI service, Atlantis or Spacelift how to run Terraform."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -33,6 +35,17 @@ class Pipelines:
         """The path and text of each, in the checkout that holds a folder."""
         top = self._top_of(folder)
         if top not in self._found:
-            paths = sorted(path for pattern in _PATTERNS for path in top.glob(pattern))
+            paths = sorted(_pipeline_files(top))
             self._found[top] = tuple((path, files.rough_text(str(path))) for path in paths)
         return self._found[top]
+
+
+def _pipeline_files(top: Path) -> Iterator[Path]:
+    names = []
+    with suppress(OSError):
+        names = os.listdir(top)
+    for pattern in _PATTERNS:
+        # Each glob compiles a pattern, and most checkouts use one service or none.
+        start = pattern.partition("*")[0].partition("/")[0]
+        if any(name.startswith(start) for name in names):
+            yield from top.glob(pattern)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,15 +12,14 @@ from ...hcl.syntax.reparse import LatestDocuments
 from ...options import RootSettings
 from ...terraform.config.frozen import Reason
 from .. import files
-from . import globs
+from .gitignore import tops_of
 from .stages import is_copy
 
 # The exclusion patterns in force in a folder.
-ExcludeAt = Callable[[Path], Sequence[str]]
+ExcludeAt = Callable[[str], Sequence[str]]
 
-_SETTINGS = ".tf-migrate.toml"
 # The other files that a run reads: variables, locks, shared Terragrunt files, data and templates.
-_INPUTS = (".tfvars", ".hcl", ".json", ".yaml", ".yml", ".csv", ".tftpl", _SETTINGS)
+_INPUTS = (".tfvars", ".hcl", ".json", ".yaml", ".yml", ".csv", ".tftpl", files.SETTINGS_FILE)
 _COPIES = {
     ".terraform": Reason.INSTALLED,
     ".terragrunt-cache": Reason.INSTALLED,
@@ -35,7 +34,7 @@ class Selection(Struct, frozen=True):
     gone: tuple[str, ...] = ()  # Folders to treat as deleted, with all that they hold.
 
     def is_gone(self, folder: str) -> bool:
-        return any(Path(folder).is_relative_to(each) for each in self.gone)
+        return any(files.is_within(folder, each) for each in self.gone)
 
 
 class GivenPaths:
@@ -65,20 +64,25 @@ class GivenPaths:
         self.trees: list[str] = []  # Searched at every depth.
         self.named: list[str] = []  # Those, and the module of each file that was given.
         for path in paths:
-            if absolute(path) not in self.buffers:
+            if (full := absolute(path)) not in self.buffers:
                 _check(path)
             if tree := path if path.is_dir() else _tree_configured_by(path):
                 self.named.append(os.path.realpath(tree))
                 self.trees += self.named[-1:] if search else []
             elif path.name.endswith(_INPUTS) and not _is_configuration(path):
-                self.named.append(_reader_of(absolute(path)))
+                self.named.append(_reader_of(full))
             else:
-                self.named.append(module_folder(absolute(path)))
+                self.named.append(module_folder(full))
         self._prefixes = tuple({os.path.join(folder, "") for folder in self.named})
         self._is_in_copy: Callable[[str], bool] = cache(self._find_copy)
         self._installed_modules = _installed_modules()
         self._exclude_at = exclude_at
         self._patterns = cache(self._find_patterns)
+
+    @cached_property
+    def tops(self) -> set[str]:
+        """The top of each checkout that holds a given path."""
+        return tops_of(self.named)
 
     def contains(self, path: str) -> bool:
         """The copy that `--only` made of a module belongs to its callers, except in an editor."""
@@ -90,8 +94,11 @@ class GivenPaths:
         return is_copy(path) or (parent != path and self._is_in_copy(parent))
 
     def excludes(self, path: str) -> bool:
-        patterns = self._patterns(os.path.dirname(path))
-        return any(globs.matches(path, pattern) for pattern in patterns)
+        if not (patterns := self._patterns(os.path.dirname(path))):
+            return False
+        from .globs import matches
+
+        return any(matches(path, pattern) for pattern in patterns)
 
     def why_frozen(self, path: str, target: str | None = None) -> Reason | None:
         """Why a file, which may be a link to another, is not to be changed."""
@@ -107,7 +114,7 @@ class GivenPaths:
             return Reason.SAVED_LINK
         if not self.contains(path):
             return Reason.OUTSIDE
-        if not self.contains(target):
+        if is_link and not self.contains(target):
             return Reason.LEAVES_PATHS
         return None
 
@@ -123,10 +130,13 @@ class GivenPaths:
         return next(filter(None, map(_COPIES.get, path[len(given) :].split(os.sep))), None)
 
     def _find_patterns(self, folder: str) -> set[str]:
-        patterns = self._exclude_at(Path(folder))
-        bases = [os.getcwd(), *self.trees] if patterns else []
-        anchored = {globs.anchor(pattern, base) for pattern in patterns for base in bases}
-        anchored |= {os.path.normpath(pattern) for pattern in patterns if os.path.isabs(pattern)}
+        anchored = set()
+        if patterns := self._exclude_at(folder):
+            from .globs import anchor
+
+            bases = [os.getcwd(), *self.trees]
+            anchored = {anchor(pattern, base) for pattern in patterns for base in bases}
+            anchored |= {os.path.normpath(each) for each in patterns if os.path.isabs(each)}
         # Settings further down do not bring back a folder that those above exclude.
         parent = os.path.dirname(folder)
         if parent != folder and self.contains(parent):
@@ -162,7 +172,7 @@ def _tree_configured_by(file: Path) -> Path | None:
         file.suffix == ".hcl" and file.name != files.LOCK_FILE and not _is_configuration(file)
     )
     has_units = is_shared and any(file.parent.rglob(files.TERRAGRUNT_FILES[0]))
-    return file.parent if has_units or file.name == _SETTINGS else None
+    return file.parent if has_units or file.name == files.SETTINGS_FILE else None
 
 
 def _reader_of(file: str) -> str:

@@ -10,10 +10,9 @@ from .folders import Folder
 
 _GAP = r"(?:\s|/\*[^\n]{0,200}?\*/){0,200}+"
 _SOURCE = re.compile(rf'source"?{_GAP}[=:]{_GAP}"([^"\n]+)"')
-_LOCAL = re.compile(r"\.\.?(?:[/\\]|$)")
-_REGISTRY = re.compile(r"(?:[^/:]+\.[^/]+/)?([\w-]+)/([\w-]+)/([a-z0-9]+)")
+_REGISTRY = r"(?:[^/:]+\.[^/]+/)?([\w-]+)/([\w-]+)/([a-z0-9]+)"
 _HOSTED = ("github.com/", "bitbucket.org/")
-_SCHEME = re.compile(r"^(?:\w+::)?(?:[\w+]+://+)?(?:[^/@]+@)?")
+_SCHEME = r"^(?:\w+::)?(?:[\w+]+://+)?(?:[^/@]+@)?"
 
 
 class RemoteSource(Struct, frozen=True):
@@ -49,7 +48,7 @@ def has_computed_source(text: str) -> bool:
 
 
 def is_local(source: str) -> bool:
-    return bool(_LOCAL.match(source))
+    return source in (".", "..") or source.startswith(("./", "../", ".\\", "..\\"))
 
 
 def source_key(source: str) -> str:
@@ -70,12 +69,15 @@ def note_sources(folder: Folder, texts: Iterable[str], base: str) -> None:
 
 def remote_source(source: str) -> RemoteSource | None:
     """None for what is no remote module, such as the address of a provider."""
-    address, _, query = _SCHEME.sub("", source).partition("?")
+    if source.count("/") < 2 and not any(sign in source for sign in ":@."):
+        return None
+    bare = re.sub(_SCHEME, "", source)
+    address, _, query = bare.partition("?")
     address, _, folder = address.partition("//")
     folder = os.path.normpath(folder).strip("./")
-    is_url = bool(_SCHEME.sub("", source) != source and not source.startswith("tfr:"))
+    is_url = bare != source and not source.startswith("tfr:")
     if not is_url and not address.startswith(_HOSTED):
-        if found := _REGISTRY.fullmatch(address):
+        if found := re.fullmatch(_REGISTRY, address):
             return RemoteSource(found[1].lower(), f"terraform-{found[3]}-{found[2]}", folder, query)
         if address.count("/") < 3:
             return None

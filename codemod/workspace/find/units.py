@@ -16,7 +16,6 @@ from ...terragrunt.stacks import find_units
 from ...terragrunt.stitched import StitchedText
 from ...terragrunt.units import Generated, Unit, is_remote
 from .. import files
-from .checkout import tops
 from .folders import Folder, TextFile, UnitFolder, users_of_needles
 from .remote import WithCallees, cached_module, find_installed, working_copies
 from .scope import GivenPaths
@@ -36,7 +35,7 @@ def survey_units(
     read: Callable[[str], str | None],
     with_callees: WithCallees,
 ) -> tuple[list[UnitFolder], list[Finding]]:
-    repository = Repository(read, scope.trees, tops(scope))
+    repository = Repository(read, scope.trees, scope.tops)
     units, stack_gaps = find_units(repository, paths)
     surveyor = _Surveyor(repository, scope, needles, with_callees)
     findings = [

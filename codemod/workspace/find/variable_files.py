@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,21 +44,21 @@ class VariableFiles:
                 pending += listing.folders
         return sorted(map(Path, found))
 
-    def beside(self, folder: str, top: str, variables: Collection[str]) -> list[Path]:
-        """Those of no module, such as `../envs/prod.tfvars`, that mostly set these variables.
+    def beside(self, folder: str, top: str, texts: Sequence[str]) -> list[Path]:
+        """Those of no module, such as `../envs/prod.tfvars`, that mostly set what `texts` declare.
 
         One whose path names a module, as `../envs/orders/prod.tfvars` does, is for that alone.
         """
-        found = []
-        for above in map(str, Path(folder).parents) if variables else ():
-            if not Path(above).is_relative_to(top) or self._listing(above).is_module:
+        texts = [text for text in texts if "variable" in text]
+        loose: list[str] = []
+        for above in files.upwards(os.path.dirname(folder)) if texts else ():
+            if not files.is_within(above, top) or self._listing(above).is_module:
                 break
             by_module = self._loose_by_module(above)
-            for path in (*by_module.get(None, ()), *by_module.get(os.path.basename(folder), ())):
-                names = self._names_set(path)
-                if 2 * len(names.intersection(variables)) > len(names):
-                    found.append(path)
-        return sorted(map(Path, found))
+            loose += (*by_module.get(None, ()), *by_module.get(os.path.basename(folder), ()))
+        declared = {name for text in texts for name in _declared(text)} if loose else set()
+        names = {path: self._names_set(path) for path in loose}
+        return sorted(Path(p) for p in loose if 2 * len(names[p] & declared) > len(names[p]))
 
     def _loose_by_module(self, folder: str) -> dict[str | None, list[str]]:
         if folder not in self._by_module:
@@ -106,8 +106,8 @@ class VariableFiles:
         return self._names[path]
 
 
-def declared_variables(text: str) -> list[str]:
-    return re.findall(r'\n[^\S\n]*variable\s+"?([\w-]+)', "\n" + text) if "variable" in text else []
+def _declared(text: str) -> list[str]:
+    return re.findall(r'\n[^\S\n]*variable\s+"?([\w-]+)', "\n" + text)
 
 
 def _makes_a_module(name: str) -> bool:

@@ -28,7 +28,7 @@ class Walker:
         self._needles = tuple(needles)
         self._buffers = {os.path.realpath(path): text for path, text in scope.buffers.items()}
         self._unsaved = [path for path in scope.buffers if not os.path.lexists(path)]
-        self._listings: dict[str, list[Entry]] = {}
+        self._listings: dict[str, dict[str, Entry]] = {}
         self._folders: dict[str, Folder | None] = {}
         self._terragrunt_files: set[str] = set()
         self._initialised: set[str] = set()
@@ -99,8 +99,8 @@ class Walker:
             path = pending.pop()
             self._scan(path)
             found = found or bool(self._folders[path] or self._terragrunt_in(path))
-            for entry in self._list(path):
-                if files.is_tool_folder(entry.name) or not _is_folder(entry):
+            for entry in filter(_is_folder, self._list(path).values()):
+                if files.is_tool_folder(entry.name):
                     continue
                 if entry.path == os.path.normpath(os.path.join(path, files.data_folder())):
                     continue
@@ -122,8 +122,10 @@ class Walker:
 
     def _scan(self, path: str) -> Folder | None:
         self._terragrunt_files.update(self._terragrunt_in(path))
-        self.json_units.update(e.path for e in self._list(path) if e.name == files.JSON_UNIT_FILE)
-        self.stack_files.update(e.path for e in self._list(path) if e.name.endswith(_STACKS))
+        listing = self._list(path)
+        if files.JSON_UNIT_FILE in listing:
+            self.json_units.add(listing[files.JSON_UNIT_FILE].path)
+        self.stack_files.update([listing[name].path for name in listing if name.endswith(_STACKS)])
         if folder := self.folder(path):
             if os.path.isdir(os.path.join(path, files.data_folder())):
                 self._initialised.add(path)
@@ -133,7 +135,8 @@ class Walker:
         return folder
 
     def _terragrunt_in(self, path: str) -> list[str]:
-        return [entry.path for entry in self._list(path) if entry.name in files.TERRAGRUNT_FILES]
+        listing = self._list(path)
+        return [listing[name].path for name in files.TERRAGRUNT_FILES if name in listing]
 
     def folder(self, path: str) -> Folder | None:
         return self._folders[path] if path in self._folders else self._read(path)
@@ -141,7 +144,7 @@ class Walker:
     def _read(self, path: str) -> Folder | None:
         self._folders[path] = None
         interruption = None
-        if any(entry.name == journal.NAME for entry in self._list(path)):
+        if journal.NAME in self._list(path):
             interruption = journal.describe(Path(path, journal.NAME))
         found = self._files_in(path, files.CONFIGURATION_SUFFIXES)
         if not found:
@@ -163,9 +166,10 @@ class Walker:
 
     def _test_files(self, path: str) -> list[TextFile]:
         found = [] if holds_tests_of_parent(path) else self._files_in(path, files.TEST_SUFFIXES)
-        for entry in self._list(path):
-            if entry.name == files.TEST_FOLDER and _is_folder(entry):
-                found += self._files_in(entry.path, files.TEST_SUFFIXES, entry.is_symlink())
+        if (entry := self._list(path).get(files.TEST_FOLDER)) and _is_folder(entry):
+            found += self._files_in(entry.path, files.TEST_SUFFIXES, entry.is_symlink())
+        if not found:
+            return []
         mocking = (file.text for file in found if "mock_provider" in file.text)
         for source in {source for text in mocking for source in sources_in(text)}:
             if os.path.isdir(mocks := os.path.realpath(os.path.join(path, source))):
@@ -177,8 +181,8 @@ class Walker:
     ) -> list[TextFile]:
         targets = {
             entry.path: os.path.realpath(entry) if is_link else _target(entry)
-            for entry in self._list(folder)
-            if files.has_suffix(entry.name, suffixes) and not _is_folder(entry)
+            for name, entry in self._list(folder).items()
+            if files.has_suffix(name, suffixes) and not _is_folder(entry)
         }
         for path in self._unsaved:
             parent, name = os.path.split(path)
@@ -198,14 +202,14 @@ class Walker:
         mentions = any(word in text for word in self._needles)
         return TextFile(path, target, text, frozen, mentions, documents=self._scope.documents)
 
-    def _list(self, folder: str) -> list[Entry]:
+    def _list(self, folder: str) -> dict[str, Entry]:
         if folder not in self._listings:
-            self._listings[folder] = []
+            self._listings[folder] = {}
             if self._scope.selection.is_gone(folder):
-                return []
+                return {}
             try:
                 with os.scandir(folder) as entries:
-                    self._listings[folder] = list(entries)
+                    self._listings[folder] = {entry.name: entry for entry in entries}
             except FileNotFoundError:
                 pass  # The folder of a buffer that was never saved.
             except OSError as error:

@@ -149,7 +149,7 @@ def _workspaces(folder: Folder) -> tuple[str, ...]:
     if not isinstance(folder, UnitFolder):
         local = os.path.join(folder.path, _LOCAL_WORKSPACES)
         names += sorted(os.listdir(local)) if os.access(local, os.R_OK | os.X_OK) else []
-        selected = files.text_or_none(Path(folder.path, files.data_folder(), "environment"))
+        selected = files.text_or_none(os.path.join(folder.path, files.data_folder(), "environment"))
         # Selecting `default` again leaves its name there, whether it has a state or not.
         names += [name for name in (selected or "").split() if name != "default"]
         default = os.path.join(folder.path, "terraform.tfstate")

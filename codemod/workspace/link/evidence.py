@@ -1,5 +1,6 @@
 """What informs a rewrite without being configuration. A bad file here stops nothing."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from .parsing import parse_file
 
 
 def read_evidence(module: Module, folder: Folder) -> None:
-    here = Path(folder.path)
-    module.lock_file = module.lock_file or files.text_or_none(here / files.LOCK_FILE)
-    module.is_published |= files.looks_published(here)
+    lock = os.path.join(folder.path, files.LOCK_FILE)
+    module.lock_file = module.lock_file or files.text_or_none(lock)
+    module.is_published |= files.looks_published(Path(folder.path))
     module.top = folder.top
     read_tfvars(module, folder.variable_files, folder)
 

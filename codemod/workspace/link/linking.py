@@ -145,16 +145,16 @@ class ProgramView:
         self, folder: Folder, module: Module, first: dict[str, Module], path: str = ""
     ) -> None:
         """`path` is that of a Terragrunt file, which reads dependencies and no data sources."""
-        for key, (roots, is_sure, is_same_store) in folder.reads.items():
+        for key, read in folder.reads.items():
             if (key[0] == "dependency") == bool(path):
                 producers = module.producers.setdefault(key, Producers())
-                loaded = [root for root in roots if root.key in first]
+                loaded = [root for root in read.producers if root.key in first]
                 found = [self._runs.get(root) or first[root.key] for root in loaded]
                 producers.modules = list(dict.fromkeys(producers.modules + found))
                 is_contested = (
                     isinstance(folder, UnitFolder) and (path, key[-1]) in folder.contested
                 )
-                producers.may_be_others |= is_contested or loaded != roots
-                producers.may_be_others |= not (is_sure and is_same_store)
-                if is_sure and not path:
-                    first[folder.key].upstream += [Path(root.path) for root in roots]
+                producers.may_be_others |= is_contested or loaded != read.producers
+                producers.may_be_others |= not (read.is_sure and read.is_same_store)
+                if read.is_sure and not path:
+                    first[folder.key].upstream += [Path(root.path) for root in read.producers]

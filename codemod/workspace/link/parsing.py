@@ -16,7 +16,7 @@ from ..findings import SYNTAX_ERROR
 
 # Blocks that speak for the whole module, or join it to others. Only a comment can stand before one.
 _STRUCTURE = r"\n[ \t\ufeff]*(?:terraform|provider|module|moved|removed|import)\b(?![ \t]*[=.])"
-_WORD = re.compile(r"[\w-]+")
+_WORD = r"[\w-]+"
 
 # How something is read: ("local", "name"), ("var", "name") or ("some_type", "name").
 _Name = tuple[str, ...]
@@ -100,7 +100,7 @@ def _carriers(items: _Items, needles: Sequence[str]) -> list[Item]:
         if name[:1] == ("module",) or any(word in text for word in sources):
             found.append(item)
         else:
-            for word in set(_WORD.findall(text)):
+            for word in set(re.findall(_WORD, text)):
                 readers.setdefault(word, []).append(item)
     seen = set(found)
     for item in found:  # Grows as it goes.

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from ...findings import Finding
 from .. import files
-from ..find.checkout import tops
 from ..find.folders import Folder, UnitFolder, is_wanted, join, reads_state, without_unrelated
 from ..find.gitignore import ignored_below, repository_of
 from ..find.scope import GivenPaths
-from ..find.variable_files import VariableFiles, declared_variables
+from ..find.variable_files import VariableFiles
 from ..find.walk import Walker
 from .other_roots import find_other_roots
 
@@ -66,18 +65,19 @@ def _batches(folders: list[Folder]) -> list[list[Folder]]:
 
 
 def _read_settings(folders: Collection[Folder], scope: GivenPaths, finder: VariableFiles) -> None:
-    checkouts = sorted(map(Path, tops(scope))) if folders else []
+    checkouts = sorted(scope.tops)
     called = {path for folder in folders for path in folder.sources.values()}
     called.update(each.runs for each in folders if isinstance(each, UnitFolder) and each.runs)
     for folder in folders:
         here = folder.unit.original if isinstance(folder, UnitFolder) else folder.path
-        folder.top = next((top for top in checkouts if Path(here).is_relative_to(top)), Path(here))
+        top = next((each for each in checkouts if files.is_within(here, each)), here)
+        folder.top = Path(top)
         folder.variable_files = finder.below(here)
         if not isinstance(folder, UnitFolder) and here not in called:
-            declared = {name for file in folder.files for name in declared_variables(file.text)}
-            folder.variable_files += finder.beside(here, str(folder.top), declared)
-        folder.variable_files += scope.var_files_at(Path(folder.path))
-        folder.root_settings = scope.roots_at(Path(folder.path))
+            folder.variable_files += finder.beside(here, top, [file.text for file in folder.files])
+        path = Path(folder.path)
+        folder.variable_files += scope.var_files_at(path)
+        folder.root_settings = scope.roots_at(path)
 
 
 def _find_ignored_locks(folders: list[Folder]) -> None:

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 from zlib import crc32
@@ -68,9 +69,10 @@ class Journal(Struct):
     @contextmanager
     def recording(self) -> Iterator[None]:
         """Undoes the write if the block raises. Leaves nothing behind unless that fails too."""
+        by_name = {self._name(entry.path): entry for entry in self.entries}
         record = {
-            "files": {self._name(entry.path): entry.checksum for entry in self.entries},
-            "old": {self._name(entry.path): entry.old_checksum for entry in self.entries},
+            "files": {name: entry.checksum for name, entry in by_name.items()},
+            "old": {name: entry.old_checksum for name, entry in by_name.items()},
         }
         with self.path.open("xb") as file:
             try:
@@ -103,12 +105,13 @@ class Journal(Struct):
                 os.replace(entry.new, entry.path)
 
     def clear(self, file: IO[bytes]) -> None:
+        holds = cache(self._holds)
         for entry in self.entries:
             for copy in (entry.old, entry.new):
-                if os.path.lexists(copy) and self._holds(copy.parent):
+                if os.path.lexists(copy) and holds(copy.parent):
                     copy.unlink()
         for pointer in self._pointers():
-            if os.path.lexists(pointer) and self._holds(pointer.parent):
+            if os.path.lexists(pointer) and holds(pointer.parent):
                 pointer.unlink()
         if sys.platform == "win32":
             file.close()  # An open file cannot be removed there.

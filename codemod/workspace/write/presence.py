@@ -11,11 +11,6 @@ from ...result import FileChange
 from .. import files
 
 
-def encoded(text: str) -> bytes:
-    """A copied file need not be text, and then holds its bytes as surrogates."""
-    return text.encode(errors="surrogateescape")
-
-
 def add_files(changes: Sequence[FileChange], added: list[Path]) -> None:
     """Each appears whole or not at all, and is then listed in `added`."""
     for change in sorted(changes, key=lambda each: not _is_hidden(each.path)):
@@ -28,7 +23,7 @@ def add_files(changes: Sequence[FileChange], added: list[Path]) -> None:
         try:
             staged.unlink(missing_ok=True)
             with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-                file.write(encoded(change.after))
+                file.write(files.encoded(change.after))
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(staged, path)

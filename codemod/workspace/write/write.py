@@ -11,9 +11,9 @@ from zlib import crc32
 
 from ...findings import Finding, Location
 from ...result import FileChange, Presence, Result
+from ..files import encoded
 from ..findings import INTERRUPTED_WRITE, WRITE_FAILED
 from . import journal
-from .presence import add_files, delete_files, encoded
 
 
 def write(result: Result) -> Result:
@@ -28,6 +28,7 @@ def _write_files(changes: Sequence[FileChange]) -> Finding | None:
     kept = [each for each in changes if each.presence is Presence.KEPT]
     if len(kept) == len(changes):
         return _replace_files(kept)
+    from .presence import add_files, delete_files
 
     new = [each for each in changes if each.presence is Presence.NEW]
     gone = [each for each in changes if each.presence is Presence.GONE]
@@ -96,11 +97,12 @@ def _check_unedited(path: Path, before: str) -> None:
 
 def _stage(entry: journal.Entry, change: FileChange) -> None:
     status = entry.path.stat()
-    for copy, text in ((entry.new, change.after), (entry.old, change.before)):
+    new = entry.new
+    for copy, text in ((new, change.after), (entry.old, change.before)):
         # Private until it has the original's permissions.
         with open(copy, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(encoded(text))
-            if copy == entry.new:  # Recovery can do without the old copy, but not without both.
+            if copy is new:  # Recovery can do without the old copy, but not without both.
                 file.flush()
                 os.fsync(file.fileno())
         if sys.platform != "win32":
@@ -108,4 +110,4 @@ def _stage(entry: journal.Entry, change: FileChange) -> None:
                 os.chown(copy, -1, status.st_gid)
                 os.chown(copy, status.st_uid, -1)
         shutil.copystat(entry.path, copy)
-    os.utime(entry.new)
+    os.utime(new)
