@@ -1,9 +1,9 @@
 """Finds the rules, and the conversion that they give each resource and data source."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from ..terraform.config.declarations import Declaration
 from ..terraform.readers.rewrite.draft import Conversion
 from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import rules
-from .context import Context
+from .context import PROVIDER, Context
 from .rule import Rule
 
 _CLUSTER, _ADVANCED = "mongodbatlas_cluster", "mongodbatlas_advanced_cluster"
@@ -45,12 +45,13 @@ LOADED_FOR: Mapping[str, tuple[str, ...]] = {
     "stale-reads": (_ADVANCED,),
     "teams": ("mongodbatlas_teams",),
 }
+_WORDS = {word for words in LOADED_FOR.values() for word in words}
 
 
 @cache
 def rule_names() -> list[str]:
-    files = (path.stem for path in Path(rules.__path__[0]).glob("[!_]*.py"))
-    return sorted(name.replace("_", "-") for name in files)
+    files = (name for name in os.listdir(rules.__path__[0]) if name.endswith(".py"))
+    return sorted(name[:-3].replace("_", "-") for name in files if not name.startswith("_"))
 
 
 @cache
@@ -71,12 +72,13 @@ def all_rules() -> list[Rule]:
 
 def rules_for(context: Context) -> list[Rule]:
     """Those that the target and the code call for, even if the options then skip them."""
+    if context.outer and context.outer.modules == context.modules:
+        return context.outer.once(rules_for)
     texts = {file.document.text for module in context.modules for file in module.source.files}
     data_sources = (each.address for module in context.modules for each in module.all("data"))
     text = "\n".join([*texts, *data_sources])
-    names = (
-        name for name in rule_names() if any(word in text for word in LOADED_FOR.get(name, ("",)))
-    )
+    held = {word for word in _WORDS if word in text}
+    names = (n for n in rule_names() if n not in LOADED_FOR or not held.isdisjoint(LOADED_FOR[n]))
     return [rule for rule in _in_order(names) if rule.applies(context.options)]
 
 
@@ -101,7 +103,8 @@ def find_conversions(context: Context) -> Iterator[tuple[Rule, Conversion]]:
     applying = context.once(rules_for)
     own = (module for module in context.modules if not module.source.is_remote)
     declarations = (each for module in own for each in module.all("resource", "data"))
-    found = [pair for each in declarations if (pair := _convert(each, applying, context))]
+    atlas = (each for each in declarations if each.type.startswith(PROVIDER))
+    found = [pair for each in atlas if (pair := _convert(each, applying, context))]
     found += [(rule, each) for rule in applying if rule.finds for each in rule.finds(context)]
     renamed = ((rule, each) for rule in applying for each in rule.renamed_types)
     found += [(rule, pending) for rule, each in renamed for pending in each.unfinished(context)]

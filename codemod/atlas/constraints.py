@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from ..findings import Finding, Kind, Location, Severity
 from ..hcl.edit import code
-from ..hcl.edit.rearrange import edit_members
 from ..hcl.syntax.nodes import Object
 from ..result import Change
 from ..terraform.config.declarations import Declarations
@@ -19,9 +18,7 @@ from ..terraform.config.versions import (
     Range,
     Version,
     parse_version,
-    provider_constraints,
     provider_requirements,
-    read_constraint,
     restyled,
     written_versions,
 )
@@ -69,10 +66,12 @@ def outdated_constraints(
     wanted = READS_RESULT[context.options.target]
     if context.options.target == 1 and context.requires_2:
         return []  # Never a downgrade.
-    own = [module for module in context.modules if not module.source.is_remote]
-    bound = _constraining([*changed, *filter(_has_advanced_cluster, own)])
-    found = [(module, each) for module in own for each in provider_constraints(module, PROVIDER)]
+    found = ((module, each) for module, each in context.constraints if not module.source.is_remote)
     wider = [(module, each) for module, each in found if not each.admits.within(wanted)]
+    if not any(each.admits.overlaps(wanted) for _, each in wider):
+        return [each for _, each in wider]  # Whatever has changed, which is costly to find out.
+    own = (module for module in context.modules if not module.source.is_remote)
+    bound = _constraining([*changed, *filter(_has_advanced_cluster, own)])
     needed = [each for module, each in wider if module in bound or not each.admits.overlaps(wanted)]
     if len(needed) in (0, len(wider)):
         return needed
@@ -82,9 +81,10 @@ def outdated_constraints(
 
 
 def unreadable_constraints(context: Context) -> Iterator[Finding]:
+    readable = {each.node for _, each in context.constraints}
     for module in (each for each in context.modules if not each.source.is_remote):
         for file, node in written_versions(module, PROVIDER):
-            if not read_constraint(file, node):
+            if node not in readable:
                 message = "it is unknown which provider versions this admits"
                 yield CONSTRAINT_UNREADABLE.at(file.locate(node), message)
 
@@ -154,20 +154,24 @@ class ConstraintEdits:
         target = self._context.options.target
         wanted, tested = READS_RESULT[target], parse_version(TESTED_RELEASE[target])
         edited = {each.node for each in self._outdated if not each.file.frozen}
-        kept = (each.admits for each in self._context.constraints if each.node not in edited)
+        kept = (each.admits for _, each in self._context.constraints if each.node not in edited)
         room = reduce(Range.common, (each for each in kept if each.overlaps(wanted)), wanted)
         return tested if room.holds(tested) else room.lowest
 
     def _add_versions(self) -> Iterator[Change | Finding]:
+        lacking = [module for module in self._migrated if not _is_constrained(module, frozenset())]
+        if not lacking:
+            return
+        from ..hcl.edit.rearrange import edit_members
+
         version = self._restyled("~> 1.0")
         places: dict[Location, None] = {}
-        for module, where in self._migrated.items():
-            if not _is_constrained(module, frozenset()):
-                found = [file.locate(entry) for file, entry in _without_version(module)]
-                places |= dict.fromkeys(found)
-                if not found:
-                    message = f'the module needs {_SOURCE} "{version}", and does not say so'
-                    yield NO_CONSTRAINT.at(where, message)
+        for module in lacking:
+            found = [file.locate(entry) for file, entry in _without_version(module)]
+            places |= dict.fromkeys(found)
+            if not found:
+                message = f'the module needs {_SOURCE} "{version}", and does not say so'
+                yield NO_CONSTRAINT.at(self._migrated[module], message)
         # A link or a `generate` block is in several modules, and each copy must change alike.
         for module in self._context.modules if places else ():
             for file, entry in _without_version(module):

@@ -43,8 +43,8 @@ class Context(Struct, dict=True):
         return cast(T, self._results[compute])
 
     @cached_property
-    def constraints(self) -> list[Constraint]:
-        return [each for module in self.modules for each in provider_constraints(module, PROVIDER)]
+    def constraints(self) -> list[tuple[Declarations, Constraint]]:
+        return [(m, each) for m in self.modules for each in provider_constraints(m, PROVIDER)]
 
     @property
     def syntax(self) -> Syntax:
@@ -56,11 +56,11 @@ class Context(Struct, dict=True):
 
     @cached_property
     def requires_1(self) -> bool:
-        return any(not each.admits.overlaps(VERSION_2) for each in self.constraints)
+        return any(not each.admits.overlaps(VERSION_2) for _, each in self.constraints)
 
     @cached_property
     def requires_2(self) -> bool:
-        return any(each.admits.within(VERSION_2) for each in self.constraints)
+        return any(each.admits.within(VERSION_2) for _, each in self.constraints)
 
     @cached_property
     def uses_opentofu(self) -> bool:

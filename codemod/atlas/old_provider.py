@@ -15,7 +15,7 @@ from .context import PROVIDER, Context
 def why_on_old_provider(code: Sequence[Declarations], options: Options) -> str | None:
     """`code` is the root, and then all that it runs. The answer follows the root's name."""
     wanted, context = READS_RESULT[options.target], Context(code, options)
-    for constraint in context.constraints:
+    for _, constraint in context.constraints:
         if not constraint.admits.overlaps(wanted):
             return f'requires provider "{constraint.text}"'
     if (locked := locked_version(code[0], PROVIDER)) and not wanted.holds(locked):

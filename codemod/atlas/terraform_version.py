@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from pathlib import Path
 
 from ..findings import Finding, Kind, Location, Severity
 from ..terraform.config.addresses import state_addresses
@@ -38,9 +39,9 @@ CALLERS_NEED_TERRAFORM = Kind(
 
 _MOVES, _FORGETS = (1, 8, 0), (1, 7, 0)
 _PIN_FILES = {
-    ".terraform-version": re.compile(r"\A\s*(\S+)"),
-    ".tool-versions": re.compile(r"^terraform[ \t]+(\S+)", re.MULTILINE),
-    **dict.fromkeys(("mise.toml", ".mise.toml"), re.compile(r"(?m)^terraform *= *.(\d+\.[\d.]+)")),
+    ".terraform-version": r"\A\s*(\S+)",
+    ".tool-versions": r"(?m)^terraform[ \t]+(\S+)",
+    **dict.fromkeys(("mise.toml", ".mise.toml"), r"(?m)^terraform *= *.(\d+\.[\d.]+)"),
 }
 
 
@@ -89,11 +90,10 @@ def _pins(root: Module, context: Context) -> Iterator[tuple[Location, str]]:
             yield setting.location, setting.version
     if root.terraform_constraint:
         yield root.terraform_constraint
-    for folder in (root.folder, *root.folder.parents):
+    for folder in map(str, (root.folder, *root.folder.parents)):
         for name, pattern in _PIN_FILES.items():
-            if found := pattern.search(root.read_text(f"{folder}/{name}") or ""):
-                line = found.string.count("\n", 0, found.end()) + 1
-                yield Location(folder / name, line), found[1]
+            if (text := root.read_text(f"{folder}/{name}")) and (found := re.search(pattern, text)):
+                yield Location(Path(folder, name), text.count("\n", 0, found.end()) + 1), found[1]
                 return
         if any(root.read_text(f"{folder}/{mark}") is not None for mark in (".git", ".git/HEAD")):
             return

@@ -84,7 +84,7 @@ class EffectiveFields(Conversion):
             return "auto-scaling may be off, and the plan would then set the configured size"
         locks = [lock for each in context.modules if (lock := locked_version(each, PROVIDER))]
         is_locked_out = any(lock < _HAS_SWITCH.lowest for lock in locks)
-        if is_locked_out or not all(c.admits.overlaps(_HAS_SWITCH) for c in context.constraints):
+        if is_locked_out or not all(c.admits.overlaps(_HAS_SWITCH) for _, c in context.constraints):
             return "it needs provider 2.3, which a constraint or the lock file rules out"
         return None
 
