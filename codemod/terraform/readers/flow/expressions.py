@@ -23,6 +23,7 @@ from .traces import (
 )
 
 _DEEPEST = 10  # Collections within collections. Each level may double the number of traces.
+_LEAVES = (nodes.Text, nodes.Number, nodes.Keyword, nodes.BareKey, nodes.GetAttr, nodes.Splat)
 
 
 class ExpressionFlow(ABC):
@@ -75,6 +76,8 @@ class ExpressionFlow(ABC):
 
     def visit(self, node: Node, scope: Scope, guarded: bool = False) -> Traces:
         """Go through an expression, once, and say what its own value holds."""
+        if _is_constant(node):
+            return ()
         return self.once(node, node, scope, lambda: self._visit(node, scope, guarded))
 
     def once(self, key: object, node: Node, scope: Scope, find: Callable[[], Traces]) -> Traces:
@@ -85,7 +88,8 @@ class ExpressionFlow(ABC):
             self._unfinished[key] = False
             traces = changing(find())
             # A module that feeds another call of itself seems to need its own result.
-            if self._unfinished.pop(key) or any(len(trace.path) > _DEEPEST for trace in traces):
+            needs_itself = self._unfinished.pop(key)
+            if traces and (needs_itself or any(len(trace.path) > _DEEPEST for trace in traces)):
                 traces = self._lost(traces, node, scope)
             self._traces[key] = traces
         return self._traces[key]
@@ -119,8 +123,9 @@ class ExpressionFlow(ABC):
         return self.unified(result, call, scope) if call.name == "coalesce" else result
 
     def _lost(self, traces: Traces, node: Node, scope: Scope) -> Traces:
-        if traces:
-            self.lose(traces, node, scope)
+        if not traces:
+            return ()
+        self.lose(traces, node, scope)
         return derived(traces)
 
     def _computed(self, node: Node, scope: Scope, guarded: bool) -> Traces:
@@ -163,7 +168,8 @@ class ExpressionFlow(ABC):
     def _collection(self, node: nodes.Tuple | nodes.Object, scope: Scope, guarded: bool) -> Traces:
         written = members(node)
         held = side_by_side([self.operand(member, scope, guarded) for _, member in written])
-        traces = [t for (at, _), each in zip(written, held, strict=True) for t in inside(at, each)]
+        pairs = zip(written, held, strict=True)
+        traces = [trace for (at, _), each in pairs if each for trace in inside(at, each)]
         for item in node.items if isinstance(node, nodes.Object) else ():
             traces += self._computed(item.key, scope, guarded)
         return unique(traces)
@@ -179,3 +185,10 @@ class ExpressionFlow(ABC):
             held = inside(Wildcard.ITEM, held) if node.key is None or node.grouping else held
             traces += held if node.key is None else inside(Wildcard.KEY, held)
         return traces
+
+
+def _is_constant(node: Node) -> bool:
+    """Most nodes are, and need no visit."""
+    if isinstance(node, nodes.Template) and len(node.parts) == 1:
+        node = node.parts[0]
+    return isinstance(node, _LEAVES)

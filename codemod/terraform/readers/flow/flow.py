@@ -64,10 +64,10 @@ class Flow(ExpressionFlow):
 
         def may_hold(file: SourceFile, block: Block) -> bool:
             text = file.document.source(block)
-            return any(word in text for word in self._words) or any(
-                not name or self._holds(module, keyword, name)
-                for keyword, name in _NAMED_VALUE.findall(text)
-            )
+            if any(map(text.__contains__, self._words)):
+                return True
+            named = dict.fromkeys(_NAMED_VALUE.findall(text))
+            return any(not name or self._holds(module, keyword, name) for keyword, name in named)
 
         return places(module, may_hold)
 
@@ -105,6 +105,8 @@ class Flow(ExpressionFlow):
         return self.visit(*wanted) if wanted else ()
 
     def variable(self, variable: Declaration) -> Traces:
+        if not (variable.module.callers or variable.module.inputs):
+            return ()
         definition = variable.definitions[0]
         scope = Scope(variable.module, definition.file)
         return self.once(variable, definition.block, scope, lambda: self._given(variable))

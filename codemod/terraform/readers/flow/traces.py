@@ -76,7 +76,7 @@ def unique(traces: Iterable[Trace]) -> Traces:
 
 def changing(traces: Traces) -> Traces:
     """The traces, or none if they all stand for values that do not change."""
-    return traces if any(trace.source for trace in traces) else ()
+    return traces if traces and any(trace.source for trace in traces) else ()
 
 
 def inside(selector: Selector, traces: Iterable[Trace]) -> Traces:
