@@ -127,8 +127,8 @@ class _Locals:
 
     def _collected(self, editor: Editor, start: int, end: int, written: Code) -> Code:
         requests = list(_requests(written, True))
-        top = _at(editor.document.body, start)
-        if not requests or not isinstance(top, Block) or top.name not in _HOSTS:
+        top = _at(editor.document.body, start) if requests else None
+        if not isinstance(top, Block) or top.name not in _HOSTS:
             return written
         is_reached, is_output = _is_reached(top, start, end), False
         if top.name == "output" and (item := top.body.attribute("value")):
@@ -251,6 +251,8 @@ def _is_wanted(local: _Local) -> bool:
 
 def _requests(node: Code, is_always: bool) -> Iterator[tuple[Code, bool]]:
     """Innermost first, each with whether it is evaluated whenever `node` is."""
+    if not node.operands:
+        return
     if node.form is Form.NAMED and (guard := _naming(node).guard):
         yield from _requests(guard, True)
     is_guard = node.form is Form.CALL and node.name in ("try", "can")

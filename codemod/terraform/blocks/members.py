@@ -107,8 +107,10 @@ Member = Field | Nested | Remark
 
 def find_field(members: Iterable[Member], name: str) -> Field | None:
     """An argument set to a literal null counts as absent."""
-    fields = (member for member in members if isinstance(member, Field) and member.name == name)
-    return next((field for field in fields if not field.term.is_null), None)
+    for member in members:
+        if member.name == name and isinstance(member, Field) and not member.term.is_null:
+            return member
+    return None
 
 
 def find_term(members: Iterable[Member], name: str) -> Term | None:
@@ -117,7 +119,7 @@ def find_term(members: Iterable[Member], name: str) -> Term | None:
 
 
 def find_blocks(members: Iterable[Member], name: str) -> list[Nested]:
-    return [member for member in members if isinstance(member, Nested) and member.name == name]
+    return [member for member in members if member.name == name and isinstance(member, Nested)]
 
 
 def terms_in(members: Iterable[Member]) -> Iterator[Term]:

@@ -164,15 +164,12 @@ class MemberReader:
         as_blocks: tuple[str, ...],
     ) -> list[Member]:
         inline = tuple(self._document.comments_between(origin.start, value.start))
-        comments = Comments(beside=inline) + placed.comments
-        container = value if isinstance(value, nodes.Tuple) else None
-        elements = container.items if container else [value]
-        objects = [each for each in elements if isinstance(each, nodes.Object) and _is_plain(each)]
-        if placed.name not in as_blocks or not objects or len(objects) != len(elements):
+        comments = Comments(beside=inline) + placed.comments if inline else placed.comments
+        if placed.name not in as_blocks or not (objects := _objects_in(value)):
             return [Field(placed.name, self.term(value, scope), origin, comments, placed.spaced)]
         entries: list[Placed[nodes.Object]] = [Placed(objects[0], Comments(), False)]
-        if container:
-            arranged = arrange(self._document, container, objects)
+        if isinstance(value, nodes.Tuple):
+            arranged = arrange(self._document, value, objects)
             entries, comments = arranged.entries, comments + Comments(arranged.opening)
         members: list[Member] = []
         for entry in entries:
@@ -222,6 +219,13 @@ def _is_filled(node: Expression, scope: Scope, depth: int = 4) -> bool:
         case nodes.Call(name=name, expands=False) if name in _KEEP_ELEMENTS and depth:
             return any(_is_filled(each, scope, depth - 1) for each in node.arguments)
     return False
+
+
+def _objects_in(value: Expression) -> list[nodes.Object]:
+    """An object, or those of a list, if all of them are written out."""
+    elements = value.items if isinstance(value, nodes.Tuple) else [value]
+    objects = [each for each in elements if isinstance(each, nodes.Object) and _is_plain(each)]
+    return objects if len(objects) == len(elements) else []
 
 
 def _is_plain(node: nodes.Object) -> bool:

@@ -1,6 +1,6 @@
 """Blocks that formed a set, computed when absent, on their way to becoming a list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -13,8 +13,10 @@ from ..values.traits import free_references
 from .members import Field, Loop, Nested, Remark, terms_in
 
 
-def deduplicated(blocks: Iterable[Nested]) -> list[Nested]:
+def deduplicated(blocks: Sequence[Nested]) -> list[Nested]:
     """Blocks that formed a set, in which one that is written twice counts once."""
+    if len(blocks) < 2:
+        return list(blocks)
     first: dict[object, Nested] = {}
     for block in blocks:
         first.setdefault(id(block) if block.loops else _content(block), block)

@@ -74,7 +74,7 @@ class _Optional:
 
     def listed_regions(self, regions: Sequence[Nested], implied: Nested) -> Nested:
         """One loop, over `coalescelist(test ? [the regions] : [], [the implied one])`."""
-        own = deduplicated(region for region in regions if not region.fallback_note)
+        own = deduplicated([region for region in regions if not region.fallback_note])
         ordered = sorted_now(own)
         *alike, usual = with_all_arguments([*(ordered or own), implied])
         written, other = (

@@ -35,15 +35,12 @@ from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
 from ..flex import as_flex
 from ..handover import import_blocks, moved_block
-from ..ignore_changes import IgnoreChanges
-from ..layout import Layout
 from ..plan_risks import (
     Scaling,
     fields_in,
     warn_of_zone_order,
 )
 from ..root_settings import Report, convert_blocks, setting_for_2
-from ..scaled_paths import missing_paths
 from ..schema import ADVANCED, LEGACY
 from ..shards import expand_shards
 from ..topology import Topology, fixed_type
@@ -66,6 +63,8 @@ class LegacyCluster(ClusterConversion):
         self.summary = f"{declaration.address} is now {ADVANCED}.{self.new_name}"
         self._target, self._syntax = context.options.target, context.syntax
         self._destinations = destinations(self._target)
+        bodies = (definition.block.body for definition in declaration.definitions)
+        self._ignored = {path for body in bodies for path in ignored_paths(body)}
         members = self.preview
         with suppress(Refusal):  # The edit reports it.
             members, _ = from_states(members, _origin(declaration.definitions[0]), self.live)
@@ -99,7 +98,8 @@ class LegacyCluster(ClusterConversion):
             heading = _edit_type(body, own, cluster_type, earlier, has_specs)
             zones = self._edit_block(body, own, in_force, final, source, heading, report)
         converted = [*(m for m in final if m.name == "cluster_type"), *zones]
-        self._edit_ignore_changes(draft, final, converted, report)
+        if self._ignored:
+            self._edit_ignore_changes(draft, final, converted, report)
         self._hand_over(draft, final)
         self._warn(final, report)
         relabel(draft, self)
@@ -153,6 +153,10 @@ class LegacyCluster(ClusterConversion):
     def _edit_ignore_changes(
         self, draft: Draft, old: Sequence[Member], members: list[Member], report: Report
     ) -> None:
+        from ..ignore_changes import IgnoreChanges
+        from ..layout import Layout
+        from ..scaled_paths import missing_paths
+
         zones = find_blocks(members, "replication_specs")
         topology = Topology(zones, fixed_type(members), self.live)
         more = partial(missing_paths, layout=Layout(members), live=self.live)
@@ -203,8 +207,7 @@ class LegacyCluster(ClusterConversion):
         return replace(field, name=name)
 
     def _with_live_sizes(self, members: Sequence[Member], report: Report) -> list[Member]:
-        paths = [p for each in self.declaration.definitions for p in ignored_paths(each.block.body)]
-        ignored = {new for old, new in _SCALED.items() if {(old,), EVERYTHING} & set(paths)}
+        ignored = {new for old, new in _SCALED.items() if {(old,), EVERYTHING} & self._ignored}
         scaling = Scaling(list(fields_in(members)), ignored, False, self.live, report)
         return [
             scaling.settled(m, _SCALED[m.name]) if isinstance(m, Field) and m.name in _SCALED else m
