@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ..hcl.syntax.nodes import Call
 from ..terraform.config.declarations import Declaration
-from ..terraform.readers.flow.functions import Trait, has_trait
+from ..terraform.readers.flow.functions import function
 from ..terraform.readers.query.query import How, Read
 from .provider_schema import Fields
 
@@ -36,28 +36,24 @@ def shapes_at(read: Read, fields: Fields) -> set[str]:
 
 
 def _take(step: Read, value: _SchemaPlace, fields: Fields) -> Iterator[_SchemaPlace]:
-    function = step.node.name if isinstance(step.node, Call) else ""
+    called = step.node.name if isinstance(step.node, Call) else ""
     is_by_position = step.access is How.POSITION or isinstance(step.key, int)
     if value.shape == "any":
         yield value
     elif value.shape in ("list", "set"):
         needs_order = step.access in (How.INDEX, How.POSITION)
-        needs_keys = step.access is How.NAME or has_trait(function, Trait.TAKES_KEYS)
+        needs_keys = step.access is How.NAME or function(called).takes_keys
         if not needs_keys and not (needs_order and value.shape == "set"):
             yield _SchemaPlace(value.names, "object") if _members(value, fields) else _ANYTHING
     elif value.shape == "map":
         if step.access not in (How.POSITION, How.SPLAT):
             yield _SchemaPlace(value.names, "object" if _members(value, fields) else "value")
-    elif step.access in (How.SPLAT, How.FLATTEN) or function == "length":
+    elif step.access in (How.SPLAT, How.FLATTEN) or called == "length":
         yield value  # A splat takes any other value for a list of one.
     elif value.shape == "object" and isinstance(step.key, str):
         if facts := fields.get(names := (*value.names, step.key)):
             yield _SchemaPlace(names, facts.shape)
-    elif (
-        value.shape == "object"
-        and not is_by_position
-        and not has_trait(function, Trait.TAKES_ELEMENTS)
-    ):
+    elif value.shape == "object" and not is_by_position and not function(called).takes_elements:
         yield from _members(value, fields)
 
 

@@ -1,7 +1,6 @@
 """Expressions together with what is known about them, and guards that appear only when needed."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from .simplify import chained, choice, links, negated, simplified, simplified_te
 from .traits import cannot_fail
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True):
     """`test ? then : otherwise`, where one branch is a literal."""
 
     test: Code
@@ -55,11 +54,12 @@ class Term(Struct, frozen=True):
     @property
     def guard(self) -> "Choice | None":
         """The term as `test ? value : null`, whichever way round it is written."""
-        if self.choice is None or self.choice.otherwise.is_null:
-            return self.choice
-        test, then, otherwise, definition = self.choice
-        turned = Choice(negated(test), otherwise, then, definition and negated(definition))
-        return turned if then.is_null else None
+        if (old := self.choice) is None or old.otherwise.is_null:
+            return old
+        if not old.then.is_null:
+            return None
+        definition = old.definition and negated(old.definition)
+        return Choice(negated(old.test), old.otherwise, old.then, definition)
 
 
 # True and False are settled now, and code when Terraform runs.
@@ -256,13 +256,13 @@ def _in_branches(term: Term, change: Callable[[Term], Term]) -> Term | None:
     """Changes each branch of a conditional, where a guard around it would have to repeat it."""
     if term.choice is None:
         return None
-    test, then, otherwise, definition = term.choice
+    test, then, otherwise = term.choice.test, term.choice.then, term.choice.otherwise
     if any(each.code in test.walk() for each in (then, otherwise) if not each.is_literal):
         return None  # The test tells more about that branch than is known of it alone.
     then, otherwise = change(then), change(otherwise)
     result = chosen(test, then, otherwise)
     if result.choice and result.choice.test is test:
-        result = replace(result, choice=Choice(test, then, otherwise, definition))
+        result = replace(result, choice=replace(term.choice, then=then, otherwise=otherwise))
     return _with_flags(result, term)
 
 

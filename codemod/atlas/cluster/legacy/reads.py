@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ....hcl.edit import code
 from ....hcl.edit.code import Code
@@ -119,7 +121,7 @@ class _Regions(Listed):
         return as_local(code.call("toset", regions), "regions_config", KEPT)
 
 
-class LegacyReads(NamedTuple):
+class LegacyReads(Struct, frozen=True):
     """The defaults are for a cluster of which nothing is known, as behind a data source."""
 
     target: int
@@ -283,5 +285,5 @@ def shared_view(reads: LegacyReads) -> Record:
     view = reads.build()
     unknown = Containers(may_change=reads.containers.may_change)
     general = LegacyReads(reads.target, reads.is_data, reads.is_mocked, containers=unknown)
-    view.general = general._replace(has_secrets=reads.has_secrets).build()
+    view.general = replace(general, has_secrets=reads.has_secrets).build()
     return view

@@ -69,7 +69,8 @@ def _keeps_constraint(context: Context) -> bool:
 
 def _looks_old(draft: Draft, declaration: Declaration, context: Context) -> bool:
     """A plain output reads like 1.x code, and so does `x.pinned_fcv[0]` without its index."""
-    reads, escapes, _ = find_reads((context.outer or context).modules, [declaration])
+    found = find_reads((context.outer or context).modules, [declaration])
+    reads, escapes = found.reads, found.escapes
     continued = {read.before for read in reads}
     is_output_plainly = any(escape.node in draft.plain_values for escape in escapes)
     return is_output_plainly or any(

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Call, Expression, Node
 from ...config.scope import Scope
-from .functions import Trait, function, has_trait
+from .functions import function
 from .mixing import Operand, is_nothing, members, one_of, side_by_side
-from .templates import template_of
 from .traces import (
     OTHER,
     Trace,
@@ -100,9 +101,12 @@ class ExpressionFlow(ABC):
         everything = unique(trace for argument in arguments for trace in argument.traces)
         if not everything:
             return ()
-        if template := template_of(call, scope):
-            return unique(self.visit(*template, guarded) + derived(everything))
-        if call.expands and not has_trait(call.name, Trait.EXPANDS):
+        if call.name == "templatefile":
+            from .templates import template_of
+
+            if template := template_of(call, scope):
+                return unique(self.visit(*template, guarded) + derived(everything))
+        if call.expands and not function(call.name).expands:
             return self._lost(everything, call, scope)
         if call.expands:
             elements = selected(self.looped(call.arguments[-1], scope, guarded), None)
@@ -113,9 +117,9 @@ class ExpressionFlow(ABC):
             options = [Operand(call, scope, changing(found)), *default]
             return one_of(options) + self._lost(key.traces, call, scope)
         arguments = [
-            a._replace(traces=self.handed(a.traces, call, scope, guarded)) for a in arguments
+            replace(a, traces=self.handed(a.traces, call, scope, guarded)) for a in arguments
         ]
-        for argument in arguments if has_trait(call.name, Trait.UNIFIES) else ():
+        for argument in arguments if function(call.name).unifies else ():
             self.unified(selected(argument.traces, None), call, scope)
         result = function(call.name).result(arguments)
         if result is None:

@@ -219,7 +219,7 @@ class Flow(ExpressionFlow):
                 inside(name, self.output(output)) if (output := module.find("output", name)) else ()
             )
         values = {
-            output.name: found._replace(traces=self.output(output))
+            output.name: replace(found, traces=self.output(output))
             for output in module.all("output")
             if (found := self.argument(output, "value"))
         }

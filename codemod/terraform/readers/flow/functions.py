@@ -4,7 +4,7 @@ A function needs no row. A resource that is given to any other is rebuilt in its
 """
 
 from collections.abc import Callable, Sequence
-from enum import Flag, auto
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,34 +29,24 @@ from .traces import (
 Arguments = Sequence[Operand]
 
 
-class Trait(Flag):
-    NONE = 0
-    TAKES_COLLECTION = auto()  # It goes through a list, a set, a map or an object.
-    TAKES_ELEMENTS = auto()  # It goes through a list or a set.
-    TAKES_KEYS = auto()  # It goes through a map or an object.
-    TAKES_LIST = auto()  # It fails on a set.
-    PICKS = auto()  # It chooses elements by their position.
-    FLATTENS = auto()
-    EXPANDS = auto()  # It can be followed when it is called as `f(list...)`.
-    UNIFIES = auto()  # It converts the elements of its arguments to one type.
-    COMPARES = auto()  # It compares elements, so every attribute of theirs counts.
-    IGNORES_ORDER = auto()  # Any order of its first argument gives the same result.
-    HANDS_ON = auto()  # Its result holds its arguments, or their elements, with the same types.
-
-
 class Function(Struct, frozen=True):
     # Where the traces of its arguments lie in its result, or None if that cannot be told.
     result: Callable[[Arguments], Traces | None] = lambda _: None
-    traits: Trait = Trait.NONE
+    takes_collection: bool = False  # It goes through a list, a set, a map or an object.
+    takes_elements: bool = False  # It goes through a list or a set.
+    takes_keys: bool = False  # It goes through a map or an object.
+    takes_list: bool = False  # It fails on a set.
+    picks: bool = False  # It chooses elements by their position.
+    flattens: bool = False
+    expands: bool = False  # It can be followed when it is called as `f(list...)`.
+    unifies: bool = False  # It converts the elements of its arguments to one type.
+    compares: bool = False  # It compares elements, so every attribute of theirs counts.
+    ignores_order: bool = False  # Any order of its first argument gives the same result.
+    hands_on: bool = False  # Its result holds its arguments, or their elements, with their types.
 
 
 def function(name: str) -> Function:
     return _FUNCTIONS.get(name, _UNKNOWN)
-
-
-def has_trait(name: str, traits: Trait) -> bool:
-    """Whether it has any of them."""
-    return bool(function(name).traits & traits)
 
 
 def _first(arguments: Arguments) -> Traces:
@@ -119,50 +109,53 @@ def _merged(arguments: Arguments) -> Traces:
     return unique(result)
 
 
-_PICKING = Trait.TAKES_LIST | Trait.PICKS
-_MAKING_SET = Trait.TAKES_ELEMENTS | Trait.UNIFIES | Trait.COMPARES
+_picking = partial(Function, takes_list=True, picks=True)
+_making_set = partial(Function, takes_elements=True, unifies=True, compares=True)
 _UNKNOWN = Function()
 _FUNCTIONS = {
-    "alltrue": Function(traits=Trait.IGNORES_ORDER),
-    "anytrue": Function(traits=Trait.IGNORES_ORDER),
+    "alltrue": Function(ignores_order=True),
+    "anytrue": Function(ignores_order=True),
     "can": Function(lambda _: ()),
-    "chunklist": Function(lambda given: inside(Wildcard.ITEM, reordered(_first(given))), _PICKING),
-    "coalesce": Function(one_of, Trait.EXPANDS),
+    "chunklist": _picking(lambda given: inside(Wildcard.ITEM, reordered(_first(given)))),
+    "coalesce": Function(one_of, expands=True),
     "coalescelist": Function(one_of),
-    "concat": Function(lambda given: reordered(one_of(given)), Trait.TAKES_LIST | Trait.EXPANDS),
-    "contains": Function(traits=Trait.IGNORES_ORDER),
-    "distinct": Function(_rearranged, _MAKING_SET),
-    "element": Function(_element, _PICKING),
+    "concat": Function(lambda given: reordered(one_of(given)), takes_list=True, expands=True),
+    "contains": Function(ignores_order=True),
+    "distinct": _making_set(_rearranged),
+    "element": _picking(_element),
     "ephemeralasnull": Function(_first),
     "flatten": Function(
-        lambda given: inside(Wildcard.ITEM, unnested(_first(given))), Trait.FLATTENS
+        lambda given: inside(Wildcard.ITEM, unnested(_first(given))), flattens=True
     ),
     "issensitive": Function(lambda _: ()),
     "keys": Function(
-        _of_collection(lambda traces: derived(t for t in traces if not t.path)), Trait.TAKES_KEYS
+        _of_collection(lambda traces: derived(t for t in traces if not t.path)), takes_keys=True
     ),
-    "length": Function(_of_collection(lambda _: ()), Trait.TAKES_COLLECTION | Trait.IGNORES_ORDER),
-    "matchkeys": Function(_rearranged, _PICKING),
-    "merge": Function(_merged, Trait.EXPANDS | Trait.HANDS_ON),
-    "nonsensitive": Function(_first, Trait.HANDS_ON),
+    "length": Function(_of_collection(lambda _: ()), takes_collection=True, ignores_order=True),
+    "matchkeys": _picking(_rearranged),
+    "merge": Function(_merged, expands=True, hands_on=True),
+    "nonsensitive": Function(_first, hands_on=True),
     "one": Function(
         lambda given: (*selected(_first(given), None), Trace(NULL, None)),
-        Trait.TAKES_ELEMENTS | Trait.IGNORES_ORDER | Trait.HANDS_ON,
+        takes_elements=True,
+        ignores_order=True,
+        hands_on=True,
     ),
-    "reverse": Function(_rearranged, Trait.TAKES_ELEMENTS),
-    "sensitive": Function(_first, Trait.HANDS_ON),
-    "setproduct": Function(_product, Trait.TAKES_COLLECTION | Trait.UNIFIES),
-    "setunion": Function(_as_set, _MAKING_SET | Trait.EXPANDS),
-    "slice": Function(_rearranged, _PICKING),
-    "sort": Function(traits=Trait.IGNORES_ORDER),
-    "sum": Function(traits=Trait.IGNORES_ORDER),
-    "tolist": Function(_rearranged, Trait.TAKES_ELEMENTS | Trait.UNIFIES),
-    "tomap": Function(_first, Trait.UNIFIES),
-    "toset": Function(_as_set, _MAKING_SET | Trait.IGNORES_ORDER),
-    "try": Function(one_of, Trait.EXPANDS | Trait.HANDS_ON),
+    "reverse": Function(_rearranged, takes_elements=True),
+    "sensitive": Function(_first, hands_on=True),
+    "setproduct": Function(_product, takes_collection=True, unifies=True),
+    "setunion": _making_set(_as_set, expands=True),
+    "slice": _picking(_rearranged),
+    "sort": Function(ignores_order=True),
+    "sum": Function(ignores_order=True),
+    "tolist": Function(_rearranged, takes_elements=True, unifies=True),
+    "tomap": Function(_first, unifies=True),
+    "toset": _making_set(_as_set, ignores_order=True),
+    "try": Function(one_of, expands=True, hands_on=True),
     "values": Function(
         _of_collection(lambda traces: inside(Wildcard.ITEM, selected(traces, None))),
-        Trait.TAKES_KEYS | Trait.HANDS_ON,
+        takes_keys=True,
+        hands_on=True,
     ),
-    "zipmap": Function(_zipped, _PICKING | Trait.HANDS_ON),
+    "zipmap": _picking(_zipped, hands_on=True),
 }

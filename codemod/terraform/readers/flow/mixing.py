@@ -4,7 +4,8 @@ A read of the result may meet any of them. So if one changes, those that do not 
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....hcl.syntax.nodes import Expression, Keyword, Object, Tuple
 from ...config.literals import literal_string, unwrapped
@@ -13,7 +14,7 @@ from .traces import NULL, OTHER, Selector, Trace, Traces, Wildcard, inside, may_
 from .views import View
 
 
-class Operand(NamedTuple):
+class Operand(Struct, frozen=True):
     node: Expression
     scope: Scope
     traces: Traces
@@ -24,8 +25,9 @@ def side_by_side(operands: Sequence[Operand], other: View = OTHER) -> list[Trace
     if not any(_is_followed(operand.traces) for operand in operands):
         return [operand.traces for operand in operands]
     return [
-        traces if _is_followed(traces) else traces + unchanging(node, scope, other)
-        for node, scope, traces in operands
+        each.traces
+        + (() if _is_followed(each.traces) else unchanging(each.node, each.scope, other))
+        for each in operands
     ]
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ....hcl.syntax.nodes import Attribute, Block, Body, Index, Item, Tuple
@@ -35,7 +35,7 @@ class Role(Enum):
     CONSTANT = auto()  # It takes no reference, as in a `terraform` block.
 
 
-class Assignment(NamedTuple):
+class Assignment(Struct, frozen=True):
     attribute: Attribute
     scope: Scope
     path: tuple[str, ...]  # The types of the blocks around it, then its own name.

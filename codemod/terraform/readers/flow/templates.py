@@ -26,7 +26,7 @@ _PARSED: WeakKeyDictionary[SourceFile, dict[Call, _TemplateFile | None]] = WeakK
 
 def template_of(call: Call, scope: Scope) -> tuple[Expression, Scope] | None:
     """None unless the file is known, and parses."""
-    if call.name != "templatefile" or len(call.arguments) != 2 or call.expands:
+    if len(call.arguments) != 2 or call.expands:
         return None
     parsed = _PARSED.setdefault(scope.file, {})
     if call not in parsed:

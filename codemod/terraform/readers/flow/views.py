@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum, auto
 from functools import reduce
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from ....hcl.syntax.nodes import Node
 from ...config.declarations import Declarations
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     code: Code
     view: "View | None" = None  # None once the value is just what it used to be.
 

@@ -1,7 +1,6 @@
 """Asks what reads some resources, without changing anything."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from ...config.declarations import Declaration, Declarations
 from ...config.literals import literal_integer, literal_string, step_key
 from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
-from ..flow.functions import Trait, has_trait
+from ..flow.functions import Function, function
 from ..flow.places import Assignment, Role, has_unseen_readers
 from ..flow.traces import (
     NULL,
@@ -33,14 +32,9 @@ from .found_reads import Escape, How, Into, Read
 __all__ = ["Escape", "Found", "How", "Into", "Read", "find_reads"]
 
 _VALUES = ("variable", "locals")
-_ACCESS = {
-    Trait.TAKES_COLLECTION | Trait.TAKES_ELEMENTS | Trait.TAKES_KEYS: How.LOOP,
-    Trait.TAKES_LIST: How.POSITION,
-    Trait.FLATTENS: How.FLATTEN,
-}
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     reads: list[Read]
     escapes: list[Escape]
     typed_as_lists: dict[Declaration, set[str]]  # The attributes that a `type` wants as lists.
@@ -70,6 +64,12 @@ class _Watched(View, Struct, frozen=True):
 
 def _locals_of(module: Declarations) -> Declaration:
     return Declaration(module, list(module.definitions("locals")))
+
+
+def _access(known: Function) -> How | None:
+    if known.takes_collection or known.takes_elements or known.takes_keys:
+        return How.LOOP
+    return How.POSITION if known.takes_list else How.FLATTEN if known.flattens else None
 
 
 class _At(Struct, frozen=True):
@@ -149,10 +149,9 @@ class _WatchingFlow(Flow):
         return self._take(traces, How.LOOP, None, node, _At(node, scope, guarded))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        if has_trait(call.name, Trait.PICKS):
+        if (known := function(call.name)).picks:
             self._pick(traces, call, scope)
-        how = next((how for traits, how in _ACCESS.items() if has_trait(call.name, traits)), None)
-        if how is None:
+        if not (how := _access(known)):
             return traces
         key = literal_integer(call.arguments[-1]) if call.name == "element" else None
         traces = unnested(traces) if how is How.FLATTEN else traces

@@ -92,7 +92,7 @@ class Chain(ReadEdit):
         if len(value.traces) != 1 or not value.viewed:
             return None
         reading = value.traces[0].view.only(value.code)
-        return reading and Value(reading.code, stepped(value.traces[0], reading.view))
+        return Value(reading.code, stepped(value.traces[0], reading.view)) if reading else None
 
     def length(self, value: Value) -> Value | None:
         if len(value.traces) != 1 or not value.viewed:

@@ -15,7 +15,7 @@ from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Comment, Expression, Node
 from ...config.declarations import Declaration, Declarations
 from ...config.scope import Scope, local_value, references, resolve
-from ..flow.functions import Trait, has_trait
+from ..flow.functions import function
 from ..flow.kept import comments_above, says_kept
 from ..flow.traces import NULL, OTHER, Trace, Traces, Wildcard, inside
 from ..flow.views import Reading
@@ -125,7 +125,7 @@ def _hands_on(node: Node, child: Node) -> bool:
             return child is node.value
         case nodes.Conditional():
             return child is not node.condition and (_is_null(node.then) or _is_null(node.otherwise))
-    return isinstance(node, nodes.Call) and has_trait(node.name, Trait.HANDS_ON)
+    return isinstance(node, nodes.Call) and function(node.name).hands_on
 
 
 def _is_null(node: Node) -> bool:

@@ -59,14 +59,14 @@ class ReadEdit:
                     results.append(trace.view.restored(value.code, names))
                     traces += still_changed((trace,), names)
                     continue
-                result, view = trace.view.carried(value.code)
+                carried = trace.view.carried(value.code)
             except Unreadable as problem:
                 self._unreadable(trace, problem)
                 continue
-            results.append(result)
-            for now in stepped(replace(trace, site=Site(at)) if is_site else trace, view):
+            results.append(carried.code)
+            for now in stepped(replace(trace, site=Site(at)) if is_site else trace, carried.view):
                 traces.append(unlisted(replace(now, is_carried=True), trace.view.was_set))
-            if view is None:
+            if carried.view is None:
                 self._sites.need([trace])
         return Value(self._agreed(fresh, results or [value.code]), unique(traces))
 

@@ -59,10 +59,10 @@ class Readers:
     def _shorten(self, places: Iterable[Assignment]) -> None:
         """If an argument's new reference does not fit its line, it and its like share a local."""
         alike: dict[tuple[Code, ...], list[tuple[Editor, Expression, Code]]] = {}
-        for attribute, scope, _, role in places:
-            node = attribute.value
-            if role is Role.VALUE and (short := self._draft.shortened.get(node)):
-                editor = self._draft.editor(scope.file)
+        for place in places:
+            node = place.attribute.value
+            if place.role is Role.VALUE and (short := self._draft.shortened.get(node)):
+                editor = self._draft.editor(place.scope.file)
                 if _is_reference(new := editor.quote(node)) and new.text == short.text:
                     names = tuple(part for part in short.walk() if part.form is Form.NAMED)
                     alike.setdefault(names, []).append((editor, node, short))
@@ -79,8 +79,7 @@ class Readers:
                 self._draft.refuse(found, INVALID_INPUT.at(scope.file.locate(node), message))
 
     def _argument(self, place: Assignment, is_followed: bool) -> None:
-        attribute, scope, path, _ = place
-        node, flow = attribute.value, self._flow
+        node, scope, path, flow = place.attribute.value, place.scope, place.path, self._flow
         if path[0] == "locals":
             flow.visit(node, scope)
         elif not (traces := flow.operand(node, scope).traces) or is_followed:
@@ -128,7 +127,7 @@ class Readers:
 
     def _arrive(self, traces: Traces, place: Assignment) -> None:
         """A changed value reaches an argument or an output."""
-        attribute, scope, path, _ = place
+        attribute, scope, path = place.attribute, place.scope, place.path
         for trace in traces:
             if trace.source is None or not isinstance(trace.view, ChangedValue):
                 continue

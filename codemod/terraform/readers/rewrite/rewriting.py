@@ -13,7 +13,7 @@ from ...config.literals import literal_integer, literal_string
 from ...config.refusal import UNSUPPORTED_READ
 from ...config.scope import Reference, Scope, resolve
 from ..flow.flow import Flow
-from ..flow.functions import Trait, has_trait
+from ..flow.functions import function
 from ..flow.mixing import Operand, of_unlike_types
 from ..flow.places import has_unseen_readers
 from ..flow.traces import Site, Trace, Traces, changing, derived, lies_in_set, selected, unique
@@ -60,7 +60,7 @@ class RewritingFlow(Flow):
 
     def call(self, call: Call, scope: Scope, guarded: bool) -> Traces:
         chain = Chain(self.draft, call, scope, guarded)
-        if has_trait(call.name, Trait.IGNORES_ORDER) and call.arguments:
+        if function(call.name).ignores_order and call.arguments:
             self._free_levels.update(_order_free(call.arguments[0]))
         value = self._shortcut(call, scope, chain, guarded)
         return chain.finish(value) if value else super().call(call, scope, guarded)
@@ -114,7 +114,7 @@ class RewritingFlow(Flow):
         return Operand(node, scope, self._entered.get(node, ()))
 
     def handed(self, traces: Traces, call: Call, scope: Scope, guarded: bool) -> Traces:
-        if has_trait(call.name, Trait.COMPARES):
+        if function(call.name).compares:
             self.draft.sites.need(traces)
         return traces
 
