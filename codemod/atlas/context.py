@@ -8,15 +8,16 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct, field
 
 from ..hcl.edit.edits import Editor
+from ..hcl.syntax.nodes import Block
 from ..options import Options
-from ..terraform.blocks.members import Member, find_field
-from ..terraform.blocks.overrides import overridden
+from ..terraform.blocks.members import Member, find_field, overridden
 from ..terraform.blocks.read_members import MemberReader
 from ..terraform.config.addresses import state_addresses
 from ..terraform.config.declarations import Declaration, Declarations
+from ..terraform.config.module import SourceFile
 from ..terraform.config.refusal import Refusal
 from ..terraform.config.scope import Scope
-from ..terraform.config.versions import Constraint, Range, provider_constraints
+from ..terraform.config.versions import Constraint, Range, local_names, provider_constraints
 from ..terraform.dumps.providers import is_from_opentofu
 from ..terraform.values.evaluate import Evaluator
 from .cluster.live import Live, States
@@ -68,6 +69,18 @@ class Context(Struct, dict=True):
         has_lock = any(is_from_opentofu(source.lock_file or "") for source in sources)
         return has_lock or any(file.path.suffix == ".tofu" for s in sources for file in s.files)
 
+    @cached_property
+    def tests(self) -> list[tuple[Declarations, SourceFile]]:
+        return [(m, file) for m in self.modules for file in m.source.files if file.is_test]
+
+    @cached_property
+    def is_mocked(self) -> bool:
+        return any(
+            mocks_atlas(block, module)
+            for module, file in self.tests
+            for block in file.document.body.blocks("mock_provider")
+        )
+
     def preview(self, declaration: Declaration, *as_blocks: str) -> list[Member]:
         """The members in force, for planning. Faults are left for the edit to report."""
         members: list[Member] = []
@@ -112,6 +125,12 @@ class Context(Struct, dict=True):
             if definition.block.name != "import" or address.module is module
         )
         return {(each.module, each.keyword, each.type, each.name) for each in found}
+
+
+def mocks_atlas(mock_provider: Block, module: Declarations) -> bool:
+    """Under its usual name, or another that the module gives it."""
+    labels = mock_provider.labels
+    return bool(labels) and labels[0].value in local_names(module, PROVIDER)
 
 
 def is_in_blocks(resource: Declaration) -> bool:

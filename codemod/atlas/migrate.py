@@ -19,9 +19,7 @@ from .catalogue import find_conversions, rules_for
 from .constraints import ConstraintEdits, outdated_constraints, unreadable_constraints
 from .context import Context
 from .findings import ERROR_HIDDEN, HELD_BACK
-from .mocks import update_tests
 from .pipelines import FindPipelines
-from .remote_modules import NEEDS_RELEASE, check_remote_calls
 from .rule import Rule
 from .terraform_version import advise_authors, check_terraform_version
 
@@ -129,7 +127,10 @@ class _Migration:
         for declaration, conversion in draft.conversions.items():
             for finding in self._refused.get(declaration.location, ()) if self._refused else ():
                 draft.refuse(declaration, finding)
-            if declaration not in draft.refusals and declaration not in draft.withdrawn:
+            is_dropped = declaration in draft.refusals or declaration in draft.withdrawn
+            if self._context.tests and not is_dropped:
+                from .mocks import update_tests
+
                 update_tests(draft, conversion, self._context)
         if self._on_save:
             from .on_save import refuse_risks
@@ -170,6 +171,10 @@ class _Migration:
     def _remote_obstacles(self, group: _ProviderGroup, draft: Draft) -> list[Finding]:
         """Findings that hold nothing back go straight to the group."""
         context = group.context
+        if not any(module.source.remote_calls for module in context.modules):
+            return []
+        from .remote_modules import NEEDS_RELEASE, check_remote_calls
+
         raises = context.edits_versions and outdated_constraints(context) and not self._on_save
         has_work = bool(raises or group.converted(draft))
         found = list(check_remote_calls(context, draft, has_work, self._suppressions))

@@ -9,13 +9,12 @@ from ..hcl.syntax.nodes import Attribute, Block, Body
 from ..terraform.config.addresses import Address, address_of
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.module import SourceFile
-from ..terraform.config.versions import local_names
 from ..terraform.readers.flow.places import module_under_test
 from ..terraform.readers.rewrite.draft import Conversion, Draft
 from .cluster.reads.findings import TEST_VALUES
 from .cluster.reads.shared_reads import UNCHANGED
 from .cluster.schema import LEGACY
-from .context import PROVIDER, Context
+from .context import Context, mocks_atlas
 from .states import Route
 
 
@@ -26,6 +25,10 @@ class _Holder(Struct, frozen=True):
     body: Body
     module: Declarations  # The one under test.
     provider: Block | None = None
+
+    @property
+    def mocks_atlas(self) -> bool:
+        return self.provider is not None and mocks_atlas(self.provider, self.module)
 
     def mock(self, keyword: str, type: str) -> Block | None:
         blocks = self.body.blocks(f"mock_{keyword}")
@@ -74,7 +77,7 @@ def warn_of_mocked_import(draft: Draft, heir: Conversion, route: Route, context:
         if target.module is declaration.module and (target.type, target.name) in names
     }
     for holder in holders:
-        if _mocks_atlas(holder) and holder.file not in overriding:
+        if holder.mocks_atlas and holder.file not in overriding:
             message = (
                 f"a mock provider cannot import {route.prefix}{heir.new_type}.{heir.new_name}:"
                 " delete the import block once it is applied, and until then give the test an"
@@ -94,10 +97,6 @@ def has_old_mocks(conversion: Conversion, context: Context) -> bool:
             if (values := _values(block)) and is_old_shape(values.value, conversion.view):
                 return True
     return False
-
-
-def is_mocked(context: Context) -> bool:
-    return any(_mocks_atlas(holder) for holder in context.once(_holders))
 
 
 def _convert_mock(
@@ -145,7 +144,7 @@ def _may_mock(holder: _Holder, conversion: Conversion, holders: Sequence[_Holder
         return True
     files = (each for each in holders if each.module is holder.module and not each.provider)
     is_in_files = any(each.mock(keyword, type) for each in files for type in types)
-    return _mocks_atlas(holder) and not (is_in_files and holder.body.attribute("source"))
+    return holder.mocks_atlas and not (is_in_files and holder.body.attribute("source"))
 
 
 def _peers(draft: Draft, conversion: Conversion, holder: _Holder) -> list[Conversion]:
@@ -180,20 +179,13 @@ def _reached(holder: _Holder) -> list[Declarations]:
 
 def _holders(context: Context) -> list[_Holder]:
     holders = []
-    for module in context.modules:
-        for file in (file for file in module.source.files if file.is_test):
-            holders.append(_Holder(file, file.document.body, module))
-            for block in file.document.body.blocks("mock_provider"):
-                holders.append(_Holder(file, block.body, module, block))
-            for block in file.document.body.blocks("run"):
-                holders.append(_Holder(file, block.body, module_under_test(block, module)))
+    for module, file in context.tests:
+        holders.append(_Holder(file, file.document.body, module))
+        for block in file.document.body.blocks("mock_provider"):
+            holders.append(_Holder(file, block.body, module, block))
+        for block in file.document.body.blocks("run"):
+            holders.append(_Holder(file, block.body, module_under_test(block, module)))
     return holders
-
-
-def _mocks_atlas(holder: _Holder) -> bool:
-    """Under its usual name, or another that the module gives it."""
-    labels = holder.provider.labels if holder.provider else []
-    return bool(labels) and labels[0].value in local_names(holder.module, PROVIDER)
 
 
 def _values(block: Block) -> Attribute | None:

@@ -14,7 +14,6 @@ from ..terraform.config.module import Module, Outcome
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.query.query import Read, find_reads
 from .catalogue import all_rules
-from .cluster.reads.dialects import tried_in_both, usages_of
 from .cluster.schema import ADVANCED
 from .context import is_in_blocks
 from .provider_schema import RELEASES, TESTED_RELEASE, Fields, fields_of
@@ -68,6 +67,8 @@ def _is_first_misfit(read: Read, options: Options) -> bool:
 
 def _excuses(before: Sequence[Module], outcome: Outcome, options: Options) -> Iterator[_Mark]:
     """Reads that were wrong already, or that the run left knowingly."""
+    from .cluster.reads.dialects import tried_in_both, usages_of
+
     reads = _reads(declare(before))
     suppressions = Suppressions(file for module in before for file in module.files)
     said = {(each.location.path, each.location.line) for each in outcome.findings}

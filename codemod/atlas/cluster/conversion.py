@@ -8,7 +8,6 @@ from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ..context import Context
 from .findings import FIRST_PLAN, NOT_IN_STATE, ONLY_ATLAS_KNOWS, SENSITIVE_MOVE
 from .root_settings import Report
-from .triggers import deferred_reads, fired_triggers
 
 # The findings that foresee an update which changes nothing, and how to say so of the cluster.
 _IDLE_UPDATES = {
@@ -37,6 +36,8 @@ class ClusterConversion(Conversion):
             message = f"the state has no {self.declaration.address}"
             found.append(NOT_IN_STATE.at(self.declaration.location, message))
         if kind := next((each.kind for each in found if each.kind in _IDLE_UPDATES), None):
+            from .triggers import deferred_reads, fired_triggers
+
             cause = f"{self.declaration.address} {_IDLE_UPDATES[kind]}"
             for fired in fired_triggers(self.declaration, cause):
                 draft.refuse(self.declaration, fired)

@@ -1,4 +1,4 @@
-"""The blocks that hand a cluster's state from the old resource to the new one."""
+"""The `removed` and `import` blocks that hand a resource's state to one of another type."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,6 @@ from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ...terraform.values.terms import Term, literal
 from .live import Live
 from .snapshot.model import Snapshot
-
-
-def moved_block(conversion: Conversion) -> Code:
-    """Without an index, one block covers every instance, and works in a child module."""
-    old, new = conversion.declaration.address, _new_address(conversion)
-    return lines("moved {", f"from = {old}", join("to = ", new), "}")
 
 
 def forget_block(declaration: Declaration) -> Code:

@@ -18,7 +18,7 @@ from ...terraform.config.declarations import Declaration
 from ...terraform.readers.rewrite.draft import Conversion, Draft
 from ...terraform.readers.rewrite.verb_conversion import items_at
 from ...terraform.verbs import drop_argument, rename_read
-from ..cluster.advanced.reads import ZONE_ID
+from ..cluster.reads.zone_reads import ZONE_ID
 from ..context import Context
 from ..left_to_atlas import ignore_too
 from ..rule import Rule

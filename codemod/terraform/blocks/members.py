@@ -122,6 +122,12 @@ def find_blocks(members: Iterable[Member], name: str) -> list[Nested]:
     return [member for member in members if member.name == name and isinstance(member, Nested)]
 
 
+def overridden(base: Sequence[Member], override: Sequence[Member]) -> list[Member]:
+    """In an override, an argument replaces its namesake, and a block all those of its type."""
+    names = {member.name for member in override}
+    return [*(member for member in base if member.name not in names), *override]
+
+
 def terms_in(members: Iterable[Member]) -> Iterator[Term]:
     for member in members:
         if isinstance(member, Field):

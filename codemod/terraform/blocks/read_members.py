@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ...hcl.edit import code
-from ...hcl.edit.code import Slot
+from ...hcl.edit.code import Code, Slot
 from ...hcl.edit.comments import Comments, Placed, arrange
 from ...hcl.edit.edits import Editor
 from ...hcl.edit.loops import LoopVariables
@@ -15,7 +15,6 @@ from ..config.scope import Scope, iterator_name, references, through_locals
 from ..values.evaluate import Evaluator
 from ..values.terms import Choice, Term
 from .members import Field, Loop, Member, Nested, Origin, Remark
-from .switch import switch_of
 
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
@@ -31,7 +30,11 @@ class MemberReader:
         self._document = scope.file.document
         self._variables: dict[Block, LoopVariables] = {}
         self.instance = LoopVariables("index")  # Its value is `count.index`.
-        self._switch = switch_of(scope.owner, evaluator) if scope.owner else None
+        self._switch: Code | None = None
+        if scope.owner and scope.owner.may_be_absent:
+            from .switch import switch_of
+
+            self._switch = switch_of(scope.owner, evaluator)
         source = self._document.source(body)
         if "dynamic" in source or "count" in source.replace("_count", ""):
             self._mark_iterators()

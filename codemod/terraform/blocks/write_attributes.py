@@ -14,7 +14,6 @@ from .optional_blocks import without_loop
 from .set_blocks import once_if
 from .shapes import Shape
 from .write_blocks import descending, write_assignment, write_body
-from .write_maps import write_map
 
 _COMPACT_WIDTH = 70  # Of a collection whose loop opens on the line of its argument.
 
@@ -29,6 +28,8 @@ class AttributeWriter:
     def assignment(self, blocks: Sequence[Nested], shape: Shape) -> Code:
         """`name = value` for all the blocks of one type."""
         if shape.form == "pairs":
+            from .write_maps import write_map
+
             comments, value = write_map(blocks)
             return write_assignment(code.key(blocks[0].name), value, comments)
         comments = Comments()

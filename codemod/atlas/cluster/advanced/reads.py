@@ -9,7 +9,6 @@ from ....terraform.blocks.members import Member, Nested, find_blocks, find_term
 from ....terraform.config.declarations import Declaration
 from ....terraform.readers.flow.views import (
     Caveat,
-    ChangedValue,
     Leaving,
     Listed,
     OnlyIn,
@@ -24,7 +23,6 @@ from ....terraform.readers.flow.views import (
 from ....terraform.values.terms import unmarked
 from ....terraform.values.traits import free_references
 from ...context import Context
-from ...mocks import is_mocked
 from ..reads.findings import VALUE_CHANGES
 from ..reads.shared_reads import (
     NO_SWITCH,
@@ -37,37 +35,16 @@ from ..reads.shared_reads import (
     has_secrets_in_id,
     scaling_setting,
 )
-from ..reads.zone_reads import CountedZones, OneZone, SameZones, Zone, Zones
+from ..reads.zone_reads import CountedZones, OneZone, SameZones, Zone, Zones, zone_id
 from ..schema import ADVANCED, LEGACY, REGION, SCALING, SCALINGS, SPECS
 from ..shards import is_sharded, shard_count
 from ..syntax import Syntax
 from ..topology import span_of
 from .specs import advanced_cloud
 
-BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"
-COPIED_SPEC = ("copy_settings", "replication_spec_id")
-
 _FILLED_IN = Caveat(
     VALUE_CHANGES, "a spec or scaling block that is left out was empty, and now has Atlas's values"
 )
-
-
-class ZoneId(ChangedValue):
-    """A zone's id, read where the id of a replication spec was."""
-
-    def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
-        return "zone_id" if (owner_type, path) == (BACKUP_SCHEDULE, COPIED_SPEC) else None
-
-    def caveat_elsewhere(self) -> Caveat:
-        message = "this was a replication spec's id, and is now a zone_id: pass it on as zone_id"
-        return Caveat(VALUE_CHANGES, message)
-
-
-ZONE_ID = ZoneId()
-
-
-def zone_id(zone: Code) -> Reading:
-    return Reading(zone.attr("zone_id"), ZONE_ID)
 
 
 def resource_view(members: Sequence[Member], context: Context, in_blocks: bool) -> Record:
@@ -99,7 +76,7 @@ def migrated_view(declaration: Declaration, context: Context, in_blocks: bool) -
     elif not is_data:
         message = "this is one entry for each zone: if the cluster had no num_shards, undo the edit"
         specs = Zones(zone, Caveat(VALUE_CHANGES, message))
-    may_lack_specs = is_data and context.once(is_mocked)
+    may_lack_specs = is_data and context.is_mocked
     secrets = has_secrets_in_id(context.preview(declaration))
     return cluster_view(
         specs,

@@ -30,8 +30,6 @@ from ....terraform.readers.flow.views import (
 )
 from ....terraform.values.terms import is_on
 from ...context import Context
-from ...mocks import is_mocked
-from ..advanced.reads import zone_id
 from ..destinations import Place, destinations
 from ..plan_risks import may_have_several_zones
 from ..reads.findings import VALUE_CHANGES
@@ -44,7 +42,6 @@ from ..reads.shared_reads import (
     has_secrets_in_id,
     scaling_setting,
 )
-from ..reads.zone_reads import OneZone, Zone, Zones
 from ..schema import NODE_SPECS, SHARED_ARGUMENTS, SHARED_BLOCKS
 from ..syntax import SYNTAX, Syntax
 from ..topology import fixed_type, span_of
@@ -144,6 +141,7 @@ class LegacyReads(Struct, frozen=True):
         return self.is_mocked and self.is_data
 
     def build(self) -> Record:
+        zones = cache(self.zones)  # Few read them, and those that do must meet the same view.
         reads: dict[str, Read] = {
             **block_reads(self.syntax, self.has_one_zone and self.containers.has_one_region),
             **{old: partial(self._moved, *to) for old, to in destinations(self.target).items()},
@@ -159,7 +157,9 @@ class LegacyReads(Struct, frozen=True):
             "mongo_uri_with_options": partial(self._connection, "standard"),
             "srv_address": partial(self._connection, "standard_srv"),
             "replication_factor": self._replication_factor,
-            "replication_specs": same("replication_specs", self.zones()),
+            "replication_specs": lambda cluster: Reading(
+                cluster.attr("replication_specs"), zones()
+            ),
         }
         view = _Cluster(reads, _UNCHANGED, Leaving.WHOLE)
         view.obsolete = (
@@ -248,6 +248,8 @@ class LegacyReads(Struct, frozen=True):
         return _Regions(region, self.containers.has_one_region)
 
     def zones(self) -> View:
+        from ..reads.zone_reads import OneZone, Zone, Zones, zone_id
+
         reads: dict[str, Read] = {"regions_config": same("region_configs", self._regions())}
         if self.syntax.in_blocks and self.is_data:  # It still groups shards by zone.
             return Listed(Record(reads, ("id", "num_shards", "zone_name"), Leaving.RESTORE), "spec")
@@ -267,7 +269,7 @@ def legacy_view(members: Sequence[Member], context: Context) -> Record:
     reads = LegacyReads(
         context.options.target,
         is_data=False,
-        is_mocked=context.once(is_mocked),
+        is_mocked=context.is_mocked,
         has_one_zone=has_one_zone,
         shows_several_regions=regions.most > 1,
         containers=containers_of(members, has_one_zone),

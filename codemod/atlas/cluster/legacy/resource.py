@@ -34,7 +34,6 @@ from ..conversion import ClusterConversion
 from ..destinations import LEGACY_CLUSTER, Place, destinations
 from ..findings import NEEDS_ROOT_MODULE, OPENTOFU_VERSION, SENSITIVE_MOVE
 from ..flex import as_flex
-from ..handover import import_blocks, moved_block
 from ..plan_risks import (
     Scaling,
     fields_in,
@@ -166,8 +165,13 @@ class LegacyCluster(ClusterConversion):
             paths.rewrite(editor, definition.block.body, paths.of_legacy, more)
 
     def _hand_over(self, draft: Draft, members: Sequence[Member]) -> None:
-        blocks = [moved_block(self)]
-        if not self._syntax.moves_between_types:
+        if self._syntax.moves_between_types:
+            # Without an index, one block covers every instance, and works in a child module.
+            old, new = self.declaration.address, code.variable(ADVANCED).attr(self.new_name)
+            blocks = [code.lines("moved {", f"from = {old}", code.join("to = ", new), "}")]
+        else:
+            from ..handover import import_blocks
+
             blocks = import_blocks(self, members, self.live, draft)
         for definition in self.declaration.definitions:
             editor = draft.editor(definition.file)

@@ -24,11 +24,8 @@ from ..findings import EMPTY_TOPOLOGY
 from ..hardware import Cloud
 from ..shards import shard_count
 from ..syntax import SYNTAX
-from .fallback import as_fallback, region_or_implied, zone_or_implied
 from .region_order import in_atlas_order
 from .regions import Regions, RootArguments
-from .stated import comment_on_stated
-from .zone_list import gathered, may_coincide
 
 NO_REGION = Kind(
     "no-region",
@@ -66,14 +63,19 @@ class LegacySpecs:
             return [self._zone(self._with_stated(self._implied_zone()))]
         zones = [self._with_regions(without_repeats(zone, "zone_name")) for zone in self._written]
         if self.may_be_implied:
+            from .fallback import zone_or_implied
+            from .zone_list import gathered
+
             implied = self._implied_zone()
             merged = zone_or_implied(zones[0], implied) if len(zones) == 1 else None
             return [self._zone(self._with_stated(merged or gathered(zones, implied)))]
         if all(zone.loops and 0 in zone.loops[0].collection.known.lengths for zone in zones):
             message = "this dynamic block may yield nothing"
             self._report(EMPTY_TOPOLOGY.at(zones[0].origin.location, message))
-        if may_coincide(zones):
-            zones = [gathered(zones, None)]
+        if len(zones) > 1:
+            from .zone_list import gathered, may_coincide
+
+            zones = [gathered(zones, None)] if may_coincide(zones) else zones
         return [self._zone(zone) for zone in zones]
 
     @property
@@ -99,6 +101,8 @@ class LegacySpecs:
         is_json = self._origin.file.path.suffix == ".json"
         if is_json or zone.field("zone_name") or self._cloud.is_shared is True:
             return zone
+        from .stated import comment_on_stated
+
         return replace(zone, opening=zone.opening + comment_on_stated(self._members))
 
     def _root_shards(self) -> Term:
@@ -134,6 +138,8 @@ class LegacySpecs:
         has_region = self._root.term("provider_region_name")
         if not (has_region and may_yield_nothing(written)):
             return zone
+        from .fallback import as_fallback, region_or_implied
+
         implied = self._implied_region(zone.origin)
         if len(written) == 1 and (merged := region_or_implied(written[0], implied)):
             return zone.changed(lambda member: merged if member is written[0] else member)

@@ -12,13 +12,14 @@ from ....terraform.readers.query.query import Escape, Into
 from ....terraform.readers.rewrite.draft import Conversion, Draft
 from ....terraform.readers.rewrite.verb_conversion import items_at
 from ...context import Context
-from ...mocks import has_old_mocks, is_mocked
-from ..advanced.reads import BACKUP_SCHEDULE, COPIED_SPEC, migrated_view
+from ...mocks import has_old_mocks
+from ..advanced.reads import migrated_view
 from ..legacy.reads import LegacyReads, shared_view
 from ..schema import ADVANCED, LEGACY
 from .dialects import Dialect
 from .old_reads import former_names, old_reads
 from .shared_reads import UNCHANGED, list_of_clusters
+from .zone_reads import BACKUP_SCHEDULE, COPIED_SPEC
 
 
 class StaleReads(Conversion):
@@ -174,7 +175,7 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
         return UNCHANGED
     if dialect is Dialect.LEGACY:
         is_data = declaration.keyword == "data"
-        cluster = shared_view(LegacyReads(context.options.target, is_data, context.once(is_mocked)))
+        cluster = shared_view(LegacyReads(context.options.target, is_data, context.is_mocked))
     else:
         cluster = migrated_view(declaration, context, in_blocks=dialect is Dialect.BLOCKS)
     if not declaration.type.endswith("s"):

@@ -12,6 +12,7 @@ from ....hcl.edit.loops import LoopVariables
 from ....terraform.readers.flow.kept import KEPT
 from ....terraform.readers.flow.views import (
     Caveat,
+    ChangedValue,
     Elements,
     Leaving,
     Listed,
@@ -25,7 +26,29 @@ from ....terraform.readers.flow.views import (
     gone,
     noted,
 )
+from .findings import VALUE_CHANGES
 from .shared_reads import as_local
+
+BACKUP_SCHEDULE = "mongodbatlas_cloud_backup_schedule"
+COPIED_SPEC = ("copy_settings", "replication_spec_id")
+
+
+class ZoneId(ChangedValue):
+    """A zone's id, read where the id of a replication spec was."""
+
+    def argument_name(self, owner_type: str, path: tuple[str, ...]) -> str | None:
+        return "zone_id" if (owner_type, path) == (BACKUP_SCHEDULE, COPIED_SPEC) else None
+
+    def caveat_elsewhere(self) -> Caveat:
+        message = "this was a replication spec's id, and is now a zone_id: pass it on as zone_id"
+        return Caveat(VALUE_CHANGES, message)
+
+
+ZONE_ID = ZoneId()
+
+
+def zone_id(zone: Code) -> Reading:
+    return Reading(zone.attr("zone_id"), ZONE_ID)
 
 
 class Zone(Record):

@@ -7,8 +7,7 @@ from ....findings import Finding, Location
 from ....hcl.edit.code import Code
 from ....hcl.edit.edits import Editor
 from ....hcl.syntax.nodes import Attribute, Node
-from ...blocks.members import Member
-from ...blocks.overrides import overridden
+from ...blocks.members import Member, overridden
 from ...blocks.read_members import MemberReader
 from ...config.declarations import Declaration, Declarations, Definition
 from ...config.module import SourceFile

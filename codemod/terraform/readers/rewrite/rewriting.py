@@ -1,7 +1,8 @@
 """The flow of converted resources, which rewrites each read where it stands."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,22 +22,28 @@ from ..flow.variable_types import converted, names_of
 from ..flow.views import EVERYTHING, Names, NullWhenEmpty, Unreadable
 from .chains import Chain
 from .draft import Draft
-from .mocked_outputs import MockedOutputs
-from .pair_loops import loop_over_map
 from .read_edit import ReadEdit, Value
 from .rebuild import common_view, differs, rebuilt, still_changed
 from .renames import rename_reference
 from .stack_readers import report_stack_readers
 
+if TYPE_CHECKING:
+    from .mocked_outputs import MockedOutputs
+
 
 class RewritingFlow(Flow):
     def __init__(self, draft: Draft, modules: Sequence[Declarations]) -> None:
         super().__init__(declaration.type for declaration in draft.conversions)
-        self.draft = draft
+        self.draft, self._modules = draft, modules
         self._entered: dict[Node, Traces] = {}
         self._free_levels: dict[Node, int] = {}  # See `Chain`.
-        self._mocks = MockedOutputs(draft, modules)
         self._mocked: dict[tuple[Declaration, Traces], Traces] = {}
+
+    @cached_property
+    def _mocks(self) -> "MockedOutputs":
+        from .mocked_outputs import MockedOutputs
+
+        return MockedOutputs(self.draft, self._modules)
 
     def instance(
         self, declaration: Declaration, reference: Reference, node: Expression, scope: Scope
@@ -92,9 +99,11 @@ class RewritingFlow(Flow):
             self._free_levels.update(_order_free(node.collection))
         if isinstance(node, nodes.For) and node.collection in self._free_levels:
             chain = Chain(self.draft, node.collection, scope, guarded)
-            value = self._list(node.collection, scope, chain, guarded)
-            if value and loop_over_map(node, scope, value, self.draft.editor(scope.file), chain):
-                self._traces[node.collection] = ()
+            if value := self._list(node.collection, scope, chain, guarded):
+                from .pair_loops import loop_over_map
+
+                if loop_over_map(node, scope, value, self.draft.editor(scope.file), chain):
+                    self._traces[node.collection] = ()
         return super().loop(node, scope, guarded)
 
     def looped(self, node: Expression, scope: Scope, guarded: bool = False) -> Traces:
