@@ -14,7 +14,7 @@ from .inputs import Inputs
 from .known import Contents, Known, constant, converted, either, holding
 
 # A search is ten times faster if it starts with a literal, and not with \b.
-_NULL_TEST = re.compile(r"var(?<!\wvar)\.([\w-]+)\s*[!=]=\s*null")
+_NULL_TEST = r"var(?<!\wvar)\.([\w-]+)\s*[!=]=\s*null"
 
 
 class Variables:
@@ -37,7 +37,7 @@ class Variables:
             value = self._typed(constraint[1], Scope(module, constraint[0]), value)
         if module.has_unseen_callers:
             value = _with_null_elements(value)
-        if self._is_tested_for_null(variable) or not (default or value.all_shown):
+        if not (default or value.all_shown) or self._is_tested_for_null(variable):
             value = replace(value, nullable=True)
         if module.has_unseen_callers and not value.nullable:
             value = replace(value, nullable=variable.name not in self._never_null(module))
@@ -92,7 +92,8 @@ class Variables:
         module = variable.module
         if module not in self._tested_for_null:
             texts = [*(file.document.text for file in module.source.files), *module.source.unparsed]
-            self._tested_for_null[module] = {n for text in texts for n in _NULL_TEST.findall(text)}
+            found = (re.findall(_NULL_TEST, text) for text in texts)
+            self._tested_for_null[module] = {name for names in found for name in names}
         return variable.name in self._tested_for_null[module]
 
 

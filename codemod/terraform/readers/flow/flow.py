@@ -30,7 +30,7 @@ from .traces import (
 # A reference that is followed starts with one of these, `local`, `var` or a converted type.
 _CARRIERS = ("module", "output", "run", "dependency")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
-_NAMED_VALUE = re.compile(r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?")
+_NAMED_VALUE = r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?"
 
 
 class Flow(ExpressionFlow):
@@ -59,14 +59,20 @@ class Flow(ExpressionFlow):
         """The traces of the outputs of a module or another root, which a test may mock."""
         return traces
 
+    def has_traced_values(self, module: Declarations) -> bool:
+        """Whether any of its locals or variables could have traces."""
+        return bool(module.locals or module.callers or module.inputs)
+
     def places(self, module: Declarations) -> Iterator[Assignment]:
         """The arguments of a module, except in blocks whose text shows that they have no traces."""
 
+        has_values = self.has_traced_values(module)
+
         def may_hold(file: SourceFile, block: Block) -> bool:
             text = file.document.source(block)
-            if any(map(text.__contains__, self._words)):
+            if any(word in text for word in self._words):
                 return True
-            named = dict.fromkeys(_NAMED_VALUE.findall(text))
+            named = dict.fromkeys(re.findall(_NAMED_VALUE, text) if has_values else ())
             return any(not name or self._holds(module, keyword, name) for keyword, name in named)
 
         return places(module, may_hold)

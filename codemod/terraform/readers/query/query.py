@@ -103,6 +103,10 @@ class _WatchingFlow(Flow):
     ) -> Traces:
         return (Trace(_Watched(), declaration),) if declaration in self.watched else ()
 
+    def has_traced_values(self, module: Declarations) -> bool:
+        is_watched = any(variable in self.watched for variable in module.all("variable"))
+        return is_watched or super().has_traced_values(module)
+
     def variable(self, variable: Declaration) -> Traces:
         own = (Trace(_Watched(), variable),) if variable in self.watched else ()
         return own + super().variable(variable)

@@ -209,8 +209,10 @@ class Chain(ReadEdit):
 def _generalised(value: Value, name: str) -> Value:
     """If the value is one of several resources whose views disagree, use one that suits all."""
     views = {trace.view for trace in value.viewed}
+    if len(views) < 2:
+        return value
     with suppress(Unreadable):
-        if len(views) > 1 and len({view.attribute(value.code, name).code for view in views}) > 1:
+        if len({view.attribute(value.code, name).code for view in views}) > 1:
             traces = (
                 replace(trace, view=trace.view.general or trace.view) for trace in value.traces
             )

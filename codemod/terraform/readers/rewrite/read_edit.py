@@ -98,7 +98,7 @@ class ReadEdit:
                 self._draft.edit(source, self._file, where)
         if is_changed:
             report_order(self._draft, self._sources)
-            editor.replace(self._node, new := value.code.without_notes())
+            editor.replace(self._node, new := value.code.without_notes() if notes else value.code)
             for view in {trace.view for trace in reshaped}:
                 if (short := view.shortened(new, was)) is not new:
                     self._draft.shortened[self._node] = short
