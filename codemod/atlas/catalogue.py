@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from ..options import Options
 from ..terraform.config.declarations import Declaration
 from ..terraform.readers.rewrite.draft import Conversion
-from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import rules
 from .context import PROVIDER, Context
 from .rule import Rule
@@ -127,4 +126,6 @@ def _convert(
     verbs = [(rule, verb) for rule, verb in verbs if context.options.runs(rule.name)] or verbs
     if not verbs:
         return None
+    from ..terraform.readers.rewrite.verb_conversion import VerbConversion
+
     return verbs[0][0], VerbConversion(declaration, [verb for _, verb in verbs], context.free_name)

@@ -13,7 +13,6 @@ from ..terraform.config.refusal import FROZEN_FILE
 from ..terraform.config.suppressions import Suppressions
 from ..terraform.readers.rewrite.converge import converge
 from ..terraform.readers.rewrite.draft import Conversion, Draft
-from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from . import obstacles
 from .catalogue import find_conversions, rules_for
 from .constraints import ConstraintEdits, outdated_constraints, unreadable_constraints
@@ -68,8 +67,7 @@ class _ProviderGroup(Struct, eq=False):
         return [
             each.declaration
             for each in needed
-            if each.declaration in self.left
-            or (each not in chosen and (not isinstance(each, VerbConversion) or each.is_needed))
+            if each.declaration in self.left or (each not in chosen and each.is_needed)
         ]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ..options import Options
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.versions import locked_version
-from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from .catalogue import find_conversions
 from .cluster.schema import LEGACY
 from .constraints import READS_RESULT, unreadable_constraints
@@ -43,6 +42,5 @@ def not_migrated(module: Declarations) -> Iterator[str]:
 
 def _unconverted(context: Context) -> Iterator[Declaration]:
     for rule, conversion in find_conversions(context):
-        is_needed = not isinstance(conversion, VerbConversion) or conversion.is_needed
-        if is_needed and not rule.after_migration:
+        if conversion.is_needed and not rule.after_migration:
             yield conversion.declaration

@@ -32,7 +32,7 @@ from .cluster.handover import forget_block
 from .context import Context
 from .imports import IMPORT_NEEDED, Heir, Imports, in_module_of
 from .provider_schema import TESTED_RELEASE, fields_of
-from .rules.removals import REMOVED_TYPE, Removals
+from .removals import REMOVED_TYPE, Removals
 from .states import Route, module_of, routes_to
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from ..terraform.readers.rewrite.draft import Draft
 from .cluster.schema import ADVANCED, LEGACY
 from .constraints import READS_RESULT
 from .context import PROVIDER, Context
-from .rules.removals import Removals
+from .removals import Removals
 from .states import routes_to
 
 NEEDS_RELEASE = Kind(

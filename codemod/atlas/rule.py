@@ -9,10 +9,10 @@ from ..findings import Finding
 from ..options import Options
 from ..terraform.config.declarations import Declaration
 from ..terraform.readers.rewrite.draft import Conversion, Draft
-from ..terraform.readers.rewrite.verb_conversion import Verb
 from .context import Context
 
 if TYPE_CHECKING:
+    from ..terraform.readers.rewrite.verb_conversion import Verb
     from .reimport import RenamedType
 
 Convert = Callable[[Declaration, Context], Conversion | None]
@@ -21,7 +21,7 @@ Convert = Callable[[Declaration, Context], Conversion | None]
 class Rule(Struct, frozen=True, kw_only=True):
     order: int  # Lower numbers come first. The first rule with a conversion gets the resource.
     targets: tuple[int, ...] = (2,)
-    verbs: Sequence[Verb] = ()
+    verbs: Sequence["Verb"] = ()
     renamed_types: Sequence["RenamedType"] = ()  # Resources that are forgotten and imported again.
     # For what no verb can say. By type: "some_type" or "data.some_type".
     conversions: Mapping[str, Convert] = {}

@@ -102,3 +102,11 @@ def test_an_attribute_that_a_type_makes_optional_is_guarded(ask):
 def test_an_ephemeral_resource_is_read(ask):
     text = 'ephemeral "acme_firewall" "e" {}\n' + output("ephemeral.acme_firewall.e.token")
     assert [read.path for read in ask({"main.tf": text}).reads] == [("token",)]
+
+
+def test_a_watched_variable_is_found_in_a_module_without_locals_or_callers(tree):
+    tree.write({"main.tf": 'variable "v" {}\nresource "acme_firewall" "edge" { n = var.v.name }\n'})
+    (group,) = load_groups([tree.root], ["acme_"]).groups
+    (module,) = declare(group)
+    found = find_reads([module], module.all("variable"))
+    assert [read.path for read in found.reads] == [("name",)]

@@ -22,8 +22,8 @@ from ..cluster.destinations import Place, destinations
 from ..cluster.schema import ADVANCED, NODE_SPECS, OPTIONS_GONE_IN_2, SHARED_BLOCKS
 from ..context import Context, is_in_blocks
 from ..provider_schema import TESTED_RELEASE, fields_of
+from ..removals import REMOVED_ARGUMENT
 from ..rule import Rule
-from .removals import REMOVED_ARGUMENT
 
 DEAD_KEY = Kind(
     "dead-key",

@@ -13,7 +13,6 @@ from ...findings import Finding
 from ...terraform.config.declarations import Declaration
 from ...terraform.readers.query.query import How, find_reads
 from ...terraform.readers.rewrite.draft import Draft
-from ...terraform.readers.rewrite.verb_conversion import items_at
 from ..context import PROVIDER, Context
 from ..deprecated import deprecation
 from ..provider_schema import TESTED_RELEASE, fields_of
@@ -34,6 +33,10 @@ def _uses(context: Context, draft: Draft) -> Iterator[Finding]:
             yield deprecation(subject_of(declaration), (), declaration.location)
         elif outermost := [path for path in deprecated if path[:-1] not in deprecated]:
             watched[declaration] = outermost
+    if not watched:
+        return
+    from ...terraform.readers.rewrite.verb_conversion import items_at
+
     for declaration, paths in watched.items():
         for block, path in product(declaration.definitions, paths):
             for _, item in items_at(block.block.body, path):

@@ -22,8 +22,8 @@ from ..cluster.layout import Layout
 from ..cluster.scaled_paths import missing_paths
 from ..cluster.stale_paths import mended
 from ..context import Context
+from ..removals import REMOVED_ARGUMENT
 from ..rule import Rule
-from .removals import REMOVED_ARGUMENT
 
 
 class MendedList(Conversion):

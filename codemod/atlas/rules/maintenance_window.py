@@ -21,9 +21,9 @@ from ...terraform.verbs import drop_argument
 from ..cluster.findings import ONLY_ATLAS_KNOWS
 from ..context import Context
 from ..left_to_atlas import ignore_too
+from ..removals import REMOVED_ARGUMENT
 from ..rule import Rule
 from ..states import stored_instances
-from .removals import REMOVED_ARGUMENT
 
 _WINDOW, _HOUR = "mongodbatlas_maintenance_window", "hour_of_day"
 _FOR_A_NEW_WINDOW = "Only for a new window: Atlas keeps the hour that it has."

@@ -26,7 +26,7 @@ from ....terraform.blocks.shapes import check, require
 from ....terraform.config.declarations import Declaration, Definition
 from ....terraform.config.refusal import Refusal
 from ....terraform.readers.rewrite.draft import Draft
-from ....terraform.readers.rewrite.verb_conversion import relabel
+from ....terraform.readers.rewrite.renames import relabel
 from ....terraform.values.terms import Term, or_else
 from ...context import Context
 from ...findings import ALREADY_ON_2

@@ -6,7 +6,7 @@ from ....terraform.config.declarations import Declaration
 from ....terraform.config.refusal import UNKNOWN_ARGUMENT, Refusal
 from ....terraform.readers.query.query import How, Read, find_reads
 from ....terraform.readers.rewrite.draft import Conversion, Draft
-from ....terraform.readers.rewrite.verb_conversion import relabel
+from ....terraform.readers.rewrite.renames import relabel
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..schema import ADVANCED, LEGACY

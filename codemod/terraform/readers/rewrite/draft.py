@@ -24,6 +24,7 @@ class Conversion(ABC):
 
     rule: str
     summary: str  # What was done, for the report.
+    is_needed = True  # Otherwise the target reads the declaration as it is.
     view: View | None = None  # How its readers must change.
     dropped: Collection[Attribute] = ()  # Arguments that its edit deletes, whatever they read.
     # For an output that takes the new shape: the expressions whose value it holds as it is, and

@@ -4,24 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from ....findings import Kind, Location, Severity
+from ....findings import Location
 from ....hcl.edit.code import Code
 from ....hcl.edit.edits import Editor
 from ....hcl.syntax.nodes import Attribute, Block, Body, Item
 from ...blocks.ignore_changes import Path, ignored_paths, rewrite_ignored
 from ...config.declarations import Declaration, Definition
-from ...config.literals import is_identifier
-from ...config.refusal import INVALID_INPUT, Refusal
 from ...config.scope import contents, field_name
 from ..flow.views import Leaving, Listed, Read, Record, same
 from .draft import Conversion, Draft
-
-NAME_TAKEN = Kind(
-    "name-taken",
-    Severity.NOTE,
-    "The name was in use for the new type, so another was chosen.",
-    "Rename it if you like, together with its `moved` or `import` block, before the first apply.",
-)
+from .renames import relabel
 
 
 class Setting(Struct, frozen=True):
@@ -131,20 +123,6 @@ class VerbConversion(Conversion):
             editor.insert_after(body, arguments[-1], argument)
         else:
             editor.append(body, argument)
-
-
-def relabel(draft: Draft, conversion: Conversion) -> None:
-    """Give each block of a declaration its new type and name."""
-    declaration, name = conversion.declaration, conversion.new_name
-    if not is_identifier(declaration.name):
-        raise Refusal(INVALID_INPUT.at(declaration.location, "the name is not an identifier"))
-    for definition in declaration.definitions:
-        editor = draft.edit(declaration, definition.file, definition.location)
-        editor.relabel(definition.block.labels[0], conversion.new_type)
-        editor.relabel(definition.block.labels[1], name)
-    if name != declaration.name:
-        message = f"{conversion.new_type}.{declaration.name} is taken, so this is {name}"
-        draft.report(declaration, NAME_TAKEN.at(declaration.location, message))
 
 
 def items_at(body: Body, path: Sequence[str]) -> Iterator[tuple[Body, Item]]:
