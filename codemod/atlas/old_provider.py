@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ..options import Options
 from ..terraform.config.declarations import Declaration, Declarations
 from ..terraform.config.versions import locked_version
-from ..terraform.readers.rewrite.verb_conversion import VerbConversion
 from .catalogue import find_conversions
 from .cluster.schema import LEGACY
 from .constraints import READS_RESULT, unreadable_constraints
@@ -15,7 +14,7 @@ from .context import PROVIDER, Context
 def why_on_old_provider(code: Sequence[Declarations], options: Options) -> str | None:
     """`code` is the root, and then all that it runs. The answer follows the root's name."""
     wanted, context = READS_RESULT[options.target], Context(code, options)
-    for constraint in context.constraints:
+    for _, constraint in context.constraints:
         if not constraint.admits.overlaps(wanted):
             return f'requires provider "{constraint.text}"'
     if (locked := locked_version(code[0], PROVIDER)) and not wanted.holds(locked):
@@ -43,6 +42,5 @@ def not_migrated(module: Declarations) -> Iterator[str]:
 
 def _unconverted(context: Context) -> Iterator[Declaration]:
     for rule, conversion in find_conversions(context):
-        is_needed = not isinstance(conversion, VerbConversion) or conversion.is_needed
-        if is_needed and not rule.after_migration:
+        if conversion.is_needed and not rule.after_migration:
             yield conversion.declaration

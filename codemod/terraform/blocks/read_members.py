@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ...hcl.edit import code
-from ...hcl.edit.code import Slot
+from ...hcl.edit.code import Code, Slot
 from ...hcl.edit.comments import Comments, Placed, arrange
 from ...hcl.edit.edits import Editor
 from ...hcl.edit.loops import LoopVariables
@@ -15,7 +15,6 @@ from ..config.scope import Scope, iterator_name, references, through_locals
 from ..values.evaluate import Evaluator
 from ..values.terms import Choice, Term
 from .members import Field, Loop, Member, Nested, Origin, Remark
-from .switch import switch_of
 
 META_ARGUMENTS = frozenset(
     ("connection", "count", "depends_on", "for_each", "lifecycle", "provider", "provisioner")
@@ -31,7 +30,11 @@ class MemberReader:
         self._document = scope.file.document
         self._variables: dict[Block, LoopVariables] = {}
         self.instance = LoopVariables("index")  # Its value is `count.index`.
-        self._switch = switch_of(scope.owner, evaluator) if scope.owner else None
+        self._switch: Code | None = None
+        if scope.owner and scope.owner.may_be_absent:
+            from .switch import switch_of
+
+            self._switch = switch_of(scope.owner, evaluator)
         source = self._document.source(body)
         if "dynamic" in source or "count" in source.replace("_count", ""):
             self._mark_iterators()
@@ -164,15 +167,12 @@ class MemberReader:
         as_blocks: tuple[str, ...],
     ) -> list[Member]:
         inline = tuple(self._document.comments_between(origin.start, value.start))
-        comments = Comments(beside=inline) + placed.comments
-        container = value if isinstance(value, nodes.Tuple) else None
-        elements = container.items if container else [value]
-        objects = [each for each in elements if isinstance(each, nodes.Object) and _is_plain(each)]
-        if placed.name not in as_blocks or not objects or len(objects) != len(elements):
+        comments = Comments(beside=inline) + placed.comments if inline else placed.comments
+        if placed.name not in as_blocks or not (objects := _objects_in(value)):
             return [Field(placed.name, self.term(value, scope), origin, comments, placed.spaced)]
         entries: list[Placed[nodes.Object]] = [Placed(objects[0], Comments(), False)]
-        if container:
-            arranged = arrange(self._document, container, objects)
+        if isinstance(value, nodes.Tuple):
+            arranged = arrange(self._document, value, objects)
             entries, comments = arranged.entries, comments + Comments(arranged.opening)
         members: list[Member] = []
         for entry in entries:
@@ -222,6 +222,13 @@ def _is_filled(node: Expression, scope: Scope, depth: int = 4) -> bool:
         case nodes.Call(name=name, expands=False) if name in _KEEP_ELEMENTS and depth:
             return any(_is_filled(each, scope, depth - 1) for each in node.arguments)
     return False
+
+
+def _objects_in(value: Expression) -> list[nodes.Object]:
+    """An object, or those of a list, if all of them are written out."""
+    elements = value.items if isinstance(value, nodes.Tuple) else [value]
+    objects = [each for each in elements if isinstance(each, nodes.Object) and _is_plain(each)]
+    return objects if len(objects) == len(elements) else []
 
 
 def _is_plain(node: nodes.Object) -> bool:

@@ -6,7 +6,7 @@ from ....terraform.config.declarations import Declaration
 from ....terraform.config.refusal import UNKNOWN_ARGUMENT, Refusal
 from ....terraform.readers.query.query import How, Read, find_reads
 from ....terraform.readers.rewrite.draft import Conversion, Draft
-from ....terraform.readers.rewrite.verb_conversion import relabel
+from ....terraform.readers.rewrite.renames import relabel
 from ...context import Context
 from ...findings import ALREADY_ON_2
 from ..schema import ADVANCED, LEGACY
@@ -69,7 +69,8 @@ def _keeps_constraint(context: Context) -> bool:
 
 def _looks_old(draft: Draft, declaration: Declaration, context: Context) -> bool:
     """A plain output reads like 1.x code, and so does `x.pinned_fcv[0]` without its index."""
-    reads, escapes, _ = find_reads((context.outer or context).modules, [declaration])
+    found = find_reads((context.outer or context).modules, [declaration])
+    reads, escapes = found.reads, found.escapes
     continued = {read.before for read in reads}
     is_output_plainly = any(escape.node in draft.plain_values for escape in escapes)
     return is_output_plainly or any(

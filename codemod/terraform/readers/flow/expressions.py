@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from ....hcl.syntax import nodes
 from ....hcl.syntax.nodes import Call, Expression, Node
 from ...config.scope import Scope
-from .functions import Trait, function, has_trait
+from .functions import function
 from .mixing import Operand, is_nothing, members, one_of, side_by_side
-from .templates import template_of
 from .traces import (
     OTHER,
     Trace,
@@ -23,6 +24,7 @@ from .traces import (
 )
 
 _DEEPEST = 10  # Collections within collections. Each level may double the number of traces.
+_LEAVES = (nodes.Text, nodes.Number, nodes.Keyword, nodes.BareKey, nodes.GetAttr, nodes.Splat)
 
 
 class ExpressionFlow(ABC):
@@ -75,6 +77,8 @@ class ExpressionFlow(ABC):
 
     def visit(self, node: Node, scope: Scope, guarded: bool = False) -> Traces:
         """Go through an expression, once, and say what its own value holds."""
+        if _is_constant(node):
+            return ()
         return self.once(node, node, scope, lambda: self._visit(node, scope, guarded))
 
     def once(self, key: object, node: Node, scope: Scope, find: Callable[[], Traces]) -> Traces:
@@ -85,7 +89,8 @@ class ExpressionFlow(ABC):
             self._unfinished[key] = False
             traces = changing(find())
             # A module that feeds another call of itself seems to need its own result.
-            if self._unfinished.pop(key) or any(len(trace.path) > _DEEPEST for trace in traces):
+            needs_itself = self._unfinished.pop(key)
+            if traces and (needs_itself or any(len(trace.path) > _DEEPEST for trace in traces)):
                 traces = self._lost(traces, node, scope)
             self._traces[key] = traces
         return self._traces[key]
@@ -96,9 +101,12 @@ class ExpressionFlow(ABC):
         everything = unique(trace for argument in arguments for trace in argument.traces)
         if not everything:
             return ()
-        if template := template_of(call, scope):
-            return unique(self.visit(*template, guarded) + derived(everything))
-        if call.expands and not has_trait(call.name, Trait.EXPANDS):
+        if call.name == "templatefile":
+            from .templates import template_of
+
+            if template := template_of(call, scope):
+                return unique(self.visit(*template, guarded) + derived(everything))
+        if call.expands and not function(call.name).expands:
             return self._lost(everything, call, scope)
         if call.expands:
             elements = selected(self.looped(call.arguments[-1], scope, guarded), None)
@@ -109,9 +117,9 @@ class ExpressionFlow(ABC):
             options = [Operand(call, scope, changing(found)), *default]
             return one_of(options) + self._lost(key.traces, call, scope)
         arguments = [
-            a._replace(traces=self.handed(a.traces, call, scope, guarded)) for a in arguments
+            replace(a, traces=self.handed(a.traces, call, scope, guarded)) for a in arguments
         ]
-        for argument in arguments if has_trait(call.name, Trait.UNIFIES) else ():
+        for argument in arguments if function(call.name).unifies else ():
             self.unified(selected(argument.traces, None), call, scope)
         result = function(call.name).result(arguments)
         if result is None:
@@ -119,8 +127,9 @@ class ExpressionFlow(ABC):
         return self.unified(result, call, scope) if call.name == "coalesce" else result
 
     def _lost(self, traces: Traces, node: Node, scope: Scope) -> Traces:
-        if traces:
-            self.lose(traces, node, scope)
+        if not traces:
+            return ()
+        self.lose(traces, node, scope)
         return derived(traces)
 
     def _computed(self, node: Node, scope: Scope, guarded: bool) -> Traces:
@@ -163,7 +172,8 @@ class ExpressionFlow(ABC):
     def _collection(self, node: nodes.Tuple | nodes.Object, scope: Scope, guarded: bool) -> Traces:
         written = members(node)
         held = side_by_side([self.operand(member, scope, guarded) for _, member in written])
-        traces = [t for (at, _), each in zip(written, held, strict=True) for t in inside(at, each)]
+        pairs = zip(written, held, strict=True)
+        traces = [trace for (at, _), each in pairs if each for trace in inside(at, each)]
         for item in node.items if isinstance(node, nodes.Object) else ():
             traces += self._computed(item.key, scope, guarded)
         return unique(traces)
@@ -179,3 +189,10 @@ class ExpressionFlow(ABC):
             held = inside(Wildcard.ITEM, held) if node.key is None or node.grouping else held
             traces += held if node.key is None else inside(Wildcard.KEY, held)
         return traces
+
+
+def _is_constant(node: Node) -> bool:
+    """Most nodes are, and need no visit."""
+    if isinstance(node, nodes.Template) and len(node.parts) == 1:
+        node = node.parts[0]
+    return isinstance(node, _LEAVES)

@@ -30,7 +30,7 @@ from .traces import (
 # A reference that is followed starts with one of these, `local`, `var` or a converted type.
 _CARRIERS = ("module", "output", "run", "dependency")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
-_NAMED_VALUE = re.compile(r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?")
+_NAMED_VALUE = r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?"
 
 
 class Flow(ExpressionFlow):
@@ -59,15 +59,21 @@ class Flow(ExpressionFlow):
         """The traces of the outputs of a module or another root, which a test may mock."""
         return traces
 
+    def has_traced_values(self, module: Declarations) -> bool:
+        """Whether any of its locals or variables could have traces."""
+        return bool(module.locals or module.callers or module.inputs)
+
     def places(self, module: Declarations) -> Iterator[Assignment]:
         """The arguments of a module, except in blocks whose text shows that they have no traces."""
 
+        has_values = self.has_traced_values(module)
+
         def may_hold(file: SourceFile, block: Block) -> bool:
             text = file.document.source(block)
-            return any(word in text for word in self._words) or any(
-                not name or self._holds(module, keyword, name)
-                for keyword, name in _NAMED_VALUE.findall(text)
-            )
+            if any(word in text for word in self._words):
+                return True
+            named = dict.fromkeys(re.findall(_NAMED_VALUE, text) if has_values else ())
+            return any(not name or self._holds(module, keyword, name) for keyword, name in named)
 
         return places(module, may_hold)
 
@@ -105,6 +111,8 @@ class Flow(ExpressionFlow):
         return self.visit(*wanted) if wanted else ()
 
     def variable(self, variable: Declaration) -> Traces:
+        if not (variable.module.callers or variable.module.inputs):
+            return ()
         definition = variable.definitions[0]
         scope = Scope(variable.module, definition.file)
         return self.once(variable, definition.block, scope, lambda: self._given(variable))
@@ -217,7 +225,7 @@ class Flow(ExpressionFlow):
                 inside(name, self.output(output)) if (output := module.find("output", name)) else ()
             )
         values = {
-            output.name: found._replace(traces=self.output(output))
+            output.name: replace(found, traces=self.output(output))
             for output in module.all("output")
             if (found := self.argument(output, "value"))
         }

@@ -7,8 +7,7 @@ from ....findings import Finding, Location
 from ....hcl.edit.code import Code
 from ....hcl.edit.edits import Editor
 from ....hcl.syntax.nodes import Attribute, Node
-from ...blocks.members import Member
-from ...blocks.overrides import overridden
+from ...blocks.members import Member, overridden
 from ...blocks.read_members import MemberReader
 from ...config.declarations import Declaration, Declarations, Definition
 from ...config.module import SourceFile
@@ -25,6 +24,7 @@ class Conversion(ABC):
 
     rule: str
     summary: str  # What was done, for the report.
+    is_needed = True  # Otherwise the target reads the declaration as it is.
     view: View | None = None  # How its readers must change.
     dropped: Collection[Attribute] = ()  # Arguments that its edit deletes, whatever they read.
     # For an output that takes the new shape: the expressions whose value it holds as it is, and
