@@ -61,8 +61,8 @@ def changed_guards(
     changed += ["provider"] if len(providers) > 1 and providers != {"", NEEDLE} else []
     for name in ("precondition", "postcondition", "provisioner"):
         changed += [name] if _in_force(after, name) < _in_force(before, name) else []
-    awaited = (successor(name) for name, _ in _entries(before, "depends_on"))
-    if not _awaited_by(after).issuperset(filter(None, awaited)):
+    awaited = {found for name, _ in _entries(before, "depends_on") if (found := successor(name))}
+    if awaited and not awaited <= _awaited_by(after):
         changed.append("depends_on")
     was, now = (_entries(each, "replace_triggered_by") for each in (before, after))
     kept = {(found, is_whole) for name, is_whole in was if (found := successor(name))}

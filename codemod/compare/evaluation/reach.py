@@ -9,17 +9,18 @@ from ...terraform.config.literals import literal_string
 from ..provider.forms import CLUSTER_TYPES, DATA_TYPES
 from .arguments import Items, Place, items_of, without
 
-_REFERENCE = r"\b(?=((?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+))"
+_REFERENCE = re.compile(r"(?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+")
+_DOT_AND_WORD = re.compile(r"\.\s*\w+")
 _EVERY_ARGUMENT = "for_each"  # What this reads, any argument may read through `each`.
+_TYPES = {"resource": CLUSTER_TYPES, "data": DATA_TYPES}
 
 _Name = tuple[Declarations, str]
 
 
 def is_cluster(declaration: Declaration) -> bool:
     """A resource or a data source."""
-    return declaration.type in {"resource": CLUSTER_TYPES, "data": DATA_TYPES}.get(
-        declaration.keyword, ()
-    )
+    types = _TYPES.get(declaration.keyword)
+    return types is not None and declaration.type in types
 
 
 def reference_to(declaration: Declaration) -> str:
@@ -161,7 +162,10 @@ def _as_reader(declaration: Declaration) -> str:
 
 
 def references_in(text: str) -> set[str]:
-    return {"".join(each.split()) for each in set(re.findall(_REFERENCE, text))}
+    """Finds the word before each dot by reading backwards, as a search for a dot is fast."""
+    starts = [len(text) - each.end() for each in _DOT_AND_WORD.finditer(text[::-1])]
+    found = {each[0] for start in starts if (each := _REFERENCE.match(text, start))}
+    return {"".join(each.split()) for each in found}
 
 
 def _places_in(module: Declarations) -> Iterator[tuple[str, Place]]:
