@@ -1,6 +1,6 @@
 """Sensitivity, which an attribute that is read takes from the argument of the same name."""
 
-from ...terraform.values.exact.value import Value
+from ...terraform.values.exact.value import MappingValue, SequenceValue, Value
 
 
 def with_marks(read: Value, given: Value) -> Value:
@@ -11,9 +11,9 @@ def with_marks(read: Value, given: Value) -> Value:
         return read.marked()
     if read.is_sequence:
         items = map(with_marks, read.items, given.items)
-        return Value(read.kind, (*items, *read.items[len(given.items) :]), read.type)
+        return SequenceValue(read.kind, (*items, *read.items[len(given.items) :]), read.type)
     members = {
         name: with_marks(each, given.members[name]) if name in given.members else each
         for name, each in read.members.items()
     }
-    return Value(read.kind, members, read.type)
+    return MappingValue(read.kind, members, read.type)

@@ -8,8 +8,8 @@ from .value import Value, unknown
 
 
 def attribute(value: Value, name: str) -> Value:
-    if name in value.members:
-        return value.members[name].marked(value.sensitive)
+    if name in (members := value.members):
+        return members[name].marked(value.sensitive)
     if value.kind == "object" and not value.is_known and name in value.type.names:
         return unknown(f".{name}", value, type=value.type.attributes[name])
     if not value.is_known and value.kind in ("any", "map"):

@@ -6,6 +6,8 @@ from .errors import EvaluationError, Inexact
 from .numbers import parse_number
 from .types import ANY, Type, converts, element_type, unified, without_optional
 from .value import (
+    MappingValue,
+    SequenceValue,
     Value,
     bool_of,
     null_of,
@@ -21,7 +23,7 @@ _BOOLS = {"true": True, "1": True, "false": False, "0": False}
 
 def convert(value: Value, target: Type) -> Value:
     """Raises EvaluationError where Terraform would refuse."""
-    if target.is_open or value.type == target:
+    if target.kind == "any" or value.type == target:
         return value
     if not converts(value.type, target):
         raise EvaluationError(f"{value.description} does not convert to the {target.kind} needed")
@@ -100,8 +102,10 @@ def _collection(value: Value, target: Type) -> Value:
         raise EvaluationError(f"all elements of a {target.kind} must have the same type")
     type = Type(target.kind, (types.pop() if types else element,))
     if target.kind == "map":
-        return Value("map", dict(zip(value.members, elements, strict=True)), type)
-    return Value("list", tuple(elements), type) if target.kind == "list" else _set(elements, type)
+        return MappingValue("map", dict(zip(value.members, elements, strict=True)), type)
+    if target.kind == "list":
+        return SequenceValue("list", tuple(elements), type)
+    return _set(elements, type)
 
 
 def _set(elements: list[Value], type: Type) -> Value:
@@ -110,7 +114,7 @@ def _set(elements: list[Value], type: Type) -> Value:
         # Neither its length nor its order is known.
         return unknown("toset", tuple_of(distinct), type=type, may_be_null=False)
     distinct.sort(key=_place_in_set)
-    return Value("set", tuple(distinct), type).marked(any(e.has_sensitive for e in elements))
+    return SequenceValue("set", tuple(distinct), type).marked(any(e.has_sensitive for e in elements))
 
 
 def _place_in_set(value: Value) -> tuple[bool, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,9 +24,8 @@ from .errors import (
 )
 from .files import Files
 from .numbers import parse_number
-from .operators import required
+from .operators import required, result_type
 from .passages import HostFile, Insertion, Origin, Passage, Snippet
-from .templates import Layout, layout_of, plain_layout
 from .types import BOOL, NUMBER, PRIMITIVES, STRING, UNDECIDED, Type
 from .value import (
     NULL,
@@ -42,6 +41,7 @@ from .value import (
 
 if TYPE_CHECKING:
     from .functions.table import Function
+    from .templates import Layout
 
 _Loop = nodes.For | nodes.ForDirective
 _Part = Snippet | Insertion
@@ -83,7 +83,7 @@ class Frame(Struct, frozen=True):
 class _Evaluation:
     def __init__(self, frame: Frame) -> None:
         self._rounds = frame.context.rounds or Rounds()
-        self._frame, self._context = frame, replace(frame.context, rounds=self._rounds)
+        self._frame, self._context = frame, frame.context
         self._bound: dict[str, Value] = {}
         self._unknown_loops = 0  # How many stand around the expression in hand.
         self._attempts = 0  # Likewise for `try` and `can`.
@@ -91,43 +91,18 @@ class _Evaluation:
 
     def value(self, node: Expression) -> Value:
         try:
-            return self._substituted(self._value(node))
+            found = _BY_NODE[type(node)](self, node)
+            return found if found.is_known else self._context.substitute(found)
         except NoValue as error:
             error.passage = error.passage or self._passage(node)
             raise
 
-    def _value(self, node: Expression) -> Value:
-        match node:
-            case nodes.Traversal():
-                return self._steps(self.value(node.base), node.steps)
-            case nodes.Variable(name=name):
-                return self._bound[name] if name in self._bound else self._frame.names(name)
-            case nodes.Template(parts=[nodes.Interpolation(value=inner)]):
-                return self.value(inner)
-            case nodes.Template():
-                return self._typed(STRING, self._template, node)
-            case nodes.Number():
-                return self._written(node, _number(node.text))
-            case nodes.Keyword():
-                return self._written(node, NULL if node.value is None else bool_of(node.value))
-            case nodes.BareKey():
-                return self._written(node, _text(node.name))
-            case nodes.Parentheses():
-                return self.value(node.inner)
-            case nodes.Call():
-                return self._call(node)
-            case nodes.Conditional():
-                return self._conditional(node)
-            case nodes.Unary():
-                return self._typed(operators.result_type(node.operator), self._unary, node)
-            case nodes.Operation():
-                return self._typed(operators.result_type(node.operators[0]), self._operation, node)
-            case nodes.Tuple():
-                return self._tuple(node)
-            case nodes.Object():
-                return self._object(node)
-        assert isinstance(node, nodes.For)
-        return self._for(node)
+    def _variable(self, node: nodes.Variable) -> Value:
+        name = node.name
+        return self._bound[name] if name in self._bound else self._frame.names(name)
+
+    def _keyword(self, node: nodes.Keyword) -> Value:
+        return self._written(node, NULL if node.value is None else bool_of(node.value))
 
     # Errors
 
@@ -189,24 +164,31 @@ class _Evaluation:
 
     def _object(self, node: nodes.Object) -> Value:
         errors: list[EvaluationError] = []
-        keys = [required(self._strictly(item.key), STRING) for item in node.items]
+        keys = [self._key(item.key) for item in node.items]
         values = [self._despite_errors(item.value, errors) for item in node.items]
-        pairs = list(zip(keys, values, strict=True))
-        if all(key.is_known for key in keys):
-            result = object_of({key.data: value for key, value in pairs})
-            result = self._written(node, result, keys + values)
+        members, is_known, sensitive = {}, True, False
+        for key, value in zip(keys, values, strict=True):
+            members[key.data] = value
+            is_known, sensitive = is_known and key.is_known, sensitive or key.sensitive
+        if is_known:
+            result = self._written(node, object_of(members), keys + values)
         else:
-            result = self._doubting(_with_unknown_keys(pairs))
-        return _unless(errors, result.marked(any(key.sensitive for key in keys)))
+            result = self._doubting(_with_unknown_keys(list(zip(keys, values, strict=True))))
+        return _unless(errors, result.marked(sensitive))
+
+    def _key(self, node: Expression) -> Value:
+        if isinstance(node, nodes.BareKey):
+            return self._written(node, _text(node.name))
+        return required(self._strictly(node), STRING)
 
     def _steps(self, value: Value, steps: Sequence[nodes.Step]) -> Value:
         for position, step in enumerate(steps):
-            if isinstance(step, nodes.Splat):
+            if isinstance(step, nodes.GetAttr):
+                is_sure, value = step.name in value.members, attribute(value, step.name)
+            elif isinstance(step, nodes.Splat):
                 rest = steps[position + 1 :]
                 reach = _reach(step, rest)
                 return self._steps(self._splat(value, rest[:reach]), rest[reach:])
-            if isinstance(step, nodes.GetAttr):
-                is_sure, value = step.name in value.members, attribute(value, step.name)
             else:
                 key = self._strictly(step.key)
                 is_sure = key.is_known and (value.is_known or key.string in value.members)
@@ -259,7 +241,7 @@ class _Evaluation:
                 test = self._condition(node.condition) if node.condition else TRUE
                 sensitive |= test.sensitive
                 if test.data is not False:
-                    key = required(self._strictly(node.key), STRING) if node.key else NULL
+                    key = self._key(node.key) if node.key else NULL
                     is_sure = test.is_known and collection.is_known
                     value = self._despite_errors(node.value, errors if is_sure else [])
                     sensitive |= key.sensitive
@@ -347,7 +329,7 @@ class _Evaluation:
                 raise EvaluationError(f"`...` needs a list, and this is {last.description}")
             arguments += [item.marked(last.sensitive) for item in last.items]
         try:
-            result = call(name, arguments, self._context)
+            result = call(name, arguments, replace(self._context, rounds=self._rounds))
         except MissingFile:
             if self._attempts:
                 raise
@@ -383,10 +365,20 @@ class _Evaluation:
 
     # Templates
 
+    def _string(self, node: nodes.Template) -> Value:
+        only = node.parts[0] if len(node.parts) == 1 else None
+        if isinstance(only, nodes.Text) and not (node.heredoc or self._context.keeps_origins):
+            return _text(only.value)
+        if isinstance(only, nodes.Interpolation):
+            return self.value(only.value)
+        return self._typed(STRING, self._template, node)
+
     def _template(self, node: nodes.Template) -> Value:
         is_plain = not node.heredoc and all(isinstance(part, nodes.Text) for part in node.parts)
         if is_plain and not self._context.keeps_origins:
             return _text("".join(p.value for p in node.parts if isinstance(p, nodes.Text)))
+        from .templates import layout_of, plain_layout
+
         file = self._frame.file
         layout = plain_layout(node, file) or self._context.files.once(layout_of, node, file)
         parts = tuple(self._parts(node.parts, layout))
@@ -395,7 +387,7 @@ class _Evaluation:
             return result
         return result.written_at(Origin(self._passage(node) if is_plain else None, parts))
 
-    def _parts(self, parts: Sequence[Node], layout: Layout) -> list[_Part]:
+    def _parts(self, parts: Sequence[Node], layout: "Layout") -> list[_Part]:
         found: list[_Part] = []
         for part in parts:
             if isinstance(part, nodes.Text):
@@ -410,7 +402,7 @@ class _Evaluation:
         return found
 
     def _directive(
-        self, node: nodes.IfDirective | nodes.ForDirective, layout: Layout
+        self, node: nodes.IfDirective | nodes.ForDirective, layout: "Layout"
     ) -> list[_Part]:
         if isinstance(node, nodes.IfDirective):
             name, subject = "%{if}", self._condition(node.condition)
@@ -497,3 +489,24 @@ def _joined(parts: Sequence[_Part]) -> Value:
     last = string_of("".join(texts))
     result = unknown("template", *pieces, last, type=STRING, may_be_null=False) if pieces else last
     return result.marked(sensitive)
+
+
+# A table, as `match` is slow to try one class after another.
+_BY_NODE: dict[type[Node], Callable[[_Evaluation, Any], Value]] = {
+    nodes.Traversal: lambda self, node: self._steps(self.value(node.base), node.steps),
+    nodes.Variable: _Evaluation._variable,
+    nodes.Template: _Evaluation._string,
+    nodes.Number: lambda self, node: self._written(node, _number(node.text)),
+    nodes.Keyword: _Evaluation._keyword,
+    nodes.BareKey: _Evaluation._key,
+    nodes.Parentheses: lambda self, node: self.value(node.inner),
+    nodes.Call: _Evaluation._call,
+    nodes.Conditional: _Evaluation._conditional,
+    nodes.Unary: lambda self, node: self._typed(result_type(node.operator), self._unary, node),
+    nodes.Operation: lambda self, node: self._typed(
+        result_type(node.operators[0]), self._operation, node
+    ),
+    nodes.Tuple: _Evaluation._tuple,
+    nodes.Object: _Evaluation._object,
+    nodes.For: _Evaluation._for,
+}

@@ -38,9 +38,13 @@ class Value:
 
     __slots__ = ("kind", "data", "sensitive", "origin", "_type", "_summary")
 
+    is_known = True  # A known collection may still hold symbols.
+    is_sequence = False  # A list, set or tuple that is neither null nor unknown.
+    is_mapping = False  # Likewise a map or an object.
+
     def __init__(self, kind: str, data: Any, type: Type | None = None) -> None:
         self.kind = kind
-        # None, bool, Decimal, str, a tuple of values, a mapping to values, or a Symbol.
+        # None, bool, Decimal or str. In a subclass: a tuple of values, a mapping or a Symbol.
         self.data = data
         self.sensitive = False
         self.origin: Origin | None = None
@@ -62,11 +66,6 @@ class Value:
         return self.data is None
 
     @property
-    def is_known(self) -> bool:
-        """A known collection may still hold symbols."""
-        return not isinstance(self.data, Symbol)
-
-    @property
     def is_wholly_known(self) -> bool:
         return self._summarised().is_known
 
@@ -85,18 +84,8 @@ class Value:
         return self._summarised().size
 
     @property
-    def is_sequence(self) -> bool:
-        """Whether it is a list, set or tuple, and neither null nor unknown."""
-        return isinstance(self.data, tuple)
-
-    @property
-    def is_mapping(self) -> bool:
-        """Whether it is a map or an object, and neither null nor unknown."""
-        return self.kind in ("object", "map") and isinstance(self.data, (dict, LazyMembers))
-
-    @property
     def items(self) -> tuple["Value", ...]:
-        return self.data if isinstance(self.data, tuple) else ()
+        return self.data if self.is_sequence else ()
 
     @property
     def members(self) -> Mapping[str, "Value"]:
@@ -133,10 +122,12 @@ class Value:
 
     def plain(self) -> Any:
         """In Python's own types. A symbol stays a symbol."""
+        if not (self.is_sequence or self.is_mapping):
+            return self.data
         self._summarised()  # Checks the size.
         if self.is_mapping:
             return {name: member.plain() for name, member in self.data.items()}
-        return [item.plain() for item in self.data] if self.is_sequence else self.data
+        return [item.plain() for item in self.data]
 
     @property
     def description(self) -> str:
@@ -161,7 +152,7 @@ class Value:
         return copy
 
     def _bare(self) -> "Value":
-        return Value(self.kind, self.data, self._type)
+        return type(self)(self.kind, self.data, self._type)
 
     def _summarised(self) -> _Summary:
         """Kept, since values that each hold the one before twice would double the work."""
@@ -170,15 +161,15 @@ class Value:
         if not (self.is_sequence or self.is_mapping):
             return _Summary(1, self.is_known, self.sensitive, hash(self.data))
         names = sorted(self.data) if self.is_mapping else ()
-        inside = [each._summarised() for each in self.items or map(self.members.__getitem__, names)]
-        size = 1 + sum(each.size for each in inside)
+        size, is_known, has_sensitive, hashes = 1, True, self.sensitive, []
+        for each in map(self.data.__getitem__, names) if self.is_mapping else self.data:
+            inside = each._summarised()
+            size += inside.size
+            is_known = is_known and inside.is_known
+            has_sensitive = has_sensitive or inside.has_sensitive
+            hashes.append(inside.hash)
         check_count(size)
-        self._summary = _Summary(
-            size,
-            all(each.is_known for each in inside),
-            self.sensitive or any(each.has_sensitive for each in inside),
-            hash((*names, *(each.hash for each in inside))),
-        )
+        self._summary = _Summary(size, is_known, has_sensitive, hash((*names, *hashes)))
         return self._summary
 
     def __hash__(self) -> int:
@@ -196,8 +187,19 @@ class Value:
         return f"{self.kind}({'sensitive' if self.sensitive else repr(self.data)})"
 
 
+class SequenceValue(Value):
+    __slots__ = ()
+    is_sequence = True
+
+
+class MappingValue(Value):
+    __slots__ = ()
+    is_mapping = True
+
+
 class _Unknown(Value):
     __slots__ = ("_members", "_may_be_null")
+    is_known = False
 
     def __init__(
         self, symbol: Symbol, type: Type, members: Mapping[str, Value], may_be_null: bool
@@ -290,11 +292,11 @@ def bool_of(truth: bool) -> Value:
 
 
 def tuple_of(items: Iterable[Value]) -> Value:
-    return Value("tuple", tuple(items))
+    return SequenceValue("tuple", tuple(items))
 
 
 def object_of(members: Mapping[str, Value]) -> Value:
-    return Value("object", members if isinstance(members, dict | LazyMembers) else dict(members))
+    return MappingValue("object", members)
 
 
 def from_plain(data: Any) -> Value:
@@ -303,11 +305,11 @@ def from_plain(data: Any) -> Value:
         return string_of(data)
     if isinstance(data, bool):
         return bool_of(data)
-    if isinstance(data, Decimal | int | float):
+    if isinstance(data, (Decimal, int, float)):
         return number_of(Decimal(repr(data)) if isinstance(data, float) else data)
     if isinstance(data, dict):
         return object_of({name: from_plain(member) for name, member in data.items()})
-    if isinstance(data, list | tuple):
+    if isinstance(data, (list, tuple)):
         return tuple_of(map(from_plain, data))
     assert data is None or isinstance(data, Value)
     return NULL if data is None else data

@@ -17,6 +17,7 @@ from ..value import (
     FALSE,
     NULL,
     TRUE,
+    SequenceValue,
     Value,
     null_of,
     number_of,
@@ -196,7 +197,7 @@ def range_(first: Decimal, second: Decimal | None = None, step: Decimal | None =
         raise EvaluationError("the step of this range does not lead to its end")
     if all(map(is_whole, (start, limit, step))) and step and abs(limit - start) <= _MAX_RANGE:
         whole = range(int(start), int(limit), int(step))
-        return Value("list", tuple(map(number_of, whole)), list_type(NUMBER))
+        return SequenceValue("list", tuple(map(number_of, whole)), list_type(NUMBER))
     numbers, number = list[Value](), number_of(start)
     while number.data > limit if step < 0 else number.data < limit:
         if len(numbers) == _MAX_RANGE:
@@ -344,7 +345,7 @@ def _like(model: Value, items: Sequence[Value]) -> Value:
     """Some of the model's elements: a tuple if it is one, and otherwise a list."""
     if model.kind == "tuple":
         return tuple_of(items)
-    return Value("list", tuple(items), list_type(model.type.parts[0]))
+    return SequenceValue("list", tuple(items), list_type(model.type.parts[0]))
 
 
 def _common_type(types: Sequence[Type]) -> Type:
