@@ -6,10 +6,11 @@ set as an attribute and as a block, R if it is required, S if it is sensitive, a
 holds it is deprecated.
 """
 
-import json
+import os
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
+
+from msgspec.json import decode
 
 from ..terraform.dumps.schema_field import SchemaField
 
@@ -29,14 +30,20 @@ def fields_of(subject: str, release: str) -> Fields:
 
     The subject is "some_type", "data.some_type" or "provider.mongodbatlas".
     """
-    fields = {}
-    for entry in rows().get(subject, "").split():
-        path, _, joined = entry.partition("=")
-        codes = joined.split(",")
-        code = codes[RELEASES.index(release) % len(codes)]
-        if code != ABSENT:
-            fields[tuple(path.split("."))] = _field(code)
-    return fields
+    position = RELEASES.index(release)
+    return {path: found for path, each in _entries(subject) if (found := each[position])}
+
+
+@cache
+def _entries(subject: str) -> list[tuple[tuple[str, ...], list[SchemaField | None]]]:
+    entries = (entry.split("=") for entry in rows().get(subject, "").split())
+    return [(tuple(path.split(".")), _in_each_release(codes)) for path, codes in entries]
+
+
+@cache
+def _in_each_release(joined: str) -> list[SchemaField | None]:
+    codes = joined.split(",") if "," in joined else [joined] * len(RELEASES)
+    return [None if code == ABSENT else _field(code) for code in codes]
 
 
 @cache
@@ -56,5 +63,6 @@ def _field(code: str) -> SchemaField:
 
 @cache
 def rows() -> Mapping[str, str]:
-    found: Mapping[str, str] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    with open(os.path.join(os.path.dirname(__file__), "provider_schema.json"), "rb") as file:
+        found: Mapping[str, str] = decode(file.read())
     return found
