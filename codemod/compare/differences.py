@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -45,7 +44,7 @@ class Difference(Struct, frozen=True):
         return self.aspect in (Aspect.READER, Aspect.OUTPUT)
 
 
-class Checked(NamedTuple):
+class Checked(Struct, frozen=True):
     """One cluster or reader, in one trial."""
 
     name: str

@@ -37,9 +37,11 @@ class Row(Struct, frozen=True):
 def rows_of(pairs: list[Pair], differing: Container[Declaration]) -> Iterator[Row]:
     for old, new in pairs:
         before = _outline(old.request)
-        after = (new and _outline(new.request)) if old.declaration in differing else before
+        after: ClusterOutline | None = before
+        if old.declaration in differing:
+            after = _outline(new.request) if new else None
         address = spelled((new or old).address)
-        yield Row(address, old.declaration, new and new.declaration, before, after)
+        yield Row(address, old.declaration, new.declaration if new else None, before, after)
 
 
 def unassumed_rows(
@@ -51,7 +53,7 @@ def unassumed_rows(
     for one, other in pairs:
         if found := _counterpart(one, before.clusters):
             if other and found.address != one.address:
-                other = other._replace(address=without_keys(other.address))
+                other = replace(other, address=without_keys(other.address))
             plain[found.address] = found, other and (_counterpart(other, after) or other)
     before.release()
     return list(rows_of(list(plain.values()), differing))
@@ -62,10 +64,10 @@ def handed_over_rows(version: Version, name: str) -> Iterator[ClusterRow]:
     modules = version.configuration.code(version.environment.root)
     if handed_over := {cluster for module in modules for cluster in _handed_over(module)}:
         side = unassumed(version)
-        for address, _, cluster, request, _ in side.clusters.values():
-            if cluster in handed_over:
-                outline = _outline(request)
-                yield ClusterRow(spelled(address), cluster.location, None, outline, (), name)
+        for each in side.clusters.values():
+            if each.declaration in handed_over:
+                address, place = spelled(each.address), each.declaration.location
+                yield ClusterRow(address, place, None, _outline(each.request), (), name)
         side.release()
 
 
@@ -96,7 +98,7 @@ def _outline(request: Request) -> ClusterOutline:
     """A value that is not known is given as its expression."""
 
     def cell(path: ValuePath, value: Any) -> Any:
-        if isinstance(value, dict | list):
+        if isinstance(value, (dict, list)):
             is_hidden = path == (SHARDS,) and request.is_secret((SHARDS, 0, "num_shards"))
             return "(sensitive)" if is_hidden else value
         if request.is_secret(path):

@@ -128,9 +128,10 @@ def findings_of(
             key = found.difference.cause, found.difference.is_sure
             names = causes.setdefault(key, (found, []))[1]
             names += [] if names[-1:] == [compared.name] else [compared.name]
-    for (difference, inputs), (name, *others) in causes.values():
+    for found, (name, *others) in causes.values():
+        difference = found.difference
         where = name + (f" and {len(others)} more" if others else "")
-        where += f", with {inputs}" if inputs else ""
+        where += f", with {found.inputs}" if found.inputs else ""
         chosen = kind if difference.is_sure else NOT_COMPARED
         message = f"in {where}: {_sentence(difference, wording)}"
         yield difference, chosen.at(wording.locate(difference), message)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,7 +31,7 @@ _MOST_NARROWINGS = 12
 _MOST_WORK = 500_000  # Characters of evaluated code, after which no more trials start.
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     difference: Difference
     inputs: str  # The made-up values that show it.
 
@@ -69,12 +68,12 @@ class Trials:
             if with_rows and assumptions.trial == Trial():
                 rows = self._rows(results)
             fresh: dict[object, Found] = {}
-            for name, differences in results:
-                if not any(each.is_old_failure for each in differences):
-                    evaluated.add(name)
-                for each in differences:
+            for checked in results:
+                if not any(each.is_old_failure for each in checked.differences):
+                    evaluated.add(checked.name)
+                for each in checked.differences:
                     into = fresh if each.is_sure else doubts
-                    key = each.cause if each.is_sure else (name, each.is_old_failure)
+                    key = each.cause if each.is_sure else (checked.name, each.is_old_failure)
                     if key not in found and key not in into:
                         into[key] = Found(each, assumptions.inputs(_code_of(each)))
             found |= self._narrowed(fresh)
@@ -149,8 +148,8 @@ class Trials:
         if not self._assumptions.used:
             return set()
         faults = side.refused_inputs()
-        for declaration, error in side.failures.values():
-            faults.add(side.place_of(error, declaration).text)
+        for failure in side.failures.values():
+            faults.add(side.place_of(failure.error, failure.declaration).text)
         impossible = (each for each in side.clusters.values() if each.request.is_impossible)
         return faults | {f"the tier of {each.declaration.name}" for each in impossible}
 
@@ -162,7 +161,10 @@ class Trials:
             if not (self._assumptions.has_learnt and any(each.differences for each in results)):
                 return results
             old = self._evaluate_old(trial)
-        return [Checked(name, [replace(d, is_sure=False) for d in each]) for name, each in results]
+        return [
+            Checked(each.name, [replace(d, is_sure=False) for d in each.differences])
+            for each in results
+        ]
 
     def _against_new(self, old: _Old) -> list[Checked]:
         self._assumptions.learns = False
@@ -187,6 +189,8 @@ class Trials:
 
     def _narrowed(self, found: dict[object, Found]) -> dict[object, Found]:
         """With the one input that shows a difference by itself, where there is one."""
+        if not found:
+            return found
         trial, varied = self._assumptions.trial, list(self._assumptions.varied)
         waiting = set(found) if varied[1:] else set()
         names = words_in(" ".join(_code_of(each.difference) for each in found.values()))

@@ -196,6 +196,6 @@ def _holds(span: Location, inner: Location) -> bool:
 def _name(environment: Environment) -> str:
     folder = environment.start.folder
     with suppress(OSError):  # The working directory may have been deleted.
-        if folder.is_relative_to(Path.cwd()):
-            return environment.name(Path.cwd())
+        if folder.is_relative_to(here := Path.cwd()):
+            return environment.name(here)
     return environment.name(environment.root.source.top or folder)

@@ -108,7 +108,7 @@ class Clusters:
         self, old: Cluster, moved: Cluster | None, twin: Cluster | None
     ) -> Iterator[Difference]:
         def difference(new: str, is_sure: bool = True) -> Difference:
-            places = header_of(old.declaration), twin and header_of(twin.declaration)
+            places = header_of(old.declaration), header_of(twin.declaration) if twin else None
             return Difference(
                 Aspect.HANDOVER, spelled(old.address), "", new, *places, old.declaration, is_sure
             )
@@ -158,7 +158,7 @@ class Clusters:
             spelled(address),
             "",
             new,
-            old and header_of(about),
+            header_of(about) if old else None,
             place,
             about,
             is_sure,

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...terraform.dumps.values import ValuePath
 from ...terraform.values.exact.show import shown
@@ -16,7 +18,7 @@ _LONGEST_VALUE = 200
 _ENCODED_ID = r"(?:Y2x1c3Rlcl9pZA==|aWQ=)(?:[:-][A-Za-z0-9+/]+=*){5,7}"
 
 
-class Mismatch(NamedTuple):
+class Mismatch(Struct, frozen=True):
     path: ValuePath
     old: Value
     new: Value
@@ -56,7 +58,7 @@ def _in_symbols(path: ValuePath, old: Value, new: Value, is_typed: bool) -> Iter
     if is_alike and len(one.operands) == len(other.operands):
         for each in islice(_in_items((), one.operands, other.operands, is_typed), 1):
             is_sure = each.is_sure and one.operation in _KEEPING_ALL
-            yield each._replace(path=path) if is_sure else Mismatch(path, old, new, False)
+            yield replace(each, path=path) if is_sure else Mismatch(path, old, new, False)
     else:
         yield Mismatch(path, old, new, False)
 

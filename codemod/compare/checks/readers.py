@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...hcl.syntax.nodes import Expression
@@ -29,7 +29,7 @@ _CONDITIONS = ("precondition", "postcondition")
 _OF_A_CLUSTER = ("provisioner", "connection")  # These read the cluster itself, as `self`.
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     """What one reader of the old side comes to."""
 
     instance: Instance
@@ -178,10 +178,11 @@ class _Pair:
             new = after.as_value(name) if name in after.values else NULL
             # Other rules rename the arguments of the provider's resources.
             may_be_renamed = name not in after.values and reader.type.startswith(NEEDLE)
-            for path, was, now, is_sure in mismatches((name,), old, new, is_output):
+            for found in mismatches((name,), old, new, is_output):
+                path, was, now = found.path, found.old, found.new
                 if ignored.covering(path) or _names_same_zone(path, old, new):
                     continue
-                if not is_sure:
+                if not found.is_sure:
                     self._old.assumptions.explore(was)
                 is_secret = before.is_secret(path) or after.is_secret(path)
                 texts = ["(sensitive)" if is_secret else brief(each) for each in (was, now)]
@@ -195,7 +196,7 @@ class _Pair:
                     before.place_of(path),
                     after.place_of(path),
                     reader,
-                    is_sure and not may_be_renamed,
+                    found.is_sure and not may_be_renamed,
                 )
             if (
                 is_output

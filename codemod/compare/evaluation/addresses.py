@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Expression, GetAttr, Index, Node, Traversal, Variable
 
 Key = str | int | None
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     name: str  # "module.db" or "some_type.name"
     key: Key = None
 
@@ -17,13 +18,17 @@ class Step(NamedTuple):
     def type(self) -> str:
         return self.name.rpartition(".")[0]
 
+    def __str__(self) -> str:
+        if self.key is None:
+            return self.name
+        return f"{self.name}[{json.dumps(self.key, ensure_ascii=False)}]"
+
 
 Address = tuple[Step, ...]
 
 
 def spelled(address: Address) -> str:
-    keys = ("" if key is None else f"[{json.dumps(key, ensure_ascii=False)}]" for _, key in address)
-    return ".".join(step.name + key for step, key in zip(address, keys, strict=True))
+    return ".".join(map(str, address))
 
 
 def without_keys(address: Address) -> Address:
@@ -39,7 +44,7 @@ def parse(node: Node, key_of: Callable[[Expression], Key]) -> Address:
         if isinstance(step, GetAttr):
             words.append(step.name)
         elif isinstance(step, Index) and steps:
-            steps[-1] = steps[-1]._replace(key=key_of(step.key))
+            steps[-1] = Step(steps[-1].name, key_of(step.key))
         if len(words) == 2 + (words[:1] == ["data"]):
             steps.append(Step(".".join(words)))
             words = []
@@ -74,7 +79,7 @@ class Moves:
 
     def _targets(self, address: Address) -> Iterator[Address]:
         for position in reversed(range(len(address))):
-            name, key = address[position]
+            name, key = address[position].name, address[position].key
             for moved_key, target in self._by_source.get((*address[:position], Step(name)), ()):
                 if moved_key is None and target[-1].key is None:  # It takes every instance along.
                     yield *target[:-1], Step(target[-1].name, key), *address[position + 1 :]

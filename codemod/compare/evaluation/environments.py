@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,7 +71,7 @@ class Syntax(Struct, frozen=True):
 class Configuration:
     def __init__(self, modules: Sequence[Module], roots_at: RootsAt) -> None:
         self.modules, self._roots_at = declare(modules), roots_at
-        self.files = cache(Files)  # By the top of a checkout.
+        self._files: dict[Path | None, Files] = {}
         self._declared = {each.source: each for each in self.modules}
         self._contents: dict[Declarations, Contents] = {}
         self._items: dict[Declaration, Items] = {}
@@ -84,8 +84,14 @@ class Configuration:
     def with_modules(self, modules: Sequence[Module]) -> "Configuration":
         """Another version in the same checkout, which shares the data files that were read."""
         other = Configuration(modules, self._roots_at)
-        other.files, other._workspaces = self.files, self._workspaces
+        other._files, other._workspaces = self._files, self._workspaces
         return other
+
+    def files(self, top: Path | None) -> Files:
+        """Those of the checkout with this top."""
+        if top not in self._files:
+            self._files[top] = Files(top)
+        return self._files[top]
 
     def environments(self, start: Module) -> list[Environment]:
         if start not in self._environments:

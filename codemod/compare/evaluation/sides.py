@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -18,10 +17,9 @@ from ...terraform.values.exact.value import NULL, Value, unknown
 from ..checks.protections import Ignored, ignored_paths
 from ..inputs import samples
 from ..inputs.assumptions import ATLAS, Assumptions
-from ..provider.answers import Answer, attributes, managed_elsewhere
+from ..provider.answers import Answer, attributes, managed_elsewhere, with_marks
 from ..provider.atlas import Atlas, Identity, identity_of
 from ..provider.forms import LEGACY, SERVERLESS, Form, schema_of
-from ..provider.marks import with_marks
 from ..provider.received import Receiver
 from ..provider.requests import Request, request_of
 from ..provider.sharing import SharedParts
@@ -45,7 +43,7 @@ class Version(Struct, frozen=True):
     refuses_blocks: bool = False
 
 
-class Cluster(NamedTuple):
+class Cluster(Struct, frozen=True):
     address: Address
     instance: Instance
     declaration: Declaration
@@ -53,7 +51,7 @@ class Cluster(NamedTuple):
     ignored: Ignored
 
 
-class Failure(NamedTuple):
+class Failure(Struct, frozen=True):
     declaration: Declaration
     error: NoValue
 
@@ -180,9 +178,9 @@ class Side:
         identity = identity_of(written)
         if self.is_old and form is Form.LEGACY and SHARDS not in written:
             self.atlas.name_zone(identity)
-        request = request_of(
-            form, arguments, written, self.atlas.unnamed_zone(identity), self._shared
-        )
+        request = request_of(form, arguments, written, self.atlas.unnamed_zone(identity))
+        if self._managed:  # Most modules have only one cluster, and so nothing to share.
+            request = self._shared.request(request)
         arguments.forget_unless_secret()
         ignored = ignored_paths(items, schema_of(declaration.type, form))
         address = instance.address_of(declaration, key)

@@ -30,7 +30,6 @@ from ...terraform.values.exact.value import (
 )
 from .samples import Samples, Shape, Variation
 from .symbols import is_among, is_reference, spelled, words_in
-from .tracing import Tracer
 
 ATLAS = "Atlas's "  # Starts the name of a symbol for a value that only Atlas knows.
 _TYPED_BY_A_PERSON = ("var.", "terraform.")
@@ -55,7 +54,7 @@ class Assumptions:
     def __init__(self) -> None:
         self._choices: dict[Symbol, _Choice] = {}
         self._listed: dict[Symbol, list[Value]] = {}
-        self._offered: set[Variation] = set()
+        self._offered = {Variation.DEFAULTS}
         self._turns: Counter[tuple[object, ...]] = Counter()
         self.symbols_met = 0
         self.partly_tried = ""  # An input for which the code lists more values than are tried.
@@ -72,8 +71,7 @@ class Assumptions:
         """Those that would make a difference. Each may show the need for more."""
         done: set[Trial] = set()
         while True:
-            variations = {Variation.DEFAULTS, *self._offered}
-            wanted = [Trial(each) for each in Variation if each in variations]
+            wanted = list(map(Trial, sorted(self._offered)))
             most = max(map(len, self._listed.values()), default=0)
             wanted += [Trial(turn=turn) for turn in range(1, most + 1)]
             trial = next((each for each in wanted if each not in done), None)
@@ -137,6 +135,10 @@ class Assumptions:
 
     def learn(self) -> bool:
         """Whether the old side has to be evaluated again, with more values."""
+        if not self._deferred:
+            return False
+        from .tracing import Tracer
+
         count, deferred, self._deferred = len(self._choices), self._deferred, []
         tracer = Tracer(self)
         for value, wanted in deferred:

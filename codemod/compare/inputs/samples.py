@@ -1,12 +1,12 @@
 """The values to try where the code does not show one, by the place that the value reaches."""
 
 from collections.abc import Mapping
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 
 from msgspec import Struct
 
 
-class Variation(Enum):
+class Variation(IntEnum):
     """Each varies every unseen value at once, so more inputs do not mean more trials."""
 
     DEFAULTS = auto()  # A variable has its default, and anything else a usual value.

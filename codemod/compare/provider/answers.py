@@ -4,10 +4,9 @@ A text that only Atlas knows is a stand-in such as `<cluster_id of db>`, so that
 have a value and two ways of reading it can be compared. Any other such value is a symbol.
 """
 
-from base64 import b64encode
 from collections.abc import Callable, Container, Iterable, Mapping
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
 
@@ -18,6 +17,8 @@ from ...terraform.values.exact.types import STRING
 from ...terraform.values.exact.value import (
     NULL,
     LazyMembers,
+    MappingValue,
+    SequenceValue,
     Value,
     from_plain,
     null_of,
@@ -38,6 +39,10 @@ _NOT_COMPUTED = (
 _SCALING_OFF = {
     **dict.fromkeys(("disk_gb_enabled", "compute_enabled", "compute_scale_down_enabled"), False),
     **dict.fromkeys(("compute_min_instance_size", "compute_max_instance_size"), ""),
+}
+_OLD_SCALING = {
+    f"{'provider_' if name.endswith('size') else ''}auto_scaling_{name}": name
+    for name in _SCALING_OFF
 }
 _FLAGS = (
     *("backup_enabled", "pit_enabled", "paused", "termination_protection_enabled"),
@@ -99,8 +104,10 @@ class Answer:
 
     def _root(self, name: str) -> Any:
         is_old = self._form in (Form.LEGACY, Form.SERVERLESS)
-        if is_old and (read := self._old_reads().get(name)):
-            return read()
+        if is_old and name in _OLD_SCALING:
+            return self._scaling(_OLD_SCALING[name])
+        if is_old and name in _OLD_READS:
+            return _OLD_READS[name](self)
         if name in _IN_FIRST_REGION:
             return value_at(self._shards, (0, REGIONS, 0, *_IN_FIRST_REGION[name]))
         if name == SHARDS:
@@ -120,31 +127,6 @@ class Answer:
             return {EXPIRY: Decimal(-1), **options} if isinstance(options, dict) else options
         return self._cluster.get(name, False if name in _FLAGS else None)
 
-    def _old_reads(self) -> dict[str, Callable[[], Any]]:
-        strings = self._connection_strings
-        scaling = {
-            f"{'provider_' if name.endswith('size') else ''}auto_scaling_{name}": partial(
-                self._scaling, name
-            )
-            for name in _SCALING_OFF
-        }
-        return {
-            **scaling,
-            "cloud_backup": lambda: self._cluster.get("backup_enabled", False),
-            "provider_backup_enabled": lambda: self._cluster.get("backup_enabled", False),
-            "backup_enabled": lambda: self._symbol("continuous backup"),
-            "srv_address": lambda: strings["standard_srv"],
-            "connection_strings_standard_srv": lambda: strings["standard_srv"],
-            "provider_settings_provider_name": lambda: "SERVERLESS",
-            "mongo_uri_with_options": lambda: strings["standard"],
-            "mongo_uri": lambda: strings["standard"].partition("/?")[0],
-            "num_shards": lambda: value_at(self._entries(), (0, "num_shards")),
-            "replication_factor": self._electable_nodes,
-            "provider_region_name": self._only_region,
-            "container_id": self._only_container,
-            "bi_connector": lambda: {k: from_plain(v).string for k, v in self._connector().items()},
-        }
-
     def _text(self, what: str) -> str:
         return f"<{what} of {self._label}>"
 
@@ -159,24 +141,26 @@ class Answer:
     @cached_property
     def _connection_strings(self) -> Plain:
         text = self._text
+        name, subdomain = text("host"), text("subdomain")
 
         def host(kind: str, node: str = "") -> str:
-            return f"{text('host')}{node}{kind}.{text('subdomain')}.mongodb.net"
+            return f"{name}{node}{kind}.{subdomain}.mongodb.net"
 
         def standard(kind: str) -> str:
             hosts = ",".join(f"{host(kind, f'-shard-00-0{node}')}:27017" for node in range(3))
             return f"mongodb://{hosts}/?ssl=true&authSource=admin&replicaSet={text('replica set')}"
 
-        link = {
-            "connection_string": standard("-pl-0"),
-            "srv_connection_string": f"mongodb+srv://{host('-pl-0')}",
-            "srv_shard_optimized_connection_string": f"mongodb+srv://{host('-pl-0-lb')}",
-            "type": "MONGOD",
-            "endpoints": [
-                {"endpoint_id": text("endpoint_id"), "provider_name": "AWS", "region": "EU_WEST_1"}
-            ],
-        }
-        links = [link] if self._variation is Variation.ENDPOINT else []
+        def link() -> Plain:
+            endpoint = {"provider_name": "AWS", "region": "EU_WEST_1"}
+            return {
+                "connection_string": standard("-pl-0"),
+                "srv_connection_string": f"mongodb+srv://{host('-pl-0')}",
+                "srv_shard_optimized_connection_string": f"mongodb+srv://{host('-pl-0-lb')}",
+                "type": "MONGOD",
+                "endpoints": [{"endpoint_id": text("endpoint_id"), **endpoint}],
+            }
+
+        links = [link()] if self._variation is Variation.ENDPOINT else []
         return {
             "standard": standard(""),
             "standard_srv": f"mongodb+srv://{host('')}",
@@ -200,6 +184,8 @@ class Answer:
             parts["provider_name"] = self._root("provider_name")
         if not all(isinstance(each, str) for each in parts.values()):
             return self._symbol("id")
+        from base64 import b64encode
+
         pairs = ([b64encode(x.encode()).decode() for x in pair] for pair in sorted(parts.items()))
         return "-".join(map(":".join, pairs))
 
@@ -298,17 +284,17 @@ class Answer:
 
     def _shaped(self, data: Any, path: Path) -> Value:
         schema, name = schema_of(self._subject, self._form), path[-1]
-        facts = schema[path[:-1]][name]
+        shape = schema[path[:-1]][name].shape
         if isinstance(data, Value):
             return data
         if data is None and name not in _NOT_COMPUTED and path not in schema:
             return self._symbol(name)
-        if facts.shape == "value":
+        if shape == "value":
             return null_of(type_of(name)) if data is None else from_plain(data)
         if data is None or data == []:
-            is_list = self._form.has_blocks and facts.shape != "object"
+            is_list = self._form.has_blocks and shape != "object"
             return tuple_of([]) if is_list else NULL
-        if facts.shape == "map":
+        if shape == "map":
             return map_of({key: from_plain(each) for key, each in data.items()}, STRING)
         if name in TAGS and isinstance(data, dict):
             data = [{"key": key, "value": value} for key, value in data.items()]
@@ -316,9 +302,9 @@ class Answer:
             self._object(each, path) if isinstance(each, dict) else from_plain(each)
             for each in (data if isinstance(data, list) else [data])
         ]
-        if facts.shape == "object":
+        if shape == "object":
             return items[0]
-        return set_of(items) if facts.shape == "set" else list_of(items)
+        return set_of(items) if shape == "set" else list_of(items)
 
     def _object(self, data: Plain, path: Path) -> Value:
         if path[-1] == "timeouts":
@@ -331,12 +317,52 @@ class Answer:
         )
 
 
+# What only the old resource, or a serverless instance, has or has otherwise.
+_OLD_READS: dict[str, Callable[[Answer], Any]] = {
+    "cloud_backup": lambda self: self._cluster.get("backup_enabled", False),
+    "provider_backup_enabled": lambda self: self._cluster.get("backup_enabled", False),
+    "backup_enabled": lambda self: self._symbol("continuous backup"),
+    "srv_address": lambda self: self._connection_strings["standard_srv"],
+    "connection_strings_standard_srv": lambda self: self._connection_strings["standard_srv"],
+    "provider_settings_provider_name": lambda _: "SERVERLESS",
+    "mongo_uri_with_options": lambda self: self._connection_strings["standard"],
+    "mongo_uri": lambda self: self._connection_strings["standard"].partition("/?")[0],
+    "num_shards": lambda self: value_at(self._entries(), (0, "num_shards")),
+    "replication_factor": Answer._electable_nodes,
+    "provider_region_name": Answer._only_region,
+    "container_id": Answer._only_container,
+    "bi_connector": lambda self: {k: from_plain(v).string for k, v in self._connector().items()},
+}
+
+
 def attributes(subject: str, form: Form, path: Path, read: Callable[[str], Value]) -> Value:
     """The object at a path of the schema."""
+    return object_of(_Attributes(*_names_at(subject, form, path), read))
+
+
+@cache
+def _names_at(subject: str, form: Form, path: Path) -> tuple[list[str], Container[str]]:
+    """Those that are part of the whole, and those that can be read."""
     readable = schema_of(subject, form)[path]
-    current = schema_of(subject, form, False).get(path, readable)
-    names = (name for name in current if not name.startswith("aws_private_link"))  # Never set.
-    return object_of(_Attributes(names, readable, read))
+    current = schema_of(subject, form, False).get(path, readable) if form.has_blocks else readable
+    names = [name for name in current if not name.startswith("aws_private_link")]  # Never set.
+    return names, readable
+
+
+def with_marks(read: Value, given: Value) -> Value:
+    """An attribute is sensitive where its argument is. In a set, nothing is so by itself."""
+    if not given.has_sensitive:
+        return read
+    if given.sensitive or read.kind == "set" or not (read.is_sequence or read.is_mapping):
+        return read.marked()
+    if read.is_sequence:
+        items = map(with_marks, read.items, given.items)
+        return SequenceValue(read.kind, (*items, *read.items[len(given.items) :]), read.type)
+    members = {
+        name: with_marks(each, given.members[name]) if name in given.members else each
+        for name, each in read.members.items()
+    }
+    return MappingValue(read.kind, members, read.type)
 
 
 class _Attributes(LazyMembers):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 
 from ...atlas.provider_schema import RELEASES, fields_of
 from ...terraform.dumps.schema_field import PLAIN_ARGUMENT, SchemaField
@@ -41,7 +41,7 @@ class Form(Enum):
     PREVIEW = auto()  # Late 1.x had attributes on request, and still `num_shards`.
     CURRENT = auto()  # Provider 2.x.
 
-    @property
+    @cached_property
     def has_blocks(self) -> bool:
         return self not in (Form.PREVIEW, Form.CURRENT)
 
@@ -51,7 +51,9 @@ def schema_of(subject: str, form: Form, with_oldest: bool = True) -> Schema:
     """The subject is "some_type" or "data.some_type". What only old 1.x had may be left out."""
     *older, newest = RELEASES
     releases = older[0 if with_oldest else 1 :] if form.has_blocks else [newest]
-    fields = {path: f for release in releases for path, f in fields_of(subject, release).items()}
+    fields: dict[Path, SchemaField] = {}
+    for release in releases:
+        fields.update(fields_of(subject, release))
     if form is Form.PREVIEW:
         prefix = ("results",) if ("results",) in fields else ()
         value = PLAIN_ARGUMENT
@@ -60,6 +62,13 @@ def schema_of(subject: str, form: Form, with_oldest: bool = True) -> Schema:
     for path, facts in fields.items():
         inside.setdefault(path[:-1], {})[path[-1]] = facts
     return inside
+
+
+@cache
+def required_in(subject: str, form: Form) -> Mapping[Path, list[str]]:
+    """The names that each path of the schema must have."""
+    schema = schema_of(subject, form)
+    return {path: [name for name, each in schema[path].items() if each.required] for path in schema}
 
 
 @cache

@@ -10,7 +10,7 @@ from ...terraform.values.exact.value import Value
 from ..evaluation.arguments import Arguments, Invalid, Place
 from ..inputs import samples
 from ..inputs.assumptions import Assumptions
-from .forms import Form, Path, is_old_name, schema_of, type_of
+from .forms import Form, Path, is_old_name, required_in, schema_of, type_of
 from .requests import PROVIDERS_ZONE, Plain
 
 _SET_DEFAULTS = {"zone_name": PROVIDERS_ZONE}
@@ -22,12 +22,14 @@ class Receiver:
 
     def __init__(self, type: str, form: Form, assumptions: Assumptions) -> None:
         self._schema, self._form, self._assumptions = schema_of(type, form), form, assumptions
+        self._required = required_in(type, form)
 
     def body(self, arguments: Arguments, path: Path = ()) -> Plain:
         """Raises Invalid. Blocks that the provider takes for one are merged in `arguments` too."""
         found: Plain = {}
+        fields = self._schema[path]
         for name, given in arguments.values.items():
-            place, facts = arguments.items[name][0], self._schema[path].get(name)
+            place, facts = arguments.items[name][0], fields.get(name)
             if facts and path and not facts.settable:
                 continue  # Some releases of 1.x took an id here, and ignored it.
             if not (facts.settable if facts else not is_old_name(name)):
@@ -54,20 +56,20 @@ class Receiver:
         return [plain for _, plain in received]
 
     def _value(self, value: Value, path: Path, facts: SchemaField, place: Place) -> Any:
-        name = path[-1]
-        if facts.shape == "value":
+        name, shape = path[-1], facts.shape
+        if shape == "value":
             return self._primitive(value, name, place)
         if name in samples.BY_ARGUMENT:
             value = self._assumptions.settled(value, samples.BY_ARGUMENT[name])
-        elif facts.shape == "list":
+        elif shape == "list":
             value = self._assumptions.settled(value, samples.ELEMENTS)
         if value.is_null or not value.is_known:
             return None if value.is_null else value
-        if not (value.is_mapping if facts.shape in ("map", "object") else value.is_sequence):
+        if not (value.is_mapping if shape in ("map", "object") else value.is_sequence):
             raise Invalid(f"{name} cannot be {value.description}", place)
-        if facts.shape == "map":
+        if shape == "map":
             return {key: self._primitive(v, "value", place) for key, v in value.members.items()}
-        if facts.shape == "object":
+        if shape == "object":
             return self._object(value, path, place)
         if path not in self._schema:
             return sorted({self._primitive(each, "value", place) for each in value.items}, key=str)
@@ -89,8 +91,9 @@ class Receiver:
 
     def _primitive(self, value: Value, name: str, place: Place) -> Any:
         type = type_of(name) if name in samples.BY_ARGUMENT or is_old_name(name) else value.type
-        wanted = samples.BY_ARGUMENT.get(name) or samples.BY_KIND.get(type.kind, samples.TEXT)
-        value = self._assumptions.settled(value, wanted)
+        if not value.is_known:
+            wanted = samples.BY_ARGUMENT.get(name) or samples.BY_KIND.get(type.kind, samples.TEXT)
+            value = self._assumptions.settled(value, wanted)
         if not value.is_known:
             return value
         if value.data == "" and type == STRING and self._form.has_blocks:
@@ -102,9 +105,8 @@ class Receiver:
 
     def _complete(self, found: Plain, path: Path, place: Place) -> Plain:
         found = {name: value for name, value in found.items() if value is not None and value != []}
-        for name, facts in self._schema[path].items():
-            is_excused = name in _OPTIONAL_BEFORE_1_12 or path[-1:] == ("tags",)
-            if facts.required and name not in found and not is_excused:
+        for name in self._required[path]:
+            if not (name in found or name in _OPTIONAL_BEFORE_1_12 or path[-1:] == ("tags",)):
                 raise Invalid(f"{name} is required", place)
         return found
 

@@ -15,7 +15,6 @@ from ...atlas.cluster.snapshot.read import read_snapshot
 from ...terraform.dumps.values import ValuePath, leaves
 from ..evaluation.arguments import Arguments, Invalid, Place
 from .forms import ADVANCED, LEGACY, RETIRED_OPTIONS, Form
-from .sharing import SharedParts
 
 NODE_SPECS = ("electable_specs", "read_only_specs", "analytics_specs")
 SCALINGS = ("auto_scaling", "analytics_auto_scaling")
@@ -85,9 +84,7 @@ class Request(Struct, frozen=True):
         return any(self.arguments.is_secret(self.snapshot.own_path(each)) for each in paths)
 
 
-def request_of(
-    form: Form, arguments: Arguments, written: Plain, unnamed_zone: str, shared: SharedParts
-) -> Request:
+def request_of(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Request:
     """Provider 2.x keeps the name of a zone that has none in the code. Raises Invalid."""
     snapshot = _in_one_form(form, arguments, written, unnamed_zone)
     values = dict(snapshot.values)
@@ -95,10 +92,7 @@ def request_of(
         for region in _objects(shard.get(REGIONS)):
             _settle_region(region, form)
     _settle_root(values, form, arguments)
-    snapshot = replace(
-        snapshot, values=shared.members(values), origins=shared.origins(snapshot.origins)
-    )
-    return Request(form, arguments, shared.members(written), snapshot)
+    return Request(form, arguments, written, replace(snapshot, values=values))
 
 
 def _in_one_form(form: Form, arguments: Arguments, written: Plain, unnamed_zone: str) -> Snapshot:
@@ -296,4 +290,4 @@ def _objects(value: object) -> list[Plain]:
 def _copied(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _copied(member) for name, member in value.items()}
-    return [_copied(item) for item in value] if isinstance(value, list) else value
+    return list(map(_copied, value)) if isinstance(value, list) else value

@@ -4,7 +4,10 @@ from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...terraform.dumps.values import ValuePath
+from .requests import Request
 
 Origins = Mapping[ValuePath, ValuePath]
 
@@ -16,11 +19,14 @@ class SharedParts:
         self._parts: dict[Hashable, Any] = {}
         self._origins: dict[Hashable, Origins] = {}
 
+    def request(self, request: Request) -> Request:
+        values, origins = request.snapshot.values, request.snapshot.origins
+        origins = self._origins.setdefault(tuple(origins.items()), origins)
+        snapshot = replace(request.snapshot, values=self.members(values), origins=origins)
+        return replace(request, written=self.members(request.written), snapshot=snapshot)
+
     def members(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: self._part(value) for name, value in values.items()}
-
-    def origins(self, origins: Origins) -> Origins:
-        return self._origins.setdefault(tuple(origins.items()), origins)
 
     def _part(self, value: Any) -> Any:
         # The keys use ids, as Python takes `True`, 1 and 1.0 for equal.

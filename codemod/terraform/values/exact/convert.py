@@ -114,7 +114,9 @@ def _set(elements: list[Value], type: Type) -> Value:
         # Neither its length nor its order is known.
         return unknown("toset", tuple_of(distinct), type=type, may_be_null=False)
     distinct.sort(key=_place_in_set)
-    return SequenceValue("set", tuple(distinct), type).marked(any(e.has_sensitive for e in elements))
+    return SequenceValue("set", tuple(distinct), type).marked(
+        any(e.has_sensitive for e in elements)
+    )
 
 
 def _place_in_set(value: Value) -> tuple[bool, object]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from ....hcl.syntax.limits import MAX_FILE_SIZE
@@ -17,8 +17,7 @@ class Files:
 
     def __init__(self, *tops: str | os.PathLike[str] | None, may_have_more: bool = False) -> None:
         """`may_have_more` says that files may be added before Terraform runs."""
-        self._may_have_more = may_have_more
-        self._folders = tuple(os.path.join(os.path.realpath(top), "") for top in tops if top)
+        self._checkouts, self._may_have_more = tops, may_have_more
         self._remembered: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
@@ -43,6 +42,10 @@ class Files:
         if self._may_have_more:
             raise Inexact
         return self.once(_listing, self.once(self._inside, folder), depth)
+
+    @cached_property
+    def _folders(self) -> tuple[str, ...]:
+        return tuple(os.path.join(os.path.realpath(top), "") for top in self._checkouts if top)
 
     def _inside(self, path: str) -> str:
         if "\0" in path:

@@ -16,7 +16,8 @@ _MAX_EXPONENT = 1000
 
 
 def parse_number(text: str) -> Decimal:
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text, re.ASCII):
+    is_digits = text.isascii() and text.isdigit()  # As most are, which spares compiling a pattern.
+    if not is_digits and not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text, re.ASCII):
         if re.fullmatch(r"[+-]?([Ii]nf|[\d.]+[pP][+-]?\d+)", text):
             raise Inexact
         raise EvaluationError("a number is required")
