@@ -26,6 +26,7 @@ from .files import Files
 from .numbers import parse_number
 from .operators import required, result_type
 from .passages import HostFile, Insertion, Origin, Passage, Snippet
+from .templates import Layout, layout_of, plain_layout
 from .types import BOOL, NUMBER, PRIMITIVES, STRING, UNDECIDED, Type
 from .value import (
     NULL,
@@ -41,7 +42,6 @@ from .value import (
 
 if TYPE_CHECKING:
     from .functions.table import Function
-    from .templates import Layout
 
 _Loop = nodes.For | nodes.ForDirective
 _Part = Snippet | Insertion
@@ -377,8 +377,6 @@ class _Evaluation:
         is_plain = not node.heredoc and all(isinstance(part, nodes.Text) for part in node.parts)
         if is_plain and not self._context.keeps_origins:
             return _text("".join(p.value for p in node.parts if isinstance(p, nodes.Text)))
-        from .templates import layout_of, plain_layout
-
         file = self._frame.file
         layout = plain_layout(node, file) or self._context.files.once(layout_of, node, file)
         parts = tuple(self._parts(node.parts, layout))
@@ -387,7 +385,7 @@ class _Evaluation:
             return result
         return result.written_at(Origin(self._passage(node) if is_plain else None, parts))
 
-    def _parts(self, parts: Sequence[Node], layout: "Layout") -> list[_Part]:
+    def _parts(self, parts: Sequence[Node], layout: Layout) -> list[_Part]:
         found: list[_Part] = []
         for part in parts:
             if isinstance(part, nodes.Text):
@@ -402,7 +400,7 @@ class _Evaluation:
         return found
 
     def _directive(
-        self, node: nodes.IfDirective | nodes.ForDirective, layout: "Layout"
+        self, node: nodes.IfDirective | nodes.ForDirective, layout: Layout
     ) -> list[_Part]:
         if isinstance(node, nodes.IfDirective):
             name, subject = "%{if}", self._condition(node.condition)

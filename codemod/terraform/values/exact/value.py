@@ -67,7 +67,7 @@ class Value:
 
     @property
     def is_wholly_known(self) -> bool:
-        return self._summarised().is_known
+        return self._summarised().is_known if self.is_sequence or self.is_mapping else self.is_known
 
     @property
     def may_be_null(self) -> bool:
@@ -173,7 +173,7 @@ class Value:
         return self._summary
 
     def __hash__(self) -> int:
-        return self._summarised().hash
+        return self._summarised().hash if self.is_sequence or self.is_mapping else hash(self.data)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Value):

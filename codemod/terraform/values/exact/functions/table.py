@@ -10,6 +10,7 @@ symbol, and one that is sensitive makes the result sensitive, all before the fun
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
 from msgspec import Struct
@@ -42,10 +43,9 @@ class Function(Struct, frozen=True):
         return "context" in self.run.__annotations__
 
     def call(self, name: str, arguments: Sequence[Value], context: Context) -> Value:
-        annotations = dict(self.run.__annotations__)
-        result = annotations.pop("return")
-        leading = [context] if annotations.pop("context", None) else []
-        kinds = self._kinds(name, [*annotations.values()], len(arguments))
+        declared, result = _signature(getattr(self.run, "__func__", self.run))
+        leading = [context] if self.reads_files else []
+        kinds = self._kinds(name, declared, len(arguments))
         pairs = [
             (kind, value if kind == Anything else required(value, _TYPES.get(kind, ANY)))
             for kind, value in zip(kinds, arguments, strict=True)
@@ -66,7 +66,6 @@ class Function(Struct, frozen=True):
         return found.marked(any(marks))
 
     def _kinds(self, name: str, declared: list[Any], count: int) -> list[Any]:
-        declared = [get_args(k)[0] if type(None) in get_args(k) else k for k in declared]
         fixed = len(declared) - bool(self.run.__code__.co_flags & _TAKES_MORE)
         least = fixed - len(self.run.__defaults__ or ())
         if count < least or (count > fixed == len(declared)):
@@ -86,6 +85,13 @@ def function(run: F) -> F:
 def structural(run: F) -> F:
     FUNCTIONS[run.__name__.rstrip("_")] = Function(run, is_structural=True)
     return run
+
+
+@cache
+def _signature(run: Callable[..., Any]) -> tuple[list[Any], Any]:
+    """The kinds of the parameters, without any `| None`, and that of the result."""
+    *kinds, result = (kind for name, kind in run.__annotations__.items() if name != "context")
+    return [get_args(k)[0] if type(None) in get_args(k) else k for k in kinds], result
 
 
 def _as_python(kind: Any, value: Value) -> object:
