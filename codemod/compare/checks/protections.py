@@ -17,6 +17,11 @@ from ..evaluation.reach import references_in
 from ..provider.forms import Schema, is_old_name
 
 _SWITCHES = ("prevent_destroy", "create_before_destroy")
+_WITH_BLOCKS = ("precondition", "postcondition", "provisioner")
+_GUARDS = {
+    *(*_SWITCHES, *_WITH_BLOCKS),
+    *("lifecycle", "provider", "depends_on", "replace_triggered_by"),
+}
 
 
 class Ignored(Struct, frozen=True):
@@ -53,13 +58,15 @@ def changed_guards(
     old: Items, new: Items, successor: Callable[[str], str | None]
 ) -> Iterator[Changed]:
     """Each that is gone, weaker or new. `successor` gives the new name of what an entry names."""
+    if _GUARDS.isdisjoint(old | new):
+        return
     before, after = old | lifecycle_of(old), new | lifecycle_of(new)
     changed = [
         name for name in _SWITCHES if _text(before, name) not in ("", "false", _text(after, name))
     ]
     providers = {_text(each, "provider") for each in (before, after)}
     changed += ["provider"] if len(providers) > 1 and providers != {"", NEEDLE} else []
-    for name in ("precondition", "postcondition", "provisioner"):
+    for name in _WITH_BLOCKS:
         changed += [name] if _in_force(after, name) < _in_force(before, name) else []
     awaited = {found for name, _ in _entries(before, "depends_on") if (found := successor(name))}
     if awaited and not awaited <= _awaited_by(after):

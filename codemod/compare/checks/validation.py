@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ...atlas.cluster.snapshot.model import REGIONS, SHARDS
-from ...hcl.syntax.nodes import Expression
+from ...hcl.syntax.nodes import Expression, Variable
 from ...needle import NEEDLE
 from ...terraform.config.declarations import Declarations
 from ...terraform.config.module import SourceFile
@@ -83,12 +83,14 @@ def _unknown_regions(configuration: Configuration, module: Declarations) -> Iter
     locals_ = object_of(LazyMembers(module.locals, local))
     for cluster in configuration.contents(module).by_root.get(ADVANCED, {}).values():
         written = cluster.argument(SHARDS)
+        if not (written and any(isinstance(each, Variable) for each in written[1].walk())):
+            continue  # Only what a name stands for can come late.
         try:
-            shards = evaluate(*written).items if written else ()
+            shards = evaluate(*written).items
         except NoValue:
             continue
         reasons = (_why_refused(shard.members.get(REGIONS, NULL).items) for shard in shards)
-        if written and (why := next(filter(None, reasons), "")):
+        if why := next(filter(None, reasons), ""):
             yield cluster.address, f"fails `terraform validate`: {why}", Place(*written)
 
 

@@ -70,8 +70,9 @@ def items_of(definitions: Sequence[Definition]) -> Items:
 def by_name(file: SourceFile, items: Iterable[Item]) -> Items:
     found: Items = {}
     for item in items:
-        is_dynamic = isinstance(item, Block) and item.name == "dynamic" and item.labels
-        name = item.labels[0].value if isinstance(item, Block) and is_dynamic else item.name
+        name = item.name
+        if name == "dynamic" and isinstance(item, Block) and item.labels:
+            name = item.labels[0].value
         found.setdefault(name, []).append(Place(file, item))
     return found
 

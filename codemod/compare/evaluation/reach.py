@@ -61,7 +61,8 @@ class Reach:
             for each in filter(is_cluster, module.all("resource", "data"))
         }
         self._sources: dict[_Name, list[_Name]] = {name: [] for name in self._clusters}
-        self._mentions: dict[Declarations, dict[str, list[str]]] = {}
+        self._mentions: dict[tuple[Declarations, str], dict[str, list[str]]] = {}
+        self._in_module: dict[Declarations, list[tuple[str, Place]]] = {}
         self._places: dict[_Name, list[Place]] = {}
         self._readers_in: dict[Declarations, list[tuple[Declaration, list[str]]]] = {}
         self._given_inputs: dict[Declarations, list[Declarations]] = {}
@@ -131,15 +132,25 @@ class Reach:
             (module, each) in self._sources for text in texts for each in references_in(text)
         )
 
+    def _mentioning(self, module: Declarations, reference: str) -> list[str]:
+        """Searches only the places that hold its first word, once for each such word."""
+        word = reference.partition(".")[0]
+        if (module, word) not in self._mentions:
+            mentions = self._mentions[module, word] = {}
+            for reader, place in self._in_module[module]:
+                for each in references_in(place.text) if word in place.text else ():
+                    if each.startswith(word):
+                        mentions.setdefault(each, []).append(reader)
+        return self._mentions[module, word].get(reference, [])
+
     def _readers(self, module: Declarations, name: str) -> Iterator[_Name]:
-        if module not in self._mentions:
-            mentions = self._mentions[module] = {}
-            for reader, place in _places_in(module):
+        if module not in self._in_module:
+            self._in_module[module] = list(_places_in(module))
+            for reader, place in self._in_module[module]:
                 self._places.setdefault((module, reader), []).append(place)
-                for each in references_in(place.text):
-                    mentions.setdefault(each, []).append(reader)
-        yield from ((module, reader) for reader in self._mentions[module].get(name, ()))
-        kind, _, rest = name.partition(" ")
+        kind, space, rest = name.partition(" ")
+        if not space:
+            yield from ((module, reader) for reader in self._mentioning(module, name))
         if kind == "output":
             yield from ((call.module, reference_to(call)) for call in module.callers)
             yield from ((each.module, reference_to(each)) for each in module.state_readers)
@@ -156,9 +167,8 @@ class Reach:
 
 def _as_reader(declaration: Declaration) -> str:
     """With a space, so that no reference has this name: what reads a resource gets a symbol."""
-    if is_cluster(declaration):
-        return declaration.address
-    return f"{declaration.keyword} {reference_to(declaration)}"
+    name = reference_to(declaration)
+    return name if is_cluster(declaration) else f"{declaration.keyword} {name}"
 
 
 def references_in(text: str) -> set[str]:
