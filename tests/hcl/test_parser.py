@@ -89,6 +89,13 @@ def test_spans_and_positions():
     assert [comment.text for comment in document.comments] == ["# one"]
 
 
+@pytest.mark.parametrize(
+    ("text", "comment"), [("# a\r\n", "# a"), ("// a\r\r\n", "// a\r"), ("# a\r", "# a\r")]
+)
+def test_a_comment_leaves_out_only_its_line_ending(text, comment):
+    assert [each.text for each in parse(text).comments] == [comment]
+
+
 def test_an_error_can_cross_processes():
     error = pickle.loads(pickle.dumps(HclSyntaxError(2, 5, "why", "n = @")))
     assert (str(error), error.source_line) == ("2:5: why", "n = @")

@@ -8,37 +8,46 @@ from msgspec import Struct
 
 from .errors import SyntaxFault
 from .limits import MAX_DEPTH, TOO_DEEP
-from .tokens import START, TEXT, Token
+from .tokens import Token
 
 # Takes in everything beyond ASCII, which `_check_name` then narrows.
-_NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*"
+_NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
 
-_CODE = re.compile(
-    rf"""[ \t]*(?:
-      (?P<NAME>{_NAME})
-    | (?P<NEWLINE>\r?\n)
-    | (?P<STRING>"[^"\\$%\r\n]*")
-    | (?P<COMMENT>(?:\#|//)[^\n]*?(?=\r?\n|\Z) | /\*(?s:.*?)\*/)
-    | (?P<opener>[(\[{{"] | <<-?{_NAME}\r?\n)
-    | (?P<closer>[)\]}}] | ~\}})
-    | (?P<mark>[=!<>]= | => | && | \|\| | :: | \.\.\. | /(?!\*) | <(?!<[^<]) | [-=.,:?!+*%>])
-    | (?P<NUMBER>[0-9](?:\.*(?:[eE][+-]?)?[0-9]+)*)
-    | (?P<other>.|\Z)
-    )""",
-    re.VERBOSE,
+# The next token, or an empty one where none can start. A group for each kind would be far slower.
+_TOKEN = re.compile(
+    rf"[ \t]*+({_NAME}"
+    r"|\n|\r\n"
+    r"|[(){}\[\],?+*%-]|=[=>]?|\.(?:\.\.|)|::?|[!<>]=|[!>]|&&|\|\||~\}"  # Brackets and marks
+    r'|"[^"\\$%\r\n]*+"|"'  # A whole plain string, or else its quote
+    r"|[0-9](?:\.*(?:[eE][+-]?)?[0-9]+)*"
+    r"|(?:#|//)[^\n]*(?!(?<=\r)\n)|/\*(?s:.*?)\*/|/(?!\*)"  # A comment, without any CRLF, or `/`
+    rf"|<<-?{_NAME}\r?\n|<(?!<[^<])"  # The start of a heredoc, or `<`
+    r"|)"
 )
-_IGNORED = re.compile(r"[ \t\r\n]+|(?:#|//)[^\n]*|/\*(?s:.*?)\*/")
-_WORD_OR_STAR = re.compile(rf"{_NAME}|\*")
+_MARKS = (*"=.,:?!+-*/%<>", "==", "!=", "<=", ">=", "=>", "&&", "||", "::", "...")
+_KIND_BY_TEXT = {
+    **{mark: mark for mark in _MARKS},
+    **dict.fromkeys(("\n", "\r\n"), "NEWLINE"),
+    **dict.fromkeys(("(", "[", "{", '"'), "opener"),
+    **dict.fromkeys((")", "]", "}", "~}"), "closer"),
+    "": "nothing",
+}
+# For all other tokens but names.
+_KIND_BY_START = {
+    **dict.fromkeys("0123456789", "NUMBER"),
+    **dict.fromkeys("#/", "COMMENT"),
+    '"': "STRING",
+    "<": "opener",
+}
 
-# Both find the next place where literal text may end.
+# Both find the next place where literal text may end. Few files need the second compiled.
 _SEQUENCE = r"\$\$\{|%%\{|(?P<sequence>[$%]\{~?)"
 _IN_QUOTES = re.compile(rf'\\[^\r\n]|{_SEQUENCE}|(?P<end>")|(?P<fault>[\r\n]|\Z)')
 _PADDING = r"[^\S\r\n\x1c-\x1f]*"
-_IN_HEREDOC = re.compile(
-    rf"{_SEQUENCE}|(?P<end>^{_PADDING}(?P<marker>[^\s$%]+){_PADDING}(?=\r?\n))"
+_IN_HEREDOC = (
+    rf"(?m){_SEQUENCE}|(?P<end>^{_PADDING}(?P<marker>[^\s$%]+){_PADDING}(?=\r?\n))"
     r"|(?<![$%])[$%]\r\r\n"  # The one place where Terraform lets a lone carriage return pass.
-    r"|(?P<fault>\r(?!\n)|\Z)",
-    re.MULTILINE,
+    r"|(?P<fault>\r(?!\n)|\Z)"
 )
 
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "INTERPOLATE": "}", "DIRECTIVE": "}"}
@@ -55,7 +64,9 @@ _STRAY_CHARACTERS = {
 
 
 class _Mode(Struct, frozen=True):
-    opener: Token
+    kind: str  # The kind, text and start of the token that opened it.
+    opener: str
+    start: int
     newline: str  # The kind of a line ending directly inside it.
     is_body: bool = False
 
@@ -67,121 +78,121 @@ def tokenize(
     end = len(text) if end is None else end
     position = start + (start == 0 and text.startswith("\ufeff"))
     newline = "BREAK" if expression else "NEWLINE"
-    modes = [_Mode(("", "", start, start), newline, is_body=not expression)]
+    modes = [_Mode("", "", start, newline, is_body=not expression)]
     previous = ""
-    scan = _CODE.match
     while True:
-        match = scan(text, position, end)
-        assert match and match.lastgroup
-        kind = match.lastgroup
-        source = match[kind]
-        start, position = match.span(kind)
-        if kind == "NAME":
-            source = intern(source)  # A file says the same few names over and over.
-            if not source.isascii():
-                _check_name(source, start)
-        elif kind == "mark":
-            kind = source
-        elif kind == "NEWLINE":
-            kind = newline
-        elif kind == "COMMENT":
+        for match in _TOKEN.finditer(text, position, end):
+            source, position = match[1], match.end()
+            start = position - len(source)
+            kind = _KIND_BY_TEXT.get(source) or _KIND_BY_START.get(source[0])
+            if kind is None:
+                kind = "NAME"
+                source = intern(source)  # A file says the same few names over and over.
+                if not source.isascii():
+                    _check_name(source, start)
+            elif kind == "NEWLINE":
+                kind = newline
+            elif kind == "opener" or kind == "closer":
+                if kind == "opener":
+                    previous = _open(modes, text, source, start, previous)
+                else:
+                    previous = _close(modes, source, start)
+                yield previous, source, start, position
+                if previous in {"QUOTE", "HEREDOC", "END_SEQUENCE"}:
+                    break  # Literal text follows, and the search starts again after it.
+                newline = modes[-1].newline
+                continue
+            elif kind == "COMMENT":
+                yield kind, source, start, position
+                continue
+            elif kind == "nothing":
+                if start < end:
+                    raise _stray(text[start], start)
+                if len(modes) > 1:
+                    raise _unclosed(modes[-1])
+                return
+            previous = kind
             yield kind, source, start, position
-            continue
-        elif kind == "opener" or kind == "closer":
-            if kind == "opener":
-                token = _open(modes, text, (source, source, start, position), previous)
-            else:
-                token = _close(modes, (source, source, start, position))
-            yield token
-            previous = token[0]
-            if previous in ("QUOTE", "HEREDOC", "END_SEQUENCE"):
-                position = yield from _template_text(modes, text, position, end)
-                previous = "STRING"
-            newline = modes[-1].newline
-            continue
-        elif kind == "other":
-            if source:
-                raise _stray(source, start)
-            if len(modes) > 1:
-                raise _unclosed(modes[-1].opener)
-            return
-        previous = kind
-        yield kind, source, start, position
+        position = yield from _template_text(modes, text, position, end)
+        previous, newline = "STRING", modes[-1].newline
 
 
-def _open(modes: list[_Mode], text: str, token: Token, previous: str) -> Token:
-    kind, source, start, end = token
+def _open(modes: list[_Mode], text: str, source: str, start: int, previous: str) -> str:
+    """Enters a mode, and returns the kind of its opener."""
     if len(modes) > MAX_DEPTH:
         raise SyntaxFault(start, TOO_DEEP)
-    newline, is_body = "BREAK", False
-    if kind == "{":
+    kind, newline, is_body = source, "BREAK", False
+    if source == "{":
         is_body = modes[-1].is_body and previous in ("NAME", "STRING")
-        if is_body or _peek(text, end) != "for":
+        if is_body or _peek(text, start + 1) != "for":
             newline = "NEWLINE"
-    elif kind == "[":
-        if _peek(text, end) == "*":
+    elif source == "[":
+        if _peek(text, start + 1) == "*":
             newline = modes[-1].newline
-    elif kind == '"':
-        token = "QUOTE", source, start, end
-    elif kind != "(":
-        token = "HEREDOC", source, start, end
-        _check_name(_marker(token), start + source.index(_marker(token)))
-    modes.append(_Mode(token, newline, is_body))
-    return token
+    elif source == '"':
+        kind = "QUOTE"
+    elif source != "(":
+        kind = "HEREDOC"
+        _check_name(_marker(source), start + source.index(_marker(source)))
+    modes.append(_Mode(kind, source, start, newline, is_body))
+    return kind
 
 
-def _close(modes: list[_Mode], token: Token) -> Token:
-    _, source, start, end = token
+def _close(modes: list[_Mode], source: str, start: int) -> str:
+    """Leaves a mode, and returns the kind of its closer."""
     if len(modes) == 1:
         raise SyntaxFault(start, f"this `{source}` closes nothing")
-    kind, opener, _, _ = modes.pop().opener
-    if kind != opener and source.endswith("}"):
-        return "END_SEQUENCE", source, start, end
-    if source != _CLOSER_OF[kind]:
-        cause = f"expected `{_CLOSER_OF[kind]}` to close the last `{opener}`, but found `{source}`"
+    mode = modes.pop()
+    if mode.kind != mode.opener and source.endswith("}"):
+        return "END_SEQUENCE"
+    if source != (closer := _CLOSER_OF[mode.kind]):
+        cause = f"expected `{closer}` to close the last `{mode.opener}`, but found `{source}`"
         raise SyntaxFault(start, cause)
-    return token
+    return source
 
 
 def _template_text(
     modes: list[_Mode], text: str, start: int, end: int
 ) -> Generator[Token, None, int]:
     """Yields literal text and the token that ends it. Returns the offset where code goes on."""
-    opener = modes[-1].opener
-    quoted = opener[TEXT] == '"'
-    marker = _marker(opener)
-    for match in (_IN_QUOTES if quoted else _IN_HEREDOC).finditer(text, start, end):
-        found = match.lastgroup
+    mode = modes[-1]
+    quoted = mode.kind == "QUOTE"
+    marker = "" if quoted else _marker(mode.opener)
+    for match in (_IN_QUOTES if quoted else re.compile(_IN_HEREDOC)).finditer(text, start, end):
+        found, source = match.lastgroup, match[0]
         if found == "fault":
-            if match[0] == "\r" and not quoted:
+            if source == "\r" and not quoted:
                 raise _stray("\r", match.start())
             break
         if found is None or (found == "end" and not quoted and match["marker"] != marker):
             continue
-        if match.start() > start:
-            kind = "QUOTED_TEXT" if quoted else "HEREDOC_TEXT"
-            yield kind, text[start : match.start()], start, match.start()
+        text_end, position = match.span()
+        if text_end > start:
+            yield "QUOTED_TEXT" if quoted else "HEREDOC_TEXT", text[start:text_end], start, text_end
         if found == "end":
+            kind = "END_QUOTE" if quoted else "END_HEREDOC"
             modes.pop()
-            yield "END_QUOTE" if quoted else "END_HEREDOC", match[0], *match.span()
         else:
-            token = "INTERPOLATE" if match[0][0] == "$" else "DIRECTIVE", match[0], *match.span()
-            modes.append(_Mode(token, "BREAK"))
-            yield token
-        return match.end()
-    raise _unclosed(opener)
+            kind = "INTERPOLATE" if source[0] == "$" else "DIRECTIVE"
+            modes.append(_Mode(kind, source, text_end, "BREAK"))
+        yield kind, source, text_end, position
+        return position
+    raise _unclosed(mode)
 
 
-def _marker(heredoc: Token) -> str:
-    return heredoc[TEXT].lstrip("<-").rstrip("\r\n")
+def _marker(opener: str) -> str:
+    return opener.lstrip("<-").rstrip("\r\n")
 
 
 def _peek(text: str, position: int) -> str:
-    """The next token that is no comment or line ending, if it is a word or a star."""
-    while ignored := _IGNORED.match(text, position):
-        position = ignored.end()
-    match = _WORD_OR_STAR.match(text, position)
-    return match[0] if match else ""
+    """The next token that is no comment or line ending."""
+    while match := _TOKEN.match(text, position):
+        source, position = match[1], match.end()
+        if not source and text.startswith("\r", position):
+            position += 1  # It is reported once the lexer gets there.
+        elif not source.startswith(("\n", "\r", "#", "//", "/*")):
+            break
+    return source
 
 
 def _check_name(name: str, start: int) -> None:
@@ -199,15 +210,14 @@ def _stray(character: str, offset: int) -> SyntaxFault:
     return SyntaxFault(offset, _STRAY_CHARACTERS.get(character, cause))
 
 
-def _unclosed(opener: Token) -> SyntaxFault:
-    kind, source, _, _ = opener
-    if kind == "QUOTE":
+def _unclosed(mode: _Mode) -> SyntaxFault:
+    if mode.kind == "QUOTE":
         cause = "this string is not closed on its line; for several lines use `\\n` or a heredoc"
-    elif kind == "HEREDOC":
+    elif mode.kind == "HEREDOC":
         cause = (
-            f"this heredoc is never closed: `{_marker(opener)}` must stand alone on a line, "
+            f"this heredoc is never closed: `{_marker(mode.opener)}` must stand alone on a line, "
             "with a line break after it"
         )
     else:
-        cause = f"this `{source}` is never closed with `{_CLOSER_OF[kind]}`"
-    return SyntaxFault(opener[START], cause)
+        cause = f"this `{mode.opener}` is never closed with `{_CLOSER_OF[mode.kind]}`"
+    return SyntaxFault(mode.start, cause)

@@ -4,11 +4,11 @@ import re
 
 from .errors import SyntaxFault
 
-_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]*)?)(?:[eE][+-]?0*([0-9]+))?")
+_NUMBER = r"([0-9]+(?:\.[0-9]*)?)(?:[eE][+-]?0*([0-9]+))?"
 _MAX_EXPONENT = 2**31 - 1
 _MAX_EXPONENT_OF_ZERO = 2**63 - 1
 
-_ESCAPE = re.compile(r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
+_ESCAPE = r"\$\$\{|%%\{|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"
 _MEANINGS = {
     "$${": "${",
     "%%{": "%{",
@@ -21,7 +21,7 @@ _MEANINGS = {
 
 
 def check_number(source: str, start: int) -> None:
-    match = _NUMBER.fullmatch(source)
+    match = re.fullmatch(_NUMBER, source)
     if not match:
         raise SyntaxFault(start, "this is not a valid number; a version or address needs quotes")
     limit = _MAX_EXPONENT if match[1].strip("0.") else _MAX_EXPONENT_OF_ZERO
@@ -34,7 +34,9 @@ def decode_heredoc(source: str) -> str:
 
 
 def decode_quoted(source: str, start: int) -> str:
-    return _ESCAPE.sub(lambda match: _meaning(match[0], start + match.start()), source)
+    if "\\" not in source:
+        return decode_heredoc(source)
+    return re.sub(_ESCAPE, lambda match: _meaning(match[0], start + match.start()), source)
 
 
 def _meaning(escape: str, offset: int) -> str:
