@@ -1,6 +1,6 @@
 """Makes the nodes: one function for each rule or alias in the grammar, given its children."""
 
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from . import nodes
 from .errors import SyntaxFault
@@ -12,11 +12,7 @@ T = TypeVar("T")
 
 _KEYWORDS = {"true": True, "false": False, "null": None}
 
-
-class LoopHead(NamedTuple):
-    key_name: str | None
-    value_name: str
-    collection: Expression
+LoopHead = tuple[str | None, str, Expression]  # The names of key and value, and the collection.
 
 
 # Lists and options
@@ -214,13 +210,13 @@ def pair(key: Expression, _separator: Token, value: Expression) -> Node:
 
 
 def loop(_for: Token, value: Token, _in: Token, collection: Expression) -> LoopHead:
-    return LoopHead(None, value[TEXT], collection)
+    return None, value[TEXT], collection
 
 
 def keyed_loop(
     _for: Token, key: Token, _comma: Token, value: Token, _in: Token, collection: Expression
 ) -> LoopHead:
-    return LoopHead(key[TEXT], value[TEXT], collection)
+    return key[TEXT], value[TEXT], collection
 
 
 def condition(_if: Token, test: Expression) -> Expression:

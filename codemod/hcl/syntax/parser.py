@@ -14,12 +14,15 @@ from .nodes import Body, Comment, Expression
 from .table import Table, load_table, read_grammar
 from .tokens import END, START, TEXT, Token
 
-_Rule = tuple[str, int, Callable[..., object] | None]
+_Rule = tuple[str, int, Callable[..., object]]
+# A value, the state that it was read in, and the rest of the stack. Far faster than a list.
+_Stack = tuple[object, int, Any]
 
 _KEYWORDS = frozenset({"for", "in", "if", "else", "endif", "endfor"})
 # No rule has ten children, so a longer stack can only belong to a tree that is too deep.
 _MAX_STACK = 10 * limits.MAX_DEPTH
-_CLIMBS: dict[tuple[int, int, str], dict[str, int]] = {}
+# What `_climb` has given, by its arguments. Every term climbs through all the operator rules.
+_CLIMBS: dict[int, dict[str, dict[str, tuple[int, int | None]]]] = {}
 
 
 def parse(text: str) -> Document:
@@ -52,21 +55,23 @@ def parse_expression(text: str) -> Expression:
 def _machine() -> tuple[Table, list[_Rule]]:
     table = load_table(read_grammar())
     return table, [
-        (name, size, getattr(build, maker) if maker else None) for name, size, maker in table.rules
+        (name, size, getattr(build, maker) if maker else lambda child: child)
+        for name, size, maker in table.rules
     ]
 
 
 def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) -> Any:
     table, rules = _machine()
-    states = table.states
-    accepted = states[table.ends[goal]]
-    state = states[table.starts[goal]]
-    below: list[dict[str, int]] = []  # The state that each of the values was read in.
-    values: list[object] = []
+    states, state = table.states, table.starts[goal]
+    # These three are a `_Stack`, held apart so that most rules build no tuple.
+    value: Any = None
+    parent = state
+    stack: Any = None
+    height = 0
     for token in chain(islice(tokens, limits.MAX_TOKENS), _last_token(tokens, end)):
         kind = token[0]
         if kind == "NAME":
-            if token[1] in _KEYWORDS and token[1] in state:
+            if token[1] in _KEYWORDS and token[1] in states[state]:
                 kind = token[1]
                 token = kind, kind, token[START], token[END]
         elif kind == "BREAK":
@@ -74,46 +79,53 @@ def _run(goal: str, tokens: Iterator[Token], end: int, comments: list[Comment]) 
         elif kind == "COMMENT":
             comments.append(Comment(token[START], token[END], token[TEXT]))
             continue
-        action = state.get(kind)
+        action = states[state].get(kind)
         while action is not None and action < 0:
             name, size, make = rules[~action]
-            if make is None:
-                # Every term climbs through all the operator rules unchanged, so remember where to.
-                step = id(below[-1]), action, kind
-                state = _CLIMBS.get(step) or _CLIMBS.setdefault(step, _climb(below[-1], name, kind))
-                action = state.get(kind)
-                continue
             if size == 1:
-                values[-1] = make(values[-1])
-            elif size:
-                values[-size:] = (make(*values[-size:]),)
-                del below[1 - size :]
+                value = make(value)
+            elif size == 3:
+                second, _, (first, parent, stack) = stack
+                value = make(first, second, value)
+            elif size == 2:
+                first, parent, stack = stack
+                value = make(first, value)
+            elif size == 0:
+                stack = value, parent, stack
+                value, parent = make(), state
             else:
-                values.append(make())
-                below.append(state)
-            state = states[below[-1][name]]
-            action = state.get(kind)
+                children = [value]
+                for _ in range(size - 1):
+                    value, parent, stack = stack
+                    children.append(value)
+                value = make(*children[::-1])
+            height += 1 - size
+            try:
+                state, action = _CLIMBS[parent][name][kind]
+            except KeyError:
+                by_kind = _CLIMBS.setdefault(parent, {}).setdefault(name, {})
+                state, action = by_kind[kind] = _climb(parent, name, kind)
         if action is None:
-            if state is accepted and kind == "$END":
+            if state == table.ends[goal] and kind == "$END":
                 break
-            from .diagnose import unexpected
-
-            raise unexpected(token, partial(_accepts, [*below, state]), values)
-        below.append(state)
-        values.append(token)
-        state = states[action]
-        if len(values) > _MAX_STACK:
+            raise _unexpected(token, state, (value, parent, stack))
+        stack = value, parent, stack
+        value, parent, state = token, state, action
+        height += 1
+        if height > _MAX_STACK:
             raise SyntaxFault(token[START], limits.TOO_DEEP)
-    return values[0]
+    return value
 
 
-def _climb(parent: dict[str, int], name: str, kind: str) -> dict[str, int]:
-    """The state after every reduction that only passes its value on."""
-    table, rules = _machine()
-    state = table.states[parent[name]]
-    while (action := state.get(kind, 0)) < 0 and rules[~action][2] is None:
-        state = table.states[parent[rules[~action][0]]]
-    return state
+def _climb(parent: int, name: str, kind: str) -> tuple[int, int | None]:
+    """The state and its action after a rule, and after each one that only passes its value on."""
+    table, _ = _machine()
+    while True:
+        state = table.states[parent][name]
+        action = table.states[state].get(kind)
+        if action is None or action >= 0 or table.rules[~action][2]:
+            return state, action
+        name = table.rules[~action][0]
 
 
 def _last_token(rest: Iterator[Token], end: int) -> Iterator[Token]:
@@ -122,11 +134,22 @@ def _last_token(rest: Iterator[Token], end: int) -> Iterator[Token]:
     yield "$END", "", end, end
 
 
-def _accepts(stack: list[dict[str, int]], kind: str) -> bool:
+def _unexpected(token: Token, state: int, stack: _Stack) -> SyntaxFault:
+    from .diagnose import unexpected
+
+    values, path = [], [state]
+    while stack[2]:  # The bottom holds no value.
+        value, state, stack = stack
+        values.append(value)
+        path.append(state)
+    return unexpected(token, partial(_accepts, path[::-1]), values[::-1])
+
+
+def _accepts(path: list[int], kind: str) -> bool:
     """Tries the token out, since an LALR state also lists tokens that fail a few steps on."""
     table, rules = _machine()
-    while (action := stack[-1].get(kind)) is not None and action < 0:
+    while (action := table.states[path[-1]].get(kind)) is not None and action < 0:
         name, size, _ = rules[~action]
-        stack = stack[: len(stack) - size]
-        stack.append(table.states[stack[-1][name]])
+        path = path[: len(path) - size]
+        path.append(table.states[path[-1]][name])
     return action is not None
