@@ -54,7 +54,7 @@ def test_each_grammar_has_its_own_table(cache):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b'"a"', b'"z"')],
+    [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b"file", b"pile")],
 )
 def test_a_damaged_cache_is_replaced(cache, damage):
     table.load_table(TINY)
