@@ -45,6 +45,9 @@ def test_whitespace_is_restored(space, ending):
         ("z {\n/* a\n\tb */\n}\n", "z {\n  /* a\n\tb */\n}\n"),
         ('z b {\na="${c}"\n}\n', 'z b {\n  a = "${c}"\n}\n'),
         ("a = b . 0 . 1\n", "a = b.0 .1\n"),
+        # Lines with tokens of the same kinds, whose spaces still differ.
+        ("a = b.0 .e1\nc = b.0 .d\n", "a = b.0 .e1\nc = b.0.d\n"),
+        ("[for b in[c]]\n[for b on [c]]\n", "[for b in [c]]\n[for b on[c]]\n"),
     ],
 )
 def test_only_whitespace_changes(text, expected):

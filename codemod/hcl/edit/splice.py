@@ -5,21 +5,21 @@ from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 
 from ..syntax.document import Document
 from ..syntax.errors import located
 from ..syntax.lexer import tokenize
-from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, TEXT, Token
+from ..syntax.tokens import END, KIND, LINE_ENDINGS, START, TEXT
 from .layout import INDENT, Line, lay_out
 from .spliced_text import Splice, SplicedText, Words
 
-__all__ = ["Splice", "apply_splices"]
+__all__ = ["BLANK_LINE", "Splice", "apply_splices"]
 
-_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
-
-_Gap = tuple[Token, int, str]  # A token, where the space before it starts, and what it should be.
+BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_START = attrgetter("start")
 
 
 def apply_splices(
@@ -38,9 +38,9 @@ def apply_splices(
     position = 0
     with located(draft.text):
         for section in _touched_sections(document, draft):
-            for start, end, text in section.corrections():
-                pieces += draft.text[position:start], text
-                position = end
+            for correction in section.corrections():
+                pieces += draft.text[position : correction.start], correction.text
+                position = correction.end
     text = "".join(pieces) + draft.text[position:]
     if document.text.removeprefix("\ufeff") and not document.text.endswith("\n"):
         return text if _ends_in_heredoc(text) else text.rstrip("\r\n")
@@ -61,44 +61,52 @@ class _Section:
         self.old = old
         self.new = new
         self._old_paragraphs: list[_Paragraph] = []
-        # The space before each token of an old run, by the run's indent and words.
-        self._unformatted_runs: dict[tuple[str, Words], list[str]] = {}
+        # The space before each token of an old run's lines, by the run's indent and words.
+        self._unformatted_runs: dict[tuple[str, Words], list[list[str]]] = {}
 
     def corrections(self) -> Iterator[Splice]:
         """What to change in the draft, in order."""
         draft = self.draft
         position, section_end = self.new
         self._read_old_layout()
-        for run in _runs(lay_out(tokenize(draft.text, *self.new), self._is_fixed)):
-            for token, gap_start, gap in self._wanted_gaps(run):
-                kind, source, start, position = token
-                if draft.text[gap_start:start] != gap and self._may_respace(gap_start, token):
-                    yield Splice(gap_start, start, gap)
-                breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
-                if breaks_line and "\r" not in source and draft.wants_carriage_return(position - 1):
-                    yield Splice(position - 1, position, "\r\n")
+        for run in _runs(lay_out(draft.text, *self.new, self._is_fixed)):
+            indent = self._paragraph_at(run[0].tokens[0][START]).indent
+            kept = self._authors_gaps(run, indent) if self._unformatted_runs else None
+            for number, line in enumerate(run):
+                gaps = kept[number] if kept else _wanted_gaps(line, indent)
+                found = [
+                    splice
+                    for splice in _respaced(draft.text, line, gaps)
+                    if self._may_respace(splice.start, splice.end)
+                ]
+                if draft.has_crlf:
+                    found = sorted([*found, *self._carriage_returns(line)], key=_START)
+                yield from found
+            position = run[-1].tokens[-1][END]
         if draft.is_new_gap(position, section_end):
             yield Splice(position, section_end, "")
 
-    def _wanted_gaps(self, run: list[Line]) -> Iterable[_Gap]:
+    def _authors_gaps(self, run: list[Line], indent: str) -> list[list[str]] | None:
         """Arguments that an edit writes again unchanged keep the author's own spacing."""
-        start = run[0].tokens[0][START]
-        paragraph = self._paragraph_at(start)
-        gaps = _gaps(self.draft.text, run, paragraph.indent)
-        if run[0].equals is None or not (self._unformatted_runs and self.draft.is_new(start)):
-            return gaps
-        if old := self._unformatted_runs.get((paragraph.indent * run[0].level, _words(run))):
-            return [(token, at, gap) for (token, at, _), gap in zip(gaps, old, strict=True)]
-        return gaps
+        if run[0].equals and self.draft.is_new(run[0].tokens[0][START]):
+            return self._unformatted_runs.get((indent * run[0].level, _words(run)))
+        return None
 
-    def _may_respace(self, gap_start: int, token: Token) -> bool:
-        draft = self.draft
-        if draft.is_new_gap(gap_start, token[START]) or draft.is_on_new_line(gap_start):
-            return True
-        return self._paragraph_at(gap_start).is_formatted
+    def _carriage_returns(self, line: Line) -> Iterator[Splice]:
+        for kind, source, _, end in line.tokens:
+            breaks_line = kind in LINE_ENDINGS or kind == "HEREDOC"
+            if breaks_line and "\r" not in source and self.draft.wants_carriage_return(end - 1):
+                yield Splice(end - 1, end, "\r\n")
+
+    def _may_respace(self, start: int, end: int) -> bool:
+        return (
+            self.draft.is_new_gap(start, end)
+            or self._paragraph_at(start).is_formatted
+            or self.draft.is_on_new_line(start)
+        )
 
     def _is_fixed(self, line: Line, index: int) -> bool:
-        return not self._may_respace(line.tokens[index - 1][END], line.tokens[index])
+        return not self._may_respace(line.tokens[index - 1][END], line.tokens[index][START])
 
     def _paragraph_at(self, offset: int) -> _Paragraph:
         """The old paragraph that an offset in the draft belongs to."""
@@ -106,35 +114,44 @@ class _Section:
 
     def _old_paragraph_at(self, offset: int) -> _Paragraph:
         paragraphs = self._old_paragraphs
-        return paragraphs[bisect_right(paragraphs, offset, key=lambda each: each.start) - 1]
+        return paragraphs[bisect_right(paragraphs, offset, key=_START) - 1]
 
     def _read_old_layout(self) -> None:
         """Comes first, so that the old tokens and the new are never held at once."""
         text = self.draft.old_text
-        lines = list(lay_out(tokenize(text, *self.old)))
+        lines = list(lay_out(text, *self.old))
         usual = _usual_indent(text, lines) or self.draft.first_indent or INDENT
         self._old_paragraphs = list(_paragraphs(text, lines, usual))
         if all(paragraph.is_formatted for paragraph in self._old_paragraphs[1:]):
             return
         for run in _runs(lines):
             if not self._old_paragraph_at(run[0].tokens[0][START]).is_formatted:
-                spaces = [text[start : token[START]] for token, start, _ in _gaps(text, run, "")]
-                self._unformatted_runs[spaces[0], _words(run)] = spaces
+                gaps = [_written_gaps(text, line) for line in run]
+                self._unformatted_runs[gaps[0][0], _words(run)] = gaps
 
 
 def _paragraphs(text: str, lines: list[Line], usual: str) -> Iterator[_Paragraph]:
     yield _Paragraph(0, usual, False)
-    for _, group in groupby(lines, lambda line: line.is_blank):
+    for _, group in groupby(lines, attrgetter("is_blank")):
         own = list(group)
-        indent = next((each for each in (usual, INDENT) if _is_formatted(text, own, each)), "")
-        yield _Paragraph(_line_start(text, own[0]), indent or usual, bool(indent))
+        if _is_formatted(text, own, usual):
+            yield _Paragraph(own[0].start, usual, True)
+        elif usual != INDENT and _is_formatted(text, own, INDENT):
+            yield _Paragraph(own[0].start, INDENT, True)
+        else:
+            yield _Paragraph(own[0].start, usual, False)
 
 
 def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     """Lines whose equals signs align with each other, and each other line alone."""
-    for is_aligned, group in groupby(lines, lambda line: line.equals is not None):
-        run = list(group)
-        yield from [run] if is_aligned else ([line] for line in run)
+    run: list[Line] = []
+    for line in lines:
+        if run and not (line.equals and run[-1].equals):
+            yield run
+            run = []
+        run.append(line)
+    if run:
+        yield run
 
 
 def _words(lines: list[Line]) -> Words:
@@ -143,31 +160,34 @@ def _words(lines: list[Line]) -> Words:
 
 def _usual_indent(text: str, lines: list[Line]) -> str | None:
     """That of most items in the top-level blocks."""
-    items = (line for line in lines if line.level == 1)
-    indents = Counter(text[_line_start(text, line) : line.tokens[0][START]] for line in items)
+    indents = Counter(
+        [text[each.start : each.tokens[0][START]] for each in lines if each.level == 1]
+    )
     return max(indents, key=indents.__getitem__, default=None)
 
 
 def _is_formatted(text: str, lines: list[Line], indent: str) -> bool:
-    gaps = _gaps(text, lines, indent)
-    return all(text[start : token[START]] == gap for token, start, gap in gaps)
+    return not any(_respaced(text, line, _wanted_gaps(line, indent)) for line in lines)
 
 
-def _gaps(text: str, lines: list[Line], indent: str) -> Iterator[_Gap]:
-    for line in lines:
-        position = _line_start(text, line)
-        gaps = [" " * spaces for spaces in line.spaces]
-        gaps[0] = indent * line.level
-        for token, gap in zip(line.tokens, gaps, strict=True):
-            yield token, position, gap
-            position = token[END]
+def _wanted_gaps(line: Line, indent: str) -> list[str]:
+    return [indent * line.level, *line.gaps[1:]]
 
 
-def _line_start(text: str, line: Line) -> int:
-    position = line.tokens[0][START]
-    while position and text[position - 1] in " \t":
-        position -= 1
-    return position
+def _written_gaps(text: str, line: Line) -> list[str]:
+    starts = [line.start, *(token[END] for token in line.tokens)]
+    return [text[start : token[START]] for start, token in zip(starts, line.tokens, strict=False)]
+
+
+def _respaced(text: str, line: Line, gaps: list[str]) -> list[Splice]:
+    """What it takes to give a line these gaps."""
+    splices = []
+    position = line.start
+    for index, (_, _, start, end) in enumerate(line.tokens):
+        if text[position:start] != gaps[index]:
+            splices.append(Splice(position, start, gaps[index]))
+        position = end
+    return splices
 
 
 def _touched_sections(document: Document, draft: SplicedText) -> Iterator[_Section]:
@@ -191,7 +211,7 @@ def _section_bounds(document: Document) -> tuple[list[int], list[int]]:
     """Splits the text at one blank line between each two items, and leaves that line out."""
     starts, ends = [0], []
     for item, following in pairwise(document.body.items):
-        blank = _BLANK_LINE.search(document.text, item.end, following.start)
+        blank = BLANK_LINE.search(document.text, item.end, following.start)
         comments = document.comments_between(item.end, blank.start()) if blank else []
         if blank and all(comment.end <= blank.start() for comment in comments):
             ends.append(blank.start() + 1)

@@ -4,14 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
-_INDENTATION = re.compile(r"\ufeff?[ \t]*")
+from msgspec import Struct
+
+_INDENTATION = r"\ufeff?[ \t]*"
 
 Words = tuple[str, ...]
 
 
-class Splice(NamedTuple):
+class Splice(Struct, gc=False):
     """Puts `text` in the place of `start:end`."""
 
     start: int
@@ -27,13 +28,14 @@ class SplicedText:
     ) -> None:
         self.old_text, self._kept_lines = old_text, kept_lines
         if old_text.startswith("\ufeff"):
-            splices = (Splice(start or 1, end or 1, text) for start, end, text in splices)
+            splices = (Splice(each.start or 1, each.end or 1, each.text) for each in splices)
         self.splices = sorted(splices, key=lambda splice: (splice.start, splice.end))
         self._starts: list[int] = []  # The span of each splice's text in the draft.
         self._ends: list[int] = []
         pieces: list[str] = []
         position = length = 0
-        for start, end, text in self.splices:
+        for splice in self.splices:
+            start, end, text = splice.start, splice.end, splice.text
             if not position <= start <= end <= len(old_text):
                 raise ValueError(f"the splice {start}:{end} overlaps another or leaves the text")
             pieces += old_text[position:start], text
@@ -42,7 +44,7 @@ class SplicedText:
             self._ends.append(length)
             position = end
         self.text = "".join(pieces) + old_text[position:]
-        self._has_crlf = "\r\n" in old_text
+        self.has_crlf = "\r\n" in old_text
         self._new_lines: dict[int, bool] = {}
 
     @cached_property
@@ -52,15 +54,19 @@ class SplicedText:
         return found[1] if found else None
 
     def is_new(self, offset: int) -> bool:
-        index = self._splice_before(offset)
+        index = bisect_right(self._starts, offset) - 1
         return index >= 0 and offset < self._ends[index]
 
     def end_of_new(self, offset: int) -> int:
         """Where the text of the splice at an offset ends. Outside one, that is the offset."""
-        return self._ends[self._splice_before(offset)] if self.is_new(offset) else offset
+        index = bisect_right(self._starts, offset) - 1
+        return max(self._ends[index], offset) if index >= 0 else offset
 
     def is_new_gap(self, start: int, end: int) -> bool:
         """Whether the space between two tokens holds new text, or is empty and inside some."""
+        index = bisect_right(self._starts, start) - 1
+        if index >= 0 and self._starts[index] < start < self._ends[index]:
+            return True
         if start == end:
             return self.is_new(start - 1) and self.is_new(start)
         return any(map(self.is_new, range(start, end)))
@@ -69,7 +75,7 @@ class SplicedText:
         """Whether new text comes first on this line, or broke an old one at either end of it."""
         start = self._line_starts[bisect_right(self._line_starts, offset) - 1]
         if start not in self._new_lines:
-            indentation = _INDENTATION.match(self.text, start)
+            indentation = re.compile(_INDENTATION).match(self.text, start)
             assert indentation
             first, end = indentation.end(), self.text.find("\n", start)
             words = tuple(self.text[start : end if end >= 0 else None].split())
@@ -88,7 +94,7 @@ class SplicedText:
 
     def old_offset(self, offset: int) -> int:
         """Where a character came from. New text comes from the start of its splice."""
-        index = self._splice_before(offset)
+        index = bisect_right(self._starts, offset) - 1
         if index < 0:
             return offset
         splice, past = self.splices[index], offset - self._ends[index]
@@ -96,7 +102,7 @@ class SplicedText:
 
     def wants_carriage_return(self, offset: int) -> bool:
         """Whether this line feed is new, and was put into a line that ends in CRLF."""
-        if not (self._has_crlf and self.is_new(offset)):
+        if not (self.has_crlf and self.is_new(offset)):
             return False
         feeds = self._old_line_feeds
         feed = feeds[min(bisect_left(feeds, self.old_offset(offset)), len(feeds) - 1)]
@@ -105,9 +111,6 @@ class SplicedText:
     def _was_mid_line(self, line_start: int) -> bool:
         old = self.old_offset(line_start)
         return self.is_new(line_start - 1) and self.old_text[old - 1 : old] not in "\n\ufeff"
-
-    def _splice_before(self, offset: int) -> int:
-        return bisect_right(self._starts, offset) - 1
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -28,7 +28,7 @@ _BREAKABLE = _COLLECTIONS | nodes.Call | nodes.Conditional | nodes.Operation | n
 
 def apply_and_wrap(document: Document, splices: Sequence[Splice]) -> str:
     text = apply_splices(document, splices)
-    if not any(_long_lines(text, set())):
+    if max(map(len, text.split("\n"))) <= MAX_WIDTH:
         return text
     draft = SplicedText(document.text, splices)
     starts = accumulate((len(line) + 1 for line in draft.text.split("\n")), initial=0)
