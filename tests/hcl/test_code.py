@@ -54,6 +54,16 @@ def test_built_code_equals_the_source_that_says_the_same():
             pytest.fail("not a conditional")
 
 
+@pytest.mark.parametrize("name", ["a", "_a-1", "a-", "-a", "1a", "a.b", "a\n", "\u00e9", "for", ""])
+def test_a_key_is_bare_only_where_it_may_be(name):
+    assert (code.key(name).text == name) == (name in ("a", "_a-1", "a-"))
+
+
+def test_text_is_escaped_once():
+    value = '\\"\n\r${a}%{b}\\n'
+    assert quoted(code.string(value).text).name == value
+
+
 def test_a_quote_has_the_structure_of_the_edits_inside_it():
     document = parse("a = max(zone.value.nodes, 1)\n")
     editor, call = Editor(document), document.body.items[0].value

@@ -3,17 +3,15 @@
 Code has line breaks but no indentation: layout is left to the moment it is spliced in.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from enum import Enum, IntEnum, auto
-from functools import cached_property, reduce
 
 from msgspec import Struct
 
 from ..syntax.nodes import Comment
 
 
-class Precedence(IntEnum):
+# This and `Form` are no enums, whose members are slow to look up.
+class Precedence:
     HEREDOC = 0  # Nothing may follow it on its line.
     CONDITIONAL = 1
     OR = 2
@@ -27,26 +25,26 @@ class Precedence(IntEnum):
     TERM = 10
 
 
-class Form(Enum):
+class Form:
     """What a node is. Beside each: its `name`, and its `operands`."""
 
-    TEXT = auto()  # No expression, such as a block or an argument. Its words are compared.
-    LITERAL = auto()  # The value, as None, a bool, a str or a number.
-    VARIABLE = auto()  # The identifier, or a Slot.
-    ELEMENT = auto()  # Stands for each element in the steps after a splat.
-    GROUP = auto()  # Parentheses, or a note as its name. `bare` and `operands` look through it.
-    ATTRIBUTE = auto()  # The attribute; the object.
-    INDEX = auto()  # The collection and the key.
-    SPLAT = auto()  # The list, and the steps from ELEMENT.
-    CALL = auto()  # The function; the arguments.
-    UNARY = auto()  # The operator; the operand.
-    OPERATION = auto()  # The operator; two or more operands.
-    CONDITIONAL = auto()  # The test and both results.
-    TUPLE = auto()  # The items.
-    OBJECT = auto()  # Keys and values in turn.
-    TEMPLATE = auto()  # The names that it binds; what is interpolated. Its words are compared.
-    FOR = auto()  # The names that it binds; the collection, then the rest. Its words are compared.
-    NAMED = auto()  # A Naming; the value that asks for it.
+    TEXT = "text"  # No expression, such as a block or an argument. Its words are compared.
+    LITERAL = "literal"  # The value, as None, a bool, a str or a number.
+    VARIABLE = "variable"  # The identifier, or a Slot.
+    ELEMENT = "element"  # Stands for each element in the steps after a splat.
+    GROUP = "group"  # Parentheses, or a note as its name. `bare` and `operands` look through it.
+    ATTRIBUTE = "attribute"  # The attribute; the object.
+    INDEX = "index"  # The collection and the key.
+    SPLAT = "splat"  # The list, and the steps from ELEMENT.
+    CALL = "call"  # The function; the arguments.
+    UNARY = "unary"  # The operator; the operand.
+    OPERATION = "operation"  # The operator; two or more operands.
+    CONDITIONAL = "conditional"  # The test and both results.
+    TUPLE = "tuple"  # The items.
+    OBJECT = "object"  # Keys and values in turn.
+    TEMPLATE = "template"  # The names that it binds; what is interpolated. Its words are compared.
+    FOR = "for"  # The names that it binds; the collection, then the rest. Its words are compared.
+    NAMED = "named"  # A Naming; the value that asks for it.
 
 
 _UNBRACKETED = {
@@ -66,7 +64,8 @@ OPERATORS = {
     **dict.fromkeys(("+", "-"), Precedence.SUM),
     **dict.fromkeys(("*", "/", "%"), Precedence.PRODUCT),
 }
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "${": "$${", "%{": "%%{"}
+# The backslash comes first, since the others add more.
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "${": "$${", "%{": "%%{"}
 
 
 class Slot(Struct, frozen=True):
@@ -95,16 +94,22 @@ class Naming(Struct, frozen=True):
 class Code:
     """A node and its spelling. Equal nodes may differ in spaces, comments and parentheses."""
 
+    __slots__ = ("_meant", "_operands", "_spelled", "form", "name", "pieces", "precedence")
     __match_args__ = ("form", "name", "operands")
 
     def __init__(
         self,
         pieces: tuple["Piece", ...],
-        precedence: Precedence = Precedence.TERM,
-        form: Form = Form.TEXT,
+        precedence: int = Precedence.TERM,
+        form: str = Form.TEXT,
         name: object = "",
     ) -> None:
-        self.pieces, self.precedence, self.form, self.name = pieces, precedence, form, name
+        self.pieces, self.precedence = pieces, precedence
+        self.form, self.name = form, name
+        # Each is worked out on first use.
+        self._operands: tuple[Code, ...] | None = None
+        self._meant: tuple[object, ...] | None = None
+        self._spelled: list[str | Comment | Slot] | None = None
 
     def __repr__(self) -> str:
         return f"Code({self.text!r})"
@@ -112,43 +117,53 @@ class Code:
     def with_pieces(self, pieces: tuple["Piece", ...]) -> "Code":
         return Code(pieces, self.precedence, self.form, self.name)
 
-    def with_precedence(self, precedence: Precedence) -> "Code":
+    def with_precedence(self, precedence: int) -> "Code":
         return Code(self.pieces, precedence, self.form, self.name)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Code) and self._meaning == other._meaning
+        return isinstance(other, Code) and self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
-        return hash(self._meaning)
+        return hash(self._meaning())
 
-    @cached_property
-    def _meaning(self) -> object:
-        if self.form is Form.GROUP:
-            return self.bare._meaning
-        if self.form in (Form.TEXT, Form.TEMPLATE, Form.FOR):
-            return self.form, *(piece for piece in self.pieces if not isinstance(piece, Comment))
-        return self.form, self.name, isinstance(self.name, bool), *self.operands
+    def _meaning(self) -> tuple[object, ...]:
+        if self._meant is None:
+            if self.form is Form.GROUP:
+                self._meant = self.bare._meaning()
+            elif self.form in (Form.TEXT, Form.TEMPLATE, Form.FOR):
+                self._meant = self.form, *[p for p in self.pieces if not isinstance(p, Comment)]
+            else:
+                self._meant = self.form, self.name, isinstance(self.name, bool), *self.operands
+        return self._meant
 
     @property
     def bare(self) -> "Code":
         return self.operands[0] if self.form is Form.GROUP else self
 
-    @cached_property
+    @property
     def operands(self) -> tuple["Code", ...]:
-        return tuple(piece.bare for piece in self.pieces if isinstance(piece, Code))
+        if self._operands is None:
+            self._operands = tuple([each.bare for each in self.pieces if isinstance(each, Code)])
+        return self._operands
 
-    @cached_property
-    def _spelling(self) -> tuple[str | Comment | Slot, ...]:
-        nested = (piece._spelling if isinstance(piece, Code) else (piece,) for piece in self.pieces)
-        return tuple(part for parts in nested for part in parts)
+    def _spelling(self) -> list[str | Comment | Slot]:
+        if self._spelled is None:
+            parts: list[str | Comment | Slot] = []
+            for piece in self.pieces:
+                if isinstance(piece, Code):
+                    parts += piece._spelling()
+                else:
+                    parts.append(piece)
+            self._spelled = parts
+        return self._spelled
 
     @property
     def text(self) -> str:
-        return "".join([part if isinstance(part, str) else part.text for part in self._spelling])
+        return "".join([part if isinstance(part, str) else part.text for part in self._spelling()])
 
     @property
     def comments(self) -> list[Comment]:
-        return [part for part in self._spelling if isinstance(part, Comment)]
+        return [part for part in self._spelling() if isinstance(part, Comment)]
 
     @property
     def is_multiline(self) -> bool:
@@ -215,27 +230,27 @@ class Code:
         """With the outermost nodes for which `change` has an answer replaced by that."""
         if (changed := change(self)) is not None:
             return changed
-        pieces = [
-            each.rewritten(change).at_least(each.precedence) if isinstance(each, Code) else each
-            for each in self.pieces
-        ]
-        is_same = all(new is old for new, old in zip(pieces, self.pieces, strict=True))
-        return self if is_same else self.with_pieces(tuple(pieces))
+        pieces = None
+        for index, old in enumerate(self.pieces):
+            if isinstance(old, Code) and (new := old.rewritten(change)) is not old:
+                pieces = pieces or list(self.pieces)
+                pieces[index] = new.at_least(old.precedence)
+        return self.with_pieces(tuple(pieces)) if pieces else self
 
     def roles(self, owner: object) -> set[str]:
         """Which of a loop's variables this code uses."""
         return {
-            part.role for part in self._spelling if isinstance(part, Slot) and part.owner is owner
+            part.role for part in self._spelling() if isinstance(part, Slot) and part.owner is owner
         }
 
     def filled(self, owner: object, values: Mapping[str, "Code"]) -> "Code":
         slots = {Slot(owner, role, ""): value for role, value in values.items()}
         return self.rewritten(lambda n: slots.get(n.name) if isinstance(n.name, Slot) else None)
 
-    def at_least(self, precedence: Precedence) -> "Code":
+    def at_least(self, precedence: int) -> "Code":
         if self.precedence >= precedence:
             return self
-        closer = "\n)" if self.precedence is Precedence.HEREDOC else ")"
+        closer = "\n)" if self.precedence == Precedence.HEREDOC else ")"
         return Code(("(", self, closer), form=Form.GROUP)
 
     def inline(self) -> "Code":
@@ -249,10 +264,10 @@ class Code:
         return Code(("(\n", self, "\n)"), form=Form.GROUP)
 
     def attr(self, *names: str) -> "Code":
-        def step(base: Code, name: str) -> Code:
-            return Code((base, f".{name}"), form=Form.ATTRIBUTE, name=name)
-
-        return reduce(step, names, self.at_least(Precedence.TERM))
+        code = self.at_least(Precedence.TERM)
+        for name in names:
+            code = Code((code, f".{name}"), form=Form.ATTRIBUTE, name=name)
+        return code
 
     def index(self, key: "Code | int") -> "Code":
         inside = number(key) if isinstance(key, int) else key.inline()
@@ -269,7 +284,7 @@ class Code:
 Piece = str | Comment | Slot | Code
 
 
-def join(*pieces: Piece, precedence: Precedence = Precedence.TERM) -> Code:
+def join(*pieces: Piece, precedence: int = Precedence.TERM) -> Code:
     """Text around expressions. An expression itself is made by its constructor."""
     kept: list[Piece] = []
     for piece in pieces:
@@ -282,7 +297,7 @@ def join(*pieces: Piece, precedence: Precedence = Precedence.TERM) -> Code:
     return Code(tuple(kept), precedence)
 
 
-def _node(form: Form, name: object, *pieces: Piece, level: Precedence = Precedence.TERM) -> Code:
+def _node(form: str, name: object, *pieces: Piece, level: int = Precedence.TERM) -> Code:
     return Code(pieces, level, form, name)
 
 
@@ -316,12 +331,14 @@ def string(*pieces: str | Code) -> Code:
     """A quoted template: text is escaped, and code is interpolated."""
 
     def escaped(text: str) -> str:
-        return re.sub(r'["\\\n\r]|[$%]\{', lambda found: _ESCAPES[found[0]], text)
+        for plain, escape in _ESCAPES.items():
+            text = text.replace(plain, escape)
+        return text
 
     def embedded(value: Code) -> Iterable[Piece]:
         if value.form is Form.LITERAL and isinstance(value.name, str):
             return [escaped(value.name)]
-        if value.form is Form.TEMPLATE and value.precedence is Precedence.TERM and value.operands:
+        if value.form is Form.TEMPLATE and value.precedence == Precedence.TERM and value.operands:
             first, *middle, last = value.pieces
             return [str(first)[1:], *middle, str(last)[:-1]]
         return ["${", value.inline(), "}"]
@@ -337,7 +354,7 @@ def string(*pieces: str | Code) -> Code:
 
 def key(name: str) -> Code:
     """An object key, bare where that is allowed."""
-    bare = re.fullmatch(r"[A-Za-z_][\w-]*", name, re.ASCII) and name != "for"
+    bare = name.isascii() and name.replace("-", "0").isidentifier() and name != "for"
     return _node(Form.LITERAL, name, name) if bare else string(name)
 
 
@@ -354,7 +371,7 @@ def call(function: str, *arguments: Code, expands: bool = False) -> Code:
 
 def binary(left: Code, operator: str, right: Code) -> Code:
     level = OPERATORS[operator]
-    tighter = level if operator in ("&&", "||") else Precedence(level + 1)
+    tighter = level if operator in ("&&", "||") else level + 1
     left, right = left.at_least(level), right.at_least(tighter)
     return _node(Form.OPERATION, operator, left, f" {operator} ", right, level=level)
 

@@ -35,7 +35,7 @@ class Comments(Struct, frozen=True):
         return self.above + self.beside
 
     def around(self, code: Code) -> Code:
-        if code.precedence is Precedence.HEREDOC:
+        if code.precedence == Precedence.HEREDOC:
             return lines(*self.all, code)
         beside, surplus = one_line_of(self.beside)
         return lines(*self.above, *surplus, separated(" ", [code, *beside]))
@@ -58,7 +58,9 @@ def remark(text: str) -> Comment:
 
 
 def is_code(comment: Comment) -> bool:
-    return re.search(_CODE_LINE, comment.text) is not None
+    # Prose seldom has one of these marks, and then needs no pattern compiled.
+    has_mark = not set("={])}").isdisjoint(comment.text)
+    return has_mark and re.search(_CODE_LINE, comment.text) is not None
 
 
 def in_place_of(document: Document, start: int, end: int) -> Comment:
@@ -89,11 +91,14 @@ def arrange(document: Document, container: Node, nodes: Sequence[N]) -> Arrangem
     opening = gap.take_line_end(before_node=bool(nodes)) if container is not document.body else ()
     entries: list[Placed[N]] = []
     for position, node in enumerate(nodes, 1):
-        *detached, (above, spaced) = gap.paragraphs()
-        if code_ends := [at for at, comment in enumerate(above, 1) if is_code(comment)]:
-            detached.append((above[: code_ends[-1]], spaced))
-            above, spaced = above[code_ends[-1] :], False
-        entries += [Placed(None, Comments(group), blank) for group, blank in detached if group]
+        if gap.comments:
+            *detached, (above, spaced) = gap.paragraphs()
+            if code_ends := [at for at, comment in enumerate(above, 1) if is_code(comment)]:
+                detached.append((above[: code_ends[-1]], spaced))
+                above, spaced = above[code_ends[-1] :], False
+            entries += [Placed(None, Comments(group), blank) for group, blank in detached if group]
+        else:
+            above, spaced = (), gap.has_blank_line()
         more = position < len(nodes)
         gap = _Gap(document, node.end, nodes[position].start if more else container.end)
         entries.append(Placed(node, Comments(above, gap.take_line_end(more)), spaced))
@@ -116,12 +121,14 @@ class _Gap:
 
     def __init__(self, document: Document, start: int, end: int) -> None:
         self._text, self._start, self._end = document.text, start, end
-        self._comments = document.comments_between(start, end)
+        self.comments = document.comments_between(start, end)
 
     def take_line_end(self, before_node: bool) -> tuple[Comment, ...]:
+        if not self.comments:
+            return ()
         taken: list[Comment] = []
         start = self._start
-        for comment in self._comments:
+        for comment in self.comments:
             if self._breaks(start, comment.start):
                 break
             taken.append(comment)
@@ -129,7 +136,7 @@ class _Gap:
         else:
             if before_node and not self._breaks(start, self._end):
                 return ()  # They lead the next node, on the same line.
-        self._start, self._comments = start, self._comments[len(taken) :]
+        self._start, self.comments = start, self.comments[len(taken) :]
         return tuple(taken)
 
     def paragraphs(self) -> list[tuple[tuple[Comment, ...], bool]]:
@@ -137,7 +144,7 @@ class _Gap:
         found: list[tuple[tuple[Comment, ...], bool]] = []
         group: list[Comment] = []
         start, spaced = self._start, False
-        for comment in [*self._comments, None]:
+        for comment in [*self.comments, None]:
             if self._breaks(start, comment.start if comment else self._end) > 1:
                 found.append((tuple(group), spaced))
                 group, spaced = [], True
@@ -145,6 +152,9 @@ class _Gap:
                 group.append(comment)
                 start = comment.end
         return [*found, (tuple(group), spaced)]
+
+    def has_blank_line(self) -> bool:
+        return self._breaks(self._start, self._end) > 1
 
     def _breaks(self, start: int, end: int) -> int:
         return self._text.count("\n", start, end)

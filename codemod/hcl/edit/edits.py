@@ -1,9 +1,9 @@
 """The editing vocabulary. No edit loses a comment: one that new text leaves out stays in place."""
 
 import re
-from bisect import bisect_left, insort
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from bisect import bisect_left, insort_left
+from collections.abc import Callable
+from operator import attrgetter
 
 from ..syntax.document import Document
 from ..syntax.nodes import (
@@ -21,28 +21,18 @@ from ..syntax.nodes import (
 from .code import Code, Form, Precedence, join, lines, separated
 from .comments import Comments, arrange, in_place_of
 from .quote import Quoted, Quoter, overlapping, precedence_of
-from .splice import Splice, apply_splices
+from .splice import BLANK_LINE, Splice, apply_splices
 from .wrap import apply_and_wrap
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
-_SPACE = re.compile(r"\s*")
-_GAP = re.compile(r"\n[ \t]*\r?\n")
+_ORDER = attrgetter("order")
 
 
-class _Edit(NamedTuple):
-    """Sorts outermost first and, among edits of one span, newest first."""
-
-    start: int
-    minus_end: int
-    minus_age: int
-    code: Code
-    within: Body | None = None  # Set, with the item, for an edit of a whole item.
-    item: Item | None = None
-
-    @property
-    def end(self) -> int:
-        return -self.minus_end
+class _Edit(Quoted):
+    order: tuple[int, int]  # Sorts outermost first. Among edits of one span, the newest is first.
+    within: Body | None  # Set, with the item, for an edit of a whole item.
+    item: Item | None
 
 
 class Editor:
@@ -55,7 +45,7 @@ class Editor:
         self.removed: set[Item] = set()
         self.discarded: set[Comment] = set()
         self._owners: dict[Body, dict[Node | None, Comments]] = {}
-        self._quoter = Quoter(document, self._quoted)
+        self._quoter = Quoter(document, self._outermost)
 
     @property
     def has_edits(self) -> bool:
@@ -106,7 +96,7 @@ class Editor:
     def discard(self, comment: Comment) -> None:
         """Remove a comment that a rewrite put on a line of its own, above code that now goes."""
         self.discarded.add(comment)
-        space = _SPACE.match(self.document.text, comment.end)
+        space = re.compile(r"\s*").match(self.document.text, comment.end)
         self._add(comment.start, space.end() if space else comment.end, join())
 
     def insert_after(self, body: Body, item: Item, code: Code, *, spaced: bool = False) -> None:
@@ -126,7 +116,7 @@ class Editor:
 
     def revise(self, change: Callable[[int, int, Code], Code]) -> None:
         """Pass all the new code through a function, with the span that it takes the place of."""
-        for edit in list(self._outermost(0, len(self.document.text))):
+        for edit in self._outermost(0, len(self.document.text)):
             if (code := change(edit.start, edit.end, edit.code)) is not edit.code:
                 self._add(edit.start, edit.end, code, edit.within, edit.item)
         self._insertions = [(at, change(at, at, code)) for at, code in self._insertions]
@@ -149,7 +139,7 @@ class Editor:
 
     def result(self) -> str:
         text = self.document.text
-        edits = list(self._outermost(0, len(text)))
+        edits = self._outermost(0, len(text))
         written = [edit.code for edit in edits] + [code for _, code in self._insertions]
         kept = {comment for code in written for comment in code.comments} | self.discarded
         insertions = {offset for offset, _ in self._insertions}
@@ -178,23 +168,22 @@ class Editor:
     def _add(
         self, start: int, end: int, code: Code, within: Body | None = None, item: Item | None = None
     ) -> None:
-        insort(self._edits, _Edit(start, -end, -len(self._edits), code, within, item))
+        insort_left(self._edits, _Edit(start, end, code, (start, -end), within, item), key=_ORDER)
 
-    def _outermost(self, start: int, end: int) -> Iterator[_Edit]:
-        position = bisect_left(self._edits, (start, -end))
+    def _outermost(self, start: int, end: int) -> list[_Edit]:
+        found = []
+        position = bisect_left(self._edits, (start, -end), key=_ORDER)
         while position < len(self._edits) and (edit := self._edits[position]).start < end:
             if edit.start >= start and edit.end <= end:
-                yield edit
+                found.append(edit)
                 start = edit.end
             position += 1
-
-    def _quoted(self, start: int, end: int) -> Iterator[Quoted]:
-        return (Quoted(edit.start, edit.end, edit.code) for edit in self._outermost(start, end))
+        return found
 
     def _touches_next(self, body: Body, end: int) -> bool:
         kept = (item for item in body.items if item.start >= end and item not in self.removed)
         following = next(kept, None)
-        return bool(following and not _GAP.search(self.document.text, end, following.start))
+        return bool(following and not BLANK_LINE.search(self.document.text, end, following.start))
 
     def _is_one_line(self, body: Body) -> bool:
         if body is self.document.body:

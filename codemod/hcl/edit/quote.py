@@ -4,15 +4,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import takewhile
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from ..syntax import nodes
 from ..syntax.document import Document
 from ..syntax.nodes import Expression, GetAttr, Index, Node, Splat, Step
 from .code import ELEMENT, OPERATORS, Code, Form, Piece, Precedence, join
 
+_START, _END = attrgetter("start"), attrgetter("end")
 
-class Quoted(NamedTuple):
+
+class Quoted(Struct):
     start: int
     end: int
     code: Code
@@ -25,10 +29,9 @@ class Quoter:
     def expression(self, node: Expression, steps: int | None = None) -> Quoted:
         if isinstance(node, nodes.Traversal):
             return self._steps(self.expression(node.base), node.steps[:steps])
-        operands = list(map(self.expression, _expressions(node, node.start, node.end)))
-        return self._node(
-            node.start, node.end, Code((), precedence_of(node), *_form(node)), operands
-        )
+        below = _expressions(node, node.start, node.end) if node.children() else ()
+        operands = list(map(self.expression, below))
+        return self._node(node.start, node.end, operands, precedence_of(node), *_form(node))
 
     def span(self, start: int, end: int) -> Code:
         pieces: list[Piece] = []
@@ -44,35 +47,44 @@ class Quoter:
             if isinstance(step, Splat):
                 each = covered(step, steps)
                 operands.append(self._steps(Quoted(step.end, step.end, ELEMENT), each))
-                node, steps = Code((), Precedence.SPLAT, Form.SPLAT), steps[len(each) :]
+                kind, steps = (Precedence.SPLAT, Form.SPLAT, ""), steps[len(each) :]
             elif isinstance(step, Index):
                 operands.append(self.expression(step.key))
-                node = Code((), value.code.precedence, Form.INDEX)
+                kind = value.code.precedence, Form.INDEX, ""
             else:
-                node = Code((), form=Form.ATTRIBUTE, name=step.name)
-            value = self._node(value.start, max(step.end, operands[-1].end), node, operands)
+                kind = Precedence.TERM, Form.ATTRIBUTE, step.name
+            value = self._node(value.start, max(step.end, operands[-1].end), operands, *kind)
         return value
 
-    def _node(self, start: int, end: int, node: Code, operands: Sequence[Quoted]) -> Quoted:
+    def _node(
+        self, start: int, end: int, operands: list[Quoted], level: int, form: str, name: object
+    ) -> Quoted:
         for edit in self._edits(start, end):
             if not any(each.start <= edit.start and edit.end <= each.end for each in operands):
-                edited = edit.code if edit[:2] == (start, end) else self.span(start, end)
-                precedence = min(edited.precedence, node.precedence)
-                return Quoted(start, end, edited.with_precedence(precedence))
-        return Quoted(start, end, node.with_pieces(tuple(self._around(start, end, operands))))
+                is_whole = edit.start == start and edit.end == end
+                edited = edit.code if is_whole else self.span(start, end)
+                return Quoted(start, end, edited.with_precedence(min(edited.precedence, level)))
+        return Quoted(start, end, Code(self._around(start, end, operands), level, form, name))
 
-    def _around(self, start: int, end: int, operands: Iterable[Quoted]) -> Iterator[Piece]:
+    def _around(self, start: int, end: int, operands: Iterable[Quoted]) -> tuple[Piece, ...]:
+        """The operands, and the text and comments between them."""
+        pieces: list[Piece] = []
         for operand in operands:
-            yield from (*self._original(start, operand.start), operand.code)
+            if start < operand.start:
+                pieces += self._original(start, operand.start)
+            pieces.append(operand.code)
             start = operand.end
-        yield from self._original(start, end)
-
-    def _original(self, start: int, end: int) -> Iterator[Piece]:
-        for comment in self._document.comments_between(start, end):
-            yield from (self._document.text[start : comment.start], comment)
-            start = comment.end
         if start < end:
-            yield self._document.text[start:end]
+            pieces += self._original(start, end)
+        return tuple(pieces)
+
+    def _original(self, start: int, end: int) -> list[Piece]:
+        text = self._document.text
+        pieces: list[Piece] = []
+        for comment in self._document.comments_between(start, end):
+            pieces += text[start : comment.start], comment
+            start = comment.end
+        return [*pieces, text[start:end]] if start < end else pieces
 
 
 def covered(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:
@@ -80,27 +92,24 @@ def covered(splat: Splat, later: Sequence[Step]) -> Sequence[Step]:
     return list(takewhile(lambda s: not splat.legacy or isinstance(s, GetAttr) or s.legacy, later))
 
 
-def precedence_of(node: Expression) -> Precedence:
-    last = node
-    while isinstance(last, nodes.Conditional | nodes.Operation | nodes.Unary):
-        last = last.children()[-1]  # type: ignore[assignment]
-    if isinstance(last, nodes.Template) and last.heredoc:
+def precedence_of(node: Expression) -> int:
+    last: Node = node
+    while type(last) in (nodes.Conditional, nodes.Operation, nodes.Unary):
+        last = last.children()[-1]
+    if type(last) is nodes.Template and last.heredoc:
         return Precedence.HEREDOC
-    match node:
-        case nodes.Conditional():
-            return Precedence.CONDITIONAL
-        case nodes.Operation():
-            return OPERATORS[node.operators[0]]
-        case nodes.Unary():
-            return Precedence.UNARY
-    return Precedence.TERM
+    if last is node:
+        return Precedence.TERM
+    if type(node) is nodes.Operation:
+        return OPERATORS[node.operators[0]]
+    return Precedence.UNARY if type(node) is nodes.Unary else Precedence.CONDITIONAL
 
 
 def overlapping(parent: Node, start: int, end: int) -> Sequence[Node]:
     """The children that reach into a span."""
     children = parent.children()
-    first = bisect_right(children, start, key=lambda child: child.end)
-    return children[first : bisect_left(children, end, first, key=lambda child: child.start)]
+    first = bisect_right(children, start, key=_END)
+    return children[first : bisect_left(children, end, first, key=_START)]
 
 
 def _expressions(parent: Node, start: int, end: int) -> Iterator[Expression]:
@@ -112,8 +121,10 @@ def _expressions(parent: Node, start: int, end: int) -> Iterator[Expression]:
             yield from _expressions(child, start, end)
 
 
-def _form(node: Expression) -> tuple[Form, object]:
+def _form(node: Expression) -> tuple[str, object]:
     match node:
+        case nodes.Variable():
+            return Form.VARIABLE, node.name
         case nodes.Keyword(value=value) | nodes.BareKey(name=value):
             return Form.LITERAL, value
         case nodes.Number() if len(node.text) < 10:
@@ -122,8 +133,6 @@ def _form(node: Expression) -> tuple[Form, object]:
             return Form.LITERAL, ""
         case nodes.Template(parts=[nodes.Text(value=value)], heredoc=False):
             return Form.LITERAL, value
-        case nodes.Variable():
-            return Form.VARIABLE, node.name
         case nodes.Call():
             return Form.CALL, node.name + ("..." if node.expands else "")
         case nodes.Unary():

@@ -23,8 +23,9 @@ class Document(Unprinted, Struct, eq=False, dict=True):
 
     def comments_between(self, start: int, end: int) -> list[Comment]:
         first = bisect_left(self.comments, start, key=_START)
-        last = bisect_left(self.comments, end, first, key=_START)
-        return self.comments[first:last]
+        if first == len(self.comments) or self.comments[first].start >= end:
+            return []
+        return self.comments[first : bisect_left(self.comments, end, first, key=_START)]
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1. Columns count code points, and a BOM is not one."""
