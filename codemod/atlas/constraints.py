@@ -182,7 +182,8 @@ class ConstraintEdits:
             yield Change(_NAME, place, f'the provider constraint is now "{version}"')
 
     def _move_source(self, module: Declarations) -> Iterator[Finding]:
-        for file, _, source, _ in provider_requirements(module, PROVIDER):
+        for each in provider_requirements(module, PROVIDER):
+            file, source = each.file, each.source
             old = (source and literal_string(source)) or ""
             if source and old.endswith(_OLD_SOURCE) and not file.frozen:
                 self._draft.editor(file).replace(source, code.string(_SOURCE))
@@ -192,9 +193,9 @@ class ConstraintEdits:
 
 
 def _without_version(module: Declarations) -> Iterator[tuple[SourceFile, Object]]:
-    for file, entry, _, version in provider_requirements(module, PROVIDER):
-        if isinstance(entry.value, Object) and not version and not file.frozen:
-            yield file, entry.value
+    for each in provider_requirements(module, PROVIDER):
+        if isinstance(each.entry.value, Object) and not each.version and not each.file.frozen:
+            yield each.file, each.entry.value
 
 
 def _is_constrained(module: Declarations, seen: frozenset[Declarations]) -> bool:

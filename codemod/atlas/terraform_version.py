@@ -1,8 +1,8 @@
 """Checks that nothing holds Terraform too old to hand resources to their new types."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, reduce
 from pathlib import Path
 
 from ..findings import Finding, Kind, Location, Severity
@@ -55,7 +55,7 @@ def check_terraform_version(context: Context, new: Iterable[Conversion]) -> Iter
                 message = '"{}" rules out Terraform {}.{}'.format(constraint.text, *max(needs))
                 yield TERRAFORM_VERSION.at(constraint.file.locate(constraint.node), message)
         if module.source.entry and not context.uses_opentofu:
-            for where, text in _pins(module.source, context):
+            for where, text in (context.outer or context).once(_pin_finder)(module.source):
                 if (admits := parse_range(text)) and not admits.overlaps(Range(max(needs))):
                     message = '"{}" rules out Terraform {}.{}'.format(text, *max(needs))
                     yield TERRAFORM_PINNED.at(where, message)
@@ -81,6 +81,10 @@ def advise_authors(context: Context, new: Iterable[Conversion]) -> Iterator[Find
 def _needed_by(handover: Conversion, context: Context) -> Version:
     is_moved = handover.declaration.type == LEGACY and context.syntax.moves_between_types
     return _MOVES if is_moved else _FORGETS
+
+
+def _pin_finder(context: Context) -> Callable[[Module], list[tuple[Location, str]]]:
+    return cache(lambda root: list(_pins(root, context)))
 
 
 def _pins(root: Module, context: Context) -> Iterator[tuple[Location, str]]:

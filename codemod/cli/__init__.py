@@ -24,10 +24,22 @@ FAILED = 2
 INTERRUPTED = 130
 
 
+def program() -> int:
+    """`main`, in a process that ends without taking each of its modules and objects apart."""
+    status: int | None = None
+
+    @atexit.register  # The first to be registered runs last, and after every thread has ended.
+    def leave() -> None:
+        if status is not None:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
+
+    return (status := main())
+
+
 def main(argv: list[str] | None = None) -> int:
-    # Searching for garbage while modules load, and again on exit, is a tenth of a short run.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    gc.set_threshold(50_000)  # Searching for garbage while modules load slows a short run.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, as by `>&-`.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

@@ -20,7 +20,9 @@ class EditorText:
         self._codec = codec
         self._lines = split_lines(text)
         self._starts = [0, *accumulate(map(len, self._lines))]
-        self._editor_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+        self._editor_starts = self._starts if text.endswith("\n") else self._starts[:-1] or [0]
+        if "\r" in text:
+            self._editor_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
 
     def first_line_of(self, location: Location) -> Range:
         """Underlining a whole resource would bury its code."""

@@ -1,5 +1,6 @@
 """Compares a rewrite with the original, and makes it again without what would differ."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ from ..result import ClusterRow, EntryKind
 from ..terraform.config.module import Module, Outcome
 from ..terraform.config.rewritten import rewritten
 from ..terraform.config.suppressions import Suppressions
+from ..workspace.files import is_within
 
 # Makes the rewrite, without the declarations at these places.
 Attempt = Callable[[Mapping[Location, Sequence[Finding]]], Outcome]
@@ -196,6 +198,6 @@ def _holds(span: Location, inner: Location) -> bool:
 def _name(environment: Environment) -> str:
     folder = environment.start.folder
     with suppress(OSError):  # The working directory may have been deleted.
-        if folder.is_relative_to(here := Path.cwd()):
-            return environment.name(here)
+        if is_within(str(folder), here := os.getcwd()):
+            return environment.name(Path(here))
     return environment.name(environment.root.source.top or folder)

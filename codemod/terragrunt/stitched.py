@@ -40,7 +40,7 @@ class StitchedText:
         if self._snippets[last].passage:
             stop = self._place(last, end, True)
             if stop.file == place.file and stop.end >= place.start:
-                place = place._replace(end=stop.end)
+                place = Passage(place.file, place.start, stop.end)
         return place.location
 
     def spans(self) -> list[tuple[str, int, int]]:
@@ -60,12 +60,12 @@ class StitchedText:
 
     def _place(self, index: int, offset: int, is_end: bool) -> Passage:
         """The point in its file for an offset in a snippet."""
-        text, passage, _, _ = self._snippets[index]
+        text, passage = self._snippets[index].text, self._snippets[index].passage
         assert passage
         inside = min(max(offset - self._starts[index], 0), len(text))
         if text != passage.text:
             inside = len(passage.text) if inside and (is_end or inside == len(text)) else 0
-        return passage._replace(start=passage.start + inside, end=passage.start + inside)
+        return Passage(passage.file, passage.start + inside, passage.start + inside)
 
     def _replacement(self, start: int, end: int, new: str) -> Replacement | None:
         """None unless the span is written in one stretch of one file."""
@@ -85,7 +85,8 @@ class StitchedText:
             is_atom = each.passage and each.text != each.passage.text
             if is_atom and starts[index] < offset < starts[index + 1]:
                 return None
-        file, begin, _ = self._place(first, start, False)
+        point = self._place(first, start, False)
+        file, begin = point.file, point.start
         written = self._encoded(new, covered[0], file.text[begin - 1 : begin] == "\n")
         stop = self._place(last, end, True).end
         if covered[0].quoting == "bare-yaml" and begin == passages[0].start and written[:1] == ">":

@@ -18,7 +18,6 @@ from .findings import (
     SIZE_FROM_STATE,
     ZONE_ORDER,
 )
-from .later_changes import note_shifting_zones
 from .live import Live
 from .root_settings import Report
 from .shards import is_sharded
@@ -51,6 +50,8 @@ def warn_of_zone_order(
     may_be_global = "GEOSHARDED" in types.seen or not types.is_complete
     where = zones[0].origin.location
     if running > 1 or (span.most > 1 and may_be_global):
+        from .later_changes import note_shifting_zones
+
         note_shifting_zones(zones, report)
         report(ZONE_ORDER.at(where, ORDER_UNKNOWN))
     elif may_be_global and not (span.is_complete or live.is_everywhere):

@@ -14,7 +14,6 @@ from ...terraform.config.refusal import INVALID_INPUT, Refusal
 from ...terraform.values.known import Known
 from ...terraform.values.terms import Term, literal, mapped, null_for, only_if, or_else, unmarked
 from .findings import DROPPED_ARGUMENT
-from .later_changes import unset_keeps_value
 from .schema import CHANGE_STREAM_EXPIRY, OPTIONAL_TEXTS, OPTIONS_GONE_IN_2, SHARED_BLOCKS
 
 Report = Callable[[Finding], None]
@@ -78,6 +77,8 @@ def _option(option: Member, version: Field | None, report: Report) -> Member:
         if option.name == CHANGE_STREAM_EXPIRY and running.numbers:
             term = option.term
         else:
+            from .later_changes import unset_keeps_value
+
             report(unset_keeps_value(option, unset))
     if term.is_null or not version or min(running.numbers, default=needed) >= needed:
         return with_term(option, term)

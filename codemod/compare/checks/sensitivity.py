@@ -13,7 +13,9 @@ from ..evaluation.sides import Side, header_of
 
 
 def is_declared_sensitive(declaration: Declaration) -> bool:
-    found = declaration.argument("sensitive")
+    texts = (each.file.document.source(each.block) for each in declaration.definitions)
+    # A look inside would parse a block that nothing else needs.
+    found = any("sensitive" in text for text in texts) and declaration.argument("sensitive")
     return bool(found and Place(*found).text.strip('"') != "false")
 
 

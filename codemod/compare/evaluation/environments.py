@@ -43,7 +43,7 @@ class Environment(Struct, frozen=True):
         return bool(self.start.entry and self.start.entry.kind is EntryKind.LIBRARY)
 
     def name(self, top: Path, top_name: str = "") -> str:
-        folder = Path(os.path.relpath(self.start.folder, top)).as_posix()
+        folder = os.path.relpath(self.start.folder, top).replace(os.sep, "/")
         folder = (top_name or top.name) if folder == "." else folder
         return f"{folder} ({self.variant})" if self.variant else folder
 

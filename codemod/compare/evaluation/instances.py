@@ -266,10 +266,10 @@ class Instance:
     def _from_dependency(self, name: str) -> Value | None:
         folder = self.environment.start.folder
         nearest_first = (self._contents.inputs.get(each, ()) for each in (folder, *folder.parents))
-        for module, file, inputs in chain.from_iterable(nearest_first):
+        for inputs in chain.from_iterable(nearest_first):
             with suppress(EvaluationError):
-                reader = self.once(self._terragrunt_file, module)
-                return attribute(reader.evaluate(file, inputs), name)
+                reader = self.once(self._terragrunt_file, inputs.module)
+                return attribute(reader.evaluate(inputs.file, inputs.value), name)
         return None
 
     def _terragrunt_file(self, module: Declarations) -> "Instance":

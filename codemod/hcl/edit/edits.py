@@ -22,7 +22,7 @@ from .code import Code, Form, Precedence, join, lines, separated
 from .comments import Comments, arrange, in_place_of
 from .quote import Quoted, Quoter, overlapping, precedence_of
 from .splice import BLANK_LINE, Splice, apply_splices
-from .wrap import apply_and_wrap
+from .width import MAX_WIDTH
 
 _REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
@@ -162,8 +162,15 @@ class Editor:
                 splices.append(Splice(edit.start, edit.end, self._fitted(code, edit).text))
         splices += [Splice(start, end, "") for start, end in removals]
         splices.sort(key=lambda splice: (splice.start, splice.end))
-        apply = apply_and_wrap if self._wraps else apply_splices
-        return apply(self.document, splices) if splices else text
+        return self._applied(splices) if splices else text
+
+    def _applied(self, splices: list[Splice]) -> str:
+        text = apply_splices(self.document, splices)
+        if not self._wraps or max(map(len, text.split("\n"))) <= MAX_WIDTH:
+            return text
+        from .wrap import wrapped
+
+        return wrapped(self.document, splices, text)
 
     def _add(
         self, start: int, end: int, code: Code, within: Body | None = None, item: Item | None = None

@@ -21,7 +21,8 @@ class LoopVariables:
     def clause(self, collection: Code, *rest: Piece) -> Code:
         """`for ... in collection : rest`, without the brackets."""
         body = join(*rest)
-        key, value = (unused_name(name, body) for name in (self.key_name, self.value_name))
+        taken = _names_in(body)
+        key, value = (_first_free(name, taken) for name in (self.key_name, self.value_name))
         names = (key, value) if body.roles(self) - {"value"} else (value,)
         head, colon = f"for {', '.join(names)} in ", " :" if rest[0] == "\n" else " : "
         named = self.filled(body, variable(key), variable(value))
@@ -44,8 +45,21 @@ class LoopVariables:
 
 
 def unused_name(wanted: str, scope: Code) -> str:
-    taken = {node.name for node in scope.walk() if node.form is Form.VARIABLE}
-    taken.update(*(node.name for node in scope.walk() if isinstance(node.name, tuple)))
+    return _first_free(wanted, _names_in(scope))
+
+
+def _names_in(scope: Code) -> set[object]:
+    """Those that it reads, and those that its loops bind."""
+    names: set[object] = set()
+    for node in scope.walk():
+        if node.form is Form.VARIABLE:
+            names.add(node.name)
+        if isinstance(node.name, tuple):
+            names.update(node.name)
+    return names
+
+
+def _first_free(wanted: str, taken: set[object]) -> str:
     candidates = chain([wanted], (f"{wanted}_{number}" for number in count(2)))
     return next(name for name in candidates if name not in taken)
 

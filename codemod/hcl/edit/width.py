@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+MAX_WIDTH = 120  # Of a line of new code.
+
 # One letter for each character's part in Unicode's segmentation rules (UAX #29).
 _RANGES = (
     (0x1100, 0x115F, "L"),  # Hangul leading consonants, vowels and trailing consonants

@@ -19,17 +19,15 @@ from ..syntax.reparse import reparse
 from .quote import overlapping
 from .splice import Splice, apply_splices
 from .spliced_text import SplicedText, Words
+from .width import MAX_WIDTH
 
-MAX_WIDTH = 120
 _MAX_PASSES = 12
 _COLLECTIONS = nodes.Tuple | nodes.Object | nodes.For
 _BREAKABLE = _COLLECTIONS | nodes.Call | nodes.Conditional | nodes.Operation | nodes.Parentheses
 
 
-def apply_and_wrap(document: Document, splices: Sequence[Splice]) -> str:
-    text = apply_splices(document, splices)
-    if max(map(len, text.split("\n"))) <= MAX_WIDTH:
-        return text
+def wrapped(document: Document, splices: Sequence[Splice], text: str) -> str:
+    """`text` is what the splices make of the document."""
     draft = SplicedText(document.text, splices)
     starts = accumulate((len(line) + 1 for line in draft.text.split("\n")), initial=0)
     lines = list(zip(starts, text.split("\n"), strict=False))  # Layout changes only spaces.

@@ -35,4 +35,4 @@ class Document(Unprinted, Struct, eq=False, dict=True):
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]

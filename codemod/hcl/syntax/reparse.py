@@ -61,6 +61,7 @@ class _UnreadBody(Body, dict=True):
         unread = vars(self)
         (block,) = parse_span(unread["text"], unread["block_start"], self.end, []).blocks()
         self.items = block.body.items
+        unread.clear()
         return self.items
 
 
@@ -73,13 +74,21 @@ def _around_unchanged_blocks(earlier: Document, text: str) -> Document:
             items += parse_span(text, position, start, comments).items
         shift = start - block.start
         position = block.end + shift
-        labels = [Label(each.start + shift, each.end + shift, each.value) for each in block.labels]
-        body = _UnreadBody.at(block.body.start + shift, position, text, start)
-        items.append(Block(start, position, block.name, labels, body))
+        items.append(_moved(block, shift, text))
         for comment in earlier.comments_between(block.start, block.end):
             comments.append(Comment(comment.start + shift, comment.end + shift, comment.text))
     items += parse_span(text, position, len(text), comments).items
     return Document(text, Body(0, len(text), build.file(items)), comments)
+
+
+def _moved(block: Block, shift: int, text: str) -> Block:
+    is_unread = isinstance(block.body, _UnreadBody) and vars(block.body)  # It holds the old text.
+    if not (shift or is_unread):
+        return block
+    start, end = block.start + shift, block.end + shift
+    labels = [Label(each.start + shift, each.end + shift, each.value) for each in block.labels]
+    body = _UnreadBody.at(block.body.start + shift, end, text, start)
+    return Block(start, end, block.name, labels, body)
 
 
 def _unchanged_blocks(earlier: Document, text: str) -> Iterator[tuple[Block, int]]:

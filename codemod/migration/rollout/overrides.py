@@ -65,13 +65,12 @@ def admitted(text: str) -> list[Range]:
 def _requirements(text: str) -> tuple[str, str]:
     """The provider's entries, laid out anew, and the text without them."""
     entries, rest = "", text
-    for file, entry, source, version in reversed(
-        list(provider_requirements(_declared(text), NEEDLE))
-    ):
+    for each in reversed(list(provider_requirements(_declared(text), NEEDLE))):
+        entry, text_of = each.entry, each.file.document.source
         rest = rest[: entry.start] + rest[entry.end :]
-        if version:
-            lines = f"  source  = {file.document.source(source)}\n" if source else ""
-            lines += f"  version = {file.document.source(version)}\n"
+        if each.version:
+            lines = f"  source  = {text_of(each.source)}\n" if each.source else ""
+            lines += f"  version = {text_of(each.version)}\n"
             entries = f"{entry.name} = {{\n{lines}}}\n{entries}"
     return entries, rest
 

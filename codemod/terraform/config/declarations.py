@@ -80,7 +80,7 @@ class Declaration(Struct, eq=False):
         return None
 
 
-class Inputs(NamedTuple):
+class Inputs(Struct, frozen=True):
     """The `inputs` of a Terragrunt file. Each such file is a module, as it has its own locals."""
 
     module: "Declarations"
@@ -88,17 +88,14 @@ class Inputs(NamedTuple):
     value: Expression
 
 
-class Requirement(NamedTuple):
+class Requirement(Struct, frozen=True):
     """An entry of `required_providers`. Its name is the provider's local name."""
 
     file: SourceFile
     entry: Attribute
+    provider: str
     source: Expression | None
     version: Expression | None
-
-    @property
-    def provider(self) -> str:
-        return provider_name((self.source and literal_string(self.source)) or self.entry.name)
 
 
 _LABEL_COUNTS = {
@@ -178,7 +175,9 @@ def _requirement(file: SourceFile, entry: Attribute) -> Requirement:
     settings: dict[str | None, Expression] = {"version": entry.value}
     if isinstance(entry.value, Object):
         settings = {literal_string(item.key): item.value for item in entry.value.items}
-    return Requirement(file, entry, settings.get("source"), settings.get("version"))
+    source = settings.get("source")
+    provider = provider_name((source and literal_string(source)) or entry.name)
+    return Requirement(file, entry, provider, source, settings.get("version"))
 
 
 def _definitions_in(module: Module) -> Iterator[Definition]:

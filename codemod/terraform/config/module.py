@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,7 +37,7 @@ class LocalCall(Struct, frozen=True):
     is_test: bool
 
 
-class StackRead(NamedTuple):
+class StackRead(Struct, frozen=True):
     """A reference to a component, in a file of a Terraform stack."""
 
     keys: tuple[str, ...]  # The first names after the component's. One is that of the output.

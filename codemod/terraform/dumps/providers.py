@@ -19,7 +19,8 @@ def provider_name(address: str) -> str:
 
 
 def lock_entry(text: str, provider: str) -> LockEntry | None:
-    entries = (found for found in re.finditer(_ENTRY, text) if provider_name(found[1]) == provider)
+    every = re.finditer(_ENTRY, text) if text else ()
+    entries = (found for found in every if provider_name(found[1]) == provider)
     return next((LockEntry(found[2], *found.span()) for found in entries), None)
 
 

@@ -166,10 +166,10 @@ class CaseFinder:
         default = variable.argument("default")
         fallback = self.cases(default[1], Scope(module, default[0])).all if default else []
         found, is_complete = list[Case](), self._inputs.are_all_seen(variable)
-        for source, written in sources:
-            given = self.cases(*written) if written else Cases(fallback)
+        for source in sources:
+            given = self.cases(*source.written) if source.written else Cases(fallback)
             _pass_on_limits([given])
-            own: _Choices = {(module, "inputs"): source} if source else {}
+            own: _Choices = {(module, "inputs"): source.owner} if source.owner else {}
             found += [Case({**choices, **own}, value) for choices, value in given.all]
             is_complete &= given.is_complete
             _check(found)

@@ -1,7 +1,9 @@
 """Who gives a module's variables their values, and where each is written."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from ...hcl.syntax.nodes import Expression, Keyword
 from ..config.declarations import Declaration, Declarations
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 Written = tuple[Expression, Scope]
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     # What decides the other variables too, such as a call. None if this may go with any.
     owner: Hashable | None
     written: Written | None  # None where the default applies.

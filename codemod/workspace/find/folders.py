@@ -12,6 +12,7 @@ from ...hcl.syntax.reparse import LatestDocuments
 from ...options import RootSettings
 from ...terraform.config.frozen import Frozen, Reason
 from ...terraform.config.module import StackRead
+from ..files import text_or_none
 
 if TYPE_CHECKING:
     from ...terragrunt.stitched import StitchedText
@@ -51,6 +52,7 @@ class Folder(Struct, eq=False):
     needles: tuple[str, ...]
     why_frozen: Callable[[str], Reason | None]  # For any other file that it leads to.
     variable_files: list[Path] = []
+    read_text: Callable[[str], str | None] = text_or_none  # For any other file.
     top: Path | None = None  # Of its checkout.
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
     sources: dict[str, str] = {}

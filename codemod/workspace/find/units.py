@@ -88,7 +88,7 @@ def unread_units(
 
 
 def why_frozen(text: StitchedText, folder: UnitFolder) -> WrittenIn | None:
-    for path, _ in sorted(text.files):
+    for path in sorted(file.path for file in text.files):
         if reason := folder.why_frozen(path):
             return WrittenIn(os.path.basename(path), reason)
     return None

@@ -8,7 +8,6 @@ from pathlib import Path
 from ...findings import Finding, Location
 from ...terraform.config.frozen import Reason
 from ...terraform.config.module import Backend, LocalCall, Module
-from .. import files
 from ..find.folders import Folder, TextFile
 from ..findings import OUTSIDE_PATHS
 from .calls import computed_call, local_calls
@@ -27,7 +26,7 @@ def parse_module(
     module.has_unloaded_callers = folder.has_unloaded_callers
     module.may_be_run_by = sorted(map(Path, folder.may_be_run_by))
     module.stack_reads = folder.stack_reads
-    module.read_text = partial(_text_in, folder.path)
+    module.read_text = partial(_text_in, folder)
     module.find_backend = partial(_backend_of, folder)
     module.problems = [folder.interruption] if folder.interruption else []
     sources = {source: path for each in (folder, *units) for source, path in each.sources.items()}
@@ -67,8 +66,8 @@ def _add(module: Module, file: TextFile, sources: dict[str, str]) -> None:
             module.local_calls.append(LocalCall(source, called, parsed.location, False))
 
 
-def _text_in(folder: str, name: str) -> str | None:
-    return files.text_or_none(os.path.join(folder, name))
+def _text_in(folder: Folder, name: str) -> str | None:
+    return folder.read_text(os.path.join(folder.path, name))
 
 
 def _backend_of(folder: Folder) -> Backend:

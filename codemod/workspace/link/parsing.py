@@ -94,21 +94,26 @@ def _items(parsed: Iterable[SourceFile]) -> Iterator[tuple[Item, tuple[_Name, st
 def _carriers(items: _Items, needles: Sequence[str]) -> list[Item]:
     """What may hold a value of the provider's."""
     sources = (*needles, *STATE_READERS)
-    found: list[Item] = []
-    readers: dict[str, list[Item]] = {}
-    for item, (name, text) in items.items():
-        if name[:1] == ("module",) or any(word in text for word in sources):
-            found.append(item)
-        else:
-            for word in set(re.findall(_WORD, text)):
-                readers.setdefault(word, []).append(item)
+    found = [
+        item
+        for item, (name, text) in items.items()
+        if name[:1] == ("module",) or any(word in text for word in sources)
+    ]
+    # Whatever reads something that is named after a source has been found already.
+    names = (name for item in found if (name := items[item][0]))
+    pending = [name for name in names if not any(word in name[0] for word in sources)]
     seen = set(found)
-    for item in found:  # Grows as it goes.
-        name = items[item][0]
-        for reader in readers.get(name[-1], ()) if name else ():
-            if reader not in seen and name[0] in items[reader][1]:
+    readers: dict[str, list[Item]] = {}
+    for item in (item for item in items if item not in seen) if pending else ():
+        for word in set(re.findall(_WORD, items[item][1])):
+            readers.setdefault(word, []).append(item)
+    for name in pending:  # Grows as it goes.
+        for reader in readers.get(name[-1], ()):
+            own, text = items[reader]
+            if reader not in seen and name[0] in text:
                 seen.add(reader)
                 found.append(reader)
+                pending += [own] if own else []
     return found
 
 

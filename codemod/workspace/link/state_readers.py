@@ -97,7 +97,7 @@ def _find_reading_files(units: list[UnitFolder]) -> None:
             folder.contested = contested
             hosts = (each.file for each in folder.unit.configurations if each.is_parsed)
             folder.readers = [
-                TextFile(path, path, text, folder.why_frozen(path))
-                for path, text in dict.fromkeys(hosts)
-                if "dependency" in text
+                TextFile(host.path, host.path, host.text, folder.why_frozen(host.path))
+                for host in dict.fromkeys(hosts)
+                if "dependency" in host.text
             ]

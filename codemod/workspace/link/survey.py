@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 
 from ...findings import Finding
@@ -68,7 +69,9 @@ def _read_settings(folders: Collection[Folder], scope: GivenPaths, finder: Varia
     checkouts = sorted(scope.tops)
     called = {path for folder in folders for path in folder.sources.values()}
     called.update(each.runs for each in folders if isinstance(each, UnitFolder) and each.runs)
+    read_text = cache(files.text_or_none)  # Every root asks for the same files above it.
     for folder in folders:
+        folder.read_text = read_text
         here = folder.unit.original if isinstance(folder, UnitFolder) else folder.path
         top = next((each for each in checkouts if files.is_within(here, each)), here)
         folder.top = Path(top)

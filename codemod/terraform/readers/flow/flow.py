@@ -28,7 +28,7 @@ from .traces import (
 )
 
 # A reference that is followed starts with one of these, `local`, `var` or a converted type.
-_CARRIERS = ("module", "output", "run", "dependency")
+_CARRIERS = ("module", "output", "run", "dependency", "self")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
 _NAMED_VALUE = r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?"
 
@@ -69,7 +69,8 @@ class Flow(ExpressionFlow):
         has_values = self.has_traced_values(module)
 
         def may_hold(file: SourceFile, block: Block) -> bool:
-            text = file.document.source(block)
+            # The header of a resource names its type, but reads nothing.
+            text = file.document.source(block.body if block.name == "resource" else block)
             if any(word in text for word in self._words):
                 return True
             named = dict.fromkeys(re.findall(_NAMED_VALUE, text) if has_values else ())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ....hcl.edit import code
 from ....hcl.edit.code import Code, Form
 from ....hcl.edit.edits import Editor
-from ....hcl.edit.wrap import MAX_WIDTH
+from ....hcl.edit.width import MAX_WIDTH
 from ....hcl.syntax.document import Document
 from ....hcl.syntax.nodes import Attribute, Expression, Traversal, Tuple
 from ...blocks.ignore_changes import EVERYTHING, Path, ignored_paths, replace_ignored

@@ -13,6 +13,6 @@ STACK_READS_OUTPUT = Kind(
 
 
 def report_stack_readers(draft: Draft, output: Declaration, cause: Declaration, how: str) -> None:
-    for keys, where in output.module.source.stack_reads or ():
-        if output.name in keys or not keys:
-            draft.report(cause, STACK_READS_OUTPUT.at(where, f"{output.address} {how}"))
+    for read in output.module.source.stack_reads or ():
+        if output.name in read.keys or not read.keys:
+            draft.report(cause, STACK_READS_OUTPUT.at(read.location, f"{output.address} {how}"))

@@ -1,7 +1,7 @@
 """Where the text of a value is written."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Quoting = Literal["none", "heredoc", "quotes", "bare-yaml"]
 
 
-class HostFile(NamedTuple):
+class HostFile(Struct, frozen=True):
     path: str
     text: str
 
@@ -23,7 +23,7 @@ class HostFile(NamedTuple):
         return self.text.count("\n", 0, offset) + 1, offset - line_start + 1 - bom
 
 
-class Passage(NamedTuple):
+class Passage(Struct, frozen=True):
     file: HostFile
     start: int
     end: int
@@ -38,7 +38,7 @@ class Passage(NamedTuple):
         return Location(Path(self.file.path), *start, *end)
 
 
-class Snippet(NamedTuple):
+class Snippet(Struct, frozen=True):
     """Part of a string. It differs from its passage if that is an escape or a dropped indent."""
 
     text: str

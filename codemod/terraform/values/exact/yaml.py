@@ -22,7 +22,7 @@ _MAX_DEPTH = 200
 def from_yaml(text: str, place: Passage | None) -> Value:
     """`place` is where the text is written, if its strings are to remember that."""
     if place and text.startswith("\ufeff"):
-        place = place._replace(start=place.start + 1)
+        place = Passage(place.file, place.start + 1, place.end)
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     reader = _Reader(place)
     try:
@@ -74,7 +74,7 @@ class _Reader:
         value = _typed(event.value) if is_bare and not event.tag else string_of(event.value)
         if not (self._place and event.start_mark and event.end_mark and value.data == event.value):
             return value
-        file, offset, _ = self._place
+        file, offset = self._place.file, self._place.start
         start = file.text.rfind(
             value.data, offset + event.start_mark.index, offset + event.end_mark.index
         )
