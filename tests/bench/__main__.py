@@ -6,6 +6,7 @@ import shutil
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import hcl2
@@ -37,7 +38,7 @@ def fmt(folder, files, *flags):
 def monorepo(folder):
     files = inputs.monorepo()
     theirs = partial(fmt, folder, files, "-check", "-recursive")
-    times = medians(3, partial(rewrite, folder, files), theirs)
+    times = medians(5, partial(rewrite, folder, files), theirs)
     count = sum(name.endswith(".tf") for name in files)
     work = (
         f"Rewrite {count:,} files, 250 with a cluster, among {len(files) - count:,} Terragrunt"
@@ -48,7 +49,7 @@ def monorepo(folder):
 
 def one_file(folder):
     files = {"main.tf": inputs.one_file()}
-    times = medians(21, partial(rewrite, folder, files), partial(fmt, folder, files))
+    times = medians(101, partial(rewrite, folder, files), partial(fmt, folder, files))
     yield compare("Rewrite one file, cold process", *times, "`terraform fmt`")
 
 
@@ -62,8 +63,12 @@ def on_save(folder):
 def language_server(folder):
     files = {"main.tf": inputs.one_file()}
     inputs.write(folder, files)
-    with editing(COMMAND, folder / "main.tf") as editor:
-        times = medians(21, partial(seconds, editor.type_and_fix_all), partial(fmt, folder, files))
+    samples = []
+    for _ in range(5):  # Python speeds up what has run often, so no server gets to run for long.
+        with editing(COMMAND, folder / "main.tf") as editor:
+            ours = partial(seconds, editor.type_and_fix_all)
+            samples.append(medians(21, ours, partial(fmt, folder, files)))
+    times = map(median, zip(*samples, strict=True))
     yield compare("Fix-all through the running language server", *times, "`terraform fmt`")
 
 

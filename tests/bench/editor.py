@@ -18,11 +18,11 @@ class Editor:
         self._send("textDocument/didOpen", {"textDocument": opened})
 
     def type_and_fix_all(self):
-        """The text is new each time, so that no earlier answer can be reused."""
+        """Each edit moves every block, so that no earlier answer or tree can be reused."""
         version = next(self._numbers)
         change = {
             "textDocument": {**self._document, "version": version},
-            "contentChanges": [{"text": f"# {version}\n{self._text}"}],
+            "contentChanges": [{"text": f"# {'x' * version}\n{self._text}"}],
         }
         self._send("textDocument/didChange", change)
         start = {"line": 0, "character": 0}
