@@ -37,6 +37,7 @@ def rewrite_files(arguments: Namespace) -> int:
                 settings,
                 only=list(map(Path, only)),
                 write=writes,
+                with_rows=arguments.format != "text",
                 states=states,
                 progress=bar.update,
             )

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from .batch import Batch, Tally
+from .batch import Advance, Batch, Tally
 
 _CHARACTERS_PER_WORKER = 250_000
 _MAX_WORKERS = 8
@@ -29,7 +29,8 @@ def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> I
 
     workers = 1 if in_process else _worker_count(batches)
     if workers < 2:
-        yield from (batch.run(advance) for batch in batches)
+        yield from (batch.run(advance) for batch in batches[:1])
+        yield from (_run_next(batch, advance) for batch in batches[1:])
         return
 
     from concurrent.futures import ProcessPoolExecutor
@@ -51,8 +52,13 @@ def run_batches(batches: list[Batch], progress: Progress, in_process: bool) -> I
         gc.unfreeze()
 
 
+def _run_next(batch: Batch, advance: Advance | None = None) -> Tally:
+    gc.collect(0)  # What the last batch left is cheapest to free while the processor has it cached.
+    return batch.run(advance)
+
+
 def _run_inherited(index: int) -> Tally:
-    return _inherited[index].run()
+    return _run_next(_inherited[index])
 
 
 def _start_worker(batches: list[Batch]) -> None:

@@ -1,6 +1,7 @@
 """The protocol's side of the language server."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -156,6 +157,7 @@ class Server(LanguageServer):
 def _unless_misconfigured(
     analyse: Callable[[Path, Buffers], Result], path: Path, buffers: Buffers
 ) -> Result:
+    asyncio.get_running_loop().call_soon(gc.collect, 0)  # After the answer, not during a later one.
     try:
         return analyse(path, buffers)
     except UsageError:
