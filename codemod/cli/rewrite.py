@@ -2,6 +2,7 @@
 
 import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from importlib import import_module
 
 from ..errors import UsageError
 from ..needle import NEEDLE
@@ -63,7 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if "-" not in arguments.paths and not arguments.stdin_filename:
-        _load_msgspec()
+        _load_libraries()
         from .rewrite_files import rewrite_files
 
         return rewrite_files(arguments)
@@ -81,22 +82,24 @@ def run(arguments: Namespace) -> int:
     if is_filter and _has_nothing_to_migrate(buffer):
         sys.stdout.buffer.write(buffer)
         return 0
-    _load_msgspec()
+    _load_libraries()
     from .rewrite_files import filter_buffer, report_on_buffer
 
     return (filter_buffer if is_filter else report_on_buffer)(arguments, buffer)
 
 
-def _load_msgspec() -> None:
-    """Without typing_extensions, which it takes if it can, and which is a tenth of a short run."""
-    if "typing_extensions" not in sys.modules:
-        sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # Bars its import.
+def _load_libraries() -> None:
+    """Each loads these others if it can, for uses that we lack. They are a tenth of a short run."""
+    for library, extras in (("msgspec", ["typing_extensions"]), ("shutil", ["bz2", "lzma"])):
+        barred = {name: None for name in extras if name not in sys.modules}
+        sys.modules.update(barred)  # type: ignore[arg-type]  # None makes an import fail.
         try:
-            import msgspec  # noqa: F401
+            import_module(library)
         except ImportError:
-            pass  # A release that needs it is loaded in the usual way.
+            pass  # A release that needs one is loaded later, in the usual way.
         finally:
-            del sys.modules["typing_extensions"]
+            for name in barred:
+                del sys.modules[name]
 
 
 def _has_nothing_to_migrate(buffer: bytes) -> bool:

@@ -1,6 +1,7 @@
 """Compares environments, and puts what was found into words."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,8 +16,10 @@ from .evaluation.reach import Reach
 from .evaluation.sides import Version
 from .findings import NOT_COMPARED
 from .provider.forms import Form
-from .rows import Row
 from .trials import Found, Trials, Verdict
+
+if TYPE_CHECKING:
+    from .rows import Row
 
 _OTHER_STATE = "its backend has changed, so the state has to be moved there"
 _STILL_ON_1 = "its clusters are written for provider 2.x, and a constraint still admits only 1.x"
@@ -52,7 +55,7 @@ class Compared(Struct, frozen=True):
         has_gaps = self.verdict.found or self.verdict.gaps or self.unread_calls
         return Comparison(self.name, Sameness.PARTLY_COMPARED if has_gaps else Sameness.SAME)
 
-    def rows(self, locate: Callable[[Row], Location]) -> Iterator[ClusterRow]:
+    def rows(self, locate: Callable[["Row"], Location]) -> Iterator[ClusterRow]:
         remarks: dict[Declaration, list[str]] = {}
         for each in (found.difference for found in self.verdict.found):
             halves = ", and ".join(filter(None, [each.old, each.new]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,7 +24,9 @@ from .inputs.assumptions import MOST_LISTED, Assumptions, Trial
 from .inputs.samples import Variation
 from .inputs.symbols import is_among, words_in
 from .provider.atlas import Atlas
-from .rows import Pair, Row, rows_of, unassumed_rows
+
+if TYPE_CHECKING:
+    from .rows import Pair, Row
 
 _MOST_ROUNDS = 10  # Each gives values to one more level of nested collections and conditions.
 _MOST_ATTEMPTS = 6  # At one trial whose values the old side refuses.
@@ -38,7 +41,7 @@ class Found(Struct, frozen=True):
 
 class Verdict(Struct, frozen=True):
     found: list[Found]
-    rows: list[Row]
+    rows: list["Row"]
     gaps: list[str]  # What was not compared, apart from single clusters and readers.
     is_empty: bool  # No trial had a cluster or a reader.
 
@@ -100,7 +103,9 @@ class Trials:
         if name := self._assumptions.partly_tried:
             self._gaps.append(f"only {MOST_LISTED} of the values of {name} were tried")
 
-    def _rows(self, results: list[Checked]) -> list[Row]:
+    def _rows(self, results: list[Checked]) -> list["Row"]:
+        from .rows import rows_of, unassumed_rows
+
         differing = {each.about for result in results for each in result.differences}
         if all(map(self._assumptions.is_text, self._assumptions.used)):
             return list(rows_of(self._pairs, differing))

@@ -12,7 +12,6 @@ from ..compare.differences import Difference
 from ..compare.evaluation.environments import Configuration, Environment, RootsAt
 from ..compare.evaluation.reach import Reach
 from ..compare.findings import REWRITE_DIFFERS
-from ..compare.rows import handed_over_rows
 from ..compare.run import Compared, Wording, compare_environment, findings_of, gaps_in, version_of
 from ..engine.checks import documents_of
 from ..findings import Finding, Location, Severity
@@ -122,6 +121,8 @@ class _Check:
         outcome.clusters = list(self._rows()) if with_rows else []
 
     def _rows(self) -> Iterator[ClusterRow]:
+        from ..compare.rows import handed_over_rows
+
         rows = (row for each in self._compared for row in each.rows(lambda row: row.old.location))
         for row in rows:
             if conversion := self._outcome.conversions.get(row.location):

@@ -106,5 +106,5 @@ def test_one_cluster_loads_nothing_that_it_has_no_use_for(tree):
     code += "; import typing_extensions"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "advanced_cluster" in tree.read("main.tf")
-    unwanted = {"typing_extensions", "inspect", "lark", "tomllib", "subprocess", "yaml"}
+    unwanted = {"typing_extensions", "inspect", "lzma", "lark", "tomllib", "subprocess", "yaml"}
     assert not unwanted.intersection(run.stdout.split())
