@@ -47,11 +47,10 @@ class Declaration(Struct, eq=False):
 
     @property
     def address(self) -> str:
-        block = self.definitions[0].block
-        if len(block.labels) == 1:
-            return f"{block.name}.{block.labels[0].value}"
-        prefix = f"{block.name}." if block.name in ("data", "ephemeral") else ""
-        return f"{prefix}{block.labels[0].value}.{block.labels[-1].value}"
+        if len(self.definitions[0].block.labels) == 1:
+            return f"{self.keyword}.{self.name}"
+        prefix = f"{self.keyword}." if self.keyword in ("data", "ephemeral") else ""
+        return f"{prefix}{self.type}.{self.name}"
 
     @property
     def location(self) -> Location:
