@@ -30,10 +30,14 @@ def program() -> int:
 
     @atexit.register  # The first to be registered runs last, and after every thread has ended.
     def leave() -> None:
-        if status is not None:
+        if status is None:
+            return
+        try:
             sys.stdout.flush()
             sys.stderr.flush()
-            os._exit(status)
+        except (OSError, ValueError):
+            return  # Python's own exit deals with a full or closed stream.
+        os._exit(status)
 
     return (status := main())
 

@@ -89,7 +89,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _load_libraries() -> None:
-    """Each loads these others if it can, for uses that we lack. They are a tenth of a short run."""
+    """Without optional modules that a rewrite never uses, and that take a tenth of a short run."""
     for library, extras in (("msgspec", ["typing_extensions"]), ("shutil", ["bz2", "lzma"])):
         barred = {name: None for name in extras if name not in sys.modules}
         sys.modules.update(barred)  # type: ignore[arg-type]  # None makes an import fail.
