@@ -14,6 +14,7 @@ from tf_migrate.compare.evaluation.reach import references_in
         ("data.t.n.id", {"data.t.n", "t.n", "n.id"}),
         ("metadata.t.n", {"metadata.t", "t.n"}),
         ("local.größe", {"local.größe"}),
+        ("local.cafe\u0301.id", {"local.cafe\u0301"}),
         (".a [b].c d... e.", set()),
     ],
 )

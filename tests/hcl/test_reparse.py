@@ -57,3 +57,15 @@ def test_a_document_is_kept_while_its_text_stays_and_its_folder_is_open():
     assert documents.parse("db/main.tf", EARLIER) is first
     documents.keep_only({"app"})
     assert documents.parse("db/main.tf", EARLIER) is not first
+
+
+def test_a_block_that_has_not_moved_keeps_its_nodes():
+    earlier = parse(ZONE + NOTE)
+    first, _ = reparse(earlier, f"{ZONE}# new\n{NOTE}").body.blocks()
+    assert first is earlier.body.blocks()[0]
+
+
+def test_a_block_that_nobody_read_lets_go_of_the_earlier_text():
+    moved = reparse(parse(ZONE), f"# a\n{ZONE}")
+    latest = reparse(moved, f"# b\n{ZONE}")
+    assert vars(latest.body.blocks()[0].body)["text"] is latest.text

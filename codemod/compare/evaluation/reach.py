@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from ...hcl.syntax.tokens import IN_NAME
 from ...terraform.config.declarations import Declaration, Declarations
 from ...terraform.config.literals import literal_string
 from ..provider.forms import CLUSTER_TYPES, DATA_TYPES
 from .arguments import Items, Place, items_of, without
 
-_REFERENCE = re.compile(r"(?:data\s*\.\s*)?\w+\s*\.\s*[\w-]+")
+_REFERENCE = re.compile(rf"(?:data\s*\.\s*)?\w+\s*\.\s*{IN_NAME}+")
 _DOT_AND_WORD = re.compile(r"\.\s*\w+")
 _EVERY_ARGUMENT = "for_each"  # What this reads, any argument may read through `each`.
 _TYPES = {"resource": CLUSTER_TYPES, "data": DATA_TYPES}

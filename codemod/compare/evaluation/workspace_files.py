@@ -10,13 +10,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ...hcl.syntax.tokens import IN_NAME
 from ...terraform.config.module import Module
 from ...terraform.values.exact.errors import Inexact, NoValue
 from ...terraform.values.exact.files import Files
 
 _WORKSPACE = "${terraform.workspace}"
 _READ = (
-    r'(?m)^[ \t]*[\w-]+ *= *\w+decode\(\s*file\(\s*"(?:\$\{path\.(module|root)\}/)?'
+    rf'(?m)^[ \t]*{IN_NAME}+ *= *\w+decode\(\s*file\(\s*"(?:\$\{{path\.(module|root)\}}/)?'
     rf'([^"$]*){re.escape(_WORKSPACE)}([^"$]*\.\w+)"'
 )
 

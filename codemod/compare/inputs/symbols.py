@@ -2,6 +2,7 @@
 
 import re
 
+from ...hcl.syntax.tokens import IN_NAME
 from ...terraform.values.exact.show import shown
 from ...terraform.values.exact.value import Symbol, Value
 
@@ -54,4 +55,4 @@ def unconverted(value: Value) -> Value:
 
 
 def words_in(code: str) -> set[str]:
-    return set(re.findall(r"[\w.-]+", code))
+    return set(re.findall(rf"(?:{IN_NAME}|\.)+", code))

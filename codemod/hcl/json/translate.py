@@ -1,6 +1,5 @@
 """Reads a JSON file as the native text that means the same, and remembers where each part was."""
 
-import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -16,7 +15,6 @@ from .schema import COMMENT, BlockSchema, Strings
 from .strings import to_native, to_quoted
 from .tree import Container, JsonEntry, Scalar, Value, parse_json
 
-_NAME = re.compile(r"[^\W\d][\w-]*")
 _KEYWORDS = ("for", "null", "true", "false")
 
 Chain = tuple[tuple[Container, JsonEntry], ...]
@@ -96,7 +94,7 @@ class Translation:
                     self.comments[comment_text(comment)] = comment
                     start = None if opens_block else comment.start
                     self._emit(comment_text(comment), start, comment.end)
-            elif not _NAME.fullmatch(name):
+            elif not _is_name(name):
                 continue  # No expression can name it.
             elif block and _holds_blocks(value):
                 self._blocks(((holder, slot),), block, (), indent)
@@ -184,8 +182,12 @@ def _holds_blocks(value: Value) -> bool:
     return value.is_object or all(_holds_blocks(slot.value) for slot in value.slots)
 
 
+def _is_name(text: str) -> bool:
+    return text.replace("-", "0").isidentifier()
+
+
 def _key(name: str, strings: Strings) -> str:
-    if name.isascii() and _NAME.fullmatch(name) and name not in _KEYWORDS:
+    if name.isascii() and _is_name(name) and name not in _KEYWORDS:
         return name
     return to_native(name, strings) if strings is Strings.EXPRESSION else to_quoted(name, strings)
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from .errors import SyntaxFault
 from .limits import MAX_DEPTH, TOO_DEEP
-from .tokens import Token
+from .tokens import IN_NAME, Token
 
 # Takes in everything beyond ASCII, which `_check_name` then narrows.
-_NAME = r"[^\x00-@\[-^`{-\x7f][^\x00-,./:-@\[-^`{-\x7f]*+"
+_NAME = rf"[^\x00-@\[-^`{{-\x7f]{IN_NAME}*+"
 
 # The next token, or an empty one where none can start. A group for each kind would be far slower.
 _TOKEN = re.compile(

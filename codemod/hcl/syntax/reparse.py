@@ -34,7 +34,11 @@ class LatestDocuments:
 
 
 def reparse(earlier: Document, text: str) -> Document:
-    """Gives what `parse(text)` would. An unchanged block is parsed only once it is looked into."""
+    """Gives what `parse(text)` would.
+
+    An unchanged block is parsed only once it is looked into. If it has not moved either, the two
+    documents share its nodes.
+    """
     if text == earlier.text:
         return earlier
     if len(text) <= limits.MAX_FILE_SIZE:
@@ -82,8 +86,8 @@ def _around_unchanged_blocks(earlier: Document, text: str) -> Document:
 
 
 def _moved(block: Block, shift: int, text: str) -> Block:
-    is_unread = isinstance(block.body, _UnreadBody) and vars(block.body)  # It holds the old text.
-    if not (shift or is_unread):
+    holds_old_text = isinstance(block.body, _UnreadBody) and "text" in vars(block.body)
+    if not (shift or holds_old_text):
         return block
     start, end = block.start + shift, block.end + shift
     labels = [Label(each.start + shift, each.end + shift, each.value) for each in block.labels]

@@ -13,6 +13,10 @@ TEXT: Final = 1
 START: Final = 2
 END: Final = 3
 
+# A pattern for one character of a name: a letter, a digit, `_`, `-`, or anything beyond ASCII.
+# `\w` would stop at a combining mark, such as an accent or a vowel sign.
+IN_NAME = r"[^\x00-,./:-@\[-^`{-\x7f]"
+
 LINE_ENDINGS = frozenset({"NEWLINE", "BREAK"})
 OPENERS = frozenset({"(", "[", "{", "INTERPOLATE", "DIRECTIVE"})
 CLOSERS = frozenset({")", "]", "}", "END_SEQUENCE"})

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ...hcl.syntax import nodes
 from ...hcl.syntax.nodes import Expression
+from ...hcl.syntax.tokens import IN_NAME
 from ..config.declarations import Declaration, Declarations
 from ..config.literals import literal_string, unwrapped
 from ..config.scope import Scope
@@ -14,7 +15,7 @@ from .inputs import Inputs
 from .known import Contents, Known, constant, converted, either, holding
 
 # A search is ten times faster if it starts with a literal, and not with \b.
-_NULL_TEST = r"var(?<!\wvar)\.([\w-]+)\s*[!=]=\s*null"
+_NULL_TEST = rf"var(?<!\wvar)\.({IN_NAME}+)\s*[!=]=\s*null"
 
 
 class Variables:

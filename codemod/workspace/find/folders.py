@@ -52,7 +52,7 @@ class Folder(Struct, eq=False):
     needles: tuple[str, ...]
     why_frozen: Callable[[str], Reason | None]  # For any other file that it leads to.
     variable_files: list[Path] = []
-    read_text: Callable[[str], str | None] = text_or_none  # For any other file.
+    read_text: Callable[[str], str | None] = text_or_none  # For templates and version pins.
     top: Path | None = None  # Of its checkout.
     # The folder behind each local `source`. Found by pattern, so some are not module calls.
     sources: dict[str, str] = {}

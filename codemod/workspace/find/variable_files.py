@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ...hcl.syntax.tokens import IN_NAME
 from .. import files
 
 VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
@@ -107,7 +108,7 @@ class VariableFiles:
 
 
 def _declared(text: str) -> list[str]:
-    return re.findall(r'\n[^\S\n]*variable\s+"?([\w-]+)', "\n" + text)
+    return re.findall(rf'\n[^\S\n]*variable\s+"?({IN_NAME}+)', "\n" + text)
 
 
 def _makes_a_module(name: str) -> bool:
@@ -127,7 +128,7 @@ def _directly_in(link: str) -> list[str]:
 
 def _names_in(text: str, path: str) -> Iterator[str]:
     if not path.endswith(".json"):
-        yield from re.findall(r"(?m)^([\w-]+)\s*=", text)
+        yield from re.findall(rf"(?m)^({IN_NAME}+)\s*=", text)
         return
     from json import loads
 

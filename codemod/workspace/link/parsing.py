@@ -8,6 +8,7 @@ from ...findings import Finding, Location
 from ...hcl.syntax.errors import HclSyntaxError
 from ...hcl.syntax.nodes import Item, Traversal, Variable
 from ...hcl.syntax.parser import parse
+from ...hcl.syntax.tokens import IN_NAME
 from ...terraform.config.literals import step_key
 from ...terraform.config.module import SourceFile
 from .. import files
@@ -16,7 +17,7 @@ from ..findings import SYNTAX_ERROR
 
 # Blocks that speak for the whole module, or join it to others. Only a comment can stand before one.
 _STRUCTURE = r"\n[ \t\ufeff]*(?:terraform|provider|module|moved|removed|import)\b(?![ \t]*[=.])"
-_WORD = r"[\w-]+"
+_WORD = f"{IN_NAME}+"
 
 # How something is read: ("local", "name"), ("var", "name") or ("some_type", "name").
 _Name = tuple[str, ...]
@@ -142,5 +143,6 @@ def _may_describe(text: str, name: _Name) -> bool:
         return "locals" in text
     if name[0] == "var":  # A comparison with null anywhere is evidence on a variable too.
         word = re.escape(name[-1])
-        return bool(re.search(rf"variable(?:\W|/\*.*?\*/)*{word}\b|{word}\W*[!=]=\s*null", text))
+        declared = rf"variable(?:\W|/\*.*?\*/)*{word}(?!{IN_NAME})"
+        return bool(re.search(rf"{declared}|{word}\W*[!=]=\s*null", text))
     return "_" in name[0] and name[0] in text

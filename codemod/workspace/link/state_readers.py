@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...hcl.syntax.tokens import IN_NAME
 from ...terragrunt.resolved import WILDCARD
 from ..find.folders import Folder, StateRead, TextFile, UnitFolder, reads_state, users_of_needles
 from .backends import Backends, StateAddress
 
-_OUTPUT = re.compile(r'\boutput\s+"?([\w-]+)')
+_OUTPUT = re.compile(rf'\boutput\s+"?({IN_NAME}+)')
 _Key = tuple[str, ...]
 
 
@@ -79,7 +80,8 @@ def _names_an_output(reader: Folder, producer: Folder, by_key: dict[str, Folder]
     if isinstance(reader, UnitFolder):
         texts += [each.file.text for each in reader.unit.configurations]
     names = "|".join(name for file in files for name in _OUTPUT.findall(file.text))
-    pattern = re.compile(rf'(outputs|values)(\.|\["|, *")({names})\b|\.outputs\b(?![.\[,])')
+    named = rf'(outputs|values)(\.|\["|, *")({names})(?!{IN_NAME})'
+    pattern = re.compile(rf"{named}|\.outputs\b(?![.\[,])")
     return bool(names) and any(map(pattern.search, texts))
 
 

@@ -167,7 +167,7 @@ class LegacyCluster(ClusterConversion):
     def _hand_over(self, draft: Draft, members: Sequence[Member]) -> None:
         if self._syntax.moves_between_types:
             # Without an index, one block covers every instance, and works in a child module.
-            old, new = self.declaration.address, code.variable(ADVANCED).attr(self.new_name)
+            old, new = self.declaration.address, code.variable(self.new_type).attr(self.new_name)
             blocks = [code.lines("moved {", f"from = {old}", code.join("to = ", new), "}")]
         else:
             from ..handover import import_blocks

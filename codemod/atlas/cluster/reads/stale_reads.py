@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from ....hcl.edit.code import Code
 from ....hcl.syntax.nodes import Attribute, Node
+from ....hcl.syntax.tokens import IN_NAME
 from ....terraform.config.addresses import state_addresses
 from ....terraform.config.declarations import Declaration, Declarations
 from ....terraform.readers.flow.views import EVERYTHING, Record, View
@@ -185,7 +186,7 @@ def old_view(declaration: Declaration, dialect: Dialect | None, context: Context
 
 def _mentions(context: Context) -> set[tuple[str, str]]:
     """Each old type and name in the text, outside `moved` and `removed`. A mock gives no name."""
-    pattern = re.compile(rf'({LEGACY}(?<!\w{LEGACY})s?)(?:\.([\w-]+)|"\s*\{{)')
+    pattern = re.compile(rf'({LEGACY}(?<!\w{LEGACY})s?)(?:\.({IN_NAME}+)|"\s*\{{)')
     history = {
         (definition.file, address.parts[0].end)
         for module in context.modules

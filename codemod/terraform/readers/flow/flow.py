@@ -8,6 +8,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from ....hcl.syntax.nodes import Block, Expression, Splat, Step
+from ....hcl.syntax.tokens import IN_NAME
 from ...config.declarations import Declaration, Declarations
 from ...config.literals import step_key
 from ...config.module import SourceFile
@@ -30,7 +31,7 @@ from .traces import (
 # A reference that is followed starts with one of these, `local`, `var` or a converted type.
 _CARRIERS = ("module", "output", "run", "dependency", "self")
 _CARRYING_TYPES = ("terraform_data", "terraform_remote_state", "tfe_outputs")
-_NAMED_VALUE = r"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.([\w-]+))?"
+_NAMED_VALUE = rf"(local(?<!\wlocal)|var(?<!\wvar))\b(?:\.({IN_NAME}+))?"
 
 
 class Flow(ExpressionFlow):
@@ -69,7 +70,7 @@ class Flow(ExpressionFlow):
         has_values = self.has_traced_values(module)
 
         def may_hold(file: SourceFile, block: Block) -> bool:
-            # The header of a resource names its type, but reads nothing.
+            # A header reads nothing. A resource reads itself only as `self`, which is a carrier.
             text = file.document.source(block.body if block.name == "resource" else block)
             if any(word in text for word in self._words):
                 return True
