@@ -9,8 +9,8 @@ from ..workspace.files import is_within
 
 def local_path(path: Path) -> str:
     """For someone in the working directory."""
-    if path.is_absolute() and is_within(str(path), os.getcwd()):
-        path = path.relative_to(os.getcwd())
+    if path.is_absolute() and is_within(str(path), here := os.getcwd()):
+        path = path.relative_to(here)
     name = path.as_posix()
     # A line of a GitHub log that starts with "::" is a command.
     return f"./{name}" if name.lstrip().startswith("::") else name

@@ -12,6 +12,7 @@ from ...hcl.syntax.nodes import Attribute, Block, Expression, Item, Node
 from ...terraform.config.declarations import Definition
 from ...terraform.config.literals import literal_string
 from ...terraform.config.module import SourceFile
+from ...terraform.config.scope import field_name
 from ...terraform.dumps.values import ValuePath
 from ...terraform.values.exact.errors import EvaluationError, NoValue
 from ...terraform.values.exact.value import Value, object_of, tuple_of
@@ -70,10 +71,7 @@ def items_of(definitions: Sequence[Definition]) -> Items:
 def by_name(file: SourceFile, items: Iterable[Item]) -> Items:
     found: Items = {}
     for item in items:
-        name = item.name
-        if name == "dynamic" and isinstance(item, Block) and item.labels:
-            name = item.labels[0].value
-        found.setdefault(name, []).append(Place(file, item))
+        found.setdefault(field_name(item), []).append(Place(file, item))
     return found
 
 

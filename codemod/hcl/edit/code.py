@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
+from ..syntax.literals import is_identifier
 from ..syntax.nodes import Comment
 
 
@@ -354,7 +355,7 @@ def string(*pieces: str | Code) -> Code:
 
 def key(name: str) -> Code:
     """An object key, bare where that is allowed."""
-    bare = name.isascii() and name.replace("-", "0").isidentifier() and name != "for"
+    bare = name.isascii() and is_identifier(name) and name != "for"
     return _node(Form.LITERAL, name, name) if bare else string(name)
 
 

@@ -53,18 +53,22 @@ class SplicedText:
         found = re.search(r"(?m)^\ufeff?\w.*\{\s*\n([ \t]+)\w", self.old_text)
         return found[1] if found else None
 
+    def _splice_before(self, offset: int) -> int:
+        """The index of the last splice that starts at or before an offset, or -1."""
+        return bisect_right(self._starts, offset) - 1
+
     def is_new(self, offset: int) -> bool:
-        index = bisect_right(self._starts, offset) - 1
+        index = self._splice_before(offset)
         return index >= 0 and offset < self._ends[index]
 
     def end_of_new(self, offset: int) -> int:
         """Where the text of the splice at an offset ends. Outside one, that is the offset."""
-        index = bisect_right(self._starts, offset) - 1
+        index = self._splice_before(offset)
         return max(self._ends[index], offset) if index >= 0 else offset
 
     def is_new_gap(self, start: int, end: int) -> bool:
         """Whether the space between two tokens holds new text, or is empty and inside some."""
-        index = bisect_right(self._starts, start) - 1
+        index = self._splice_before(start)
         if index >= 0 and self._starts[index] < start < self._ends[index]:
             return True
         if start == end:
@@ -94,7 +98,7 @@ class SplicedText:
 
     def old_offset(self, offset: int) -> int:
         """Where a character came from. New text comes from the start of its splice."""
-        index = bisect_right(self._starts, offset) - 1
+        index = self._splice_before(offset)
         if index < 0:
             return offset
         splice, past = self.splices[index], offset - self._ends[index]

@@ -10,6 +10,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from ..syntax.errors import HclSyntaxError, SyntaxFault, located
+from ..syntax.literals import is_identifier
 from ..syntax.parser import parse
 from .schema import COMMENT, BlockSchema, Strings
 from .strings import to_native, to_quoted
@@ -94,7 +95,7 @@ class Translation:
                     self.comments[comment_text(comment)] = comment
                     start = None if opens_block else comment.start
                     self._emit(comment_text(comment), start, comment.end)
-            elif not _is_name(name):
+            elif not is_identifier(name):
                 continue  # No expression can name it.
             elif block and _holds_blocks(value):
                 self._blocks(((holder, slot),), block, (), indent)
@@ -182,12 +183,8 @@ def _holds_blocks(value: Value) -> bool:
     return value.is_object or all(_holds_blocks(slot.value) for slot in value.slots)
 
 
-def _is_name(text: str) -> bool:
-    return text.replace("-", "0").isidentifier()
-
-
 def _key(name: str, strings: Strings) -> str:
-    if name.isascii() and _is_name(name) and name not in _KEYWORDS:
+    if name.isascii() and is_identifier(name) and name not in _KEYWORDS:
         return name
     return to_native(name, strings) if strings is Strings.EXPRESSION else to_quoted(name, strings)
 

@@ -1,4 +1,4 @@
-"""Checks numbers, and decodes the escapes in template text."""
+"""Checks names and numbers, and decodes the escapes in template text."""
 
 import re
 
@@ -18,6 +18,11 @@ _MEANINGS = {
     r"\"": '"',
     r"\\": "\\",
 }
+
+
+def is_identifier(text: str) -> bool:
+    # Like a digit, a hyphen may stand anywhere but first.
+    return text.replace("-", "0").isidentifier()
 
 
 def check_number(source: str, start: int) -> None:

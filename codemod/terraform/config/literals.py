@@ -80,7 +80,3 @@ def step_key(step: Step) -> str | int | None:
     name, position = literal_string(step.key), literal_integer(step.key)
     # Only plain digits say the same as a key and as a position.
     return position if name is None or name == str(position) else name
-
-
-def is_identifier(text: str) -> bool:
-    return (text[:1] + text[1:].replace("-", "_")).isidentifier()

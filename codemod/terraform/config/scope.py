@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...hcl.syntax.literals import is_identifier
 from ...hcl.syntax.nodes import (
     Attribute,
     Block,
@@ -19,7 +20,7 @@ from ...hcl.syntax.nodes import (
     Variable,
 )
 from .declarations import Declaration, Declarations
-from .literals import is_identifier, literal_string, step_key, unwrapped
+from .literals import literal_string, step_key, unwrapped
 from .module import SourceFile
 
 

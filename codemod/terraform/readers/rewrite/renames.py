@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ....findings import Kind, Severity
 from ....hcl.edit import code
+from ....hcl.syntax.literals import is_identifier
 from ....hcl.syntax.nodes import Expression, GetAttr, Index, Node, Traversal
-from ...config.literals import is_identifier
 from ...config.module import SourceFile
 from ...config.refusal import INVALID_INPUT, Refusal
 from .draft import Conversion, Draft

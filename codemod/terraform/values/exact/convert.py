@@ -23,7 +23,7 @@ _BOOLS = {"true": True, "1": True, "false": False, "0": False}
 
 def convert(value: Value, target: Type) -> Value:
     """Raises EvaluationError where Terraform would refuse."""
-    if target.kind == "any" or value.type == target:
+    if target.is_open or value.type == target:
         return value
     if not converts(value.type, target):
         raise EvaluationError(f"{value.description} does not convert to the {target.kind} needed")
